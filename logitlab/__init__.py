@@ -1,0 +1,3 @@
+"""LogitLab, a desktop app for teaching logistic regression."""
+
+__version__ = "0.1.0"

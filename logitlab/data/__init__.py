@@ -1,0 +1,1 @@
+"""Points, splits, the built-in catalogue and tables."""

@@ -1,0 +1,1 @@
+"""The mathematics: terms, objectives, optimizers, models and their maps. Arrays in, arrays out."""

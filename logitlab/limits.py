@@ -1,0 +1,12 @@
+"""The stated limits. Input past one is refused before memory is spent on it."""
+
+MAX_FILE_BYTES = 200_000_000
+MAX_ROWS = 1_000_000
+MAX_CLASSES = 10
+MAX_TERMS = 2_000
+MAX_ROWS_TIMES_TERMS = 50_000_000
+MAX_DEGREE = 20
+MAX_STEPS = 1_000_000
+MAX_MODELS = 4
+MAX_SEED = 2**32 - 1
+MAX_MAGNITUDE = 1e100

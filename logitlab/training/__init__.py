@@ -1,0 +1,1 @@
+"""Turning an experiment into fits, descents and notices, on a worker thread."""

@@ -1,0 +1,1 @@
+"""Icons, fonts and data that ship with LogitLab."""
