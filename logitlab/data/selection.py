@@ -1,0 +1,200 @@
+"""From a table and a choice of label, features and classes to a data set."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitlab.arrays import Floats, Ints
+from logitlab.cancel import checkpoint
+from logitlab.data.cells import counted, listed, quoted, value_key
+from logitlab.data.column import NO_TEXT, Column, Note
+from logitlab.data.dataset import Dataset
+from logitlab.data.guessing import exported_layout, guess_features, guess_label
+from logitlab.data.table import Table
+from logitlab.errors import InputError
+from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS_TIMES_TERMS, MAX_TERMS
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Columns by name or by number from 1. None means a guess, or all the classes."""
+
+    label: str | None = None
+    features: tuple[str, ...] | None = None
+    classes: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Selected:
+    dataset: Dataset  # its `table_rows` count the table's rows from 0
+    selection: Selection  # with every field filled in, by exact names
+    guessed: tuple[str, ...]  # which of "label" and "features"
+    notes: tuple[Note, ...]  # no code comes twice
+
+
+def select(table: Table, selection: Selection) -> Selected:
+    """Raises InputError if the choice makes no usable data set."""
+    label, features = _choose_columns(table, selection)
+    classes = _choose_classes(table, label, selection.classes)
+
+    wanted = np.isin(label.values.indices, classes) | label.missing
+    gaps = np.zeros(len(table), bool)
+    for column in (*features, label):
+        gaps |= column.missing
+    rows, dropped = np.flatnonzero(wanted & ~gaps), np.flatnonzero(wanted & gaps)
+    points = np.empty((len(rows), len(features)))
+    for position, column in enumerate(features):
+        checkpoint()
+        points[:, position] = _feature_values(table, column, rows)
+
+    row_values = label.values.indices[rows]
+    rows_left = np.bincount(row_values, minlength=len(label.values))
+    if np.count_nonzero(rows_left) < 2:
+        raise InputError(
+            f"Fewer than two classes are left without the {counted(len(dropped), 'row')} "
+            f"with a missing value in {_columns_with_gaps((*features, label), dropped)}."
+        )
+    if selection.classes is None:
+        classes = [value for value in classes if rows_left[value]]
+    class_of_value = np.zeros(len(label.values), np.int64)
+    class_of_value[classes] = np.arange(len(classes))
+
+    names = tuple(column.name for column in features)
+    class_names = tuple(label.values.names[value] for value in classes)
+    return Selected(
+        Dataset(points, class_of_value[row_values], names, class_names, rows),
+        Selection(label.name, names, class_names),
+        tuple(field for field in ("label", "features") if getattr(selection, field) is None),
+        _one_note_a_code(_notes(table, label, features, class_names, dropped)),
+    )
+
+
+def _choose_columns(table: Table, selection: Selection) -> tuple[Column, tuple[Column, ...]]:
+    features = tuple(table.column(entry) for entry in selection.features or ())
+    if selection.label is None:
+        label = guess_label(table, features, selection.classes or ())
+    else:
+        label = table.column(selection.label)
+    if selection.features is None:
+        features = guess_features(table, label)
+
+    if not features:
+        raise InputError("At least one feature is needed.")
+    if len(features) > MAX_TERMS:
+        raise InputError(f"{len(features):,} features are more than the limit of {MAX_TERMS:,} terms.")
+    if len(features) * len(table) > MAX_ROWS_TIMES_TERMS:
+        raise InputError(
+            f"{len(table):,} rows × {len(features):,} features are more than "
+            f"the limit of {MAX_ROWS_TIMES_TERMS:,}."
+        )
+    if label in features:
+        raise InputError(f"Column {quoted(label.name)} is the label, so it cannot also be a feature.")
+    for position, column in enumerate(features):
+        if column in features[:position]:
+            raise InputError(f"Column {quoted(column.name)} is named twice as a feature.")
+    return label, features
+
+
+def _choose_classes(table: Table, label: Column, entries: Sequence[str] | None) -> list[int]:
+    """The classes to keep, as indices into the label's values."""
+    names = label.values.names
+    where = f"The label column {quoted(label.name)}"
+    if not names:
+        raise InputError(f"{where} is empty, so there are no classes.")
+    if len(names) == 1:
+        raise InputError(f"{where} has only one class, {quoted(names[0])}, and at least two are needed.")
+    if entries is None:
+        if len(names) > MAX_CLASSES:
+            raise InputError(
+                f"{where} has {len(names):,} different values and the limit is {MAX_CLASSES} classes, "
+                "so choose another label or the classes to keep."
+            )
+        return _default_order(table, label)
+
+    if len(entries) < 2:
+        raise InputError(f"At least two classes must be kept; {quoted(label.name)} has {listed(names)}.")
+    if len(entries) > MAX_CLASSES:
+        raise InputError(f"{len(entries):,} classes are more than the limit of {MAX_CLASSES}.")
+    value_of_key = {value_key(name): value for value, name in enumerate(names)}
+    classes: list[int] = []
+    for entry in entries:
+        value = names.index(entry) if entry in names else value_of_key.get(value_key(entry))
+        if value is None:
+            raise InputError(f"{where} has no class {quoted(entry)}; it has {listed(names)}.")
+        if value in classes:
+            raise InputError(f"The class {quoted(names[value])} is named twice.")
+        classes.append(value)
+    return classes
+
+
+def _default_order(table: Table, label: Column) -> list[int]:
+    keys = [value_key(name) for name in label.values.names]
+    if (exported := exported_layout(table)) and exported.label is label:
+        # Its probability columns remember the order, and so which class was the positive one.
+        order = [keys.index(key) for key in map(value_key, exported.classes) if key in keys]
+        if sorted(order) == list(range(len(keys))):
+            return order
+    return list(range(len(keys)))
+
+
+def _feature_values(table: Table, column: Column, rows: Ints) -> Floats:
+    if column.doubt:
+        raise InputError(column.doubt)
+    if column.is_two_valued_text:
+        return column.values.indices[rows].astype(float)
+
+    def refusal(row: int, reason: str) -> InputError:
+        cell = quoted(column.cell_text(row))
+        return InputError(f"Row {table.lines[row]} of column {quoted(column.name)} holds {cell}, {reason}.")
+
+    if len(words := rows[column.codes[rows] != NO_TEXT]):
+        hint = "" if column.is_numeric else ", and text can be a feature only if it has exactly two values"
+        raise refusal(words[0], f"which is not a number{hint}")
+    numbers = column.numbers[rows]
+    if len(huge := rows[np.abs(numbers) > MAX_MAGNITUDE]):
+        raise refusal(huge[0], f"but a number must be finite and within ±{MAX_MAGNITUDE:g}")
+    return numbers
+
+
+def _columns_with_gaps(columns: Iterable[Column], rows: Ints) -> str:
+    return listed([column.name for column in columns if column.missing[rows].any()])
+
+
+def _notes(
+    table: Table, label: Column, features: Sequence[Column], classes: Sequence[str], dropped: Ints
+) -> Iterable[Note]:
+    yield from table.notes
+    if len(dropped):
+        verb, which = ("was", "row") if len(dropped) == 1 else ("were", "the first is row")
+        yield (
+            "rows_dropped",
+            f"{counted(len(dropped), 'row')} {verb} left out for a missing value in "
+            f"{_columns_with_gaps((*features, label), dropped)} ({which} {table.lines[dropped[0]]}).",
+        )
+    coded = [column for column in features if column.is_two_valued_text]
+    for column in coded:
+        zero, one = map(quoted, column.values.names)
+        yield "text_coded", f"In column {quoted(column.name)}, {zero} counts as 0 and {one} as 1."
+    for column in (label, *coded):
+        if respelled := column.values.respelled:
+            rarer, name = map(quoted, respelled[0])
+            yield (
+                "spellings_merged",
+                f"In column {quoted(column.name)}, spellings that differ only in case or spaces "
+                f"are one value, such as {rarer} and {name}.",
+            )
+    for column in features:
+        yield from column.notes
+    if label.is_numeric and (words := [name for name in classes if name in label.texts]):
+        yield (
+            "mixed_labels",
+            f"The label column {quoted(label.name)} has text among its numbers: {listed(words)}.",
+        )
+
+
+def _one_note_a_code(notes: Iterable[Note]) -> tuple[Note, ...]:
+    sentences: dict[str, list[str]] = {}
+    for code, sentence in notes:
+        sentences.setdefault(code, []).append(sentence)
+    return tuple((code, " ".join(group)) for code, group in sentences.items())

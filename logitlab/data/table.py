@@ -1,0 +1,59 @@
+"""An immutable table of named columns, before any is chosen as the label or as a feature."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logitlab.arrays import Ints, frozen
+from logitlab.data.cells import folded, listed, quoted
+from logitlab.data.column import Column, Note
+from logitlab.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]  # no two share a name
+    lines: Ints  # (rows,), each row's line in its file or row on its sheet, from 1
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()  # all those of the workbook
+    notes: tuple[Note, ...] = ()  # what reading left out or assumed
+
+    def __post_init__(self) -> None:
+        frozen(self.lines)
+
+    @classmethod
+    def from_columns(cls, columns: Mapping[str, NDArray[Any]]) -> Self:
+        """A table of equally long arrays, each of numbers or of text. NaN and "" are missing values."""
+        built = tuple(Column.from_array(name, cells) for name, cells in columns.items())
+        return cls(built, np.arange(1, len(built[0]) + 1))
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def cell_text(self, row: int, column: int) -> str:
+        """The text of a cell, by its indices from 0."""
+        return self.columns[column].cell_text(row)
+
+    def column(self, entry: str) -> Column:
+        """The column with this exact name, else this name in any case or padding, else this number from 1."""
+        if entry in self.names:
+            return self.columns[self.names.index(entry)]
+        key = folded(entry)
+        alike = [column for column in self.columns if folded(column.name) == key]
+        if len(alike) > 1:
+            names = listed([column.name for column in alike])
+            raise InputError(f"{quoted(entry)} fits the columns {names}, so spell it exactly.")
+        if alike:
+            return alike[0]
+        for number, column in enumerate(self.columns, 1):
+            if key == str(number):
+                return column
+        raise InputError(f"There is no column {quoted(entry)}; the table has {listed(self.names)}.")
