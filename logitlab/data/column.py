@@ -67,12 +67,13 @@ class Column:
     def cell_text(self, row: int) -> str:
         """A number in its shortest form, a text as written, or "" for a missing value."""
         if self.codes[row] != NO_TEXT:
-            return self.texts[self.codes[row]]
+            return self.texts[int(self.codes[row])]
         return "" if np.isnan(self.numbers[row]) else number_text(self.numbers[row])
 
     @cached_property
     def missing(self) -> Bools:
-        return frozen(np.isnan(self.numbers) & (self.codes == NO_TEXT))
+        missing: Bools = np.isnan(self.numbers) & (self.codes == NO_TEXT)
+        return frozen(missing)
 
     @cached_property
     def is_numeric(self) -> bool:
