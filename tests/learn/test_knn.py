@@ -39,7 +39,7 @@ def mesh(grid):
 
 
 def assert_true_map(points, labels, k, grid, standardize=True):
-    shading = KnnModel(points, labels, labels.max() + 2, k, standardize).shading(grid)
+    shading = KnnModel(points, labels, int(labels.max()) + 2, k, standardize).shading(grid)
     peer = reference(points, labels, k, standardize)
     shares = peer.predict_proba(mesh(grid))
     ranked = np.sort(np.pad(shares, ((0, 0), (1, 0))))
