@@ -12,8 +12,8 @@ from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.limits import MAX_CLASSES
 
-_SURE_LABEL = re.compile(r"(class[ _.]?)?labels?|class(es)?|targets?|类别|标签|레이블|클래스")
-_LIKELY_LABEL = re.compile(
+SURE_LABEL_NAME = re.compile(r"(class[ _.]?)?labels?|class(es)?|targets?|类别|标签|레이블|클래스")
+_LIKELY_LABEL_NAME = re.compile(
     r"y|outcome|response|species|category|diagnosis|survived|admit(ted)?|passed|default|churn|klasse|classe"
 )
 _ID_NAME = re.compile(r"(.*[ _.-])?id|id[ _.-].*|#|unnamed: 0|row[ _.]?(names?|number)|编号|序号|学号|번호")
@@ -63,11 +63,11 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
     # In a table of ten rows every column has few values, so look for what else marks classes.
     discrete = [column for column in varied if column.is_whole or not column.is_numeric]
     for candidates in (
-        [column for column in few if _SURE_LABEL.fullmatch(folded(column.name))],
+        [column for column in few if SURE_LABEL_NAME.fullmatch(folded(column.name))],
         [column for column in discrete if _is_likely_label(column, discrete)],
         [column for column in discrete if max(column.values.counts) > 1],
         # The next two may be no use as labels, but then the refusal is about the right column.
-        [column for column in free if _SURE_LABEL.fullmatch(folded(column.name))],
+        [column for column in free if SURE_LABEL_NAME.fullmatch(folded(column.name))],
         [column for column in few if not column.is_numeric],
         discrete,
         varied,
@@ -83,7 +83,7 @@ def _is_likely_label(column: Column, last_first: Sequence[Column]) -> bool:
     if name == "y" and column is not last_first[0]:
         # Beside x, and before another column of classes, y is a coordinate.
         return len(column.values) < len(last_first[0].values)
-    return _LIKELY_LABEL.fullmatch(name) is not None
+    return _LIKELY_LABEL_NAME.fullmatch(name) is not None
 
 
 def guess_features(table: Table, label: Column) -> tuple[Column, ...]:

@@ -186,6 +186,10 @@ def _notes(
             )
     for column in features:
         yield from column.notes
+    for name in classes:
+        bare = value_key(name.rstrip(".,;:!"))
+        if twin := next((other for other in classes if other != name and value_key(other) == bare), None):
+            yield "similar_classes", f"{quoted(name)} and {quoted(twin)} count as two different classes."
     if label.is_numeric and (words := [name for name in classes if name in label.texts]):
         yield (
             "mixed_labels",

@@ -1,0 +1,46 @@
+"""Table files and pasted text, as people really save and type them, read into tables.
+
+`delimited` and `workbook` turn a file into rows of text. `layout` finds the header among them,
+`columns` reads the cells below it, and `assembly` runs the two over all the rows.
+"""
+
+import io
+import stat
+from pathlib import Path
+
+from logitlab.data.cells import quoted
+from logitlab.data.reading.delimited import read_bytes, read_text
+from logitlab.data.reading.size import check_bytes
+from logitlab.data.reading.workbook import is_workbook, read_workbook
+from logitlab.data.table import Table
+from logitlab.errors import InputError
+
+__all__ = ["TABLE_SUFFIXES", "parse_table", "read_table"]
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".ods")
+
+
+def read_table(path: Path, sheet: str | None = None) -> Table:
+    """Read a file by its content, whatever its suffix. Raises InputError if it holds no usable table.
+
+    `sheet` is a workbook's sheet by name or by number from 1; None takes the first that holds data.
+    """
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{quoted(path.name)} is not a file.")
+        check_bytes(status.st_size, "The file")
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{quoted(path.name)} cannot be read: {error.strerror}.") from error
+    if is_workbook(content):
+        return read_workbook(content, sheet)
+    if sheet is not None:
+        raise InputError(f"There is no sheet {quoted(sheet)}, since {quoted(path.name)} is not a workbook.")
+    return read_bytes(content)
+
+
+def parse_table(text: str) -> Table:
+    """Read pasted text. Raises InputError if it holds no usable table."""
+    check_bytes(len(text), "The text")
+    return read_text(io.StringIO(text, newline=None), len(text))

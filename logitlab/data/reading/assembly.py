@@ -1,0 +1,144 @@
+"""From a stream of rows to a table, a batch at a time."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from logitlab.arrays import Ints
+from logitlab.cancel import checkpoint
+from logitlab.data.cells import counted
+from logitlab.data.column import Column, Note
+from logitlab.data.reading.columns import RawColumn, read_columns
+from logitlab.data.reading.layout import FOOT_ROWS, HEAD_ROWS, Layout, Row, count_footer, find_layout
+from logitlab.data.reading.size import check_shape
+from logitlab.data.table import Table
+from logitlab.errors import InputError
+
+_BATCH_CELLS = 20_000
+_LEAST_BATCH_ROWS = 32
+_SPLITTING_SHARE = 0.6  # of the time; reading the cells takes the rest
+
+
+class NoRowsError(InputError):
+    """There is no table here at all, so another sheet may be tried."""
+
+
+def assemble(rows: Iterable[Row], share_read: Callable[[], float], separator: str | None = None) -> Table:
+    """Build a table from rows with no empty one among them. A workbook has no `separator`."""
+    rows = iter(rows)
+    head = []
+    for row in islice(rows, HEAD_ROWS):
+        check_shape(0, len(row[1]))
+        head.append(row)
+    if not head:
+        raise NoRowsError("The table is empty.")
+    layout = find_layout(head)
+    collector = _Collector(layout, separator)
+    pending = head[layout.start :]
+    batch_rows = max(_LEAST_BATCH_ROWS, _BATCH_CELLS // len(layout.names))
+    while batch := list(islice(rows, batch_rows)):
+        checkpoint(_SPLITTING_SHARE * share_read())
+        # The last rows wait, since they may turn out to be the footer.
+        pending += batch
+        collector.add(pending[: -2 * FOOT_ROWS])
+        del pending[: -2 * FOOT_ROWS]
+    end = len(pending) - count_footer(pending, len(layout.names))
+    collector.add(pending[:end])
+    collector.skipped += [line for line, _ in pending[end:]]
+    return collector.table()
+
+
+class _Collector:
+    """Turns batches of rows into columns, and remembers what was irregular about them."""
+
+    def __init__(self, layout: Layout, separator: str | None) -> None:
+        self.layout = layout
+        self.separator = separator
+        self.raws = [RawColumn() for _ in layout.names]
+        self.lines: list[Ints] = []
+        self.row_count = 0
+        self.skipped = list(layout.skipped)
+        self.short: list[int] = []
+
+    def add(self, rows: Sequence[Row]) -> None:
+        width, header = len(self.raws), self.layout.header
+        if any(len(cells) != width or cells == header for _, cells in rows):
+            rows = list(self._fitted(rows))
+        if not rows:
+            return
+        self.row_count += len(rows)
+        check_shape(self.row_count, width)
+        self.lines.append(np.array([line for line, _ in rows]))
+        for raw, cells in zip(self.raws, zip(*(cells for _, cells in rows), strict=True), strict=True):
+            raw.extend(cells)
+
+    def _fitted(self, rows: Sequence[Row]) -> Iterator[Row]:
+        width = len(self.raws)
+        named = max((position + 1 for position, name in enumerate(self.layout.names) if name), default=width)
+        for line, cells in rows:
+            if cells == self.layout.header or (len(cells) != width and cells[0].startswith("#")):
+                self.skipped.append(line)
+                continue
+            if len(cells) < named:
+                self.short.append(line)
+            elif "".join(cells[width:]).strip():
+                cells = self._without_spare_tabs(line, cells)
+            yield line, cells[:width] + [""] * (width - len(cells))
+
+    def _without_spare_tabs(self, line: int, cells: list[str]) -> list[str]:
+        filled = [cell for cell in cells if cell.strip()]
+        if self.separator == "\t" and len(filled) == len(self.raws):
+            return filled
+        others = "the header has" if self.layout.header else "the other rows have"
+        raise InputError(
+            f"Row {line} has {counted(len(cells), 'cell')} but {others} {len(self.raws):,}, "
+            "so a name is missing or a value that contains the separator needs quotes."
+        )
+
+    def table(self) -> Table:
+        if not self.lines:
+            raise NoRowsError("The table is empty: it has no rows of data below its header.")
+        kept = [
+            pair
+            for pair in zip(self.layout.names, self.raws, strict=True)
+            if pair[0] or not pair[1].is_blank()
+        ]
+        names = _unique_names([name for name, _ in kept], has_header=self.layout.header is not None)
+        lines = np.concatenate(self.lines)
+        columns: list[Column] = []
+        for column in read_columns(names, [raw for _, raw in kept], lines, self.separator):
+            columns.append(column)
+            checkpoint(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * len(columns) / len(kept))
+        return Table(tuple(columns), lines, notes=tuple(self._notes()))
+
+    def _notes(self) -> Iterator[Note]:
+        if self.skipped:
+            yield "lines_skipped", f"Left out as a title, units, a total or a remark: {_rows(self.skipped)}."
+        if self.short:
+            yield "short_rows", f"Cells are lacking at the end of {_rows(self.short)}, and count as missing."
+        if self.layout.has_row_names:
+            yield "row_names", "The header is one name short, so the first column was taken as row names."
+
+
+def _rows(lines: Sequence[int]) -> str:
+    shown = ", ".join(map(str, lines[:5]))
+    more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
+    return f"row {shown}" if len(lines) == 1 else f"rows {shown}{more}"
+
+
+def _unique_names(names: Sequence[str], has_header: bool) -> list[str]:
+    taken = set(names)
+    copies: dict[str, int] = {}
+    unique = []
+    for number, name in enumerate(names, 1):
+        base = name or ("row name" if has_header and number == 1 else f"column {number}")
+        candidate = base
+        if base in copies or (not name and base in taken):
+            while candidate in taken:
+                copies[base] = copies.get(base, 1) + 1
+                candidate = f"{base} ({copies[base]})"
+        copies.setdefault(base, 1)
+        taken.add(candidate)
+        unique.append(candidate)
+    return unique

@@ -1,0 +1,119 @@
+"""Text tables: from bytes to lines, and from lines to rows of cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TextIO
+
+from logitlab.cancel import checkpoint
+from logitlab.data.reading.assembly import assemble
+from logitlab.data.reading.dialect import WIDE_GAP, Dialect, find_dialect
+from logitlab.data.reading.layout import HEAD_ROWS, Row
+from logitlab.data.table import Table
+from logitlab.errors import InputError
+from logitlab.limits import MAX_ROWS
+
+_BLOCK_CHARACTERS = 1 << 17
+_LONGEST_LINE = 1_000_000
+_STATED_SEPARATOR = re.compile(r'"?sep=([,;|\t ])"?[,;\t]*', re.IGNORECASE)
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+
+
+def read_bytes(content: bytes) -> Table:
+    import chardet
+
+    encoding = chardet.detect(
+        content,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=max(1, len(content)),  # the first accent may come on the last line
+        prefer_superset=True,
+    )["encoding"]
+    if encoding is None:
+        raise InputError("The file is neither a text table nor a workbook.")
+    try:
+        return read_text(io.TextIOWrapper(io.BytesIO(content), encoding), len(content))
+    except UnicodeError as error:
+        raise InputError(f"The file is damaged: part of it is not {encoding} text like the rest.") from error
+
+
+def read_text(stream: TextIO, size: int) -> Table:
+    """Read a stream that has turned every line end into a newline, of about `size` characters."""
+    source = _Lines(stream, size)
+    lines = iter(source)
+    head = _first_lines(lines)
+    stated = _STATED_SEPARATOR.fullmatch(head[0]) if head else None
+    if stated:
+        head[0] = ""
+    dialect = find_dialect(head, stated[1] if stated else None)
+    return assemble(_rows(chain(head, lines), dialect), source.share_read, dialect.separator)
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    """Enough lines to judge the dialect by, however many empty ones come between them."""
+    head = []
+    filled = 0
+    for line in islice(lines, MAX_ROWS):
+        head.append(line)
+        filled += bool(line.strip(" \t,;"))
+        if filled == HEAD_ROWS:
+            break
+    return head
+
+
+class _Lines:
+    """The lines of a stream without their ends, read a block at a time."""
+
+    def __init__(self, stream: TextIO, size: int) -> None:
+        self._stream = stream
+        self._size = size
+        self._read = 0
+
+    def share_read(self) -> float:
+        return min(1.0, self._read / self._size)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self._blocks())
+
+    def _blocks(self) -> Iterator[list[str]]:
+        while block := self._stream.read(_BLOCK_CHARACTERS):
+            checkpoint()
+            rest = self._stream.readline(_LONGEST_LINE)
+            if len(rest) == _LONGEST_LINE:
+                raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
+            block += rest
+            self._read += len(block)
+            for invisible in "\0\ufeff\x1a":  # padding, byte-order marks and the end mark of DOS
+                block = block.replace(invisible, "")
+            if "```" in block:
+                block = _CODE_FENCE.sub("", block)
+            yield block.removesuffix("\n").split("\n")
+
+
+def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
+    separator = "\t" if dialect.wide_gaps else dialect.separator
+    if dialect.wide_gaps:
+        lines = (WIDE_GAP.sub("\t", line.strip()) for line in lines)
+    elif separator == " ":
+        lines = (line.strip().replace("\t", " ") for line in lines)
+    quote = dialect.quote
+    padded = f"{quote} "
+    padding = re.compile(rf"(?<={quote}) +(?=[{separator}]|$)")
+    # The reader is strict, or a quote that is never closed would swallow rows in silence.
+    reader = csv.reader(
+        ((padding.sub("", line) if padded in line else line) + "\n" for line in lines),
+        delimiter=separator,
+        quotechar=quote,
+        escapechar=dialect.escape,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if "".join(cells).strip():
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"Row {line} has a quote that is not closed where its cell ends.") from error

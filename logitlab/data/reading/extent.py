@@ -1,0 +1,111 @@
+"""The size of a zipped workbook's sheets, measured before they are loaded.
+
+calamine fills the whole rectangle around a sheet's cells, and ends the process if memory runs out.
+One stray cell in the far corner of a tiny file is enough for that.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from xml.parsers import expat
+
+from logitlab.cancel import checkpoint
+from logitlab.data.reading.layout import HEAD_ROWS
+from logitlab.data.reading.size import check_bytes
+from logitlab.errors import InputError
+from logitlab.limits import MAX_ROWS
+
+MAX_SHEET_CELLS = 10_000_000  # more than fit in a workbook of the largest size, unless most are empty
+
+_BLOCK_BYTES = 1 << 18
+# A tag that closes itself is a cell or row with formatting and no value, which takes no room.
+_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
+_CELL_WITHOUT_PLACE = re.compile(rb"<(?:\w+:)?c(?:>|\s(?![^<>]*\br=))")
+_ROW_OR_CELL = re.compile(rb"""<(?:\w+:)?(?:(row)(?:\s(?:[^<>]*?\s)?r=["'](\d+))?|c(?=[\s>/]))""")
+
+
+def check_extent(content: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = archive.infolist()
+        check_bytes(sum(member.file_size for member in members), "The unpacked workbook")
+        for member in members:
+            name = member.filename.lower()
+            if name == "xl/workbook.bin":
+                raise InputError("Binary xlsb workbooks cannot be read, so save this one as xlsx.")
+            if name == "content.xml":
+                _OdsExtent().check(_blocks(archive, member))
+            elif name.endswith(".xml"):
+                _check_xlsx_sheet(_blocks(archive, member))
+
+
+def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """A member's XML in pieces that do not cut a tag in two."""
+    with archive.open(member) as stream:
+        rest = b""
+        while block := stream.read(_BLOCK_BYTES):
+            checkpoint()
+            whole, bracket, after = block.rpartition(b">")
+            if bracket:
+                yield rest + whole + bracket
+                rest = b""
+            rest += after
+        yield rest
+
+
+def _check_rectangle(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS + HEAD_ROWS:
+        raise InputError(f"A sheet reaches down to row {rows:,}, past the limit of {MAX_ROWS:,} rows.")
+    if rows * columns > MAX_SHEET_CELLS:
+        raise InputError(
+            f"A sheet spans {rows:,} rows and {columns:,} columns, more than the limit of "
+            f"{MAX_SHEET_CELLS:,} cells, so delete any stray cells far from the table."
+        )
+
+
+def _check_xlsx_sheet(blocks: Iterator[bytes]) -> None:
+    rows = columns = 0
+    row = column = 0  # the place of a cell that does not state its own
+    for block in blocks:
+        if places := _CELL.findall(block):
+            letters, numbers = zip(*places, strict=True)
+            rows = max(rows, *map(int, set(numbers)))
+            columns = max(columns, *map(_column_number, set(letters)))
+        if _CELL_WITHOUT_PLACE.search(block):
+            for is_row, number in _ROW_OR_CELL.findall(block):
+                row, column = (int(number or row + 1), 0) if is_row else (row, column + 1)
+                if column:
+                    rows, columns = max(rows, row), max(columns, column)
+        _check_rectangle(rows, columns)
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters.upper()[:8]:
+        number = 26 * number + letter - ord("A") + 1
+    return number
+
+
+class _OdsExtent:
+    """Follows the place of each cell of an ods file, in which one tag may stand for many rows or cells."""
+
+    def __init__(self) -> None:
+        self._row = self._column = self._widest = 0
+
+    def check(self, blocks: Iterator[bytes]) -> None:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._start
+        for block in blocks:
+            parser.Parse(block)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "table:table":
+            self._row = self._widest = 0
+        elif tag == "table:table-row":
+            self._row += int(attributes.get("table:number-rows-repeated", 1))
+            self._column = 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            self._column += int(attributes.get("table:number-columns-repeated", 1))
+            if any(name.startswith("office:") for name in attributes):
+                self._widest = max(self._widest, self._column)
+                _check_rectangle(self._row, self._widest)

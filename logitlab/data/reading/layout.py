@@ -1,0 +1,185 @@
+"""Where a table begins and ends among the rows of a file: title, header, units, totals."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+from logitlab.data.cells import MISSING, folded, number_text, plain_number
+from logitlab.data.guessing import SURE_LABEL_NAME
+from logitlab.data.reading.columns import cleaned
+from logitlab.data.reading.numbers import read_number, split_unit
+
+Row = tuple[int, list[str]]  # the line number, and the cells, of which at least one is filled
+
+HEAD_ROWS = 120  # the first half may be a title
+FOOT_ROWS = 8
+_COLUMNS_JUDGED = 200
+_RULE = re.compile(r"[-=:+_ ]{3,}")
+_UNIT = re.compile(r"[(\[].*[)\]]|units?|-|[%$€£¥]|°[cf]?|[kcmμn]?[gmsl](/\w+)?|min|h|years?|days?|eur|usd")
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|mean|average|summe|gesamt|合计|总计|合計|합계):?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str] | None  # as it is in the file
+    names: list[str]  # one a column, "" where there is none
+    start: int  # the index of the first row of data
+    skipped: list[int]  # lines above it that are not the header
+    has_row_names: bool = False  # the header has no cell for the first column, as R writes it
+
+
+class _Body:
+    """What ordinary rows look like, judged by the later half of the first rows."""
+
+    def __init__(self, rows: Sequence[list[str]]) -> None:
+        self.filled = mode(sum(map(bool, cells)) for cells in rows)
+        self.used: set[int] = set()
+        self.numeric: set[int] = set()
+        self.words: dict[int, Counter[str]] = {}
+        for position in range(max(map(len, rows))):
+            cells = [row[position] for row in rows if position < len(row) and row[position]]
+            if 2 * len(cells) >= len(rows):
+                self.used.add(position)
+            cells = [cell for cell in cells if cell not in MISSING]
+            if cells and 2 * sum(map(_is_number, cells)) >= len(cells):
+                self.numeric.add(position)
+            else:
+                self.words[position] = Counter(map(folded, cells))
+
+    def numbers_and_texts(self, row: list[str]) -> tuple[int, int]:
+        """How many of each a row has in the number columns."""
+        kinds = [
+            _is_number(cell) for at, cell in enumerate(row) if at in self.numeric and cell not in MISSING
+        ]
+        return sum(kinds), len(kinds) - sum(kinds)
+
+    def known_words(self, row: list[str]) -> int:
+        return sum(folded(cell) in self.words.get(position, ()) for position, cell in enumerate(row))
+
+    def coverage(self, row: list[str]) -> int:
+        return sum(bool(cell) for position, cell in enumerate(row) if position in self.used)
+
+    def is_data(self, row: list[str]) -> bool:
+        if not self.numeric:
+            return self.known_words(row) == sum(cell not in MISSING for cell in row)
+        numbers, texts = self.numbers_and_texts(row)
+        if numbers <= texts and texts:
+            return False
+        # Columns may be named by numbers, such as years. Then only the label's name gives the header away.
+        is_named = any(SURE_LABEL_NAME.fullmatch(folded(cell)) or cell.startswith("P(") for cell in row)
+        if is_named and not self.known_words(row):
+            return False
+        return numbers > 0 or self.known_words(row) > 0 or all(cell in MISSING for cell in row)
+
+    def is_only_names(self, row: list[str]) -> bool:
+        return self.numbers_and_texts(row)[0] == 0 and self.known_words(row) == 0
+
+
+def find_layout(head: Sequence[Row]) -> Layout:
+    """Tell title, header and data apart in the first rows of a file."""
+    lines = [line for line, _ in head]
+    rows = [[cleaned(cell) for cell in cells[:_COLUMNS_JUDGED]] for _, cells in head]
+    later = len(rows) // 2
+    body = _Body(rows[later:])
+    first_full = next(
+        (at for at, row in enumerate(rows) if sum(map(bool, row)) >= body.filled and body.is_data(row)), later
+    )
+    width = mode(len(cells) for _, cells in head[later:])
+
+    header = _find_header(rows[:first_full], lines, body)
+    if header is None and len(rows) == 1 and not body.numeric:
+        header = 0
+    if header is None:
+        start = first_full
+        while start and body.is_data(rows[start - 1]) and not _is_lone_cell(head[start - 1][1], width):
+            start -= 1
+        return Layout(None, [""] * width, start, lines[:start])
+
+    start = header + 1
+    while start < first_full and _is_below_header(rows[start], body):
+        start += 1
+    skipped = lines[:header] + [lines[at] for at in range(header + 1, start) if not _is_rule(rows[at])]
+    names = [_name(cell) for cell in head[header][1]]
+    if names[0] == "#" and len(names) == width + 1:  # numpy writes its header as a comment
+        del names[0]
+    elif not names[0].startswith("# of "):
+        names[0] = names[0].removeprefix("# ")
+    has_row_names = len(names) == width - 1 and _has_row_names([cells for _, cells in head[start:]], width)
+    return Layout(head[header][1], [""] * has_row_names + names, start, skipped, has_row_names)
+
+
+def _find_header(above: Sequence[list[str]], lines: Sequence[int], body: _Body) -> int | None:
+    """The lowest of the rows that name the most columns: titles and groups of columns stand above it."""
+    header: int | None = None
+    for at, row in enumerate(above):
+        filled = sum(map(bool, row))
+        if (
+            body.is_data(row)
+            or _is_rule(row)
+            or filled < min(2, len(body.used))
+            or 2 * filled < len(body.used)
+        ):
+            continue
+        if header is None:
+            header = at
+            continue
+        gain = body.coverage(row) - body.coverage(above[header])
+        follows_gap = lines[at] > lines[at - 1] + 1
+        if gain == 0 and not follows_gap and not body.is_only_names(row):
+            continue  # the first row of data, with a slip in it
+        # R leaves the row names unnamed, so a true header may cover one column less than a title does.
+        if (gain >= 0 or (gain == -1 and follows_gap)) and not _is_units(row):
+            header = at
+    return header
+
+
+def _is_number(cell: str) -> bool:
+    return read_number(cell) is not None or split_unit(cell) is not None
+
+
+def _is_lone_cell(cells: list[str], width: int) -> bool:
+    return len(cells) == 1 < width
+
+
+def _is_rule(row: list[str]) -> bool:
+    return all(_RULE.fullmatch(cell) for cell in row if cell)
+
+
+def _is_units(row: list[str]) -> bool:
+    filled = [folded(cell) for cell in row if cell]
+    return 2 * sum(_UNIT.fullmatch(cell) is not None for cell in filled) > len(filled)
+
+
+def _is_below_header(row: list[str], body: _Body) -> bool:
+    """Whether a row between the header and the first full row of data is a rule or gives units."""
+    return _is_rule(row) or (body.is_only_names(row) and body.numbers_and_texts(row)[1] > 0)
+
+
+def _name(cell: str) -> str:
+    name = cleaned(cell)
+    number = plain_number(name) if name.endswith("e0") else None  # a workbook's number
+    return " ".join(name.split()) if number is None else number_text(number)
+
+
+def _has_row_names(rows: Sequence[list[str]], width: int) -> bool:
+    first = [cells[0].strip() for cells in rows]
+    return (
+        any(len(cells) == width and cells[-1].strip() for cells in rows)
+        and len(set(first)) == len(first)
+        and all(cell.isdecimal() or read_number(cell) is None for cell in first)
+    )
+
+
+def count_footer(rows: Sequence[Row], width: int) -> int:
+    """How many of a table's last rows are totals or remarks."""
+    leads = [folded(next(cell for cell in cells if cell.strip())) for _, cells in rows]
+    for count in range(min(FOOT_ROWS, len(rows))):
+        lead, cells = leads[-1 - count], rows[-1 - count][1]
+        is_alone = width > 1 and sum(bool(cell.strip()) for cell in cells) == 1
+        is_remark = is_alone and (" " in lead or len(cells) == 1) and not _is_number(lead)
+        # A word that also begins another row is a value, such as the class "average".
+        if not (is_remark or _TOTAL.fullmatch(lead)) or leads.count(lead) > 1:
+            return count
+    return min(FOOT_ROWS, len(rows))

@@ -1,0 +1,21 @@
+"""Refusals of tables that are too large."""
+
+from logitlab.errors import InputError
+from logitlab.limits import MAX_FILE_BYTES, MAX_ROWS, MAX_ROWS_TIMES_TERMS
+
+MAX_COLUMNS = 16_384  # as in a spreadsheet
+MAX_CELLS = MAX_ROWS_TIMES_TERMS
+
+
+def check_bytes(size: int, what: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{what} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"The table has more rows than the limit of {MAX_ROWS:,}.")
+    if columns > MAX_COLUMNS:
+        raise InputError(f"The table has more columns than the limit of {MAX_COLUMNS:,}.")
+    if rows * columns > MAX_CELLS:
+        raise InputError(f"The table has more cells than the limit of {MAX_CELLS:,}.")
