@@ -98,7 +98,12 @@ class Column:
 
     @property
     def is_two_valued_text(self) -> bool:
-        return bool(self.texts) and self.has_few_values and len(self.values) == 2
+        """One number and one word are not that: the word is more likely a slip."""
+        return (
+            bool(self.texts and np.isnan(self.numbers).all())
+            and self.has_few_values
+            and len(self.values) == 2
+        )
 
     @property
     def can_be_feature(self) -> bool:

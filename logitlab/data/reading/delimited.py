@@ -15,6 +15,8 @@ from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.limits import MAX_ROWS
 
+# A table has few words to judge by, and with more to choose from these are often mistaken for others.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp949", "cp1252")
 _BLOCK_CHARACTERS = 1 << 17
 _LONGEST_LINE = 1_000_000
 _STATED_SEPARATOR = re.compile(r'"?sep=([,;|\t ])"?[,;\t]*', re.IGNORECASE)
@@ -26,7 +28,7 @@ def read_bytes(content: bytes) -> Table:
 
     encoding = chardet.detect(
         content,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        include_encodings=_ENCODINGS,
         max_bytes=max(1, len(content)),  # the first accent may come on the last line
         prefer_superset=True,
     )["encoding"]

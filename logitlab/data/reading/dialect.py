@@ -29,14 +29,16 @@ def find_dialect(first_lines: Sequence[str], separator: str | None = None) -> Di
     # A title says nothing about the dialect, and stands in the first half.
     later = lines[len(lines) // 2 :][-_SAMPLE_LINES:]
     bare = [_QUOTED.sub("q", line) for line in later]
+    whole = [_QUOTED.sub("q", line).strip() for line in lines]
     candidates = [separator] if separator else _possible_separators(bare)
+    if candidates == [" "] and _is_even(whole, ",") and not _is_even(whole, r"\s+"):
+        candidates = [","]  # only the header shows that "1,5 mg" is two cells
     sample = "\n".join(line[: _SAMPLE_CHARACTERS // 4] for line in later)
     if len(sample) > _SAMPLE_CHARACTERS:
         sample = sample[:_SAMPLE_CHARACTERS].rpartition("\n")[0]
     found = clevercsv.Detector().detect(sample, delimiters=candidates) if sample else None
 
     separator = found.delimiter if found and found.delimiter in candidates else candidates[0]
-    whole = [_QUOTED.sub("q", line).strip() for line in lines]
     if separator == "\t" and _is_even(whole, r"\s+") and not _is_even(bare, r"\t") and " " in "".join(bare):
         separator = " "  # typed with tabs here and spaces there
     # Apostrophes also begin guarded cells and words, so they are quotes only if they enclose whole cells.

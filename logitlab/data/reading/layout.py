@@ -71,7 +71,8 @@ class _Body:
         is_named = any(SURE_LABEL_NAME.fullmatch(folded(cell)) or cell.startswith("P(") for cell in row)
         if is_named and not self.known_words(row):
             return False
-        return numbers > 0 or self.known_words(row) > 0 or all(cell in MISSING for cell in row)
+        # With no text in the number columns, whatever is in them is a number or a mark for a gap.
+        return any(cell for at, cell in enumerate(row) if at in self.numeric) or self.known_words(row) > 0
 
     def is_only_names(self, row: list[str]) -> bool:
         return self.numbers_and_texts(row)[0] == 0 and self.known_words(row) == 0
@@ -89,7 +90,7 @@ def find_layout(head: Sequence[Row]) -> Layout:
     width = mode(len(cells) for _, cells in head[later:])
 
     header = _find_header(rows[:first_full], lines, body)
-    if header is None and len(rows) == 1 and not body.numeric:
+    if header is None and ((len(rows) == 1 and not body.numeric) or _has_counted_names(rows)):
         header = 0
     if header is None:
         start = first_full
@@ -133,6 +134,13 @@ def _find_header(above: Sequence[list[str]], lines: Sequence[int], body: _Body) 
         if (gain >= 0 or (gain == -1 and follows_gap)) and not _is_units(row):
             header = at
     return header
+
+
+def _has_counted_names(rows: Sequence[list[str]]) -> bool:
+    """Whether the first row is 0, 1, 2…, as pandas names columns, and does not fit the rows below."""
+    names = rows[0] if rows[0][0] else rows[0][1:]
+    is_counted = len(names) >= 3 and names == [str(number) for number in range(len(names))]
+    return is_counted and (not rows[0][0] or all(row[-1] != names[-1] for row in rows[1:]))
 
 
 def _is_number(cell: str) -> bool:

@@ -21,7 +21,10 @@ def _whole_cell(number: str) -> re.Pattern[str]:
     return re.compile(rf"\x00\s*[-+−(]?[$€£¥]?{number}\s*[-%)$€£¥]?\s*(?=\x00)")
 
 
-_NUMBER = {mark: re.compile(rf"[+-]?{_written_with(mark)}(?:[eE][+-]?\d+)?") for mark in (POINT, COMMA)}
+_NUMBER = {  # a number with an exponent never has its thousands grouped
+    mark: re.compile(rf"[+-]?(?:{_written_with(mark)}|\d+(?:[{mark}]\d*)?[eE][+-]?\d+)")
+    for mark in (POINT, COMMA)
+}
 _WITHOUT_GROUPING = {
     POINT: str.maketrans("", "", COMMA + _SPACING),
     COMMA: str.maketrans(COMMA, POINT, POINT + _SPACING),
