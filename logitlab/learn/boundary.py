@@ -1,0 +1,119 @@
+"""The lines where a model changes its mind, traced over a grid."""
+
+from collections.abc import Callable
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from logitlab.arrays import Floats, Ints
+from logitlab.cancel import checkpoint
+from logitlab.learn.grid import Grid, Shading
+from logitlab.learn.logistic import LogisticModel
+from logitlab.learn.multiclass import OneVsOne, TwoClasses, top_two
+
+Lines = list[Floats]  # each (vertices, 2), as (column, row) positions on the grid
+
+_SPACING = 4  # grid places between the samples of a smooth score
+
+
+def model_boundary(model: LogisticModel, grid: Grid) -> Lines:
+    """Traced on every few places, then placed between them where the scores cross."""
+    grid, height = _with_rows(grid)
+    counts = [max(2, len(values) // _SPACING + 1) for values in (grid.xs, grid.ys)]
+    xs, ys = (np.linspace(v[0], v[-1], count) for v, count in zip((grid.xs, grid.ys), counts, strict=True))
+    coarse = Grid(xs, ys, grid.axes, grid.held)
+    scores = model.scores_over(coarse)
+    if isinstance(model.scheme, TwoClasses):
+        lines = zero_lines(scores[0] - model.scheme.cut)
+    else:
+        standings = model.scheme.standings(scores)
+        winners, top, second = top_two(standings)
+
+        def predict(at: Floats) -> Ints:
+            x, y = xs[0] + at[:, 0] * (xs[1] - xs[0]), ys[0] + at[:, 1] * (ys[1] - ys[0])
+            return np.searchsorted(model.trained_classes, model.predict(coarse.places(x, y)))
+
+        lines = _region_borders(
+            winners,
+            lambda k: standings[k] - np.where(winners == k, second, top),
+            # Votes jump, so there is no crossing to interpolate.
+            predict if isinstance(model.scheme, OneVsOne) else None,
+        )
+    stretch = np.array([(len(grid.xs) - 1) / (len(xs) - 1), height / (len(ys) - 1)])
+    return [simplified(line * stretch) for line in lines]
+
+
+def shading_boundary(shading: Shading) -> Lines:
+    """For a model known only pixel by pixel: the edges between the pixels, with the stairs smoothed."""
+    winners = shading.favourite.astype(np.uint8).take(shading.codes)
+    if len(winners) == 1:
+        return [np.array([[x + 0.5, 0], [x + 0.5, 1]]) for x in np.flatnonzero(np.diff(winners[0]))]
+    lines = _region_borders(winners, lambda k: (winners == k) - 0.5, None)
+    return [simplified(_smoothed(line)) for line in lines]
+
+
+def zero_lines(field: Floats) -> Lines:
+    if not field.min() <= 0 < field.max():
+        return []
+    lines = contour_generator(z=field, name="serial", line_type=LineType.Separate, corner_mask=False).lines(0)
+    return [np.asarray(line) for line in lines]
+
+
+def _with_rows(grid: Grid) -> tuple[Grid, int]:
+    """With one feature the boundary is upright, from row 0 to row 1."""
+    if len(grid.ys) > 1:
+        return grid, len(grid.ys) - 1
+    return Grid(grid.xs, np.array([0.0, 1.0]), grid.axes, grid.held), 1
+
+
+def _region_borders(
+    winners: Ints, advantage: Callable[[int], Floats], predict: Callable[[Floats], Ints] | None
+) -> Lines:
+    """Each border once, so that dashes stay dashes: a class draws only its borders with later classes."""
+    lines = []
+    for k in range(int(winners.min()), int(winners.max())):
+        checkpoint()
+        outlines = zero_lines(advantage(k)) if (winners == k).any() else []
+        if not outlines:
+            continue
+        vertices = np.concatenate(outlines)
+        # A vertex lies on the edge between two grid places, of which one is this class's.
+        low, high = np.floor(vertices + 1e-9), np.ceil(vertices - 1e-9)
+        at_low, at_high = (winners[end[:, 1].astype(int), end[:, 0].astype(int)] for end in (low, high))
+        if predict:
+            vertices = _bisected(low, high, at_low == k, lambda at, k=k: predict(at) == k)  # type: ignore[misc]
+        cuts = np.cumsum([len(outline) for outline in outlines[:-1]], dtype=int)
+        ours = np.minimum(at_low, at_high) >= k
+        for outline, keep in zip(np.split(vertices, cuts), np.split(ours, cuts), strict=True):
+            edges = np.flatnonzero(np.diff(keep, prepend=False, append=False))
+            # One vertex further at each end closes the gap where three classes meet.
+            lines += [outline[max(start - 1, 0) : end + 1] for start, end in edges.reshape(-1, 2)]
+    return lines
+
+
+def _bisected(low: Floats, high: Floats, inside_at_low: Floats, inside: Callable[[Floats], Floats]) -> Floats:
+    for _ in range(5):
+        middle = (low + high) / 2
+        like_low = (inside(middle) == inside_at_low)[:, None]
+        low, high = np.where(like_low, middle, low), np.where(like_low, high, middle)
+    return (low + high) / 2
+
+
+def _smoothed(line: Floats) -> Floats:
+    line = line.copy()
+    for _ in range(3):
+        line[1:-1] = (line[:-2] + line[1:-1] + line[2:]) / 3
+    return line
+
+
+def simplified(line: Floats) -> Floats:
+    """Drop the vertices that move the line by less than about a tenth of a place. Wide pens are slow."""
+    if len(line) < 8:
+        return line
+    moves = np.diff(line[:, 0] + 1j * line[:, 1])
+    lengths, turns = np.abs(moves[:-1]), np.abs(np.angle(moves[1:] * moves[:-1].conj()))
+    # A chord across a length L that turns by θ strays L·θ/8 from it. The second part limits L.
+    strain = np.floor(np.cumsum(np.sqrt(lengths * turns) / 0.9 + lengths / 40))
+    keep = np.concatenate([[True], np.diff(strain, prepend=0) > 0, [True]])
+    kept: Floats = line[keep]
+    return kept

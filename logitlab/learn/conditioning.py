@@ -1,0 +1,52 @@
+"""A change of variables that makes a badly scaled objective easy, without moving its optimum."""
+
+import numpy as np
+
+from logitlab.arrays import Floats
+from logitlab.cancel import checkpoint
+from logitlab.learn.objective import Objective
+from logitlab.learn.terms import Scaling
+
+_WORST_EASY_CONDITION = 1e10
+_SMALLEST_REAL_DIRECTION = 1e-12  # relative to the largest; below it, a direction is rounding noise
+_CHUNK_ROWS = 8_192
+
+
+def is_ill_conditioned(objective: Objective) -> bool:
+    """Whether the penalty is too weak, beside the terms' size, to keep the Hessian invertible."""
+    weakest = (objective.l1 + objective.l2)[-1]
+    size = np.einsum("ij,ij->", objective.X, objective.X) / len(objective.X)
+    return bool(size > _WORST_EASY_CONDITION * weakest)
+
+
+def recondition(objective: Objective) -> tuple[Objective, Floats]:
+    """The same objective in variables v, and the basis that gives the weights: w = basis·v."""
+    count = objective.term_count
+    l1, l2 = objective.l1[:count], objective.l2[:count]
+    if l1[0]:
+        return objective, np.eye(count)  # mixing weights that L1 acts on would change the objective
+    X = objective.X.copy(order="F")
+    scaling = Scaling.standardize(X)
+    basis = scaling.to_data_units(np.eye(count)).T
+    if objective.has_l1:
+        return objective.on_terms(X, l1 / scaling.scale, l2 / scaling.scale / scaling.scale), basis
+
+    # Whiten the terms and the penalty together, then turn them so that the penalty is diagonal again.
+    penalty = np.sqrt(l2)[:, None] * basis
+    triangle = penalty
+    for start in range(0, len(X), _CHUNK_ROWS):
+        checkpoint()
+        triangle = np.linalg.qr(np.vstack([triangle, X[start : start + _CHUNK_ROWS] / len(X) ** 0.5]), "r")
+    lengths = np.abs(triangle).max(axis=0)
+    used = lengths > 0
+    _, sizes, directions = np.linalg.svd(triangle[:, used] / lengths[used], full_matrices=False)
+    real = sizes > _SMALLEST_REAL_DIRECTION * sizes[0]
+    whitening = np.zeros((count, real.sum()))
+    whitening[used] = directions[real].T / sizes[real] / lengths[used, None]
+    strengths = np.zeros(real.sum())
+    if objective.has_l2:
+        _, strengths, turn = np.linalg.svd(penalty @ whitening, full_matrices=False)
+        whitening = whitening @ turn.T
+        strengths[strengths < 1e-15 * strengths[0]] = 0
+    whitened = (whitening.T @ X.T).T
+    return objective.on_terms(whitened, np.zeros_like(strengths), strengths**2), basis @ whitening

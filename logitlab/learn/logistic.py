@@ -1,0 +1,190 @@
+"""A logistic regression to be solved, and the model that any weights for it make."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from logitlab.arrays import Floats, Ints
+from logitlab.cancel import checkpoint
+from logitlab.learn.best_fit import Optimum, Status, best_fit
+from logitlab.learn.grid import Grid, Shading
+from logitlab.learn.logistic_map import scores_over, shading_over
+from logitlab.learn.multiclass import SCHEMES, Contest, Scheme, Softmax, TwoClasses
+from logitlab.learn.objective import BinaryObjective, Objective, SoftmaxObjective, quiet_overflow
+from logitlab.learn.terms import Scaling, Terms
+
+_CHUNK_ENTRIES = 2_000_000
+_HUGE_SCORE = 1e300
+
+
+@dataclass(frozen=True)
+class Penalty:
+    C: float = 1.0  # infinite for no penalty
+    l1_ratio: float = 0.0
+    on_intercept: bool = False
+
+    def strengths(self, rows: int, terms: int) -> tuple[Floats, Floats]:
+        """L1's and L2's strength on each weight."""
+        strength = np.full(terms, 1 / (self.C * rows))
+        strength[0] *= self.on_intercept
+        return self.l1_ratio * strength, (1 - self.l1_ratio) * strength
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticModel:
+    """Any thread may use it."""
+
+    terms: Terms
+    scaling: Scaling
+    scheme: Scheme
+    trained_classes: Ints  # the classes that had training rows; the scheme numbers them from 0
+    class_count: int
+    weights: Floats  # (contests, terms), in the space that is trained, the intercept first
+
+    @cached_property
+    def data_weights(self) -> Floats:
+        """The same weights in the data's own units."""
+        return self.scaling.to_data_units(self.weights)
+
+    @property
+    def contests(self) -> list[Contest]:
+        """What each row of weights speaks for, in the data's own class numbers."""
+        classes = self.trained_classes.tolist()
+        return [
+            Contest(classes[positive], None if negative is None else classes[negative])
+            for positive, negative in self.scheme.contests
+        ]
+
+    def scores(self, places: Floats) -> Floats:
+        """(contests, places)."""
+        scores = np.empty((len(self.weights), len(places)))
+        height = _CHUNK_ENTRIES // len(self.terms)
+        with quiet_overflow():
+            for start in range(0, len(places), height):
+                checkpoint()
+                columns = self.terms.expand(places[start : start + height])
+                columns -= self.scaling.mean
+                scores[:, start : start + height] = (self.weights / self.scaling.scale) @ columns.T
+        if not np.isfinite(scores).all():  # far outside the data, a high power overflows
+            np.nan_to_num(scores, copy=False, posinf=_HUGE_SCORE, neginf=-_HUGE_SCORE)
+        return scores
+
+    def decide(self, scores: Floats) -> Ints:
+        decided: Ints = self.trained_classes[self.scheme.standings(scores).argmax(axis=0)]
+        return decided
+
+    def predict(self, places: Floats) -> Ints:
+        return self.decide(self.scores(places))
+
+    def probabilities(self, places: Floats) -> Floats | None:
+        """(places, classes). None for one-vs-one, which has votes instead."""
+        trained = self.scheme.probabilities(self.scores(places))
+        if trained is None:
+            return None
+        probabilities = np.zeros((len(places), self.class_count))
+        probabilities[:, self.trained_classes] = trained.T
+        return probabilities
+
+    def scores_over(self, grid: Grid) -> Floats:
+        """(contests, ys, xs)."""
+        return scores_over(grid, self.terms, self.data_weights)
+
+    def shading(self, grid: Grid) -> Shading:
+        shading = shading_over(grid, self.terms, self.data_weights, self.scheme)
+        return Shading(shading.codes, self.trained_classes[shading.favourite], shading.lead)
+
+
+class LogisticProblem:
+    """The training rows as terms, and the objectives over them: one, or one a binary contest.
+
+    Flat weights for the whole problem are those of its objectives, end to end.
+    """
+
+    def __init__(
+        self,
+        points: Floats,
+        labels: Ints,
+        class_count: int,
+        *,
+        degree: int = 1,
+        penalty: Penalty = Penalty(),  # noqa: B008 (it is frozen)
+        standardize: bool = True,
+        multiclass: str = "softmax",
+        balanced: bool = False,
+        threshold: float = 0.5,
+    ) -> None:
+        self.terms = Terms(points.shape[1], degree)
+        self.X = self.terms.expand(points)
+        self.scaling = Scaling.standardize(self.X) if standardize else Scaling.none(len(self.terms))
+        present = np.bincount(labels, minlength=class_count) > 0
+        self.class_count, self.trained_classes = class_count, np.flatnonzero(present)
+        self.y = (np.cumsum(present) - 1)[labels]
+        count = len(self.trained_classes)
+        self.scheme = TwoClasses(2, threshold) if count == 2 else SCHEMES[multiclass](count)
+        self.shape = (len(self.scheme.contests), len(self.terms))
+        self._points, self._standardized = points, standardize
+        self._penalty, self._balanced = penalty, balanced
+        if isinstance(self.scheme, Softmax):
+            self.objectives = [self._objective(SoftmaxObjective, self.X, self.y, count)]
+        else:
+            self.objectives = [self._binary_objective(contest) for contest in self.scheme.contests]
+
+    def _binary_objective(self, contest: Contest) -> Objective:
+        X, y = self.X, self.y
+        if contest.negative is not None and self.scheme.class_count > 2:
+            checkpoint()
+            seen = (y == contest.positive) | (y == contest.negative)
+            X, y = X.T.compress(seen, axis=1).T, y[seen]
+        return self._objective(BinaryObjective, X, (y == contest.positive).astype(np.int8), 1)
+
+    def _objective(self, kind: type[Objective], X: Floats, y: Ints, blocks: int) -> Objective:
+        shares = 1 / np.bincount(y)[y] if self._balanced else np.ones(len(y))
+        return kind(X, y, shares / shares.sum(), *self._penalty.strengths(*X.shape), blocks)
+
+    def model(self, weights: Floats) -> LogisticModel:
+        shaped = weights.reshape(self.shape)
+        return LogisticModel(
+            self.terms, self.scaling, self.scheme, self.trained_classes, self.class_count, shaped
+        )
+
+    def training_scores(self, weights: Floats) -> Floats:
+        return weights.reshape(self.shape) @ self.X.T
+
+    def loss(self, weights: Floats) -> float:
+        """The training rows' mean log loss, without the penalty."""
+        return self.scheme.loss(self.training_scores(weights), self.y)
+
+    def value(self, weights: Floats) -> float:
+        """What is minimized, with the penalty: the mean over the objectives."""
+        return sum(map(Objective.value, self.objectives, self.parts(weights))) / len(self.objectives)
+
+    def parts(self, weights: Floats) -> Floats:
+        """Flat weights, as one row an objective."""
+        return weights.reshape(len(self.objectives), -1)
+
+    def best_fit(self, hint: Floats | None = None) -> Optimum:
+        usable = hint is not None and hint.shape == self.shape
+        hints = self.parts(hint) if hint is not None and usable else [None] * len(self.objectives)
+        optima = list(map(best_fit, self.objectives, hints))
+        worst_first: list[Status] = ["no_optimum", "step_limit", "converged"]
+        return Optimum(
+            np.concatenate([optimum.weights for optimum in optima]).reshape(self.shape),
+            min((optimum.status for optimum in optima), key=worst_first.index),
+            max(optimum.steps for optimum in optima),
+        )
+
+    def random_start(self, seed: int) -> Floats:
+        """A boundary that crosses the data at a random angle, off centre, whatever the data's units."""
+        random, linear = np.random.RandomState(seed), self.terms.feature_count + 1
+        contests, width = self.shape
+        start = np.zeros(self.shape)
+        angles = random.normal(size=(contests, linear - 1))
+        start[:, 1:linear] = -2 * angles / np.linalg.norm(angles, axis=1, keepdims=True)
+        start[:, 0] = random.choice([-1, 1], contests) * random.uniform(0.8, 1.4, contests)
+        if self._standardized:
+            start[:, linear:] = random.normal(0, 0.3 / np.sqrt(width), (contests, width - linear))
+        else:
+            scaling = Scaling.standardize(Terms(linear - 1, 1).expand(self._points))
+            start[:, :linear] = scaling.to_data_units(start[:, :linear])
+        return start

@@ -1,0 +1,67 @@
+"""A logistic model over every pixel at once.
+
+On a grid, a polynomial Σ cᵢⱼ·yⁱ·xʲ is Vy·c·Vxᵀ, where V holds the powers of the coordinates. That is
+two small matrix products instead of a row of terms for each pixel.
+"""
+
+import numpy as np
+
+from logitlab.arrays import Floats
+from logitlab.cancel import checkpoint
+from logitlab.learn.grid import Grid, Shading
+from logitlab.learn.multiclass import Scheme, TwoClasses
+from logitlab.learn.objective import quiet_overflow
+from logitlab.learn.terms import Terms
+
+_BAND_ENTRIES = 60_000  # a band of this many scores stays in the processor's cache
+_LARGEST_SCORE = 1e30  # safe to add up in single precision
+# Two classes: a code is the score itself, in 256 even steps. Beyond this score p is within 0.3% of 0 or 1.
+_SATURATED = 5.9
+_SCORE_OF_CODE = (np.arange(256) - 127.5) * _SATURATED / 128
+
+
+def _factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats]:
+    """Matrices whose product is the scores: (contests, ys, powers) and (powers, xs)."""
+    held = np.array(grid.held, dtype=float)
+    held[list(grid.axes)] = 1
+    x_powers = terms.powers[:, grid.axes[0]]
+    y_powers = terms.powers[:, grid.axes[1]] if len(grid.axes) > 1 else np.zeros_like(x_powers)
+    count = terms.degree + 1
+    coefficients = np.zeros((len(weights), count, count))
+    np.add.at(coefficients, (slice(None), y_powers, x_powers), weights * (held**terms.powers).prod(axis=1))
+    left = np.vander(grid.ys, count, increasing=True) @ coefficients
+    right = np.ascontiguousarray(np.vander(grid.xs, count, increasing=True).T)
+    return left, right
+
+
+def scores_over(grid: Grid, terms: Terms, weights: Floats) -> Floats:
+    with quiet_overflow():
+        left, right = _factors(grid, terms, weights)
+        scores = left @ right
+        if not abs(scores.sum()) < _LARGEST_SCORE:  # far outside the data, a high power overflows
+            scores = np.nan_to_num(scores).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
+    return scores
+
+
+def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> Shading:
+    shape = (len(grid.ys), len(grid.xs))
+    height = max(4, _BAND_ENTRIES // (len(weights) * shape[1]))
+    bands = [slice(top, top + height) for top in range(0, shape[0], height)]
+    with quiet_overflow():
+        left, right = _factors(grid, terms, weights)
+        if isinstance(scheme, TwoClasses):
+            left = left[0] * (128 / _SATURATED)
+            left[:, 0] += 128
+            narrow_codes = np.empty(shape, dtype=np.uint8)
+            for band in bands:
+                product = left[band] @ right
+                narrow_codes[band] = product.clip(0, 255, out=product)
+            return Shading(narrow_codes, (_SCORE_OF_CODE > 0).astype(int), np.tanh(abs(_SCORE_OF_CODE) / 2))
+        codes = np.empty(shape, dtype=np.uint16)
+        for band in bands:
+            checkpoint()
+            scores = (left[:, band] @ right).astype(np.float32)
+            favourite, lead = scheme.lead(scores.clip(-_LARGEST_SCORE, _LARGEST_SCORE, out=scores))
+            codes[band] = (lead * 255 + 0.5).astype(np.uint8) + (favourite.astype(np.uint16) << 8)
+    classes, leads = np.divmod(np.arange(256 * scheme.class_count), 256)
+    return Shading(codes, classes, leads / 255)

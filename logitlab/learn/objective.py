@@ -1,0 +1,220 @@
+"""The one function that every optimizer minimizes, with its derivatives.
+
+    mean log loss + (r·‖w‖₁ + (1 − r)·½‖w‖²) / (C·n)
+
+X is (rows, terms), and its first column is the constant 1. A weight vector w is flat: one entry a
+term for two classes, and one such block a class for softmax. Where a score is huge, exp overflows to
+infinity and the formulas still give the exact limit, so callers run them under `quiet_overflow`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Self
+
+import numpy as np
+
+from logitlab.arrays import Floats, Ints
+from logitlab.cancel import checkpoint
+
+_ONE = np.array(1.0)  # numpy adds this faster than a Python float, which counts in a million-step loop
+_CHUNK_ENTRIES = 1_000_000
+
+
+def quiet_overflow() -> np.errstate:
+    return np.errstate(over="ignore", invalid="ignore")
+
+
+def sigmoid(z: Floats) -> Floats:
+    with quiet_overflow():
+        return 1 / (1 + np.exp(-z))
+
+
+def log_sigmoid(z: Floats) -> Floats:
+    """log σ(z), exact at any score: log(σ(z)) itself is −∞ once σ(z) rounds to 0."""
+    exact: Floats = np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))
+    return exact
+
+
+def log_softmax(scores: Floats) -> Floats:
+    """Log probabilities from scores, (classes, rows)."""
+    shifted = scores - scores.max(axis=0)
+    exact: Floats = shifted - np.log(np.exp(shifted).sum(axis=0))
+    return exact
+
+
+def softmax(scores: Floats) -> Floats:
+    shares: Floats = np.exp(scores - scores.max(axis=0))
+    shares /= shares.sum(axis=0)
+    return shares
+
+
+class Objective(ABC):
+    """`shares` weigh the rows in the mean and sum to 1; `l1` and `l2` are each term's penalty strength."""
+
+    def __init__(self, X: Floats, y: Ints, shares: Floats, l1: Floats, l2: Floats, blocks: int = 1) -> None:
+        self.X, self.y, self.shares, self.blocks = X, y, shares, blocks
+        self.term_count = X.shape[1]
+        self.size = blocks * self.term_count
+        self.l1, self.l2 = np.tile(l1, blocks), np.tile(l2, blocks)
+        self.has_l1, self.has_l2 = bool(l1.any()), bool(l2.any())
+
+    def on_terms(self, X: Floats, l1: Floats, l2: Floats) -> Self:
+        return type(self)(X, self.y, self.shares, l1, l2, self.blocks)
+
+    def on_rows(self, rows: Ints | slice) -> Self:
+        """The same objective, estimated from some of its rows."""
+        shares, terms = self.shares[rows], slice(self.term_count)
+        X = np.asfortranarray(self.X[rows])
+        return type(self)(X, self.y[rows], shares / shares.sum(), self.l1[terms], self.l2[terms], self.blocks)
+
+    def value(self, w: Floats) -> float:
+        value = self.loss(w)
+        if self.has_l2:
+            value += (self.l2 * w).dot(w) / 2
+        if self.has_l1:
+            value += self.l1.dot(np.abs(w))
+        return float(value)
+
+    def slope(self, w: Floats, gradient: Floats) -> Floats:
+        """The gradient with L1's part, taking the least steep choice at its kink. Zero at the optimum."""
+        if not self.has_l1:
+            return gradient
+        return np.where(w == 0, shrink(gradient, self.l1), gradient + self.l1 * np.sign(w))
+
+    def steepest_curvature(self) -> float:
+        """L, above the Hessian's eigenvalues everywhere, so that a step of 1/L never goes uphill."""
+        gram = self._gram(self.shares)
+        widest = np.linalg.eigvalsh(gram)[-1]
+        return float(widest * (1 / 4 if self.blocks == 1 else 1 / 2) + self.l2.max())
+
+    @abstractmethod
+    def loss(self, w: Floats) -> float:
+        """The mean log loss, without the penalty."""
+
+    @abstractmethod
+    def gradient(self, w: Floats) -> Floats:
+        """Of the smooth part: the loss and L2."""
+
+    @abstractmethod
+    def hessian(self, w: Floats, among: Ints | None = None) -> Floats:
+        """Of the smooth part, for all weights or for some, in ascending order."""
+
+    @abstractmethod
+    def margins(self, w: Floats) -> Floats:
+        """By how much each row's own class outscores each class. Linear in w."""
+
+    def _chunks(self, width: int) -> Iterator[slice]:
+        height = max(256, _CHUNK_ENTRIES // max(width, 1))
+        for start in range(0, len(self.X), height):
+            checkpoint()
+            yield slice(start, start + height)
+
+    def _gram(self, row_weights: Floats, terms: Ints | None = None) -> Floats:
+        """Xᵀ·diag(row_weights)·X. As AᵀA, it takes half the work."""
+        roots, width = np.sqrt(row_weights), self.term_count if terms is None else len(terms)
+        gram = np.zeros((width, width))
+        for rows in self._chunks(width):
+            columns = self.X[rows].T
+            scaled = (columns if terms is None else columns[terms]) * roots[rows]
+            gram += scaled.dot(scaled.T)
+        return gram
+
+
+def shrink(values: Floats, by: Floats) -> Floats:
+    """Move each value towards zero, and stop exactly there."""
+    shrunk: Floats = values - np.minimum(np.maximum(values, -by), by)
+    return shrunk
+
+
+class BinaryObjective(Objective):
+    """y is 0 or 1, and p = σ(X·w)."""
+
+    def __init__(self, X: Floats, y: Ints, shares: Floats, l1: Floats, l2: Floats, blocks: int = 1) -> None:
+        super().__init__(X, y, shares, l1, l2, blocks)
+        self._signs = 2.0 * y - 1
+        self._pulls = -self._signs * shares
+
+    def margins(self, w: Floats) -> Floats:
+        margins: Floats = self.X.dot(w) * self._signs
+        return margins
+
+    def loss(self, w: Floats) -> float:
+        return float(-self.shares.dot(log_sigmoid(self.margins(w))))
+
+    def gradient(self, w: Floats) -> Floats:
+        """Xᵀ(p − y) / n, where p − y = ∓σ(−margin) keeps its digits when p is near y."""
+        errors = self._pulls / (_ONE + np.exp(self.X.dot(w) * self._signs))
+        gradient: Floats = errors.dot(self.X)
+        if self.has_l2:
+            gradient += self.l2 * w
+        return gradient
+
+    def hessian(self, w: Floats, among: Ints | None = None) -> Floats:
+        """Xᵀ·diag(p(1 − p))·X / n."""
+        odds = np.exp(-np.abs(self.X.dot(w)))
+        hessian = self._gram(self.shares * odds / (1 + odds) ** 2, among)
+        hessian.flat[:: len(hessian) + 1] += self.l2 if among is None else self.l2[among]
+        return hessian
+
+
+class SoftmaxObjective(Objective):
+    """y is a class from 0 to blocks − 1, and P = softmax(W·Xᵀ) is (classes, rows)."""
+
+    def __init__(self, X: Floats, y: Ints, shares: Floats, l1: Floats, l2: Floats, blocks: int) -> None:
+        super().__init__(X, y, shares, l1, l2, blocks)
+        self._own = y.astype(np.intp) * len(y) + np.arange(len(y))  # each row's own class, in a flat P
+
+    def _scores(self, w: Floats) -> Floats:
+        scores: Floats = w.reshape(self.blocks, -1).dot(self.X.T)
+        return scores
+
+    def margins(self, w: Floats) -> Floats:
+        scores = self._scores(w)
+        return scores.take(self._own) - scores
+
+    def loss(self, w: Floats) -> float:
+        return float(-self.shares.dot(log_softmax(self._scores(w)).take(self._own)))
+
+    def gradient(self, w: Floats) -> Floats:
+        """(P − Y)·X / n."""
+        errors = softmax(self._scores(w))
+        errors.ravel()[self._own] -= 1
+        errors *= self.shares
+        gradient: Floats = errors.dot(self.X).ravel()
+        if self.has_l2:
+            gradient += self.l2 * w
+        return gradient
+
+    def hessian(self, w: Floats, among: Ints | None = None) -> Floats:
+        """Block (j, k) is Xᵀ·diag(pⱼ(δⱼₖ − pₖ))·X / n."""
+        among = np.arange(self.size) if among is None else among
+        classes, terms = np.divmod(among, self.term_count)
+        P = softmax(self._scores(w))
+        weighted = P * np.sqrt(self.shares)
+        hessian = np.zeros((len(among), len(among)))
+        for rows in self._chunks(len(among)):
+            products = weighted[classes, rows] * self.X[rows].T[terms]
+            hessian -= products.dot(products.T)
+        edges = np.searchsorted(classes, np.arange(self.blocks + 1))
+        for p, block in zip(P, map(slice, edges, edges[1:]), strict=True):
+            hessian[block, block] = self._gram(self.shares * p * (1 - p), terms[block])
+        hessian.flat[:: len(hessian) + 1] += self.l2[among]
+        return hessian
+
+    def hessian_blocks(self, w: Floats) -> Floats:
+        """The diagonal blocks alone, (classes, terms, terms)."""
+        blocks = np.array([self._gram(self.shares * p * (1 - p)) for p in softmax(self._scores(w))])
+        return blocks + np.diag(self.l2[: self.term_count])
+
+    def hessian_times(self, w: Floats) -> Callable[[Floats], Floats]:
+        """v → Hessian·v, for when the Hessian is too large to write out."""
+        P = softmax(self._scores(w))
+
+        def times(v: Floats) -> Floats:
+            checkpoint()
+            change = P * self._scores(v)
+            change -= P * change.sum(axis=0)
+            product: Floats = (change * self.shares).dot(self.X).ravel() + self.l2 * v
+            return product
+
+        return times
