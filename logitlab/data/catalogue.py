@@ -1,0 +1,132 @@
+"""The built-in data sets. A new one is one function and one entry in `CATALOGUE`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from logitlab.arrays import Bools, Floats, Ints
+from logitlab.data import generators
+from logitlab.data.selection import Selection
+from logitlab.data.table import Table
+from logitlab.errors import InputError
+from logitlab.limits import MAX_ROWS, MAX_SEED
+from logitlab.resources import resource
+
+MIN_SIZE, MAX_NOISE = 10, 2.0
+PLANE_FEATURES = ("x₁", "x₂")
+LETTERS = "ABCDEFGHIJ"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    size: int
+    noise: float
+    seed: int
+
+    def __post_init__(self) -> None:
+        for name, low, high in (("size", MIN_SIZE, MAX_ROWS), ("noise", 0, MAX_NOISE), ("seed", 0, MAX_SEED)):
+            if not low <= (value := getattr(self, name)) <= high:
+                raise InputError(f"The {name} must be from {low:,} to {high:,}, not {value}.")
+
+
+@dataclass(frozen=True)
+class Generated:
+    title: str
+    about: str
+    generate: Callable[[int, float, np.random.RandomState], generators.Sample]
+    recipe: Recipe
+    class_names: str = LETTERS
+    selection: Selection = field(default=Selection("class", PLANE_FEATURES))
+
+    def sample(self, recipe: Recipe) -> generators.Sample:
+        return self.generate(recipe.size, recipe.noise, np.random.RandomState(recipe.seed))
+
+    def table(self, points: Floats, labels: Ints | Bools) -> Table:
+        names = np.array(list(self.class_names))[labels.astype(int)]
+        return Table.from_columns({**dict(zip(PLANE_FEATURES, points.T, strict=True)), "class": names})
+
+
+@dataclass(frozen=True)
+class Measured:
+    title: str
+    about: str
+    table: Callable[[], Table]
+    selection: Selection
+    credit: str
+
+
+@cache
+def _from_scikit_learn(name: str, label: str) -> Table:
+    from sklearn import datasets
+
+    loaded = getattr(datasets, f"load_{name}")()
+    features = [str(feature).removesuffix(" (cm)") for feature in loaded.feature_names]
+    columns = dict(zip(features, loaded.data.T, strict=True))
+    return Table.from_columns({**columns, label: loaded.target_names[loaded.target]})
+
+
+@cache
+def _penguins() -> Table:
+    from logitlab.data.reading import read_table
+
+    return read_table(resource("data", "penguins.csv"))
+
+
+CATALOGUE: dict[str, Generated | Measured] = {
+    "clouds": Generated("Two clouds", "Two overlapping clouds.", generators.clouds, Recipe(100, 0.8, 4)),
+    "halfplane": Generated(
+        "Halfplane", "A line separates the classes perfectly.", generators.halfplane, Recipe(50, 0, 1), "01"
+    ),
+    "circle": Generated(
+        "Circle",
+        "One class inside the other, where a line fails.",
+        generators.circle,
+        Recipe(200, 0, 666),
+        "01",
+    ),
+    "parabola": Generated(
+        "Parabola", "A curve, with some wrong labels.", generators.parabola, Recipe(200, 0.1, 666), "01"
+    ),
+    "noisy-curve": Generated(
+        "Noisy curve", "Few, noisy points: easy to overfit.", generators.noisy_curve, Recipe(80, 0.5, 0), "01"
+    ),
+    "blobs": Generated("Blobs", "Three round classes.", generators.blobs, Recipe(150, 0.8, 0)),
+    "moons": Generated("Moons", "Two interlocking arcs.", generators.moons, Recipe(200, 0.2, 0)),
+    "xor": Generated("XOR", "Opposite corners: it needs the term x₁x₂.", generators.xor, Recipe(200, 0.2, 0)),
+    "spirals": Generated(
+        "Spirals", "Two arms: it needs a high degree.", generators.spirals, Recipe(300, 0.12, 0)
+    ),
+    "imbalanced": Generated(
+        "Imbalanced", "One point in ten is of the rare class.", generators.imbalanced, Recipe(300, 0.8, 0)
+    ),
+    "iris": Measured(
+        "Iris",
+        "150 flowers of three species, measured in centimetres.",
+        lambda: _from_scikit_learn("iris", "species"),
+        Selection("species", ("sepal length", "sepal width")),
+        "Edgar Anderson and R. A. Fisher (1936), as shipped with scikit-learn.",
+    ),
+    "penguins": Measured(
+        "Penguins",
+        "344 penguins of three species.",
+        _penguins,
+        Selection("species", ("bill_length_mm", "bill_depth_mm")),
+        "Horst, Hill and Gorman; Palmer Station LTER (CC0).",
+    ),
+    "wine": Measured(
+        "Wine",
+        "178 wines from three growers.",
+        lambda: _from_scikit_learn("wine", "cultivar"),
+        Selection("cultivar", ("alcohol", "malic_acid")),
+        "Forina and others, UCI Machine Learning Repository, as shipped with scikit-learn.",
+    ),
+    "breast-cancer": Measured(
+        "Breast cancer",
+        "569 tumours, benign or malignant.",
+        lambda: _from_scikit_learn("breast_cancer", "diagnosis"),
+        Selection("diagnosis", ("mean radius", "mean texture")),
+        "Wolberg, Street and Mangasarian, University of Wisconsin, as shipped with scikit-learn.",
+    ),
+}

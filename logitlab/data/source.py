@@ -1,0 +1,72 @@
+"""Where a data set came from, so that its recipe or its choice of columns can be changed later."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.data.catalogue import CATALOGUE, LETTERS, PLANE_FEATURES, Generated, Recipe
+from logitlab.data.dataset import Dataset
+from logitlab.data.selection import Selection, select
+from logitlab.data.table import Table
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    built_in: str | None = None  # a key of the catalogue
+    recipe: Recipe | None = None
+    selection: Selection | None = None
+    guessed: tuple[str, ...] = ()
+    notes: tuple[tuple[str, str], ...] = ()  # (code, sentence): what reading left out or assumed
+    edited: bool = False  # whether the points are no longer just what the source gave
+    table: Table | None = field(default=None, compare=False)
+
+
+class Loaded(NamedTuple):
+    source: Source
+    data: Dataset
+
+
+def blank() -> Loaded:
+    no_rows = np.zeros(0, dtype=int)
+    data = Dataset(np.zeros((0, 2)), no_rows, PLANE_FEATURES, tuple(LETTERS[:2]), no_rows)
+    return Loaded(Source("Own points"), data)
+
+
+def from_table(title: str, table: Table, selection: Selection | None = None) -> Loaded:
+    selected = select(table, selection or Selection())
+    source = Source(title, None, None, selected.selection, selected.guessed, selected.notes, table=table)
+    return Loaded(source, selected.dataset)
+
+
+def built_in(name: str, selection: Selection | None = None, recipe: Recipe | None = None) -> Loaded:
+    """Whatever the selection leaves open is the data set's usual choice."""
+    entry, selection = CATALOGUE[name], selection or Selection()
+    if selection.label is None:
+        features = selection.features or entry.selection.features
+        selection = replace(selection, label=entry.selection.label, features=features)
+    if isinstance(entry, Generated):
+        recipe = recipe or entry.recipe
+        source, data = _generated(entry, recipe, selection)
+    else:
+        source, data = from_table(entry.title, entry.table(), selection)
+    return Loaded(replace(source, built_in=name, recipe=recipe), data)
+
+
+def _generated(entry: Generated, recipe: Recipe, selection: Selection) -> Loaded:
+    points, labels = entry.sample(recipe)
+    if labels.min() == labels.max():  # a small draw can miss a class; that is a state to show, not an error
+        data = Dataset(
+            points, labels.astype(int), PLANE_FEATURES, tuple(entry.class_names[:2]), np.arange(len(labels))
+        )
+        return Loaded(Source(entry.title), data)
+    return from_table(entry.title, entry.table(points, labels), selection)
+
+
+def reselected(source: Source, selection: Selection) -> Loaded:
+    """The same source with other columns or classes."""
+    if source.built_in:
+        return built_in(source.built_in, selection, source.recipe)
+    assert source.table is not None
+    return from_table(source.title, source.table, selection)

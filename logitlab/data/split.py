@@ -1,0 +1,70 @@
+"""Which rows train the model and which test it."""
+
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Self
+
+import numpy as np
+
+from logitlab.arrays import Bools, Ints, frozen
+from logitlab.errors import InputError
+from logitlab.limits import MAX_SEED
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    share: float
+    seed: int
+    train: Ints  # in shuffled order, which settles kNN's ties as it does in scikit-learn
+    test: Ints
+
+    def __post_init__(self) -> None:
+        frozen(self.train)
+        frozen(self.test)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Split)
+            and (self.share, self.seed) == (other.share, other.seed)
+            and np.array_equal(self.train, other.train)
+            and np.array_equal(self.test, other.test)
+        )
+
+    @classmethod
+    def draw(cls, rows: int, share: float = 0.0, seed: int = 0) -> Self:
+        """The rows that `train_test_split` takes, without the time that importing it costs."""
+        if not 0 <= share < 1:
+            raise InputError(f"The test size must be at least 0 and below 1, not {share:g}.")
+        if not 0 <= seed <= MAX_SEED:
+            raise InputError(f"The split seed must be from 0 to {MAX_SEED:,}, not {seed}.")
+        order = np.random.RandomState(seed).permutation(rows) if share else np.arange(rows)
+        count = ceil(share * rows)
+        return cls(share, seed, order[count:], order[:count])
+
+    @property
+    def is_test(self) -> Bools:
+        is_test = np.zeros(len(self.train) + len(self.test), dtype=bool)
+        is_test[self.test] = True
+        return is_test
+
+    def extended(self, count: int, *, first_trains: bool) -> Self:
+        """New rows train, except when one is needed to keep up the test share. No old row moves."""
+        rows = len(self.train) + len(self.test)
+        train: list[int] = []
+        test: list[int] = []
+        for row in range(rows, rows + count):
+            owed = len(self.test) + len(test) + 1 <= self.share * (row + 1) + 1e-9
+            (test if owed and not (first_trains and row == rows) else train).append(row)
+        return replace(
+            self,
+            train=np.concatenate([self.train, np.array(train, dtype=int)]),
+            test=np.concatenate([self.test, np.array(test, dtype=int)]),
+        )
+
+    def without(self, rows: Ints) -> Self:
+        kept = np.ones(len(self.train) + len(self.test), dtype=bool)
+        kept[rows] = False
+        renumbered = np.cumsum(kept) - 1
+        return replace(
+            self, train=renumbered[self.train[kept[self.train]]], test=renumbered[self.test[kept[self.test]]]
+        )

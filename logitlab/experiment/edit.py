@@ -1,0 +1,34 @@
+"""An edit is a named, pure function from one experiment to the next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from logitlab.experiment.document import Experiment
+
+_Arguments = ParamSpec("_Arguments")
+_Change = Callable[Concatenate[Experiment, _Arguments], Experiment]
+
+
+@dataclass(frozen=True)
+class Edit:
+    label: str  # as in "Undo <label>"
+    apply: Callable[[Experiment], Experiment]
+
+    def then(self, other: "Edit") -> "Edit":
+        """Both as one, under this one's label."""
+        return Edit(self.label, lambda experiment: other.apply(self.apply(experiment)))
+
+
+def edit(label: str) -> Callable[[_Change[_Arguments]], Callable[_Arguments, Edit]]:
+    """Turns `change(experiment, *arguments)` into `change(*arguments)`, which gives an Edit to apply later."""
+
+    def decorate(change: _Change[_Arguments]) -> Callable[_Arguments, Edit]:
+        @wraps(change)
+        def bind(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> Edit:
+            return Edit(label, lambda experiment: change(experiment, *arguments, **options))
+
+        return bind
+
+    return decorate

@@ -1,0 +1,191 @@
+"""The edits to an experiment's data, split, settings and view."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from logitlab.arrays import Floats, Ints
+from logitlab.data.catalogue import LETTERS
+from logitlab.data.dataset import Dataset
+from logitlab.data.source import Loaded, blank
+from logitlab.data.split import Split
+from logitlab.errors import InputError
+from logitlab.experiment.document import Experiment
+from logitlab.experiment.edit import edit
+from logitlab.experiment.view import Bounds, View, home
+from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS
+from logitlab.wording import MINUS, number
+
+
+@edit("Load data")
+def load(experiment: Experiment, loaded: Loaded) -> Experiment:
+    """New data under the same models, test share and split seed."""
+    split = Split.draw(len(loaded.data), experiment.split.share, experiment.split.seed)
+    view = replace(View.of(loaded.data), ring_mistakes=experiment.view.ring_mistakes)
+    return replace(experiment, source=loaded.source, data=loaded.data, split=split, view=view)
+
+
+@edit("Open")
+def become(_: Experiment, other: Experiment) -> Experiment:
+    return other
+
+
+def _with_points(experiment: Experiment, data: Dataset, split: Split | None = None) -> Experiment:
+    source = replace(experiment.source, edited=True)
+    return replace(experiment, source=source, data=data, split=split or experiment.split)
+
+
+@edit("Add points")
+def add_points(experiment: Experiment, points: Floats, label: int) -> Experiment:
+    data, split = experiment.data, experiment.split
+    if len(data) + len(points) > MAX_ROWS:
+        raise InputError(f"There is no room for more points: the limit is {MAX_ROWS:,}.")
+    is_new_class = not (data.labels[split.train] == label).any()
+    points = points.clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+    return _with_points(
+        experiment, data.extended(points, label), split.extended(len(points), first_trains=is_new_class)
+    )
+
+
+@edit("Move point")
+def move_point(experiment: Experiment, row: int, position: tuple[float, float]) -> Experiment:
+    """To a position on the canvas. Features that the canvas does not show keep their values."""
+    points, axes = experiment.data.points.copy(), experiment.view.axes
+    points[row, list(axes)] = np.clip(position[: len(axes)], -MAX_MAGNITUDE, MAX_MAGNITUDE)
+    return _with_points(experiment, replace(experiment.data, points=points))
+
+
+@edit("Remove points")
+def remove_points(experiment: Experiment, rows: Ints) -> Experiment:
+    if not len(rows):
+        return experiment
+    return _with_points(experiment, experiment.data.without(rows), experiment.split.without(rows))
+
+
+@edit("Relabel points")
+def relabel(experiment: Experiment, rows: Ints, label: int) -> Experiment:
+    labels = experiment.data.labels.copy()
+    if (labels[rows] == label).all():
+        return experiment
+    labels[rows] = label
+    return _with_points(experiment, replace(experiment.data, labels=labels))
+
+
+@edit("Clear points")
+def clear(experiment: Experiment) -> Experiment:
+    """The classes, axes and view stay, ready for the user's own points."""
+    emptied = remove_points(np.arange(len(experiment.data))).apply(experiment)
+    return replace(emptied, source=blank().source)
+
+
+@edit("Add class")
+def add_class(experiment: Experiment) -> Experiment:
+    classes = experiment.data.classes
+    if len(classes) >= MAX_CLASSES:
+        raise InputError(f"The limit is {MAX_CLASSES} classes.")
+    series = "0123456789" if all(name.isdigit() for name in classes) else LETTERS
+    name = next(name for name in series if name not in classes and name.lower() not in classes)
+    return _with_classes(experiment, replace(experiment.data, classes=(*classes, name)))
+
+
+@edit("Remove class")
+def remove_class(experiment: Experiment, label: int) -> Experiment:
+    classes = experiment.data.classes
+    if len(classes) <= 2:
+        raise InputError("At least two classes are needed.")
+    emptied = remove_points(np.flatnonzero(experiment.data.labels == label)).apply(experiment)
+    labels = emptied.data.labels
+    data = replace(
+        emptied.data, labels=labels - (labels > label), classes=classes[:label] + classes[label + 1 :]
+    )
+    return _with_classes(emptied, data)
+
+
+def _with_classes(experiment: Experiment, data: Dataset) -> Experiment:
+    """With one feature each class has a lane, so the canvas makes room for them all."""
+    view = experiment.view
+    if len(view.axes) == 1:
+        view = replace(view, bounds=Bounds(*view.bounds[:2], *home(data, view.axes)[2:]))
+    return replace(_with_points(experiment, data), view=view)
+
+
+@edit("Rename class")
+def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
+    classes, name = list(experiment.data.classes), " ".join(name.split())
+    if not name:
+        raise InputError("A class needs a name.")
+    if any(other.casefold() == name.casefold() for other in classes[:label] + classes[label + 1 :]):
+        raise InputError(f"Another class is already named “{name}”.")
+    classes[label] = name
+    return replace(experiment, data=replace(experiment.data, classes=tuple(classes)))
+
+
+@edit("Centre features")
+def centre_features(experiment: Experiment, features: tuple[int, ...]) -> Experiment:
+    """Subtract a round number near each feature's mean, and say so in its name."""
+    points, names = experiment.data.points.copy(), list(experiment.data.features)
+    for feature in features:
+        mean, spread = points[:, feature].mean(), np.ptp(points[:, feature])
+        if spread:
+            offset = float(round(mean, -int(np.floor(np.log10(spread)))))
+            points[:, feature] -= offset
+            names[feature] = f"({names[feature]} {MINUS if offset > 0 else '+'} {number(abs(offset), 15)})"
+    return _with_features(experiment, replace(experiment.data, points=points, features=tuple(names)))
+
+
+@edit("Drop feature")
+def drop_feature(experiment: Experiment, feature: int) -> Experiment:
+    data = experiment.data
+    names = data.features[:feature] + data.features[feature + 1 :]
+    return _with_features(
+        experiment, replace(data, points=np.delete(data.points, feature, 1), features=names)
+    )
+
+
+def _with_features(experiment: Experiment, data: Dataset) -> Experiment:
+    view = replace(View.of(data), ring_mistakes=experiment.view.ring_mistakes)
+    return replace(_with_points(experiment, data), view=view)
+
+
+@edit("Change test split")
+def resplit(experiment: Experiment, share: float | None = None, seed: int | None = None) -> Experiment:
+    old = experiment.split
+    share, seed = old.share if share is None else share, old.seed if seed is None else seed
+    return replace(experiment, split=Split.draw(len(experiment.data), share, seed))
+
+
+@edit("Change settings")
+def change_settings(experiment: Experiment, **changes: Any) -> Experiment:
+    """Of the active model."""
+    models = list(experiment.models)
+    models[experiment.active] = replace(experiment.settings, **changes)
+    return replace(experiment, models=tuple(models))
+
+
+@edit("Change view")
+def change_view(experiment: Experiment, **changes: Any) -> Experiment:
+    view = replace(experiment.view, **changes)
+    return replace(experiment, view=view) if view.bounds.drawable else experiment
+
+
+@edit("Fit view to data")
+def go_home(experiment: Experiment) -> Experiment:
+    return change_view(bounds=home(experiment.data, experiment.view.axes)).apply(experiment)
+
+
+@edit("Change axes")
+def show_feature(experiment: Experiment, axis: int, feature: int) -> Experiment:
+    """Put a feature across (axis 0) or up (1). If the other axis has it, the two swap."""
+    axes = list(experiment.view.axes)
+    if axes[1 - axis] == feature:
+        axes[1 - axis] = axes[axis]
+    axes[axis] = feature
+    return change_view(axes=tuple(axes), bounds=home(experiment.data, tuple(axes))).apply(experiment)
+
+
+@edit("Move slice")
+def hold_feature(experiment: Experiment, feature: int, value: float) -> Experiment:
+    held = list(experiment.view.held)
+    held[feature] = value
+    return change_view(held=tuple(held)).apply(experiment)

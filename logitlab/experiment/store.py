@@ -1,0 +1,77 @@
+"""The current experiment, and the earlier ones for undo."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from logitlab.experiment.document import Experiment
+from logitlab.experiment.edit import Edit
+
+_MAX_ENTRIES = 2_000
+_MAX_POINT_BYTES = 400_000_000
+
+
+class _Entry(NamedTuple):
+    label: str
+    experiment: Experiment
+
+
+class Store:
+    """For one thread. Edits that name the same gesture, one after another, are undone together."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self._past: list[_Entry] = []
+        self._future: list[_Entry] = []
+        self._gesture: Hashable = None
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._past[-1].label if self._past else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._future[-1].label if self._future else None
+
+    def apply(self, edit: Edit, gesture: Hashable = None) -> bool:
+        """Whether anything changed. An edit that raises changes nothing."""
+        edited = edit.apply(self.experiment)
+        if edited == self.experiment:
+            return False
+        if gesture is None or gesture != self._gesture:
+            self._past.append(_Entry(edit.label, self.experiment))
+            self._forget_oldest()
+        self.experiment, self._gesture = edited, gesture
+        self._future.clear()
+        return True
+
+    def end_gesture(self) -> None:
+        if self._gesture is not None and self._past[-1].experiment == self.experiment:
+            self._past.pop()  # it ended where it began
+        self._gesture = None
+
+    def undo(self) -> bool:
+        return self._travel(self._past, self._future)
+
+    def redo(self) -> bool:
+        return self._travel(self._future, self._past)
+
+    def _travel(self, source: list[_Entry], destination: list[_Entry]) -> bool:
+        self.end_gesture()
+        if not source:
+            return False
+        label, experiment = source.pop()
+        destination.append(_Entry(label, self.experiment))
+        self.experiment = experiment
+        return True
+
+    def _forget_oldest(self) -> None:
+        del self._past[:-_MAX_ENTRIES]
+        size, later = 0, None
+        for index in range(len(self._past) - 1, 0, -1):
+            data = self._past[index].experiment.data
+            if data is not later:  # an edit that leaves the points alone shares them
+                size += data.points.nbytes + data.labels.nbytes + data.table_rows.nbytes
+            if size > _MAX_POINT_BYTES:
+                del self._past[:index]
+                return
+            later = data

@@ -1,0 +1,33 @@
+"""Numbers as people read them."""
+
+MINUS = "−"
+
+
+def number(value: float, digits: int = 3) -> str:
+    """To a few significant digits, with a true minus sign, and an exponent only at the extremes."""
+    rounded = float(f"{value:.{digits}g}") + 0.0
+    if rounded == 0 or 1e-4 <= abs(rounded) < 10 ** max(7, digits):
+        text = f"{rounded:,.0f}" if rounded.is_integer() else f"{rounded:,.{digits}g}"
+    else:
+        mantissa, exponent = f"{rounded:.{digits - 1}e}".split("e")
+        text = f"{float(mantissa):.{digits}g}e{int(exponent)}"
+    return text.replace("-", MINUS)
+
+
+def steady(value: float, decimals: int = 2) -> str:
+    """With fixed decimals where they say enough, so that a changing number does not jitter."""
+    if value == 0 or 10.0 ** (1 - decimals) <= abs(value) < 1000:
+        return f"{value + 0.0:.{decimals}f}".replace("-", MINUS)
+    return number(value, 2 if abs(value) < 1 else 4 if abs(value) < 1e7 else 3)
+
+
+def percent(share: float) -> str:
+    """To a tenth, and never rounded to 0% or 100% unless it is so."""
+    tenths = round(share * 1000)
+    if 0 < share < 1 and tenths in (0, 1000):
+        return "<0.1%" if tenths == 0 else ">99.9%"
+    return f"{tenths / 10:g}%"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
