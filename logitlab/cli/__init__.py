@@ -1,0 +1,26 @@
+"""The `logitlab` command: a thin second door to the code behind the window."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+from logitlab.cli import fit, launch
+from logitlab.errors import InputError
+
+COMMANDS = {"fit": fit.main}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # names and formulas are not ASCII
+    try:
+        if arguments and arguments[0] in COMMANDS:
+            return COMMANDS[arguments[0]](arguments[1:])
+        return launch.main(arguments)
+    except InputError as error:
+        print(f"logitlab: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
