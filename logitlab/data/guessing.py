@@ -1,7 +1,7 @@
 """Which columns a table's author probably meant as the label and as the features."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,8 +57,8 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
         raise InputError("Every column is a feature, so none is left to be the label.")
     few = [column for column in free if column.has_few_values and len(column.values) > 0]
     if wanted := {value_key(name) for name in classes}:
-        pool = few + [column for column in free if not column.is_numeric or column.is_whole]
-        few = [column for column in pool if wanted <= set(map(value_key, column.values.names))] or few
+        many = (column for column in free if not column.is_numeric or column.is_whole)
+        few = _with_classes(few, wanted) or _with_classes(many, wanted) or few
     varied = [column for column in few if len(column.values) >= 2]
     # In a table of ten rows every column has few values, so look for what else marks classes.
     discrete = [column for column in varied if column.is_whole or not column.is_numeric]
@@ -76,6 +76,10 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
         if candidates:
             return candidates[0]
     raise InputError(f"No column can be the label, since none has between 2 and {MAX_CLASSES} classes.")
+
+
+def _with_classes(columns: Iterable[Column], keys: set[str]) -> list[Column]:
+    return [column for column in columns if keys <= set(map(value_key, column.values.names))]
 
 
 def _is_likely_label(column: Column, last_first: Sequence[Column]) -> bool:

@@ -73,6 +73,9 @@ def test_same_as_a_clean_table(form):
     [
         (ROWS, ("column 1", "column 2", "column 3"), ["1.5", "20", "no"]),
         ("Week 3\n" + ROWS, ("column 1", "column 2", "column 3"), ["1.5", "20", "no"]),
+        ("Marks, week 3\n\n" + ROWS, ("column 1", "column 2", "column 3"), ["1.5", "20", "no"]),
+        ("1.5,target\n2.5,other\n3.5,other\n", ("column 1", "column 2"), ["1.5", "target"]),
+        ("x,who\n1,a\ud800\n2,b\ud800\n", ("x", "who"), ["1", "a?"]),
         ("1,5;0\n2,5;1\n3,5;0\n", ("column 1", "column 2"), ["1.5", "0"]),
         ("1,5\t2,5\n2,5\t1,5\n", ("column 1", "column 2"), ["1.5", "2.5"]),
         (",2,0\n1,3,1\n4,5,0\n", ("column 1", "column 2", "column 3"), ["", "2", "0"]),
@@ -100,7 +103,7 @@ def test_lines_are_those_of_the_file_and_skipped_ones_are_told():
 
 
 def test_a_class_called_average_is_no_total():
-    assert len(parse_table("grade,x\ngood,1\ngood,2\naverage,3\naverage,4\n")) == 4
+    assert len(parse_table("grade,x\ngood,1\ngood,2\npoor,3\naverage,4\n")) == 4
 
 
 @pytest.mark.parametrize(

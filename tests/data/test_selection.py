@@ -76,6 +76,7 @@ ELEVEN_CLASSES = "x,label / " + " / ".join(f"{number}.5,c{number}" for number in
         ("x,label / 1,a / 2,b", {"features": ()}, "At least one feature"),
         ("x,label / 1,a / ten,b / 3,a / 4,b", {}, "Row 3 of column “x” holds “ten”"),
         ("x,label / ten,a / 2,b / 3,a / 4,b", {}, "Row 2 of column “x” holds “ten”"),
+        ("x,label / ten,c / 2,b / 3,a / 4,b", {}, "Row 2 of column “x” holds “ten”"),
         ("x,label / ten,0 / 2,1 / 3,0 / 4,1", {}, "Row 2 of column “x” holds “ten”"),
         ("x,label / 1,a / 1,b / 1,a / ten,b", {}, "Row 5 of column “x” holds “ten”"),
         ("x,label / 1,a / 2,b / 1_0,a / 4,b", {}, "Row 4 of column “x” holds “1_0”"),

@@ -43,4 +43,5 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
 def parse_table(text: str) -> Table:
     """Read pasted text. Raises InputError if it holds no usable table."""
     check_bytes(len(text), "The text")
+    text = text.encode(errors="replace").decode()  # a clipboard may hold half of a surrogate pair
     return read_text(io.StringIO(text, newline=None), len(text))

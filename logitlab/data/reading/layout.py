@@ -18,7 +18,8 @@ FOOT_ROWS = 8
 _COLUMNS_JUDGED = 200
 _RULE = re.compile(r"[-=:+_ ]{3,}")
 _UNIT = re.compile(r"[(\[].*[)\]]|units?|-|[%$€£¥]|°[cf]?|[kcmμn]?[gmsl](/\w+)?|min|h|years?|days?|eur|usd")
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|mean|average|summe|gesamt|合计|总计|合計|합계):?")
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計|합계):?")
+_MEAN = re.compile(r"(mean|average):?")
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,7 @@ class _Body:
         if numbers <= texts and texts:
             return False
         # Columns may be named by numbers, such as years. Then only the label's name gives the header away.
-        is_named = any(SURE_LABEL_NAME.fullmatch(folded(cell)) or cell.startswith("P(") for cell in row)
-        if is_named and not self.known_words(row):
+        if _names_a_label(row) and not self.known_words(row) and "." not in "".join(row):
             return False
         # With no text in the number columns, whatever is in them is a number or a mark for a gap.
         return any(cell for at, cell in enumerate(row) if at in self.numeric) or self.known_words(row) > 0
@@ -108,6 +108,9 @@ def find_layout(head: Sequence[Row]) -> Layout:
     elif not names[0].startswith("# of "):
         names[0] = names[0].removeprefix("# ")
     has_row_names = len(names) == width - 1 and _has_row_names([cells for _, cells in head[start:]], width)
+    stands_apart = start < len(lines) and lines[start] > lines[start - 1] + 1
+    if stands_apart and len(names) < width and not has_row_names:  # a title with separators in it
+        return Layout(None, [""] * width, start, lines[:start])
     return Layout(head[header][1], [""] * has_row_names + names, start, skipped, has_row_names)
 
 
@@ -128,12 +131,19 @@ def _find_header(above: Sequence[list[str]], lines: Sequence[int], body: _Body) 
             continue
         gain = body.coverage(row) - body.coverage(above[header])
         follows_gap = lines[at] > lines[at - 1] + 1
+        if gain <= 0 and _names_a_label(above[header]) and not _names_a_label(row):
+            continue
         if gain == 0 and not follows_gap and not body.is_only_names(row):
             continue  # the first row of data, with a slip in it
         # R leaves the row names unnamed, so a true header may cover one column less than a title does.
         if (gain >= 0 or (gain == -1 and follows_gap)) and not _is_units(row):
             header = at
     return header
+
+
+def _names_a_label(row: list[str]) -> bool:
+    names = [folded(cell) for cell in row if cell]
+    return len(set(names)) == len(names) and any(map(SURE_LABEL_NAME.fullmatch, names))
 
 
 def _has_counted_names(rows: Sequence[list[str]]) -> bool:
@@ -162,7 +172,11 @@ def _is_units(row: list[str]) -> bool:
 
 def _is_below_header(row: list[str], body: _Body) -> bool:
     """Whether a row between the header and the first full row of data is a rule or gives units."""
-    return _is_rule(row) or (body.is_only_names(row) and body.numbers_and_texts(row)[1] > 0)
+    texts = body.numbers_and_texts(row)[1]
+    is_only_over_numbers = texts == sum(map(bool, row))
+    return _is_rule(row) or (
+        body.is_only_names(row) and texts > 0 and (is_only_over_numbers or _is_units(row))
+    )
 
 
 def _name(cell: str) -> str:
@@ -183,11 +197,14 @@ def _has_row_names(rows: Sequence[list[str]], width: int) -> bool:
 def count_footer(rows: Sequence[Row], width: int) -> int:
     """How many of a table's last rows are totals or remarks."""
     leads = [folded(next(cell for cell in cells if cell.strip())) for _, cells in rows]
+    words = [lead for lead in leads if not _is_number(lead)]
+    begin_with_classes = len(set(words)) < len(words)
     for count in range(min(FOOT_ROWS, len(rows))):
         lead, cells = leads[-1 - count], rows[-1 - count][1]
         is_alone = width > 1 and sum(bool(cell.strip()) for cell in cells) == 1
         is_remark = is_alone and (" " in lead or len(cells) == 1) and not _is_number(lead)
-        # A word that also begins another row is a value, such as the class "average".
-        if not (is_remark or _TOTAL.fullmatch(lead)) or leads.count(lead) > 1:
+        # Where the rows begin with their class, "average" is a class too.
+        is_total = _TOTAL.fullmatch(lead) or (_MEAN.fullmatch(lead) and not begin_with_classes)
+        if not (is_remark or is_total) or leads.count(lead) > 1:
             return count
     return min(FOOT_ROWS, len(rows))
