@@ -4,18 +4,22 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from logitlab.arrays import Floats
+from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.learn.conditioning import is_ill_conditioned, recondition
-from logitlab.learn.newton import newton_step
+from logitlab.learn.line_search import FLAT, backtrack
+from logitlab.learn.newton import NewtonSteps, precise_step, promised_fall
 from logitlab.learn.objective import Objective, quiet_overflow
+from logitlab.learn.separation import proves_separation
 
 Status = Literal["converged", "step_limit", "diverged", "no_optimum"]
 
-_MAX_STEPS = 2_000
-_SAMPLE_FROM_ROWS, _SAMPLE_STRIDE = 8_000, 13
-# Thresholds on the fall in the objective that the next step promises.
-_NEARLY_FLAT, _FLAT = 1e-9, 1e-13
+_MAX_STEPS = 600
+_STRUGGLING_STEPS = 40  # a well-behaved objective is solved long before this
+_MOST_PRECISE_WEIGHTS = 700
+_SAMPLE_FROM_ROWS, _SAMPLE_STRIDE = 4_000, 13
+_CLOSE, _NEARLY_FLAT = 1e-6, 1e-9  # in the fall that the next step promises
+_ROUNDING_IN_A_SCORE = 4e-15
 
 
 class Optimum(NamedTuple):
@@ -26,70 +30,82 @@ class Optimum(NamedTuple):
 
 def best_fit(objective: Objective, hint: Floats | None = None) -> Optimum:
     """`hint`, such as the optimum before an edit, only saves steps."""
+    useful, blocks = _useful_terms(objective), objective.blocks
+    easy, basis = objective, None
+    if len(useful) < objective.term_count:
+        easy = objective.on_terms(objective.X.T[useful].T, objective.l1[useful], objective.l2[useful])
+        hint = None if hint is None else hint.reshape(blocks, -1)[:, useful].ravel()
     with quiet_overflow():
-        basis = None
-        if is_ill_conditioned(objective):
-            (objective, basis), hint = recondition(objective), None
-        w, status, steps = _minimize(objective, hint)
-    by_class = w.reshape(objective.blocks, -1)
-    if basis is not None:
-        by_class = by_class @ basis.T
-    if objective.blocks > 1 and not objective.l1[0]:
+        if is_ill_conditioned(easy):
+            (easy, basis), hint = recondition(easy), None
+        w, status, steps = _minimize(easy, hint)
+    by_class = np.zeros((blocks, objective.term_count))
+    by_class[:, useful] = w.reshape(blocks, -1) if basis is None else w.reshape(blocks, -1) @ basis.T
+    if blocks > 1 and not objective.l1[0]:
         by_class[:, 0] -= by_class[:, 0].mean()  # of the equally good intercepts, scikit-learn's sum to 0
+    _clear_rounding(by_class, objective.X)
     return Optimum(by_class.ravel() + 0.0, status, steps)
+
+
+def _useful_terms(objective: Objective) -> Ints:
+    """A constant term can do nothing that a free intercept cannot, so its weight is exactly 0."""
+    X = objective.X
+    useful = X[0] != X[-1]
+    useful[0] = True
+    free_intercept = not (objective.l1[0] or objective.l2[0])
+    for term in np.flatnonzero(~useful):
+        useful[term] = (X[:, term] != (X[0, term] if free_intercept else 0)).any()
+    return np.flatnonzero(useful)
+
+
+def _clear_rounding(by_class: Floats, X: Floats) -> None:
+    """Symmetric data leaves a weight like 1e-17 where the truth is 0. A tiny term's tiny weight is real."""
+    suspect = (by_class != 0) & (np.abs(by_class) < 1000 * _ROUNDING_IN_A_SCORE)
+    for block, term in zip(*np.nonzero(suspect), strict=True):
+        size = np.abs(X[:, term]).max()
+        if size > 1e-3 and abs(by_class[block, term]) * size < _ROUNDING_IN_A_SCORE:
+            by_class[block, term] = 0
 
 
 def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
     w = np.zeros(objective.size)
     value = objective.value(w)
-    if hint is None and len(objective.X) >= max(_SAMPLE_FROM_ROWS, 100 * objective.size):
+    if hint is None and len(objective.X) >= max(_SAMPLE_FROM_ROWS, 50 * objective.size):
         hint = _minimize(objective.on_rows(slice(None, None, _SAMPLE_STRIDE)), None).weights
     if hint is not None and (hinted := objective.value(hint)) < value:
         w, value = hint, hinted
     penalized = objective.has_l1 or objective.has_l2
+    can_be_precise = not objective.has_l1 and objective.size <= _MOST_PRECISE_WEIGHTS
+    newton, next_proof, struggling = NewtonSteps(objective), 0, False
     for steps in range(_MAX_STEPS):
         checkpoint()
         if not penalized and value < 0.01 * objective.shares.min():
             return Optimum(w, "no_optimum", steps)  # every row is right, at 99% or more
-        gradient = objective.gradient(w)
-        step = newton_step(objective, w, gradient)
-        fall = -gradient.dot(step)
-        if objective.has_l1:
-            fall -= objective.l1.dot(np.abs(w + step) - np.abs(w))
-        flat = fall < _FLAT
-        if flat or (fall < _NEARLY_FLAT and not penalized):
-            drifting = _is_drifting(objective, w, step)
-            if drifting and not penalized:
-                return Optimum(w, "no_optimum", steps)
-            flat = flat and not drifting
+        gradient, precise = objective.gradient(w), struggling and can_be_precise
+        step = precise_step(objective, w, gradient) if precise else newton.at(w, gradient)
+        fall = promised_fall(objective, w, gradient, step)
         moved = backtrack(objective, w, value, step, fall)
-        if moved is None:
-            return Optimum(w, "converged", steps)  # as low as floating point can tell
-        w, value = moved
-        if flat:
-            return Optimum(w, "converged", steps + 1)
-    return Optimum(w, "step_limit", _MAX_STEPS)
+        stuck = moved is None and abs(fall) > _NEARLY_FLAT
+        ended = moved is None or _is_last_step(objective, w, step, fall, newton.is_exact)
+        if not penalized and (ended or (steps >= next_proof and (struggling or fall < _NEARLY_FLAT))):
+            if proves_separation(objective, w):
+                return Optimum(w, "no_optimum", steps)
+            next_proof = steps + 3 + steps // 4
+        w, value = moved or (w, value)
+        if ended and not (stuck and can_be_precise and not precise):
+            return Optimum(w, "step_limit" if stuck and fall > _CLOSE else "converged", steps + bool(moved))
+        struggling = struggling or stuck or steps >= _STRUGGLING_STEPS
+    return Optimum(w, "converged" if fall < _NEARLY_FLAT / 10 else "step_limit", _MAX_STEPS)
 
 
-def _is_drifting(objective: Objective, w: Floats, step: Floats) -> bool:
-    """Near an optimum, steps vanish. Under separation, each adds about 1 to the nearest margins for ever."""
-    near = objective.margins(w) < 30
-    return bool(np.abs(objective.margins(step)[near]).max(initial=0) > 0.5)
+def _is_last_step(objective: Objective, w: Floats, step: Floats, fall: float, is_exact: bool) -> bool:
+    """A flat objective is not enough: far out on a sigmoid, step after step still adds about 1 to a margin.
 
-
-def backtrack(
-    objective: Objective, w: Floats, value: float, step: Floats, fall: float
-) -> tuple[Floats, float] | None:
-    """Halve the step until the objective falls by a fair part of the promise. None if it never does."""
-    share = 1.0
-    while share > 1e-30:
-        trial = w + share * step
-        trial_value = objective.value(trial)
-        if trial_value < value - 1e-4 * share * max(fall, 0):
-            return trial, trial_value
-        if share == 1 and fall < _FLAT and trial_value <= value * (1 + 1e-13):
-            return trial, trial_value  # the fall is smaller than the objective's last digit
-        share /= 2
-        if share * fall < 1e-16 * value:
-            break
-    return None
+    An exact step that moves the margins by ε leaves them wrong by about ε².
+    """
+    if fall > (_NEARLY_FLAT if is_exact else FLAT):
+        return False
+    moves = np.abs(objective.margins(step))
+    if fall > FLAT:
+        return bool(moves.max() < 1e-4)
+    return bool(moves[objective.margins(w) < 30].max(initial=0) < 0.5)

@@ -3,13 +3,11 @@
 import numpy as np
 
 from logitlab.arrays import Floats
-from logitlab.cancel import checkpoint
-from logitlab.learn.objective import Objective
+from logitlab.learn.objective import Objective, triangle_of
 from logitlab.learn.terms import Scaling
 
 _WORST_EASY_CONDITION = 1e10
 _SMALLEST_REAL_DIRECTION = 1e-12  # relative to the largest; below it, a direction is rounding noise
-_CHUNK_ROWS = 8_192
 
 
 def is_ill_conditioned(objective: Objective) -> bool:
@@ -33,10 +31,7 @@ def recondition(objective: Objective) -> tuple[Objective, Floats]:
 
     # Whiten the terms and the penalty together, then turn them so that the penalty is diagonal again.
     penalty = np.sqrt(l2)[:, None] * basis
-    triangle = penalty
-    for start in range(0, len(X), _CHUNK_ROWS):
-        checkpoint()
-        triangle = np.linalg.qr(np.vstack([triangle, X[start : start + _CHUNK_ROWS] / len(X) ** 0.5]), "r")
+    triangle = np.linalg.qr(np.vstack([penalty, triangle_of(X) / len(X) ** 0.5]), "r")
     lengths = np.abs(triangle).max(axis=0)
     used = lengths > 0
     _, sizes, directions = np.linalg.svd(triangle[:, used] / lengths[used], full_matrices=False)

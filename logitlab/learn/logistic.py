@@ -130,12 +130,18 @@ class LogisticProblem:
         else:
             self.objectives = [self._binary_objective(contest) for contest in self.scheme.contests]
 
+    def rows_seen(self, contest: Contest) -> Ints:
+        """The training rows that a contest of the scheme is fitted on."""
+        if contest.negative is None:
+            return np.arange(len(self.y))
+        return np.flatnonzero((self.y == contest.positive) | (self.y == contest.negative))
+
     def _binary_objective(self, contest: Contest) -> Objective:
         X, y = self.X, self.y
         if contest.negative is not None and self.scheme.class_count > 2:
             checkpoint()
-            seen = (y == contest.positive) | (y == contest.negative)
-            X, y = X.T.compress(seen, axis=1).T, y[seen]
+            seen = self.rows_seen(contest)
+            X, y = X.T.take(seen, axis=1).T, y[seen]
         return self._objective(BinaryObjective, X, (y == contest.positive).astype(np.int8), 1)
 
     def _objective(self, kind: type[Objective], X: Floats, y: Ints, blocks: int) -> Objective:
@@ -175,16 +181,22 @@ class LogisticProblem:
         )
 
     def random_start(self, seed: int) -> Floats:
-        """A boundary that crosses the data at a random angle, off centre, whatever the data's units."""
+        """A boundary that crosses the data at a random angle, off centre, in the data's own scale."""
         random, linear = np.random.RandomState(seed), self.terms.feature_count + 1
         contests, width = self.shape
         start = np.zeros(self.shape)
         angles = random.normal(size=(contests, linear - 1))
-        start[:, 1:linear] = -2 * angles / np.linalg.norm(angles, axis=1, keepdims=True)
-        start[:, 0] = random.choice([-1, 1], contests) * random.uniform(0.8, 1.4, contests)
+        start[:, 1:linear] = -3 * angles / np.linalg.norm(angles, axis=1, keepdims=True)
+        start[:, 0] = random.choice([-1, 1], contests) * random.uniform(1.2, 2.1, contests)
         if self._standardized:
             start[:, linear:] = random.normal(0, 0.3 / np.sqrt(width), (contests, width - linear))
+            start[:, ~self.X.any(axis=0)] = 0  # no gradient would ever correct a constant term's weight
         else:
-            scaling = Scaling.standardize(Terms(linear - 1, 1).expand(self._points))
+            features = Terms(linear - 1, 1).expand(self._points)
+            scaling = Scaling.standardize(features)
+            scaling = Scaling(scaling.mean, scaling.scale.clip(min=1e-6))  # or the weights would be absurd
+            start[:, np.flatnonzero(~features.any(axis=0))] = 0
             start[:, :linear] = scaling.to_data_units(start[:, :linear])
+        if isinstance(self.scheme, Softmax):
+            start -= start.mean(axis=0)  # what all classes share changes nothing, and is slow to wear off
         return start

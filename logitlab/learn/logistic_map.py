@@ -13,7 +13,9 @@ from logitlab.learn.multiclass import Scheme, TwoClasses
 from logitlab.learn.objective import quiet_overflow
 from logitlab.learn.terms import Terms
 
-_BAND_ENTRIES = 60_000  # a band of this many scores stays in the processor's cache
+# A band of this many scores stays in the processor's cache, but fewer pixels are not worth a call.
+_BAND_ENTRIES, _BAND_PIXELS = 100_000, 8_000
+_SINGLE_PRECISION_SUM = 2_000  # of terms' sizes; up to here a score is right to 0.0005, a tenth of a shade
 _LARGEST_SCORE = 1e30  # safe to add up in single precision
 # Two classes: a code is the score itself, in 256 even steps. Beyond this score p is within 0.3% of 0 or 1.
 _SATURATED = 5.9
@@ -45,10 +47,15 @@ def scores_over(grid: Grid, terms: Terms, weights: Floats) -> Floats:
 
 def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> Shading:
     shape = (len(grid.ys), len(grid.xs))
-    height = max(4, _BAND_ENTRIES // (len(weights) * shape[1]))
+    height = 1 + max(_BAND_PIXELS, _BAND_ENTRIES // len(weights)) // shape[1]
     bands = [slice(top, top + height) for top in range(0, shape[0], height)]
     with quiet_overflow():
         left, right = _factors(grid, terms, weights)
+        reach = np.abs(right).max(axis=1).clip(min=1e-300)
+        left, right = left * reach, right / reach[:, None]
+        largest = np.abs(left).sum(axis=2).max()
+        if largest < _SINGLE_PRECISION_SUM:
+            left, right = left.astype(np.float32), right.astype(np.float32)
         if isinstance(scheme, TwoClasses):
             left = left[0] * (128 / _SATURATED)
             left[:, 0] += 128
@@ -56,12 +63,14 @@ def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> S
             for band in bands:
                 product = left[band] @ right
                 narrow_codes[band] = product.clip(0, 255, out=product)
-            return Shading(narrow_codes, (_SCORE_OF_CODE > 0).astype(int), np.tanh(abs(_SCORE_OF_CODE) / 2))
+            return Shading(narrow_codes, *scheme.lead(_SCORE_OF_CODE[None]))
         codes = np.empty(shape, dtype=np.uint16)
         for band in bands:
             checkpoint()
-            scores = (left[:, band] @ right).astype(np.float32)
-            favourite, lead = scheme.lead(scores.clip(-_LARGEST_SCORE, _LARGEST_SCORE, out=scores))
+            scores = (left[:, band] @ right).astype(np.float32, copy=False)
+            if not largest < _LARGEST_SCORE:  # far outside the data, a high power overflows
+                scores = np.nan_to_num(scores).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
+            favourite, lead = scheme.lead(scores)
             codes[band] = (lead * 255 + 0.5).astype(np.uint8) + (favourite.astype(np.uint16) << 8)
     classes, leads = np.divmod(np.arange(256 * scheme.class_count), 256)
     return Shading(codes, classes, leads / 255)

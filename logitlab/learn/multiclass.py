@@ -5,6 +5,7 @@ Scores are (models, places). Everything returned is (classes, places), over the 
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -41,13 +42,9 @@ class Scheme(ABC):
     def loss(self, scores: Floats, y: Ints) -> float:
         """The mean log loss."""
 
+    @abstractmethod
     def lead(self, scores: Floats) -> tuple[Ints, Floats]:
-        """The favourite at each place, and its probability less the runner-up's."""
-        probabilities = self.probabilities(scores)
-        assert probabilities is not None
-        favourite, _, _ = top_two(scores)
-        _, top, second = top_two(probabilities)
-        return favourite, top - second
+        """The favourite at each place, and its probability less the runner-up's. It may reuse `scores`."""
 
 
 def top_two(values: Floats) -> tuple[Ints, Floats, Floats]:
@@ -85,7 +82,10 @@ class TwoClasses(Scheme):
         return sigmoid(np.stack([-scores[0], scores[0]]))
 
     def loss(self, scores: Floats, y: Ints) -> float:
-        return float(0 - log_sigmoid(scores[0] * (2 * y - 1)).mean())
+        return float(0 - log_sigmoid(scores[0] * (2 * y - 1)).sum()) / len(y)
+
+    def lead(self, scores: Floats) -> tuple[Ints, Floats]:
+        return (scores[0] > 0).astype(int), np.tanh(np.abs(scores[0]) / 2)
 
 
 class Softmax(Scheme):
@@ -94,6 +94,11 @@ class Softmax(Scheme):
 
     def loss(self, scores: Floats, y: Ints) -> float:
         return _mean_log_loss(log_softmax(scores), y)
+
+    def lead(self, scores: Floats) -> tuple[Ints, Floats]:
+        favourite, top, second = top_two(scores)
+        scores -= top
+        return favourite, (1 - np.exp(second - top)) / np.exp(scores, out=scores).sum(axis=0)
 
 
 class OneVsRest(Scheme):
@@ -105,6 +110,18 @@ class OneVsRest(Scheme):
     def loss(self, scores: Floats, y: Ints) -> float:
         return _mean_log_loss(log_softmax(log_sigmoid(scores)), y)
 
+    def lead(self, scores: Floats) -> tuple[Ints, Floats]:
+        favourite, top, second = top_two(scores)
+        shift = np.minimum(top, 0)
+        floor = np.exp(shift)
+
+        def share(z: Floats) -> Floats:
+            """σ(z) / exp(shift), in place. The favourite's is at least ½."""
+            np.exp(np.subtract(shift, z, out=z), out=z)
+            return np.divide(1, np.add(z, floor, out=z), out=z)
+
+        return favourite, (share(top) - share(second)) / share(scores).sum(axis=0)
+
 
 class OneVsOne(Scheme):
     """Votes decide, so there are no class probabilities: only each duel has one."""
@@ -113,20 +130,23 @@ class OneVsOne(Scheme):
     def contests(self) -> list[Contest]:
         return [Contest(second, first) for first, second in combinations(range(self.class_count), 2)]
 
+    @cached_property
+    def _sides(self) -> Floats:
+        """(classes, duels): 1 where a class is the duel's positive side, and −1 where it is the negative."""
+        one_hot = np.eye(self.class_count, dtype=np.float32)
+        return np.column_stack(
+            [one_hot[positive] - one_hot[negative] for positive, negative in self.contests]
+        )
+
     def votes(self, scores: Floats) -> Ints:
-        votes = np.zeros((self.class_count, *scores.shape[1:]), dtype=np.uint8)
-        for (positive, negative), won in zip(self.contests, scores > 0, strict=True):
-            votes[positive] += won
-            votes[negative] += ~won
-        return votes
+        # A class wins its duels on the negative side, unless the score is positive.
+        votes = np.tensordot(self._sides, (scores > 0).astype(np.float32), 1).astype(np.int8)
+        return (votes.T + np.arange(self.class_count - 1, -1, -1, dtype=np.int8)).T
 
     def standings(self, scores: Floats) -> Floats:
         """Votes, plus the summed scores squeezed into ±⅓ so that they only break ties."""
-        sums = np.zeros((self.class_count, *scores.shape[1:]), dtype=scores.dtype)
-        for (positive, negative), score in zip(self.contests, scores, strict=True):
-            sums[positive] += score
-            sums[negative] -= score
-        standings: Floats = self.votes(scores) + sums / (3 * (np.abs(sums) + 1))
+        sums = np.tensordot(self._sides, scores, 1)
+        standings: Floats = sums / (3 * (np.abs(sums) + 1)) + self.votes(scores)
         return standings
 
     def probabilities(self, scores: Floats) -> None:
@@ -143,9 +163,11 @@ class OneVsOne(Scheme):
     def lead(self, scores: Floats) -> tuple[Ints, Floats]:
         """The lead of a class that wins every duel, in its closest one; 0 where no class does."""
         closest = np.full((self.class_count, *scores.shape[1:]), np.inf, dtype=scores.dtype)
-        for (positive, negative), score in zip(self.contests, scores, strict=True):
-            np.minimum(closest[positive], score, out=closest[positive])
-            np.minimum(closest[negative], -score, out=closest[negative])
+        for first in range(self.class_count - 1):
+            later = closest[first + 1 :]
+            duels, scores = scores[: len(later)], scores[len(later) :]  # of this class with each later one
+            np.minimum(closest[first], -duels.max(axis=0), out=closest[first])
+            np.minimum(later, duels, out=later)
         favourite, score, _ = top_two(closest)
         return favourite, np.tanh(np.maximum(score, 0) / 2)
 

@@ -1,26 +1,59 @@
 """One step of Newton's method: the move to the bottom of the objective's local quadratic."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
-from logitlab.learn.objective import Objective, SoftmaxObjective
+from logitlab.learn.objective import Objective, SoftmaxObjective, triangle_of
 
 # Above these sizes, writing out softmax's Hessian costs more than iterating with it. Without a penalty
 # it is worth more, since separation is read from exact steps.
 _DENSE_SIZE, _DENSE_SIZE_UNPENALIZED = 300, 2_500
 # Keeps a flat direction solvable. It shortens steps a little, but does not move the point where they end.
 _DAMPING = 1e-14
+_SMALLEST_ROOT = 1e-12  # relative to the largest; below it, a direction of the Hessian's root is noise
 
 
-def newton_step(objective: Objective, w: Floats, gradient: Floats) -> Floats:
-    if objective.has_l1:
-        return _step_with_l1(objective, w, gradient)
-    dense_size = _DENSE_SIZE if objective.has_l2 else _DENSE_SIZE_UNPENALIZED
-    if isinstance(objective, SoftmaxObjective) and objective.size > dense_size:
-        return _iterated_step(objective, w, gradient)
-    step: Floats = np.linalg.solve(_solvable_hessian(objective, w), -gradient)
+class NewtonSteps:
+    """The steps of one search. A large softmax keeps its costly preconditioner while the scores stay near."""
+
+    def __init__(self, objective: Objective) -> None:
+        self._objective = objective
+        dense_size = _DENSE_SIZE if objective.has_l2 else _DENSE_SIZE_UNPENALIZED
+        self._iterates = objective.blocks > 1 and objective.size > dense_size and not objective.has_l1
+        self.is_exact = not (self._iterates or objective.has_l1)
+        self._prepared: tuple[Floats, Callable[[Floats], Floats]] | None = None
+
+    def at(self, w: Floats, gradient: Floats) -> Floats:
+        objective = self._objective
+        if objective.has_l1:
+            return _step_with_l1(objective, w, gradient)
+        if not self._iterates:
+            return _solved(_solvable_hessian(objective, w), -gradient)
+        assert isinstance(objective, SoftmaxObjective)
+        if self._prepared is None or np.abs(objective.margins(w - self._prepared[0])).mean() > 1:
+            self._prepared = w, _preconditioner(objective, w)
+        return _solved_iteratively(objective.hessian_times(w), -gradient, self._prepared[1])
+
+
+def precise_step(objective: Objective, w: Floats, gradient: Floats) -> Floats:
+    """Slower, and without L1, but it sees directions whose curvature is 1e-24 of the largest."""
+    root = triangle_of(np.vstack([objective.hessian_root(w), np.diag(np.sqrt(objective.l2))]))
+    lengths = np.linalg.norm(root, axis=0).clip(min=1e-100)
+    _, sizes, directions = np.linalg.svd(root / lengths)
+    real = sizes > _SMALLEST_ROOT * sizes[0]
+    step: Floats = -(directions[real] @ (gradient / lengths) / sizes[real] ** 2) @ directions[real] / lengths
     return step
+
+
+def promised_fall(objective: Objective, w: Floats, gradient: Floats, step: Floats) -> float:
+    """How far the objective would fall over the step, if it did not curve."""
+    fall = -gradient.dot(step)
+    if objective.has_l1:
+        fall -= objective.l1.dot(np.abs(w + step) - np.abs(w))
+    return float(fall)
 
 
 def _solvable_hessian(objective: Objective, w: Floats, among: Ints | None = None) -> Floats:
@@ -37,24 +70,48 @@ def _solvable_hessian(objective: Objective, w: Floats, among: Ints | None = None
     return hessian
 
 
-def _iterated_step(objective: SoftmaxObjective, w: Floats, gradient: Floats) -> Floats:
-    from scipy.sparse.linalg import LinearOperator, cg
+def _solved(matrix: Floats, right: Floats) -> Floats:
+    try:
+        return np.linalg.solve(matrix, right)
+    except np.linalg.LinAlgError:  # rounding can cancel the damping exactly
+        return np.linalg.solve(matrix + np.diag(1e-8 * np.abs(matrix.diagonal()) + 1e-100), right)
 
+
+def _preconditioner(objective: SoftmaxObjective, w: Floats) -> Callable[[Floats], Floats]:
+    """A rough Hessian⁻¹·v, which takes each class by itself."""
     blocks = objective.hessian_blocks(w)
     damping = 1e-12 * np.trace(blocks, axis1=1, axis2=2) + 1e-200
     inverses = np.linalg.inv(blocks + damping[:, None, None] * np.eye(objective.term_count))
+    centring = np.eye(objective.blocks) - 1 / objective.blocks
+    # All classes moving together changes no probability, so there only L2 curves.
+    l2 = objective.l2[: objective.term_count]
+    together = np.divide(1 / objective.blocks, l2, out=np.zeros_like(l2), where=l2 > 1e-12)
 
     def solve_each_class(v: Floats) -> Floats:
         by_class = v.reshape(objective.blocks, -1)
-        solved = (inverses @ (by_class - by_class.mean(axis=0))[:, :, None])[:, :, 0]
-        centred: Floats = (solved - solved.mean(axis=0)).ravel()
-        return centred
+        solved = (inverses @ centring.dot(by_class)[:, :, None])[:, :, 0]
+        rough: Floats = (centring.dot(solved) + together * by_class.sum(axis=0)).ravel()
+        return rough
 
-    shape = (objective.size, objective.size)
-    hessian = LinearOperator(shape, objective.hessian_times(w), dtype=float)
-    preconditioner = LinearOperator(shape, solve_each_class, dtype=float)
-    step: Floats = cg(hessian, -gradient, rtol=1e-2, maxiter=200, M=preconditioner)[0]
-    return step
+    return solve_each_class
+
+
+def _solved_iteratively(
+    times: Callable[[Floats], Floats], right: Floats, roughly_solved: Callable[[Floats], Floats]
+) -> Floats:
+    """Linear conjugate gradient, to 1%. SciPy's takes longer to import than this takes to run."""
+    x, residual = np.zeros_like(right), right
+    direction = roughly_solved(residual)
+    error = first_error = residual.dot(direction)
+    for _ in range(200):
+        change = times(direction)
+        if not (curvature := direction.dot(change)) > 0 or error <= 1e-4 * first_error:
+            break
+        x, residual = x + error / curvature * direction, residual - error / curvature * change
+        rough = roughly_solved(residual)
+        last_error, error = error, residual.dot(rough)
+        direction = rough + error / last_error * direction
+    return x
 
 
 def _step_with_l1(objective: Objective, w: Floats, gradient: Floats) -> Floats:
@@ -63,9 +120,10 @@ def _step_with_l1(objective: Objective, w: Floats, gradient: Floats) -> Floats:
     pull = np.where(in_use, 0, np.abs(gradient) - objective.l1)
     newcomers = np.argsort(-pull)[: max(20, int(in_use.sum()))]
     in_use[newcomers[pull[newcomers] > 0]] = True
-    among = np.flatnonzero(in_use)
+    among, step = np.flatnonzero(in_use), np.zeros_like(w)
+    if not len(among):
+        return step
     hessian = _solvable_hessian(objective, w, among)
-    step = np.zeros_like(w)
     step[among] = _bottom_with_l1(hessian, gradient[among], objective.l1[among], w[among]) - w[among]
     return step
 
@@ -94,7 +152,7 @@ def _bottom_with_l1(hessian: Floats, gradient: Floats, l1: Floats, start: Floats
         while True:
             moving = np.flatnonzero((signs != 0) | ~kinked)
             move = np.zeros_like(x)
-            move[moving] = np.linalg.solve(hessian[moving][:, moving], -(slope + l1 * signs)[moving])
+            move[moving] = _solved(hessian[moving][:, moving], -(slope + l1 * signs)[moving])
             backwards = kinked & (x == 0) & (move * signs < 0)
             if not backwards.any():
                 break

@@ -9,15 +9,16 @@ infinity and the formulas still give the exact limit, so callers run them under 
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from itertools import combinations
 from typing import Self
 
 import numpy as np
 
-from logitlab.arrays import Floats, Ints
+from logitlab.arrays import Bools, Floats, Ints
 from logitlab.cancel import checkpoint
 
 _ONE = np.array(1.0)  # numpy adds this faster than a Python float, which counts in a million-step loop
-_CHUNK_ENTRIES = 1_000_000
+_CHUNK_ENTRIES, _CHUNK_ROWS = 60_000, 8_192
 
 
 def quiet_overflow() -> np.errstate:
@@ -43,9 +44,19 @@ def log_softmax(scores: Floats) -> Floats:
 
 
 def softmax(scores: Floats) -> Floats:
-    shares: Floats = np.exp(scores - scores.max(axis=0))
+    shares: Floats = scores - scores.max(axis=0)
+    np.exp(shares, out=shares)
     shares /= shares.sum(axis=0)
     return shares
+
+
+def triangle_of(X: Floats) -> Floats:
+    """R of X = QR: few rows, yet ‖R·v‖ = ‖X·v‖ for every v. XᵀX would lose half the digits."""
+    triangle = X[:0]
+    for start in range(0, len(X), _CHUNK_ROWS):
+        checkpoint()
+        triangle = np.linalg.qr(np.vstack([triangle, X[start : start + _CHUNK_ROWS]]), "r")
+    return triangle
 
 
 class Objective(ABC):
@@ -55,17 +66,17 @@ class Objective(ABC):
         self.X, self.y, self.shares, self.blocks = X, y, shares, blocks
         self.term_count = X.shape[1]
         self.size = blocks * self.term_count
-        self.l1, self.l2 = np.tile(l1, blocks), np.tile(l2, blocks)
-        self.has_l1, self.has_l2 = bool(l1.any()), bool(l2.any())
+        self.l1, self.l2 = np.concatenate([l1] * blocks), np.concatenate([l2] * blocks)
+        self.has_l1, self.has_l2 = bool(np.count_nonzero(l1)), bool(np.count_nonzero(l2))
 
     def on_terms(self, X: Floats, l1: Floats, l2: Floats) -> Self:
         return type(self)(X, self.y, self.shares, l1, l2, self.blocks)
 
     def on_rows(self, rows: Ints | slice) -> Self:
-        """The same objective, estimated from some of its rows."""
-        shares, terms = self.shares[rows], slice(self.term_count)
-        X = np.asfortranarray(self.X[rows])
-        return type(self)(X, self.y[rows], shares / shares.sum(), self.l1[terms], self.l2[terms], self.blocks)
+        """The same objective, estimated without bias from some of its rows."""
+        X, terms = np.asfortranarray(self.X[rows]), slice(self.term_count)
+        shares = self.shares[rows] * (len(self.X) / len(X))
+        return type(self)(X, self.y[rows], shares, self.l1[terms], self.l2[terms], self.blocks)
 
     def value(self, w: Floats) -> float:
         value = self.loss(w)
@@ -103,8 +114,16 @@ class Objective(ABC):
     def margins(self, w: Floats) -> Floats:
         """By how much each row's own class outscores each class. Linear in w."""
 
+    @abstractmethod
+    def margin_root(self, chosen: Bools) -> Floats:
+        """A short matrix R with ‖R·v‖ = ‖the chosen margins of v‖."""
+
+    @abstractmethod
+    def hessian_root(self, w: Floats) -> Floats:
+        """A short matrix R with RᵀR = the loss's Hessian, which keeps twice the digits."""
+
     def _chunks(self, width: int) -> Iterator[slice]:
-        height = max(256, _CHUNK_ENTRIES // max(width, 1))
+        height = max(1024, _CHUNK_ENTRIES // max(width, 1))
         for start in range(0, len(self.X), height):
             checkpoint()
             yield slice(start, start + height)
@@ -133,9 +152,11 @@ class BinaryObjective(Objective):
         super().__init__(X, y, shares, l1, l2, blocks)
         self._signs = 2.0 * y - 1
         self._pulls = -self._signs * shares
+        # With the signs inside a copy of X a step takes one operation less, which counts while X is small.
+        self._signed = X * self._signs[:, None] if X.size < _CHUNK_ENTRIES else None
 
     def margins(self, w: Floats) -> Floats:
-        margins: Floats = self.X.dot(w) * self._signs
+        margins: Floats = self.X.dot(w) * self._signs if self._signed is None else self._signed.dot(w)
         return margins
 
     def loss(self, w: Floats) -> float:
@@ -143,7 +164,7 @@ class BinaryObjective(Objective):
 
     def gradient(self, w: Floats) -> Floats:
         """Xᵀ(p − y) / n, where p − y = ∓σ(−margin) keeps its digits when p is near y."""
-        errors = self._pulls / (_ONE + np.exp(self.X.dot(w) * self._signs))
+        errors = self._pulls / (_ONE + np.exp(self.margins(w)))
         gradient: Floats = errors.dot(self.X)
         if self.has_l2:
             gradient += self.l2 * w
@@ -151,10 +172,20 @@ class BinaryObjective(Objective):
 
     def hessian(self, w: Floats, among: Ints | None = None) -> Floats:
         """Xᵀ·diag(p(1 − p))·X / n."""
-        odds = np.exp(-np.abs(self.X.dot(w)))
-        hessian = self._gram(self.shares * odds / (1 + odds) ** 2, among)
+        hessian = self._gram(self._curvatures(w), among)
         hessian.flat[:: len(hessian) + 1] += self.l2 if among is None else self.l2[among]
         return hessian
+
+    def margin_root(self, chosen: Bools) -> Floats:
+        return triangle_of(self.X[chosen])
+
+    def hessian_root(self, w: Floats) -> Floats:
+        return triangle_of(np.sqrt(self._curvatures(w))[:, None] * self.X)
+
+    def _curvatures(self, w: Floats) -> Floats:
+        odds = np.exp(-np.abs(self.X.dot(w)))
+        curvatures: Floats = self.shares * odds / (1 + odds) ** 2
+        return curvatures
 
 
 class SoftmaxObjective(Objective):
@@ -173,12 +204,16 @@ class SoftmaxObjective(Objective):
         return scores.take(self._own) - scores
 
     def loss(self, w: Floats) -> float:
-        return float(-self.shares.dot(log_softmax(self._scores(w)).take(self._own)))
+        scores = self._scores(w)
+        scores -= scores.max(axis=0)
+        own = scores.take(self._own)
+        return float(self.shares.dot(np.log(np.exp(scores, out=scores).sum(axis=0)) - own))
 
     def gradient(self, w: Floats) -> Floats:
         """(P − Y)·X / n."""
         errors = softmax(self._scores(w))
-        errors.ravel()[self._own] -= 1
+        errors.ravel()[self._own] = 0
+        errors.ravel()[self._own] = -errors.sum(axis=0)  # p − 1, with its digits even when p is near 1
         errors *= self.shares
         gradient: Floats = errors.dot(self.X).ravel()
         if self.has_l2:
@@ -187,24 +222,48 @@ class SoftmaxObjective(Objective):
 
     def hessian(self, w: Floats, among: Ints | None = None) -> Floats:
         """Block (j, k) is Xᵀ·diag(pⱼ(δⱼₖ − pₖ))·X / n."""
-        among = np.arange(self.size) if among is None else among
-        classes, terms = np.divmod(among, self.term_count)
         P = softmax(self._scores(w))
         weighted = P * np.sqrt(self.shares)
-        hessian = np.zeros((len(among), len(among)))
-        for rows in self._chunks(len(among)):
-            products = weighted[classes, rows] * self.X[rows].T[terms]
+        classes, terms = np.divmod(np.arange(self.size) if among is None else among, self.term_count)
+        hessian = np.zeros((len(terms), len(terms)))
+        for rows in self._chunks(len(terms)):
+            if among is None:
+                products = (weighted[:, None, rows] * self.X[rows].T).reshape(self.size, -1)
+            else:
+                products = weighted[classes, rows] * self.X[rows].T[terms]
             hessian -= products.dot(products.T)
-        edges = np.searchsorted(classes, np.arange(self.blocks + 1))
-        for p, block in zip(P, map(slice, edges, edges[1:]), strict=True):
-            hessian[block, block] = self._gram(self.shares * p * (1 - p), terms[block])
-        hessian.flat[:: len(hessian) + 1] += self.l2[among]
+        if among is None:  # pⱼ(1 − pⱼ) is the sum of pⱼpₖ over the other classes, which is already here
+            by_class, own = hessian.reshape((self.blocks, self.term_count) * 2), np.arange(self.blocks)
+            by_class[own, :, own] = 0
+            by_class[own, :, own] = -by_class.sum(axis=2)
+        else:
+            edges = np.searchsorted(classes, np.arange(self.blocks + 1))
+            for curvatures, block in zip(self._curvatures(P), map(slice, edges, edges[1:]), strict=True):
+                hessian[block, block] = self._gram(curvatures, terms[block])
+        hessian.flat[:: len(hessian) + 1] += self.l2[terms]
         return hessian
 
     def hessian_blocks(self, w: Floats) -> Floats:
         """The diagonal blocks alone, (classes, terms, terms)."""
-        blocks = np.array([self._gram(self.shares * p * (1 - p)) for p in softmax(self._scores(w))])
+        blocks = np.array([self._gram(each) for each in self._curvatures(softmax(self._scores(w)))])
         return blocks + np.diag(self.l2[: self.term_count])
+
+    def _curvatures(self, P: Floats) -> Floats:
+        """p(1 − p) / n. Adding up the other classes keeps the digits that 1 − p loses."""
+        curvatures: Floats = self.shares * P * (1 - np.eye(self.blocks)).dot(P)
+        return curvatures
+
+    def margin_root(self, chosen: Bools) -> Floats:
+        return self._by_pairs(lambda j, k: self.X[(self.y == j) & chosen[k] | (self.y == k) & chosen[j]])
+
+    def hessian_root(self, w: Floats) -> Floats:
+        P = softmax(self._scores(w))
+        return self._by_pairs(lambda j, k: np.sqrt(self.shares * P[j] * P[k])[:, None] * self.X)
+
+    def _by_pairs(self, rows_of: Callable[[int, int], Floats]) -> Floats:
+        """R with ‖R·v‖² = Σ ‖rows_of(j, k)·(vⱼ − vₖ)‖² over the pairs of classes."""
+        one_hot, pairs = np.eye(self.blocks), combinations(range(self.blocks), 2)
+        return np.vstack([np.kron(one_hot[j] - one_hot[k], triangle_of(rows_of(j, k))) for j, k in pairs])
 
     def hessian_times(self, w: Floats) -> Callable[[Floats], Floats]:
         """v → Hessian·v, for when the Hessian is too large to write out."""

@@ -1,23 +1,32 @@
 """The optimizers whose steps are shown. Each yields (weights, gradient there) for ever, from step 0."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import count, repeat
 
 import numpy as np
 
 from logitlab.arrays import Floats
+from logitlab.learn.batches import batch_at
+from logitlab.learn.line_search import backtrack, line_search
+from logitlab.learn.newton import NewtonSteps, promised_fall
 from logitlab.learn.objective import Objective, shrink
 
 Steps = Iterator[tuple[Floats, Floats]]
 
 # A faster rate is often safe, but then the first few steps do all the moving and there is little to watch.
 WATCHABLE_RATE = 0.3
+MOMENTUM = 0.9
+ADAM_DECAYS, ADAM_EPSILON = (0.9, 0.999), 1e-8
+REMEMBERED_MOVES = 10
 
 
 @dataclass(frozen=True)
 class Tuning:
     rate: float
     seed: int
+    batch_size: int = 16
 
 
 def gradient_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
@@ -30,62 +39,199 @@ def gradient_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
             w = shrink(w, l1_step)  # the proximal step: L1 pulls each weight to zero, never past it
 
 
+def stochastic_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
+    """The move follows a batch's gradient. The one yielded is the whole objective's, for the stop rule."""
+    for step in count():
+        yield w, objective.gradient(w)
+        batch = objective.on_rows(batch_at(step, len(objective.X), tuning.batch_size, tuning.seed))
+        w = w - tuning.rate * batch.gradient(w)
+        if objective.has_l1:
+            w = shrink(w, tuning.rate * objective.l1)
+
+
+def momentum_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
+    """Polyak's heavy ball."""
+    last = w
+    while True:
+        gradient = objective.gradient(w)
+        yield w, gradient
+        last, w = w, w - tuning.rate * gradient + MOMENTUM * (w - last)
+        if objective.has_l1:
+            w = shrink(w, tuning.rate * objective.l1)
+
+
+def adam(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
+    """m and v are running means of the gradient and its square, corrected for having started at 0."""
+    m, v = np.zeros_like(w), np.zeros_like(w)
+    beta1, beta2 = ADAM_DECAYS
+    for t in count(1):
+        gradient = objective.gradient(w)
+        yield w, gradient
+        m = beta1 * m + (1 - beta1) * gradient
+        v = beta2 * v + (1 - beta2) * gradient**2
+        w = w - tuning.rate / (1 - beta1**t) * m / (np.sqrt(v / (1 - beta2**t)) + ADAM_EPSILON)
+
+
+def newton(objective: Objective, w: Floats, _: Tuning) -> Steps:
+    """Far from the optimum a full step can overshoot, so it is halved until the objective falls."""
+    value, steps = objective.value(w), NewtonSteps(objective)
+    while True:
+        gradient = objective.gradient(w)
+        yield w, gradient
+        step = steps.at(w, gradient)
+        moved = backtrack(objective, w, value, step, promised_fall(objective, w, gradient, step))
+        if moved is None:  # where every sigmoid is saturated there is no curvature to steer by
+            step = -objective.slope(w, gradient) * (np.abs(w).max() + 1) / (np.abs(gradient).max() + 1e-300)
+            moved = backtrack(objective, w, value, step, promised_fall(objective, w, gradient, step))
+        if moved is None or moved[1] >= value:
+            w = w if moved is None else moved[0]
+            yield from repeat((w, objective.gradient(w)))  # as low as floating point can tell
+        else:
+            w, value = moved
+
+
 def conjugate_gradient(objective: Objective, w: Floats, _: Tuning) -> Steps:
     """Polak and Ribière's form: each direction is downhill plus a share of the last one."""
     gradient = objective.gradient(w)
-    direction = -gradient
-    reach = 1 / (np.abs(gradient).max() + 1)
+    direction, reach = -gradient, 1.0
     while True:
         yield w, gradient
         if not gradient.dot(direction) < 0:
             direction = -gradient
-        reach, new_gradient = line_search(objective, w, gradient, direction, reach)
-        w = w + reach * direction
+        heading = _unit(direction)
+        reach, new_gradient = line_search(objective, w, gradient, heading, reach)
+        moved = w + reach * heading
+        if (moved == w).all() and (direction == -gradient).all():
+            yield from repeat((w, gradient))  # as low as floating point can tell
         share = new_gradient.dot(new_gradient - gradient) / (gradient.dot(gradient) + 1e-300)
-        gradient, direction = new_gradient, max(share, 0) * direction - new_gradient
+        w, gradient, direction = moved, new_gradient, max(share, 0) * direction - new_gradient
 
 
-def line_search(
-    objective: Objective, w: Floats, gradient: Floats, direction: Floats, guess: float
-) -> tuple[float, Floats]:
-    """How far along a downhill direction the slope all but vanishes, and the gradient there.
+def lbfgs(objective: Objective, w: Floats, _: Tuning) -> Steps:
+    """Newton's method, with the Hessian guessed from how the gradient changed over the last moves."""
+    gradient = objective.gradient(w)
+    history: deque[tuple[Floats, Floats, float]] = deque(maxlen=REMEMBERED_MOVES)
+    while True:
+        yield w, gradient
+        direction = -_inverse_hessian_times(gradient, history) if history else -_unit(gradient)
+        reach, new_gradient = line_search(objective, w, gradient, direction, 1.0)
+        moved = w + reach * direction if reach else w
+        move, change = moved - w, new_gradient - gradient
+        if (curvature := float(move.dot(change))) > 1e-280:
+            history.append((move, change, curvature))
+        elif history:
+            history.clear()
+        elif not move.any():
+            yield from repeat((w, gradient))  # as low as floating point can tell
+        w, gradient = moved, new_gradient
 
-    The objective is convex, so it has fallen at any place where the slope is still downhill.
-    """
-    first_slope = float(gradient.dot(direction))
-    low, low_slope, high, high_slope = 0.0, first_slope, np.inf, np.inf
-    reach = guess or 1.0
-    for attempt in range(200 if first_slope < 0 else 0):
-        trial = objective.gradient(w + reach * direction)
-        slope = float(trial.dot(direction))
-        if slope <= 0:
-            low, low_slope, gradient = reach, slope, trial
-            if slope >= 0.05 * first_slope:
-                break
-        else:
-            high, high_slope = reach, slope
-        if high == np.inf:
-            reach *= 3
-        elif attempt % 3 == 2 or not np.isfinite(high_slope):
-            reach = (low + high) / 2  # the secant alone can creep
-        else:
-            reach = low + (high - low) * (0.01 * first_slope - low_slope) / (high_slope - low_slope)
-    return low, gradient
+
+def _inverse_hessian_times(vector: Floats, history: deque[tuple[Floats, Floats, float]]) -> Floats:
+    """Nocedal's two-loop recursion."""
+    shares = []
+    for move, change, curvature in reversed(history):
+        shares.append(move.dot(vector) / curvature)
+        vector = vector - shares[-1] * change
+    _, change, curvature = history[-1]
+    vector = vector * (curvature / (change.dot(change) + 1e-300))
+    for move, change, curvature in history:
+        vector = vector + (shares.pop() - change.dot(vector) / curvature) * move
+    return vector
+
+
+def _unit(direction: Floats) -> Floats:
+    """With a largest entry of 1, so that a reach is a distance whatever the gradient's size."""
+    unit: Floats = direction / (np.abs(direction).max() or 1)
+    return unit
 
 
 def safe_rate(objective: Objective) -> float:
     return min(WATCHABLE_RATE, 1 / objective.steepest_curvature())
 
 
+def gentle_rate(objective: Objective) -> float:
+    """Momentum lengthens the steps and a batch adds noise to them, so both want less than the safe rate."""
+    return safe_rate(objective) / 3
+
+
+def adam_rate(objective: Objective) -> float:
+    """Adam moves each weight by about the rate, so the largest term decides how far the scores move."""
+    return float(0.05 / np.sqrt(np.einsum("ij,ij->j", objective.X, objective.X).max() / len(objective.X)))
+
+
 @dataclass(frozen=True)
 class Optimizer:
+    """In a rule, J is the objective and η the learning rate."""
+
     title: str
     steps: Callable[[Objective, Floats, Tuning], Steps]
     automatic_rate: Callable[[Objective], float] | None  # None where a line search sets each step's length
     takes_l1: bool
+    about: str
+    rule: str
+    uses_batches: bool = False
+    always_falls: bool = True  # whether a rise in the objective means that the rate is too high
 
 
 OPTIMIZERS = {
-    "gd": Optimizer("Gradient descent", gradient_descent, safe_rate, takes_l1=True),
-    "cg": Optimizer("Conjugate gradient", conjugate_gradient, None, takes_l1=False),
+    "gd": Optimizer(
+        "Gradient descent",
+        gradient_descent,
+        safe_rate,
+        takes_l1=True,
+        about="Steps straight downhill, by the learning rate times the gradient.",
+        rule="w ← w − η·∇J",
+    ),
+    "sgd": Optimizer(
+        "Mini-batch SGD",
+        stochastic_descent,
+        gentle_rate,
+        takes_l1=True,
+        about="Estimates the gradient from a few random points at each step, so its path jitters.",
+        rule="w ← w − η·∇J(batch)",
+        uses_batches=True,
+        always_falls=False,
+    ),
+    "momentum": Optimizer(
+        "Momentum",
+        momentum_descent,
+        gentle_rate,
+        takes_l1=True,
+        about="Keeps 90% of its last move, like a heavy ball that gathers speed along a valley.",
+        rule="w ← w − η·∇J + 0.9·(w − previous w)",
+        always_falls=False,
+    ),
+    "adam": Optimizer(
+        "Adam",
+        adam,
+        adam_rate,
+        takes_l1=False,
+        about="Gives each weight its own step size, from running means of its gradient and of its square.",
+        rule="w ← w − η·mean(∇J) / (√mean(∇J²) + ε)",
+        always_falls=False,
+    ),
+    "newton": Optimizer(
+        "Newton’s method",
+        newton,
+        None,
+        takes_l1=True,
+        about="Uses the curvature to jump to the bottom of the local bowl, and needs only a few steps.",
+        rule="w ← w − t·H⁻¹·∇J, t = 1, ½, ¼, … until J falls",
+    ),
+    "cg": Optimizer(
+        "Conjugate gradient",
+        conjugate_gradient,
+        None,
+        takes_l1=False,
+        about="Goes to the lowest point along a line, then turns so as not to undo its earlier moves.",
+        rule="d ← −∇J + β·d, w ← w + t·d, t by line search",
+    ),
+    "lbfgs": Optimizer(
+        "L-BFGS",
+        lbfgs,
+        None,
+        takes_l1=False,
+        about="Guesses the curvature from its last ten moves; it is scikit-learn’s default solver.",
+        rule="w ← w − t·B·∇J, B ≈ H⁻¹, t by line search",
+    ),
 }

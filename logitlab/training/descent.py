@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import islice
 from math import floor, log10
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.experiment.settings import Settings
+from logitlab.learn.batches import batch_at
 from logitlab.learn.best_fit import Status
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.objective import quiet_overflow
@@ -37,8 +39,14 @@ class Descent:
     """
 
     def __init__(
-        self, problem: LogisticProblem, settings: Settings, test_loss: Callable[[Floats], float | None]
+        self,
+        problem: LogisticProblem,
+        settings: Settings,
+        test_loss: Callable[[Floats], float | None],
+        data_rows: Ints | None = None,
     ) -> None:
+        """`data_rows` are the training rows' numbers in the data, where it has other rows too."""
+        self._data_rows = data_rows
         self.problem, self.settings, self._test_loss = problem, settings, test_loss
         self.optimizer = OPTIMIZERS[settings.optimizer]
         self.rate = self._choose_rate()
@@ -69,9 +77,25 @@ class Descent:
         count = self._count
         return self._steps[:count], self._weights[:count]
 
+    def batch_rows(self, step: float) -> Ints | None:
+        """The rows of the data that the move from this step is taken on. None if every step uses them all.
+
+        Under one-vs-one each duel draws its own batch, and these are all of them together.
+        """
+        if not self.optimizer.uses_batches:
+            return None
+        size, seed = self.settings.batch_size, self.settings.seed
+        batches = [seen[batch_at(int(step), len(seen), size, seed)] for seen in self._rows_seen]
+        return np.unique(np.concatenate(batches))
+
+    @cached_property
+    def _rows_seen(self) -> list[Ints]:
+        seen = map(self.problem.rows_seen, self.problem.scheme.contests[: len(self.problem.objectives)])
+        return [rows if self._data_rows is None else self._data_rows[rows] for rows in seen]
+
     def steps(self) -> list[Steps]:
         """Each objective's steps, from the start again. They repeat exactly."""
-        tuning = Tuning(self.rate or 0.0, self.settings.seed)
+        tuning = Tuning(self.rate or 0.0, self.settings.seed, self.settings.batch_size)
         starts = zip(self.problem.objectives, self.problem.parts(self.start), strict=True)
         return [self.optimizer.steps(objective, start, tuning) for objective, start in starts]
 
@@ -104,9 +128,9 @@ class Descent:
             began, size = time.perf_counter(), min(size, total)
             weights, slopes = [], []
             for objective, source in zip(self.problem.objectives, sources, strict=True):
-                w, gradient = (
-                    np.concatenate(rows).reshape(size, -1) for rows in zip(*islice(source, size), strict=True)
-                )
+                # Joining the bytes takes a fraction of the time that stacking many small arrays does.
+                columns = zip(*islice(source, size), strict=True)
+                w, gradient = (np.frombuffer(b"".join(rows)).reshape(size, -1) for rows in columns)
                 weights.append(w)
                 slopes.append(objective.slope(w, gradient))
             total -= size
@@ -151,7 +175,10 @@ class Descent:
         if self.curve[-1].step < step:
             self._add_to_curve(step, recent[-1])
         values = np.array([self.problem.value(weights) for weights in recent])
-        self.rising = bool((values[1:] > values[:-1] * (1 + 1e-6)).any())
+        if self.optimizer.always_falls:
+            self.rising = bool((values[1:] > values[:-1] * (1 + 1e-6)).any())
+        else:  # noise and momentum go uphill now and then, but not to far above the start
+            self.rising = bool(values.mean() > 2 * self.problem.value(self.start))
         self.status = status
 
     def _index(self, step: float) -> int:

@@ -30,11 +30,8 @@ def fit_notices(run: Run) -> Iterator[Notice]:
         yield Notice("separable", text, Remedy("Add a penalty", edits.change_settings(penalty="l2")))
     if run.optimum and run.optimum.status == "step_limit":
         text = "This model is too badly scaled to solve exactly, so the fit shown is only close to the best."
-        yield Notice(
-            "inexact",
-            text,
-            Remedy("Use the default scaling and C", edits.change_settings(standardize=True, C=1.0)),
-        )
+        tamed = edits.change_settings(standardize=True, penalty="l2", C=1.0)
+        yield Notice("inexact", text, Remedy("Use the default scaling and penalty", tamed))
     trained = np.bincount(run.data.labels[run.split.train], minlength=len(run.data.classes))
     if missing := [
         name
@@ -59,10 +56,13 @@ def descent_notices(run: Run, at_end: bool) -> Iterator[Notice]:
     if descent is None or run.optimum is None:
         return
     automatic = Remedy("Use the automatic rate", edits.change_settings(rate=None), resumes=True)
+    typed_rate = settings.rate is not None and descent.rate is not None
     if descent.status == "diverged":
-        text = f"The learning rate is too high: the weights blew up after step {descent.last_step:,}."
-        yield Notice("diverged", text, automatic if settings.rate else None)
-    elif descent.status == "step_limit" and descent.rising and settings.rate:
+        cause = "The learning rate is too high" if typed_rate else "This model is too badly scaled"
+        text = f"{cause}: the weights blew up after step {descent.last_step:,}."
+        rescale = Remedy("Standardize", edits.change_settings(standardize=True, start="random"), resumes=True)
+        yield Notice("diverged", text, automatic if typed_rate else None if settings.standardize else rescale)
+    elif descent.status == "step_limit" and descent.rising and typed_rate:
         text = "The learning rate is too high: the steps overshoot, and the loss does not settle."
         yield Notice("overshooting", text, automatic)
     if descent.status == "step_limit" and at_end:
