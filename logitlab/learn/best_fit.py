@@ -14,9 +14,9 @@ from logitlab.learn.separation import proves_separation
 
 Status = Literal["converged", "step_limit", "diverged", "no_optimum"]
 
-_MAX_STEPS = 600
+_MAX_STEPS, _MAX_ITERATED_STEPS = 600, 200
 _STRUGGLING_STEPS = 40  # a well-behaved objective is solved long before this
-_MOST_PRECISE_WEIGHTS = 700
+_MOST_PRECISE_WEIGHTS = 300
 _SAMPLE_FROM_ROWS, _SAMPLE_STRIDE = 4_000, 13
 _CLOSE, _NEARLY_FLAT = 1e-6, 1e-9  # in the fall that the next step promises
 _ROUNDING_IN_A_SCORE = 4e-15
@@ -77,14 +77,15 @@ def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
     penalized = objective.has_l1 or objective.has_l2
     can_be_precise = not objective.has_l1 and objective.size <= _MOST_PRECISE_WEIGHTS
     newton, next_proof, struggling = NewtonSteps(objective), 0, False
-    for steps in range(_MAX_STEPS):
+    limit = _MAX_ITERATED_STEPS if newton.iterates else _MAX_STEPS
+    for steps in range(limit):
         checkpoint()
         if not penalized and value < 0.01 * objective.shares.min():
             return Optimum(w, "no_optimum", steps)  # every row is right, at 99% or more
         gradient, precise = objective.gradient(w), struggling and can_be_precise
         step = precise_step(objective, w, gradient) if precise else newton.at(w, gradient)
         fall = promised_fall(objective, w, gradient, step)
-        moved = backtrack(objective, w, value, step, fall)
+        moved = backtrack(objective, w, value, step, fall, to_the_wall=steps > 5)
         stuck = moved is None and abs(fall) > _NEARLY_FLAT
         ended = moved is None or _is_last_step(objective, w, step, fall, newton.is_exact)
         if not penalized and (ended or (steps >= next_proof and (struggling or fall < _NEARLY_FLAT))):
@@ -95,7 +96,7 @@ def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
         if ended and not (stuck and can_be_precise and not precise):
             return Optimum(w, "step_limit" if stuck and fall > _CLOSE else "converged", steps + bool(moved))
         struggling = struggling or stuck or steps >= _STRUGGLING_STEPS
-    return Optimum(w, "converged" if fall < _NEARLY_FLAT / 10 else "step_limit", _MAX_STEPS)
+    return Optimum(w, "converged" if fall < _NEARLY_FLAT / 10 else "step_limit", limit)
 
 
 def _is_last_step(objective: Objective, w: Floats, step: Floats, fall: float, is_exact: bool) -> bool:

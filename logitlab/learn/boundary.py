@@ -1,9 +1,10 @@
 """The lines where a model changes its mind, traced over a grid."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
@@ -55,8 +56,24 @@ def shading_boundary(shading: Shading) -> Lines:
 def zero_lines(field: Floats) -> Lines:
     if not field.min() <= 0 < field.max():
         return []
-    lines = contour_generator(z=field, name="serial", line_type=LineType.Separate, corner_mask=False).lines(0)
+    # `contour_generator` would spend longer on checking the field than this does on tracing it.
+    lines = SerialContourGenerator(
+        *_coordinates(field.shape),
+        np.asarray(field, dtype=float),
+        np.zeros((), dtype=bool),  # no mask
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    ).lines(0)
     return [np.asarray(line) for line in lines]
+
+
+@lru_cache(maxsize=2)
+def _coordinates(shape: tuple[int, int]) -> tuple[Floats, Floats]:
+    rows, columns = np.indices(shape, dtype=float)
+    return columns, rows
 
 
 def _with_rows(grid: Grid) -> tuple[Grid, int]:
@@ -70,24 +87,26 @@ def _region_borders(
     winners: Ints, advantage: Callable[[int], Floats], predict: Callable[[Floats], Ints] | None
 ) -> Lines:
     """Each border once, so that dashes stay dashes: a class draws only its borders with later classes."""
-    lines = []
+    owners, outlines = [], []
     for k in range(int(winners.min()), int(winners.max())):
         checkpoint()
-        outlines = zero_lines(advantage(k)) if (winners == k).any() else []
-        if not outlines:
-            continue
-        vertices = np.concatenate(outlines)
-        # A vertex lies on the edge between two grid places, of which one is this class's.
-        low, high = np.floor(vertices + 1e-9), np.ceil(vertices - 1e-9)
-        at_low, at_high = (winners[end[:, 1].astype(int), end[:, 0].astype(int)] for end in (low, high))
-        if predict:
-            vertices = _bisected(low, high, at_low == k, lambda at, k=k: predict(at) == k)  # type: ignore[misc]
-        cuts = np.cumsum([len(outline) for outline in outlines[:-1]], dtype=int)
-        ours = np.minimum(at_low, at_high) >= k
-        for outline, keep in zip(np.split(vertices, cuts), np.split(ours, cuts), strict=True):
-            edges = np.flatnonzero(np.diff(keep, prepend=False, append=False))
-            # One vertex further at each end closes the gap where three classes meet.
-            lines += [outline[max(start - 1, 0) : end + 1] for start, end in edges.reshape(-1, 2)]
+        for outline in zero_lines(advantage(k)) if (winners == k).any() else []:
+            owners.append(k)
+            outlines.append(outline)
+    if not outlines:
+        return []
+    lengths = [len(outline) for outline in outlines]
+    vertices, owner = np.concatenate(outlines), np.repeat(owners, lengths)
+    # A vertex lies on the edge between two grid places, of which one is its owner's.
+    low, high = np.floor(vertices + 1e-9), np.ceil(vertices - 1e-9)
+    at_low, at_high = (winners[end[:, 1].astype(int), end[:, 0].astype(int)] for end in (low, high))
+    if predict:
+        vertices = _bisected(low, high, at_low == owner, lambda at: predict(at) == owner)
+    lines, cuts, ours = [], np.cumsum(lengths)[:-1], np.minimum(at_low, at_high) >= owner
+    for outline, keep in zip(np.split(vertices, cuts), np.split(ours, cuts), strict=True):
+        edges = np.flatnonzero(np.diff(keep, prepend=False, append=False))
+        # One vertex further at each end closes the gap where three classes meet.
+        lines += [outline[max(start - 1, 0) : end + 1] for start, end in edges.reshape(-1, 2)]
     return lines
 
 

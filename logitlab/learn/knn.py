@@ -12,6 +12,7 @@ from logitlab.learn.knn_map import VoteMap, Voters, encode, legend
 
 _NEIGHBOURS_A_CHUNK = 1_000_000  # bounds memory
 _VALUES_A_CHUNK = 200_000_000  # bounds the wait for a cancel, when a search has to read every row
+_FARTHEST = 1e150  # so that a squared distance stays finite
 _TIE_EFFORT = 15_000_000  # roughly how many rows a map should visit to break its ties
 
 
@@ -73,7 +74,8 @@ class KnnModel:
         votes.codes[rows, columns] = encode(self._votes(places).T, self.k)[asked.cumsum() - 1]
 
     def _scaled(self, places: Floats) -> Floats:
-        return (places - self._mean) / self._scale
+        with np.errstate(over="ignore"):
+            return ((places - self._mean) / self._scale).clip(-_FARTHEST, _FARTHEST)
 
     def _seen_from(self, grid: Grid) -> tuple[Voters, Floats, Floats]:
         """The training rows and the grid's xs and ys, all in the units of distance."""

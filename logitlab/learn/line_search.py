@@ -41,7 +41,7 @@ def line_search(
 
 
 def backtrack(
-    objective: Objective, w: Floats, value: float, step: Floats, fall: float
+    objective: Objective, w: Floats, value: float, step: Floats, fall: float, to_the_wall: bool = False
 ) -> tuple[Floats, float] | None:
     """Halve the step until the objective falls by a fair part of the promise. None if it never does."""
     share = 1.0
@@ -49,6 +49,10 @@ def backtrack(
         trial = w + share * step
         trial_value = objective.value(trial)
         if trial_value < value - 1e-4 * share * max(fall, 0):
+            if share < 1 and to_the_wall:
+                nearer = w + _bottom(objective, w, step, share) * step
+                if (nearer_value := objective.value(nearer)) < trial_value:
+                    return nearer, nearer_value
             return trial, trial_value
         if share == 1 and fall < FLAT and trial_value <= value * (1 + FLAT):
             return trial, trial_value  # the fall is smaller than the objective's last digit
@@ -56,3 +60,20 @@ def backtrack(
         if share * fall < 1e-16 * value:
             break
     return None
+
+
+def _bottom(objective: Objective, w: Floats, step: Floats, share: float) -> float:
+    """Where the objective turns uphill, between this share of the step and twice that.
+
+    At a high degree a far point is a wall: flat until its margin is used up, then steep. Only right at
+    the wall does the Hessian show it, so that the next step can follow it.
+    """
+    low, high, fastest = share, 2 * share, np.abs(objective.margins(step)).max()
+    for _ in range(40):
+        if (high - low) * fastest < 1:
+            break
+        middle = (low + high) / 2
+        at = w + middle * step
+        uphill = (objective.gradient(at) + objective.l1 * np.sign(at)).dot(step) > 0
+        low, high = (low, middle) if uphill else (middle, high)
+    return low

@@ -108,7 +108,7 @@ class LogisticProblem:
         class_count: int,
         *,
         degree: int = 1,
-        penalty: Penalty = Penalty(),  # noqa: B008 (it is frozen)
+        penalty: Penalty = Penalty(),
         standardize: bool = True,
         multiclass: str = "softmax",
         balanced: bool = False,

@@ -146,7 +146,11 @@ class OneVsOne(Scheme):
     def standings(self, scores: Floats) -> Floats:
         """Votes, plus the summed scores squeezed into ±⅓ so that they only break ties."""
         sums = np.tensordot(self._sides, scores, 1)
-        standings: Floats = sums / (3 * (np.abs(sums) + 1)) + self.votes(scores)
+        room = np.abs(sums)
+        room += 1
+        room *= 3
+        standings: Floats = np.divide(sums, room, out=sums)
+        standings += self.votes(scores)
         return standings
 
     def probabilities(self, scores: Floats) -> None:

@@ -13,6 +13,7 @@ from logitlab.learn.objective import Objective, SoftmaxObjective, triangle_of
 _DENSE_SIZE, _DENSE_SIZE_UNPENALIZED = 300, 2_500
 # Keeps a flat direction solvable. It shortens steps a little, but does not move the point where they end.
 _DAMPING = 1e-14
+_MOST_SIGN_CHANGES = 40  # rounds in one step; past that, a fresh Hessian is the better use of time
 _SMALLEST_ROOT = 1e-12  # relative to the largest; below it, a direction of the Hessian's root is noise
 
 
@@ -22,15 +23,15 @@ class NewtonSteps:
     def __init__(self, objective: Objective) -> None:
         self._objective = objective
         dense_size = _DENSE_SIZE if objective.has_l2 else _DENSE_SIZE_UNPENALIZED
-        self._iterates = objective.blocks > 1 and objective.size > dense_size and not objective.has_l1
-        self.is_exact = not (self._iterates or objective.has_l1)
+        self.iterates = objective.blocks > 1 and objective.size > dense_size and not objective.has_l1
+        self.is_exact = not (self.iterates or objective.has_l1)
         self._prepared: tuple[Floats, Callable[[Floats], Floats]] | None = None
 
     def at(self, w: Floats, gradient: Floats) -> Floats:
         objective = self._objective
         if objective.has_l1:
             return _step_with_l1(objective, w, gradient)
-        if not self._iterates:
+        if not self.iterates:
             return _solved(_solvable_hessian(objective, w), -gradient)
         assert isinstance(objective, SoftmaxObjective)
         if self._prepared is None or np.abs(objective.margins(w - self._prepared[0])).mean() > 1:
@@ -135,12 +136,13 @@ def _bottom_with_l1(hessian: Floats, gradient: Floats, l1: Floats, start: Floats
     change sign, and once none does, let in the zeros whose slope is steeper than L1.
     """
 
-    def height(x: Floats) -> float:
-        d = x - start
-        return float(d.dot(gradient + hessian.dot(d) / 2) + l1.dot(np.abs(x) - np.abs(start)))
+    def heights(xs: Floats) -> Floats:
+        d = xs - start
+        quadratic: Floats = (d * (gradient + d @ hessian / 2)).sum(axis=1)
+        return quadratic + (np.abs(xs) - np.abs(start)) @ l1
 
     x, signs, kinked, settled = start.copy(), np.sign(start), l1 > 0, False
-    for _ in range(20 * len(x) + 20):
+    for _ in range(_MOST_SIGN_CHANGES):
         checkpoint()
         slope = gradient + hessian.dot(x - start)
         if settled:
@@ -161,9 +163,10 @@ def _bottom_with_l1(hessian: Floats, gradient: Floats, l1: Floats, start: Floats
             break  # only rounding can turn every newcomer away
         crossing = kinked & ((x + move) * signs < 0)
         settled = not crossing.any()
-        target = np.where(crossing, 0, x + move)
-        if not settled and height(target) >= height(x):
-            reach = np.divide(-x, move, out=np.full_like(x, np.inf), where=crossing)
-            target = np.where(reach == reach.min(), 0, x + reach.min() * move)
-        x, signs = target, np.sign(target)
+        # Going as far as the first weight to reach zero always helps. Going past several often helps more.
+        reach = np.divide(-x, move, out=np.full_like(x, np.inf), where=crossing)
+        shares = [1.0] if settled else np.geomspace(max(reach.min(), 1e-300), 1, 8)
+        stops = np.array([np.where(reach <= share, 0, x + share * move) for share in shares])
+        x = stops[heights(stops).argmin()]
+        signs = np.sign(x)
     return x

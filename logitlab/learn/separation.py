@@ -23,20 +23,20 @@ def proves_separation(objective: Objective, w: Floats) -> bool:
     held = objective.margins(w) < np.log(objective.shares / _NEGLIGIBLE_LOSS)
     root = objective.margin_root(held)
     _, sizes, directions = np.linalg.svd(root, full_matrices=len(root) < objective.size)
-    free = directions[np.count_nonzero(sizes > _ROUNDING * sizes.max(initial=0)) :]
+    real = sizes[sizes > _ROUNDING * sizes.max(initial=0)]
+    free = directions[len(real) :]
     if held.all() or not len(free):
         return False
+    # A direction that is nearly free, as an outlier makes one, leaks into the free ones through rounding.
+    noise = max(1000 * _ROUNDING, 1e-14 * real[0] / real[-1] if len(real) else 0)
     row_sizes = np.linalg.norm(objective.X, axis=1)
-    if _only_raises(objective.margins(free @ w @ free) / row_sizes, float(np.linalg.norm(w))):
+    changes = objective.margins(free @ w @ free) / row_sizes / (np.linalg.norm(w) or 1)
+    if changes.min() >= -_ROUNDING and changes.max() > noise:
         return True
     if len(free) * held.size > _MOST_SEARCHED_ENTRIES:
         return False
     effects = np.column_stack([(objective.margins(direction) / row_sizes)[~held] for direction in free])
-    return _can_only_raise(effects[np.linalg.norm(effects, axis=1) > 1000 * _ROUNDING])
-
-
-def _only_raises(changes: Floats, length: float) -> bool:
-    return bool(changes.min() >= -_ROUNDING * length and changes.max() > 1000 * _ROUNDING * length)
+    return _can_only_raise(effects[np.linalg.norm(effects, axis=1) > noise])
 
 
 def _can_only_raise(effects: Floats) -> bool:
@@ -53,4 +53,4 @@ def _can_only_raise(effects: Floats) -> bool:
     except RuntimeError:  # it gave up, which proves nothing
         return False
     length = float(np.linalg.norm(nearest))
-    return length > 1e-6 and _only_raises(effects @ nearest, 100 * length)
+    return length > 1e-6 and bool((effects @ nearest).min() >= -100 * _ROUNDING * length)

@@ -6,6 +6,8 @@ import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.experiment import edits
+from logitlab.experiment.document import Experiment
+from logitlab.experiment.edit import edit
 from logitlab.limits import MAX_SEED, MAX_STEPS
 from logitlab.training.obstacles import Notice, Remedy
 from logitlab.training.run import Run
@@ -13,6 +15,7 @@ from logitlab.wording import counted, number
 
 _HUGE_OFFSET = 1_000  # mean over deviation
 _UNEQUAL_UNITS = 100  # widest deviation over narrowest
+_RESHUFFLES = 50
 
 
 def fit_notices(run: Run) -> Iterator[Notice]:
@@ -39,13 +42,23 @@ def fit_notices(run: Run) -> Iterator[Notice]:
         if has[0] and not has[1]
     ]:
         text = f"Every point of {_listed(missing)} is in the test split, so the model never predicts it."
-        reshuffle = edits.resplit(seed=(run.split.seed + 1) % MAX_SEED)
-        yield Notice("class_missing", text, Remedy("Reshuffle", reshuffle))
+        yield Notice("class_missing", text, Remedy("Reshuffle", _reshuffle_to_train_every_class()))
     if not run.settings.has_weights and run.settings.k > (rows := len(run.split.train)):
         text = (
             f"There are only {counted(rows, 'training point')}, so k is {rows:,} and not {run.settings.k:,}."
         )
         yield Notice("k_limited", text, Remedy(f"Set k to {rows:,}", edits.change_settings(k=rows)))
+
+
+@edit("Change test split")
+def _reshuffle_to_train_every_class(experiment: Experiment) -> Experiment:
+    """The next seed that does. If none is found, the test split is too large for this data, and goes."""
+    data = experiment.data
+    for offset in range(1, _RESHUFFLES + 1):
+        shuffled = edits.resplit(seed=(experiment.split.seed + offset) % MAX_SEED).apply(experiment)
+        if np.count_nonzero(np.bincount(data.labels[shuffled.split.train])) == np.count_nonzero(data.counts):
+            return shuffled
+    return edits.resplit(share=0.0).apply(experiment)
 
 
 def descent_notices(run: Run, at_end: bool) -> Iterator[Notice]:
@@ -85,8 +98,9 @@ def data_notices(run: Run) -> Iterator[Notice]:
         return
     data, settings = run.data, run.settings
     columns = np.ascontiguousarray(data.points[run.split.train].T)
-    constant = columns.min(axis=1) == columns.max(axis=1)
-    deviations = np.where(constant, 0, columns.std(axis=1))
+    spans = np.ptp(columns, axis=1)
+    constant = spans == 0
+    deviations = spans * (columns / np.where(constant, 1, spans)[:, None]).std(axis=1)  # tiny squares vanish
     if constant.any():
         feature = int(constant.argmax())
         text = (
@@ -108,8 +122,9 @@ def data_notices(run: Run) -> Iterator[Notice]:
         narrow, wide = varied[deviations[varied].argmin()], varied[deviations[varied].argmax()]
         if deviations[wide] > _UNEQUAL_UNITS * deviations[narrow]:
             effect = "a descent crawls" if settings.has_weights else "it alone decides who is near"
+            ratio = min(float(deviations[wide]) / float(deviations[narrow]), 1e300)
             text = (
-                f"“{data.features[wide]}” spreads {number(deviations[wide] / deviations[narrow], 2)} times "
+                f"“{data.features[wide]}” spreads {number(ratio, 2)} times "
                 f"as far as “{data.features[narrow]}”, so {effect}."
             )
             yield Notice("different_units", text, standardize)

@@ -1,0 +1,55 @@
+"""Settings refuse what cannot be used."""
+
+import math
+
+import pytest
+
+from logitlab.errors import InputError
+from logitlab.experiment.settings import CHOICES, RANGES, Settings, parse_start
+from logitlab.learn.logistic import Penalty
+
+
+@pytest.mark.parametrize("field", RANGES)
+def test_each_range_holds_at_both_ends(field):
+    name, low, high = RANGES[field]
+    for value in (low, high):
+        assert getattr(Settings(**{field: value}), field) == value
+    for value in (math.nextafter(low, -1), math.nextafter(high, math.inf), math.nan):
+        with pytest.raises(InputError, match=name):
+            Settings(**{field: value})
+
+
+@pytest.mark.parametrize("field", CHOICES)
+def test_an_unknown_choice_is_named(field):
+    with pytest.raises(InputError, match="other"):
+        Settings(**{field: "other"})
+
+
+@pytest.mark.parametrize(
+    ("penalty", "expected"),
+    [
+        ("none", Penalty(math.inf)),
+        ("l1", Penalty(3, 1)),
+        ("l2", Penalty(3, 0)),
+        ("elasticnet", Penalty(3, 0.2)),
+    ],
+)
+def test_the_penalty(penalty, expected):
+    assert Settings(penalty=penalty, C=3, l1_ratio=0.2).full_penalty == expected
+
+
+def test_typed_starts():
+    assert [parse_start(text) for text in (" Random", "zero", "−1, 2;3e1 4")] == [
+        "random",
+        "zeros",
+        (-1, 2, 30, 4),
+    ]
+    for text in ("one, two", "1, nan", "1e100"):
+        with pytest.raises(InputError):
+            Settings(start=parse_start(text))
+
+
+def test_the_summary_names_only_what_matters():
+    assert Settings(penalty="none").summary(2) == "Logistic, degree 1, no penalty"
+    assert Settings(multiclass="ovo").summary(3) == "Logistic, degree 1, L2, C = 1, one-vs-one"
+    assert Settings(model="knn", standardize=False).summary(3) == "kNN, k = 5, not standardized"

@@ -1,0 +1,101 @@
+"""The shading against `predict_proba`, and the boundary against `predict`."""
+
+import numpy as np
+import pytest
+from scipy.spatial import KDTree
+from scipy.special import expit
+
+from logitlab.experiment.settings import Settings
+from logitlab.learn.boundary import model_boundary
+from logitlab.learn.grid import Grid
+from logitlab.learn.logistic import LogisticProblem
+from tests.references import clouds, problem_of, reference_model
+
+XS, YS = np.linspace(-3, 3, 241), np.linspace(2.5, -2.5, 161)
+GRIDS = {
+    1: Grid(XS, np.zeros(1), (0,), (0.0,)),
+    2: Grid(XS, YS, (0, 1), (0.0, 0.0)),
+    3: Grid(XS, YS, (2, 0), (0.0, 0.7, 0.0)),
+}
+CASES = [
+    (features, classes, multiclass, degree)
+    for classes, multiclass in [(2, "softmax"), (3, "softmax"), (5, "ovr"), (4, "ovo")]
+    for features, degree in [(1, 3), (2, 1), (2, 9), (3, 2)]
+]
+
+
+def fitted(features, classes, multiclass, degree):
+    points, labels = clouds(4, 150, classes, features, spread=1.2)
+    problem = problem_of(points, labels, degree=degree, multiclass=multiclass)
+    reference = reference_model(Settings(degree=degree, multiclass=multiclass), classes).fit(points, labels)
+    return problem.model(problem.best_fit().weights), reference
+
+
+def mesh(grid):
+    return grid.places(*(values.ravel() for values in np.meshgrid(grid.xs, grid.ys)))
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_shading_is_the_true_probability(case):
+    (model, reference), grid = fitted(*case), GRIDS[case[0]]
+    shading, places = model.shading(grid), mesh(grid)
+    if case[2] == "ovo":  # the chance that a class has in its closest duel
+        terms, chances = reference[:-1].transform(places), np.ones((len(places), case[1]))
+        for (positive, negative), duel in zip(model.contests, reference[-1].estimators_, strict=True):
+            p = expit(duel.decision_function(terms))
+            chances[:, [positive, negative]] = np.minimum(chances[:, [positive, negative]], np.c_[p, 1 - p])
+        lead = (2 * chances.max(axis=1) - 1).clip(0)
+    else:
+        ranked = np.sort(reference.predict_proba(places))
+        lead = ranked[:, -1] - ranked[:, -2]
+    # Two classes are coded by score, in steps that are worth 0.012 of lead at the boundary.
+    np.testing.assert_allclose(
+        shading.lead[shading.codes].ravel(), lead, atol=0.012 if case[1] == 2 else 0.003
+    )
+    clear = lead > 1e-3
+    np.testing.assert_array_equal(
+        shading.favourite[shading.codes].ravel()[clear], reference.predict(places)[clear]
+    )
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_the_boundary_is_where_the_prediction_changes(case):
+    (model, reference), grid = fitted(*case), GRIDS[case[0]]
+    winners = reference.predict(mesh(grid)).reshape(len(grid.ys), -1)
+    across, down = (np.argwhere(np.diff(winners, axis=axis))[:, ::-1] for axis in (1, 0))
+    changes = np.vstack([across + np.array([0.5, 0]), down + np.array([0, 0.5])])
+    lines = model_boundary(model, grid)
+    drawn = np.vstack([np.linspace(line[:-1], line[1:], 60).reshape(-1, 2) for line in lines])
+    # Where three regions meet, or one thins to a point, the line may be off by one of its samples.
+    for distances in (KDTree(changes).query(drawn)[0], KDTree(drawn).query(changes)[0]):
+        assert np.quantile(distances, 0.9) < 1.2
+        assert np.quantile(distances, 0.99) < 6
+
+
+@pytest.mark.parametrize(("threshold", "x"), [(0.5, 0.5), (expit(1), 1.0)])
+def test_a_vertical_boundary_at_any_threshold(threshold, x):
+    model = problem_of(*clouds(0), standardize=False, threshold=threshold).model(np.array([-1.0, 2, 0]))
+    (line,) = model_boundary(model, GRIDS[2])
+    np.testing.assert_allclose(-3 + line[:, 0] / 40, x)
+    assert sorted(line[[0, -1], 1]) == [0, 160]
+    assert model.predict(np.array([[x - 0.01, 0], [x + 0.01, 0]])).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("multiclass", ["softmax", "ovr", "ovo"])
+def test_a_class_without_points_keeps_the_others_numbers(multiclass):
+    points, labels = clouds(4, 150, 3, spread=2)
+    problem = LogisticProblem(points, np.array([0, 2, 4])[labels], 5, multiclass=multiclass)
+    model = problem.model(problem.best_fit().weights)
+    shading = model.shading(GRIDS[2])
+    assert set(model.predict(points)) == set(shading.favourite[shading.codes].ravel()) == {0, 2, 4}
+
+
+@pytest.mark.parametrize(("classes", "multiclass"), [(2, "ovr"), (3, "softmax"), (3, "ovr"), (3, "ovo")])
+def test_far_outside_the_data_nothing_is_nan(classes, multiclass):
+    problem = problem_of(*clouds(0, classes=classes), degree=12, multiclass=multiclass)
+    model, grid = problem.model(problem.best_fit().weights), Grid(1e90 * XS, 1e90 * YS, (0, 1), (0.0, 0.0))
+    shading = model.shading(grid)
+    assert np.isfinite(shading.lead[shading.codes]).all()
+    assert all(np.isfinite(line).all() for line in model_boundary(model, grid))
+    if multiclass != "ovo":
+        np.testing.assert_allclose(model.probabilities(mesh(grid)[::997]).sum(axis=1), 1)

@@ -1,0 +1,47 @@
+"""Numbers as people read them."""
+
+import pytest
+
+from logitlab.wording import counted, number, percent, steady
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0, "0"),
+        (-0.0, "0"),
+        (-0.12345, "−0.123"),
+        (0.0001, "0.0001"),
+        (999.9, "1,000"),
+        (1234567, "1,230,000"),
+        (1.5e-7, "1.5e−7"),
+        (-1e100, "−1e100"),
+    ],
+)
+def test_number(value, text):
+    assert number(value) == text
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(-0.0, "0.00"), (-1.5, "−1.50"), (0.0123, "0.012"), (12345.6, "12,350"), (2e9, "2e9")]
+)
+def test_steady(value, text):
+    assert steady(value) == text
+
+
+def test_percent_never_rounds_to_certainty():
+    assert [percent(share) for share in (0, 1e-9, 0.605, 0.99999, 1)] == [
+        "0%",
+        "<0.1%",
+        "60.5%",
+        ">99.9%",
+        "100%",
+    ]
+
+
+def test_counted():
+    assert [counted(1, "step"), counted(1000, "step"), counted(0, "class", "classes")] == [
+        "1 step",
+        "1,000 steps",
+        "0 classes",
+    ]
