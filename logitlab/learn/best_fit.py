@@ -20,6 +20,7 @@ _MOST_PRECISE_WEIGHTS = 300
 _SAMPLE_FROM_ROWS, _SAMPLE_STRIDE = 4_000, 13
 _CLOSE, _NEARLY_FLAT = 1e-6, 1e-9  # in the fall that the next step promises
 _ROUNDING_IN_A_SCORE = 4e-15
+_SMALLEST_DIRECTIONS = (1e-12, 1e-8, 1e-4)
 
 
 class Optimum(NamedTuple):
@@ -31,16 +32,16 @@ class Optimum(NamedTuple):
 def best_fit(objective: Objective, hint: Floats | None = None) -> Optimum:
     """`hint`, such as the optimum before an edit, only saves steps."""
     useful, blocks = _useful_terms(objective), objective.blocks
-    easy, basis = objective, None
+    easy = objective
     if len(useful) < objective.term_count:
         easy = objective.on_terms(objective.X.T[useful].T, objective.l1[useful], objective.l2[useful])
         hint = None if hint is None else hint.reshape(blocks, -1)[:, useful].ravel()
     with quiet_overflow():
-        if is_ill_conditioned(easy):
-            (easy, basis), hint = recondition(easy), None
-        w, status, steps = _minimize(easy, hint)
+        w, status, steps = (
+            _minimize_reconditioned(easy) if is_ill_conditioned(easy) else _minimize(easy, hint)
+        )
     by_class = np.zeros((blocks, objective.term_count))
-    by_class[:, useful] = w.reshape(blocks, -1) if basis is None else w.reshape(blocks, -1) @ basis.T
+    by_class[:, useful] = w.reshape(blocks, -1)
     if blocks > 1 and not objective.l1[0]:
         by_class[:, 0] -= by_class[:, 0].mean()  # of the equally good intercepts, scikit-learn's sum to 0
     _clear_rounding(by_class, objective.X)
@@ -65,6 +66,23 @@ def _clear_rounding(by_class: Floats, X: Floats) -> None:
         size = np.abs(X[:, term]).max()
         if size > 1e-3 and abs(by_class[block, term]) * size < _ROUNDING_IN_A_SCORE:
             by_class[block, term] = 0
+
+
+def _minimize_reconditioned(objective: Objective) -> Optimum:
+    """Beside a huge offset, the best weights can cancel in more digits than there are. Then ask for less."""
+    tried = [np.zeros(objective.size)]
+    for smallest in _SMALLEST_DIRECTIONS:
+        easy, basis = recondition(objective, smallest)
+        v, status, steps = _minimize(easy, None)
+        tried.append((v.reshape(objective.blocks, -1) @ basis.T).ravel())
+        if objective.value(tried[-1]) < easy.value(v) + _CLOSE:
+            if smallest == _SMALLEST_DIRECTIONS[0]:
+                return Optimum(tried[-1], status, steps)
+            break
+        if objective.has_l1:
+            break  # its terms are only rescaled, so no direction can be left out
+    best = min(tried, key=objective.value)
+    return Optimum(best, "no_optimum" if status == "no_optimum" else "step_limit", steps)
 
 
 def _minimize(objective: Objective, hint: Floats | None) -> Optimum:

@@ -7,7 +7,6 @@ from logitlab.learn.objective import Objective, triangle_of
 from logitlab.learn.terms import Scaling
 
 _WORST_EASY_CONDITION = 1e10
-_SMALLEST_REAL_DIRECTION = 1e-12  # relative to the largest; below it, a direction is rounding noise
 
 
 def is_ill_conditioned(objective: Objective) -> bool:
@@ -17,8 +16,11 @@ def is_ill_conditioned(objective: Objective) -> bool:
     return bool(size > _WORST_EASY_CONDITION * weakest)
 
 
-def recondition(objective: Objective) -> tuple[Objective, Floats]:
-    """The same objective in variables v, and the basis that gives the weights: w = basis·v."""
+def recondition(objective: Objective, smallest: float) -> tuple[Objective, Floats]:
+    """The same objective in variables v, and the basis that gives the weights: w = basis·v.
+
+    Directions in which the terms vary less than `smallest`, relative to the widest, are left out as noise.
+    """
     count = objective.term_count
     l1, l2 = objective.l1[:count], objective.l2[:count]
     if l1[0]:
@@ -35,7 +37,7 @@ def recondition(objective: Objective) -> tuple[Objective, Floats]:
     lengths = np.abs(triangle).max(axis=0)
     used = lengths > 0
     _, sizes, directions = np.linalg.svd(triangle[:, used] / lengths[used], full_matrices=False)
-    real = sizes > _SMALLEST_REAL_DIRECTION * sizes[0]
+    real = sizes > smallest * sizes[0]
     whitening = np.zeros((count, real.sum()))
     whitening[used] = directions[real].T / sizes[real] / lengths[used, None]
     strengths = np.zeros(real.sum())

@@ -177,6 +177,14 @@ class TestDegenerateData:
         assert weights[0, 2] == 0
 
 
+def test_raw_powers_of_a_timestamp_give_a_usable_fit_that_is_not_called_exact():
+    points, labels = clouds(1, 200)
+    problem = problem_of(points * (100, 1) + (1.7e9, 0), labels, degree=4, penalty="none", standardize=False)
+    optimum = problem.best_fit()
+    assert optimum.status == "step_limit"
+    assert problem.loss(optimum.weights) < np.log(2)
+
+
 def test_a_strong_l1_can_remove_every_weight():
     problem = problem_of(*clouds(0), penalty="l1", C=1e-4, penalize_intercept=True)
     assert not problem.best_fit().weights.any()
