@@ -22,7 +22,7 @@ class Edit:
 
 
 def edit(label: str) -> Callable[[_Change[_Arguments]], Callable[_Arguments, Edit]]:
-    """Turns `change(experiment, *arguments)` into `change(*arguments)`, which gives an Edit to apply later."""
+    """Turns `change(experiment, *arguments)` into `change(*arguments)`, which gives an Edit for later."""
 
     def decorate(change: _Change[_Arguments]) -> Callable[_Arguments, Edit]:
         @wraps(change)

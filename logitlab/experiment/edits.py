@@ -17,6 +17,8 @@ from logitlab.experiment.view import Bounds, View, home
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS
 from logitlab.wording import MINUS, number
 
+_MOST_ZOOM = 1e4  # in or out, from the view that fits the data
+
 
 @edit("Load data")
 def load(experiment: Experiment, loaded: Loaded) -> Experiment:
@@ -24,6 +26,17 @@ def load(experiment: Experiment, loaded: Loaded) -> Experiment:
     split = Split.draw(len(loaded.data), experiment.split.share, experiment.split.seed)
     view = replace(View.of(loaded.data), ring_mistakes=experiment.view.ring_mistakes)
     return replace(experiment, source=loaded.source, data=loaded.data, split=split, view=view)
+
+
+@edit("Draw new points")
+def redraw(experiment: Experiment, loaded: Loaded) -> Experiment:
+    """Another draw of the same data. The view stays, unless it would lose a point."""
+    drawn, view = load(loaded).apply(experiment), experiment.view
+    if loaded.data.features != experiment.data.features:
+        return drawn
+    positions, (left, right, bottom, top) = view.positions(loaded.data), view.bounds
+    inside = ((positions > (left, bottom)) & (positions < (right, top))).all()
+    return replace(drawn, view=view) if inside else drawn
 
 
 @edit("Open")
@@ -156,7 +169,7 @@ def resplit(experiment: Experiment, share: float | None = None, seed: int | None
 
 
 @edit("Change settings")
-def change_settings(experiment: Experiment, **changes: Any) -> Experiment:
+def change_settings(experiment: Experiment, /, **changes: Any) -> Experiment:
     """Of the active model."""
     models = list(experiment.models)
     models[experiment.active] = replace(experiment.settings, **changes)
@@ -164,9 +177,25 @@ def change_settings(experiment: Experiment, **changes: Any) -> Experiment:
 
 
 @edit("Change view")
-def change_view(experiment: Experiment, **changes: Any) -> Experiment:
+def change_view(experiment: Experiment, /, **changes: Any) -> Experiment:
     view = replace(experiment.view, **changes)
     return replace(experiment, view=view) if view.bounds.drawable else experiment
+
+
+@edit("Zoom")
+def zoom(experiment: Experiment, factor: float, centre: tuple[float, float] | None = None) -> Experiment:
+    """Closer by a factor, keeping one position (by default the middle) where it is."""
+    view = experiment.view
+    left, right, bottom, top = view.bounds
+    x, y = centre or ((left + right) / 2, (bottom + top) / 2)
+    fitted = home(experiment.data, view.axes)
+    closeness = (fitted.right - fitted.left) / (right - left) * factor
+    if closeness > _MOST_ZOOM if factor > 1 else closeness < 1 / _MOST_ZOOM:
+        return experiment
+    if len(view.axes) > 1:
+        bottom, top = y + (bottom - y) / factor, y + (top - y) / factor
+    bounds = Bounds(x + (left - x) / factor, x + (right - x) / factor, bottom, top)
+    return change_view(bounds=bounds).apply(experiment)
 
 
 @edit("Fit view to data")

@@ -1,0 +1,41 @@
+"""Starts the application and its window."""
+
+import signal
+import sys
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from logitlab import __version__
+from logitlab.experiment.document import Experiment
+from logitlab.training.playhead import Playhead
+from logitlab.ui import runtime
+from logitlab.ui.theme import LIGHT, apply_theme
+from logitlab.ui.window import Window
+
+_WARM_UP_MS = 1_000
+
+
+def application() -> QApplication:
+    """The one application, set up on first use."""
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(app, QApplication)
+    if app.applicationName() != "LogitLab":
+        app.setApplicationName("LogitLab")
+        app.setApplicationVersion(__version__)
+        runtime.tune(app)
+        apply_theme(app, LIGHT)
+    return app
+
+
+def run_window(experiment: Experiment, playhead: Playhead) -> int:
+    app = application()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C in a terminal
+    window = Window(experiment, playhead)
+    room = window.screen().availableSize()
+    if room.width() <= window.width() or room.height() <= window.height():
+        window.showMaximized()
+    else:
+        window.show()
+    QTimer.singleShot(_WARM_UP_MS, window, runtime.warm_up)
+    return app.exec()

@@ -1,0 +1,98 @@
+"""Work that runs off the UI thread and reports back on it."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from logitlab.cancel import Cancelled, Ticket
+from logitlab.errors import InputError
+from logitlab.training.worker import Worker
+
+_Result = TypeVar("_Result")
+
+
+@dataclass
+class _Job:
+    done: Callable[[Any], None]
+    ticket: Ticket = field(default_factory=Ticket)
+    began: float = field(default_factory=time.perf_counter)
+    finished: threading.Event = field(default_factory=threading.Event)
+    seconds: float = 0.0
+    result: Any = None
+    error: Exception | None = None
+
+
+class Background(QObject):
+    """For the UI thread. The newest work wins: what it replaces is cancelled, and never reports.
+
+    The work must not touch widgets. Its InputError comes out of `refused`; any other error is raised on
+    the UI thread. The thread ends when the parent is destroyed.
+    """
+
+    refused = Signal(str)
+    _finished = Signal()
+
+    def __init__(self, parent: QObject, name: str) -> None:
+        super().__init__(parent)
+        self._worker = worker = Worker(name)
+        self._job: _Job | None = None
+        self._last_seconds = 0.0
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self.destroyed.connect(lambda: worker.close())
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    @property
+    def age(self) -> float:
+        """Seconds since the present work was asked for."""
+        return time.perf_counter() - self._job.began if self._job else 0.0
+
+    @property
+    def progress(self) -> float | None:
+        return self._job.ticket.progress if self._job else None
+
+    def run(self, work: Callable[[], _Result], done: Callable[[_Result], None], wait: float = 0.0) -> None:
+        """Work that has been taking less than `wait` seconds is waited for, which saves painting twice."""
+        self._job = job = _Job(done)
+
+        def attempt() -> None:
+            try:
+                job.result = work()
+            except Cancelled:
+                raise
+            except Exception as error:
+                job.error = error
+            job.seconds = time.perf_counter() - job.began
+            if not job.ticket.cancelled:
+                self._finished.emit()
+            job.finished.set()
+
+        self._worker.submit(attempt, job.ticket)
+        if self._last_seconds < wait and job.finished.wait(wait):
+            self._deliver()
+
+    def cancel(self) -> None:
+        self._job = None
+        self._worker.cancel()
+
+    def close(self) -> None:
+        self._job = None
+        self._worker.close()
+
+    def _deliver(self) -> None:
+        job = self._job
+        if job is None or not job.seconds:
+            return
+        self._job, self._last_seconds = None, job.seconds
+        if isinstance(job.error, InputError):
+            self.refused.emit(str(job.error))
+        elif job.error:
+            raise job.error
+        else:
+            job.done(job.result)

@@ -1,0 +1,61 @@
+"""The canvas in its card, with the slice bar above and the hint, progress and legend below."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from logitlab.ui.canvas.area import CanvasArea
+from logitlab.ui.canvas.legend import Legend
+from logitlab.ui.canvas.notice_strip import NoticeStrip
+from logitlab.ui.canvas.slice_bar import SliceBar
+from logitlab.ui.canvas.tools import TOOLS
+from logitlab.ui.commands import Commands
+from logitlab.ui.controls.inputs import show_while
+from logitlab.ui.session import Session
+from logitlab.ui.theme import theme
+from logitlab.ui.widgets import Card, Line, column, holding, row
+
+
+class CanvasCard(Card):
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__()
+        self._session = session
+        self.area = CanvasArea(session)
+        self.strip = NoticeStrip(session, self.area)
+        self.hint, self.legend = Line("muted"), Legend(session)
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setAccessibleName("Progress")
+        self._progress.setFixedWidth(theme().px(110))
+        self.busy: QWidget = holding(
+            row(self._progress, commands.button("stop", role="link", show_text=True))
+        )
+        footer = row(
+            self.hint,
+            self.busy,
+            self.strip.notes,
+            6,
+            self.legend,
+            *(commands.button(name, role="quiet") for name in ("rings", "home")),
+            spacing=2,
+            margins=(4, 0, 0, 0),
+        )
+        footer.setStretch(0, 1)
+        self.footer = holding(footer)
+        slice_bar = SliceBar(session)
+        layout = column(slice_bar, self.area, self.footer, spacing=2, margins=(8, 9, 9, 5))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        show_while(session, slice_bar, lambda: len(session.experiment.data.features) > 2)
+        session.watch(self, self._status, self._show_status)
+
+    def _status(self) -> tuple[str, int | None]:
+        """The line of text, and the percentage done: −1 where that is not known."""
+        if activity := self._session.activity:
+            name, share = activity
+            return (f"{name}…", -1) if share is None else (f"{name}… {share:.0%}", round(100 * share))
+        return TOOLS[self._session.desk.tool].hint, None
+
+    def _show_status(self, status: tuple[str, int | None]) -> None:
+        text, percent = status
+        self.hint.setText(text)
+        self.busy.setVisible(percent is not None)
+        self._progress.setRange(0, 0 if percent == -1 else 100)
+        self._progress.setValue(percent or 0)

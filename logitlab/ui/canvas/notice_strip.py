@@ -1,0 +1,110 @@
+"""Trouble as a plain sentence on the canvas, with its remedy as a button."""
+
+from PySide6.QtCore import QEvent, QObject, QRect
+from PySide6.QtWidgets import QFrame, QWidget
+
+from logitlab.training.obstacles import Notice
+from logitlab.ui.session import Session
+from logitlab.ui.theme import theme
+from logitlab.ui.widgets import button, describe, label, literal, row
+
+
+class NoticeStrip(QFrame):
+    """Floats over the top of its parent, so that the canvas never moves to make room for it.
+
+    A notice that was closed stays closed for as long as its cause lasts.
+    """
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._closed: set[str] = set()
+        self._asked_for = False
+        self.notice: Notice | None = None
+        self.setObjectName("notice")
+        self.text = label(wrap=True)
+        self.remedy = button("Remedy", "", self._use_remedy)
+        self.dismiss = button(
+            "Close", "Hide this notice.", self._close, icon_name="close", role="quiet", show_text=False
+        )
+        layout = row(self.text, self.remedy, self.dismiss, spacing=8, margins=(12, 5, 5, 5))
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.notes = button(
+            "Notes",
+            "Show what else there is to say about this data.",
+            self._reopen,
+            icon_name="info",
+            role="quiet",
+        )
+        self.notes.setObjectName("notes")
+        self.notes.hide()
+        parent.installEventFilter(self)
+        session.watch(self, self._wording, self._show)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _wording(self) -> tuple[tuple[str, str, str] | None, int]:
+        """The notice to show, as text since remedies do not compare, and how many more are waiting."""
+        notices = self._session.notices()
+        self._closed &= {notice.code for notice in notices}
+        open_ones = [
+            n for n in notices if n.code not in self._closed and (n.level != "remark" or self._asked_for)
+        ]
+        self.notice = notice = next(iter(open_ones), None)
+        self._asked_for &= notice is not None
+        wording = (
+            (notice.text, notice.remedy.label if notice.remedy else "", notice.level) if notice else None
+        )
+        return wording, len(notices) - (notice is not None)
+
+    def _show(self, shown: tuple[tuple[str, str, str] | None, int]) -> None:
+        wording, waiting = shown
+        self.notes.setText(f"{waiting} {'note' if waiting == 1 else 'notes'}")
+        if self.notes.parentWidget():
+            self.notes.setVisible(waiting > 0)
+        if wording:
+            text, remedy, level = wording
+            self.text.setText(text)
+            self.remedy.setText(literal(remedy))
+            describe(self.remedy, remedy, f"{remedy}. Undo takes it back.")
+            self.remedy.setVisible(bool(remedy))
+            self.setProperty("role", level)
+            self.style().polish(self)
+            self._place()
+        self.setVisible(wording is not None)
+
+    def _place(self) -> None:
+        parent, margin = self.parentWidget(), theme().px(10)
+        assert parent is not None
+        room = parent.rect().adjusted(theme().px(52) + margin, margin, -margin, 0)
+        buttons = self.dismiss.sizeHint().width() + (self.remedy.sizeHint().width() + 8) * (
+            not self.remedy.isHidden()
+        )
+        width = min(self.text.fontMetrics().horizontalAdvance(self.text.text()) + buttons + 34, room.width())
+        height = max(self.heightForWidth(width), theme().px(40))
+        self.setGeometry(QRect(room.center().x() - width // 2, room.top(), width, height))
+        self.raise_()
+
+    def _use_remedy(self) -> None:
+        if self.notice and self.notice.remedy:
+            self._session.use_remedy(self.notice.remedy)
+
+    def _close(self) -> None:
+        if self.notice and self.notice.code == "message":
+            self._session.choose(message=None)
+        elif self.notice:
+            self._closed.add(self.notice.code)
+            self._session.choose()
+
+    def _reopen(self) -> None:
+        """Goes round the notices, one a click."""
+        codes = {notice.code for notice in self._session.notices()}
+        self._closed |= {self.notice.code} if self.notice else set()
+        if self._closed >= codes:
+            self._closed.clear()
+        self._asked_for = True
+        self._session.choose()

@@ -1,0 +1,134 @@
+"""Menus, keys and buttons, all made from tables of commands."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QObject, Qt, SignalInstance
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QMainWindow,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
+
+from logitlab.ui.session import Session
+from logitlab.ui.widgets import button
+
+MENUS = ("File", "Edit", "Data", "Train", "View", "Help")
+
+Keys = str | QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str | Callable[[], str]
+    run: Callable[[], object]
+    keys: tuple[Keys, ...] = ()
+    tip: str = ""
+    icon: str | None = None
+    enabled: Callable[[], bool] | None = None
+    checked: Callable[[], bool] | None = None
+
+
+SEPARATOR = None
+
+
+class Commands(QObject):
+    """One window's actions, by name. Their state follows the session."""
+
+    def __init__(self, window: QMainWindow, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self.actions: dict[str, QAction] = {}
+        self.menus = {name: window.menuBar().addMenu(f"&{name}") for name in MENUS}
+        self._commands: dict[str, Command] = {}
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._on_focus)
+
+    def add(self, menu: str | QMenu | None, commands: Iterable[Command | None]) -> None:
+        """Without a menu, a command has only its keys."""
+        target = self.menus[menu] if isinstance(menu, str) else menu
+        for command in commands:
+            if command is None:
+                assert target is not None
+                target.addSeparator()
+                continue
+            action = self._action(command)
+            self._window.addAction(action)  # so that its keys work while the menu bar is hidden
+            if target:
+                target.addAction(action)
+
+    def submenu(self, menu: str | None, title: str, tip: str = "", icon: str | None = None) -> QMenu:
+        """Within a menu, or in the menu bar before Help. With a tip and an icon, it can be a toolbar door."""
+        submenu = QMenu(title, self._window, toolTipsVisible=True)
+        submenu.menuAction().setStatusTip(tip)
+        submenu.menuAction().setData(icon)
+        if menu:
+            self.menus[menu].addMenu(submenu)
+        else:
+            self._window.menuBar().insertMenu(self.menus["Help"].menuAction(), submenu)
+        return submenu
+
+    def button(self, name: str, *, role: str | None = None, show_text: bool = False) -> QPushButton:
+        command, action = self._commands[name], self.actions[name]
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        tip = f"{command.tip} ({key})" if key else command.tip
+        widget = button(
+            action.iconText(), tip, action.trigger, icon_name=command.icon, role=role, show_text=show_text
+        )
+        widget.setObjectName(name)
+        self._follow(widget, command, widget.clicked)
+        return widget
+
+    def eventFilter(self, control: QObject, event: QEvent) -> bool:
+        """A control that was reached by Tab keeps the keys that work it."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_button = isinstance(control, QAbstractButton)
+            if event.key() == Qt.Key.Key_Space or (
+                not is_button and Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_Down
+            ):
+                event.accept()
+        return False
+
+    def _on_focus(self, _: QWidget | None, new: QWidget | None) -> None:
+        if isinstance(new, QAbstractButton | QAbstractSlider | QComboBox | QAbstractItemView):
+            new.installEventFilter(self)
+
+    def _action(self, command: Command) -> QAction:
+        action = self.actions[command.name] = QAction(self._window)
+        self._commands[command.name] = command
+        if isinstance(command.text, str):
+            action.setText(command.text)
+        else:
+            self._session.watch(action, command.text, action.setText)
+        sequences = [
+            sequence
+            for keys in command.keys
+            for sequence in (
+                [QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys)
+            )
+        ]
+        # A key that is listed twice counts as ambiguous, and does nothing.
+        action.setShortcuts(list({sequence.toString(): sequence for sequence in sequences}.values()))
+        action.setStatusTip(command.tip)
+        action.setToolTip(command.tip)
+        action.setData(command.icon)
+        action.triggered.connect(lambda: command.run())
+        self._follow(action, command, action.triggered)
+        return action
+
+    def _follow(self, control: QAction | QPushButton, command: Command, used: SignalInstance) -> None:
+        if command.enabled:
+            self._session.watch(control, command.enabled, control.setEnabled)
+        if checked := command.checked:
+            control.setCheckable(True)
+            self._session.watch(control, checked, control.setChecked)
+            used.connect(lambda: control.setChecked(checked()))  # Qt toggles it even if nothing changed

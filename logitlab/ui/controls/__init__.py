@@ -1,0 +1,1 @@
+"""The toolbar, the settings, the numbers and the timeline."""

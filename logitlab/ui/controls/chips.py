@@ -1,0 +1,136 @@
+"""One chip a class: its marker, its name and its count. The chosen one is the class of new points."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
+
+from logitlab.experiment import edits
+from logitlab.limits import MAX_CLASSES
+from logitlab.training.equation import class_phrase
+from logitlab.ui.canvas.markers import paint_marker
+from logitlab.ui.controls.inputs import Field, bind
+from logitlab.ui.session import Session
+from logitlab.ui.theme import BODY, theme
+from logitlab.ui.widgets import Popover, button, column, describe, row
+
+_MARKER_ROOM, _PAD, _LONGEST_NAME = 25, 9, 110
+
+
+def add_class(session: Session) -> None:
+    if session.apply(edits.add_class()):
+        session.choose(label=len(session.experiment.data.classes) - 1)
+
+
+def rename_class(session: Session, label: int, anchor: QWidget) -> None:
+    field = Field("Name", "The class’s name, wherever it is shown.", str, str, width=180)
+    field.entry.setAlignment(Qt.AlignmentFlag.AlignLeft)
+    field.entry.setMaxLength(100)
+    popover = Popover(anchor, column(field), width=260)
+    bind(
+        session,
+        field,
+        lambda: (*session.experiment.data.classes, *[""] * MAX_CLASSES)[label],
+        lambda name: edits.rename_class(label, name),
+    )
+    field.entry.editingFinished.connect(popover.close)
+    field.entry.setFocus()
+    field.entry.selectAll()
+
+
+class Chip(QPushButton):
+    def __init__(self, session: Session, label: int) -> None:
+        super().__init__()
+        self.setCheckable(True)
+        self._session, self.label, self.name, self.count = session, label, "", ""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(self._choose)
+
+    def show_class(self, name: str, count: int) -> None:
+        self.name, self.count = class_phrase(name), f"{count:,}"
+        key = (self.label + 1) % 10
+        describe(
+            self,
+            f"Class {name}, {count:,} points",
+            f"Add points of “{name}” (key {key}); double-click to rename it.",
+        )
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        name = QFontMetrics(theme().font(BODY, bold=True)).horizontalAdvance(self.name)
+        return self.minimumSizeHint() + QSize(min(name, theme().px(_LONGEST_NAME)) + theme().px(8), 0)
+
+    def minimumSizeHint(self) -> QSize:
+        count = self.fontMetrics().horizontalAdvance("0" * len(self.count))
+        return QSize(theme().px(_MARKER_ROOM + _PAD) + count, theme().px(28) + 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        style, middle = theme(), Qt.AlignmentFlag.AlignVCenter
+        room = QRectF(self.rect()).adjusted(style.px(_MARKER_ROOM), 0, -style.px(_PAD), 0)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_marker(
+                painter, QPointF(style.px(14), self.height() / 2 + 0.5), self.label, style.px(12), style
+            )
+            painter.setPen(QColor(style.muted))
+            painter.drawText(room, middle | Qt.AlignmentFlag.AlignRight, self.count)
+            painter.setPen(QColor(style.text))
+            painter.setFont(style.font(BODY, bold=True))
+            width = self.width() - self.minimumSizeHint().width() - style.px(5)
+            name = painter.fontMetrics().elidedText(self.name, Qt.TextElideMode.ElideRight, width)
+            painter.drawText(room, middle, name.removeprefix("…"))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._rename()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename…", self._rename)
+        remove = menu.addAction("Remove class and its points", self._remove)
+        remove.setEnabled(len(self._session.experiment.data.classes) > 2)
+        menu.popup(event.globalPos())
+
+    def _choose(self) -> None:
+        self._session.choose(label=self.label)
+        self.setChecked(True)
+
+    def _rename(self) -> None:
+        rename_class(self._session, self.label, self)
+
+    def _remove(self) -> None:
+        self._session.apply(edits.remove_class(self.label))
+
+
+class Chips(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.chips: list[Chip] = []
+        self.add = button(
+            "Add class", "Add another class.", lambda: add_class(session), icon_name="plus", show_text=False
+        )
+        self._row = row(self.add, spacing=4)
+        self.setLayout(self._row)
+        self.setObjectName("classes")
+        session.watch(
+            self, lambda: (session.experiment.data.classes, session.experiment.data.counts), self._show
+        )
+        session.watch(self, lambda: (session.desk.label, len(self.chips)), self._show_chosen)
+
+    def _show(self, classes: tuple[tuple[str, ...], tuple[int, ...]]) -> None:
+        names, counts = classes
+        while len(self.chips) < len(names):
+            self.chips.append(Chip(self._session, len(self.chips)))
+            self._row.insertWidget(len(self.chips) - 1, self.chips[-1])
+        for chip in self.chips:
+            if chip.label < len(names):
+                chip.show_class(names[chip.label], counts[chip.label])
+            chip.setVisible(chip.label < len(names))
+        self.add.setVisible(len(names) < MAX_CLASSES)
+
+    def _show_chosen(self, _: object) -> None:
+        for chip in self.chips:
+            chip.setChecked(chip.label == self._session.desk.label)

@@ -1,0 +1,155 @@
+"""The controls that adjust the present data: its recipe, its columns and classes, and the test split."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from logitlab.data.catalogue import CATALOGUE, MIN_SIZE, Measured
+from logitlab.data.selection import Selection
+from logitlab.data.source import built_in, reselected
+from logitlab.data.table import Table
+from logitlab.experiment import edits
+from logitlab.limits import MAX_SEED
+from logitlab.ui.controls.inputs import Check, Field, Input, Scale, Slider, bind, parse_number, show_while
+from logitlab.ui.session import Session
+from logitlab.ui.theme import theme
+from logitlab.ui.widgets import Part, Popover, Scrolled, button, column, heading, holding, label
+from logitlab.wording import number
+
+_MOST_LISTED = 200
+
+
+def open_data_options(session: Session, anchor: QWidget) -> None:
+    source = session.experiment.source
+    parts: list[Part] = []
+    if source.recipe:
+        parts += [heading("Generate"), recipe_controls(session), 6]
+    elif source.table:
+        parts += [heading("Features"), feature_checks(session, source.table), 6]
+        parts += [heading("Classes"), class_checks(session, source.table), 6]
+    if parts and source.edited:
+        parts += [label("A change above starts again from the unedited points.", "muted", wrap=True), 6]
+    parts += [heading("Test split"), split_controls(session)]
+    if isinstance(entry := CATALOGUE.get(source.built_in or ""), Measured):
+        parts += [6, label(f"Data: {entry.credit}", "muted", wrap=True)]
+    Popover(anchor, column(*parts))
+
+
+def _seed_field(title: str, tip: str, action: str, action_tip: str, read: Callable[[], int]) -> Field:
+    field = Field(title, tip, write=str, width=64)
+    following = button(action, action_tip, lambda: field.chosen.emit((read() + 1) % MAX_SEED), role="link")
+    field.first_row.insertWidget(2, following)
+    return field
+
+
+def split_controls(session: Session) -> QWidget:
+    share = Slider(
+        "Held out",
+        "The share of the points that is kept out of training, to test the model on.",
+        Scale(0, 0.5, 10),
+        parse=lambda text: parse_number(text) / 100,
+        write=lambda value: f"{number(100 * value, 4)}%",
+    )
+    share.setObjectName("test-share")
+    bind(session, share, lambda: session.experiment.split.share, lambda value: edits.resplit(share=value))
+    session.watch(
+        share, lambda: len(session.experiment.split.test), lambda rows: share.note.setText(f"{rows:,} points")
+    )
+
+    def current_seed() -> int:
+        return session.experiment.split.seed
+
+    seed = _seed_field(
+        "Seed", "Decides which points are held out.", "Reshuffle", "Hold out other points.", current_seed
+    )
+    seed.setObjectName("split-seed")
+    bind(session, seed, current_seed, lambda value: edits.resplit(seed=value))
+    session.watch(seed, lambda: session.experiment.split.share > 0, seed.setEnabled)
+    return holding(column(share, seed))
+
+
+def recipe_controls(session: Session) -> QWidget:
+    def read(field: str) -> Any:
+        return getattr(session.experiment.source.recipe, field, 0)
+
+    def connect(control: Input, field: str) -> Input:
+        def draw(value: float) -> None:
+            source = session.experiment.source
+            if (name := source.built_in) and (recipe := source.recipe):
+                session.apply_when_ready(
+                    lambda: edits.redraw(built_in(name, source.selection, replace(recipe, **{field: value}))),  # type: ignore[arg-type]
+                    gesture=control if control.dragging else None,
+                )
+
+        control.setObjectName(f"data-{field}")
+        control.chosen.connect(draw)
+        control.released.connect(session.end_gesture)
+        control.refused.connect(session.say)
+        session.watch(control, lambda: read(field), control.show_value)
+        return control
+
+    size = Slider(
+        "Points", "How many points to draw.", Scale(MIN_SIZE, 100_000, 80, True, whole=True), width=76
+    )
+    noise = Slider("Noise", "How much chance blurs the classes.", Scale(0, 1.5, 75), width=76)
+    seed = _seed_field(
+        "Seed",
+        "The same seed gives the same points.",
+        "Draw again",
+        "Draw other points.",
+        lambda: read("seed"),
+    )
+    controls = holding(column(connect(size, "size"), connect(noise, "noise"), connect(seed, "seed")))
+    show_while(session, controls, lambda: session.experiment.source.recipe is not None)
+    return controls
+
+
+def reselect(session: Session, **changes: Any) -> None:
+    """Change fields of the source's Selection."""
+    source = session.experiment.source
+    selection = replace(source.selection or Selection(), **changes)
+    session.apply_when_ready(
+        lambda: replace(edits.load(reselected(source, selection)), label="Choose columns")
+    )
+
+
+def feature_checks(session: Session, table: Table) -> QWidget:
+    selection = session.experiment.source.selection or Selection()
+    columns = [each for each in table.columns[:_MOST_LISTED] if each.name != selection.label]
+    names = [each.name for each in columns if each.can_be_feature]
+    return _checks(session, "features", names, 1, "Use “{}” as a feature.")
+
+
+def class_checks(session: Session, table: Table) -> QWidget:
+    selection = session.experiment.source.selection or Selection()
+    label_column = table.column(selection.label or "")
+    names = label_column.values.names[:_MOST_LISTED]
+    return _checks(session, "classes", list(names), 2, "Keep the points of “{}”.")
+
+
+def _checks(session: Session, field: str, names: list[str], fewest: int, tip: str) -> QWidget:
+    def chosen() -> tuple[str, ...]:
+        return getattr(session.experiment.source.selection, field, None) or ()
+
+    def check_for(name: str) -> Check:
+        check = Check(name, tip.format(name))
+        check.setObjectName(f"{field}:{name}")
+
+        def toggle(on: bool) -> None:
+            wanted = {*chosen(), name} if on else set(chosen()) - {name}
+            check.show_value(not on)  # it turns when the data has
+            reselect(
+                session,
+                **{field: tuple(each for each in dict.fromkeys([*names, *chosen()]) if each in wanted)},
+            )
+
+        check.chosen.connect(toggle)
+        session.watch(check, lambda: name in chosen(), check.show_value)
+        session.watch(check, lambda: name not in chosen() or len(chosen()) > fewest, check.setEnabled)
+        return check
+
+    scrolled = Scrolled(holding(column(*map(check_for, names), spacing=0)))
+    scrolled.setMaximumHeight(theme().px(165))
+    return scrolled

@@ -1,0 +1,1 @@
+"""Views that open beside the canvas."""

@@ -1,0 +1,67 @@
+"""The card that holds the open panel."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QWidget
+
+from logitlab.ui.commands import Commands
+from logitlab.ui.controls.inputs import Choice
+from logitlab.ui.panels.panel import Panel, PanelEntry
+from logitlab.ui.session import Session
+from logitlab.ui.theme import theme
+from logitlab.ui.widgets import Card, button, column, holding, row
+
+
+class PanelHost(Card):
+    def __init__(self, session: Session, commands: Commands, entries: Mapping[str, PanelEntry]) -> None:
+        super().__init__()
+        self._session, self._commands, self._entries = session, commands, entries
+        self.panel: Panel | None = None
+        self._contents: QWidget | None = None
+        self._rows = column(margins=(10, 8))
+        self.setLayout(self._rows)
+        self.setObjectName("panel")
+        self.setMinimumWidth(theme().px(340))
+        self.hide()
+
+    def follow_session(self) -> None:
+        """Once it has a parent."""
+        self._session.watch(self, lambda: self._session.desk.panel, self._open)
+
+    def _open(self, name: str | None) -> None:
+        panel, contents, self.panel, self._contents = self.panel, self._contents, None, None
+        if panel and contents:
+            panel.leave()
+            contents.hide()
+            contents.deleteLater()
+        if name:
+            entry = self._entries[name]
+            self.panel = entry.build(self._session)
+            layout = column(self._header(entry), self.panel)
+            layout.setStretch(1, 1)
+            self._contents = holding(layout)
+            self._rows.addWidget(self._contents)
+        self.setVisible(name is not None)
+
+    def _header(self, entry: PanelEntry) -> QWidget:
+        session = self._session
+        titles = {other.name: other.title for other in self._entries.values() if other.group == entry.group}
+        choice = Choice("View", entry.about, titles, show_title=False)
+        choice.setObjectName("panel-choice")
+        choice.show_value(entry.name)
+        choice.chosen.connect(lambda name: session.choose(panel=name))
+        close = button(
+            "Close",
+            "Close this view.",
+            lambda: session.choose(panel=None),
+            icon_name="close",
+            role="quiet",
+            show_text=False,
+        )
+        close.setObjectName("panel-close")
+        export = [
+            self._commands.button(name, role="quiet")
+            for name in ("export-panel",)
+            if name in self._commands.actions
+        ]
+        return holding(row(choice, *export, close, spacing=2))

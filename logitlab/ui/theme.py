@@ -1,0 +1,120 @@
+"""Colours, type and sizes. Widgets ask `theme()` when they are built or painted, and hold no colours."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from logitlab.resources import resource
+
+FONT_FAMILY = "Inter"
+BODY, SMALL, HEADING, LARGE = 13, 12, 11, 26  # type sizes, in pixels
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str = "#f3f4f7"
+    card: str = "#ffffff"
+    hover: str = "#f3f5f9"
+    border: str = "#e2e5eb"
+    outline: str = "#d0d5de"
+    text: str = "#1b2233"
+    muted: str = "#5b667c"
+    faint: str = "#a3abba"
+    accent: str = "#2a5bd0"
+    accent_strong: str = "#1f49ad"
+    accent_soft: str = "#e3ebfc"
+    on_accent: str = "#ffffff"
+    trouble: str = "#fff6e0"
+    trouble_edge: str = "#e8bd58"
+    mistake: str = "#c81e3c"
+    # Okabe and Ito's colours for colour-blind viewers, then four more. Marker shapes tell the rest.
+    classes: tuple[str, ...] = (
+        "#0072b2",
+        "#e69f00",
+        "#009e73",
+        "#cc79a7",
+        "#d55e00",
+        "#56b4e9",
+        "#5e3c99",
+        "#8c8c1e",
+        "#882255",
+        "#596273",
+    )
+    models: tuple[str, ...] = ("#2a5bd0", "#d1345b", "#1b2233", "#12a5a5")  # those that are compared
+    tint: float = 0.36  # how much of a class's colour shades a place that is certainly its own
+    text_scale: float = 1.0
+    mark_scale: float = 1.0  # of markers and lines
+
+    def font(self, size: float = BODY, *, bold: bool = False, even_digits: bool = False) -> QFont:
+        font = QFont(FONT_FAMILY)
+        font.setPixelSize(self.px(size))
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+        font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)  # projectors show it as fringes
+        if even_digits:
+            font.setFeature(QFont.Tag("tnum"), 1)
+        return font
+
+    def px(self, size: float) -> int:
+        """A length that must grow with the text."""
+        return round(size * self.text_scale)
+
+
+LIGHT = Theme()
+_current = LIGHT
+
+
+def theme() -> Theme:
+    return _current
+
+
+def apply_theme(application: QApplication, new: Theme) -> None:
+    global _current
+    _current = new
+    load_fonts()
+    application.setStyle("Fusion")
+    palette, role = QPalette(QColor(new.card), QColor(new.window)), QPalette.ColorRole
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText), new.text),
+        ((role.Base,), new.card),
+        ((role.AlternateBase,), new.hover),
+        ((role.Highlight,), new.accent_soft),
+        ((role.Link, role.Accent), new.accent),
+        ((role.PlaceholderText,), new.faint),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    application.setPalette(palette)
+    application.setFont(new.font())
+    sizes = {"control": f"{new.px(28)}px", "small": f"{new.px(22)}px"}
+    style = Template(resource("style.qss").read_text("utf-8"))
+    application.setStyleSheet(style.substitute(asdict(new), **sizes, icons=resource("icons").as_posix()))
+
+
+@cache
+def load_fonts() -> None:
+    for path in resource("fonts").glob("*.otf"):
+        QFontDatabase.addApplicationFontFromData(QByteArray(path.read_bytes()))
+
+
+def icon(name: str, colour: str | None = None) -> QIcon:
+    return _icon(name, colour or theme().text, theme().faint)
+
+
+@cache
+def _icon(name: str, colour: str, disabled_colour: str) -> QIcon:
+    drawing, result = resource("icons", f"{name}.svg").read_text("utf-8"), QIcon()
+    for mode, ink in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled_colour)):
+        renderer = QSvgRenderer(QByteArray(drawing.replace("currentColor", ink).encode()))
+        for size in (18, 36, 72):
+            pixmap = QPixmap(size, size)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                renderer.render(painter)
+            result.addPixmap(pixmap, mode)
+    return result

@@ -1,0 +1,177 @@
+"""Small building blocks in the app's style. Users' text is always shown as plain text."""
+
+from collections.abc import Callable
+from html import escape
+
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from logitlab.ui.theme import HEADING, icon, theme
+
+STRETCH = None
+Part = QWidget | QLayout | int | None  # a number is a gap
+
+
+def describe(widget: QWidget, name: str, tip: str) -> None:
+    """A name for screen readers, and a tooltip in which markup stays text."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(f"<qt>{escape(tip)}</qt>")
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, where & would underline the next letter."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", role: str | None = None, *, wrap: bool = False) -> QLabel:
+    widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setText(text)
+    widget.setProperty("role", role)
+    return widget
+
+
+def heading(text: str) -> QLabel:
+    widget = label(text.upper(), "heading")
+    widget.setFont(theme().font(HEADING, bold=True))
+    return widget
+
+
+class Line(QLabel):
+    """One line that shortens itself to fit. Unlike a label's, its changes never lay the window out again."""
+
+    def __init__(self, role: str | None = None, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._text, self._align = "", align | Qt.AlignmentFlag.AlignVCenter
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        self._text = text
+        self.setAccessibleName(text)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            fitted = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self._align, fitted)
+
+
+def button(
+    text: str,
+    tip: str,
+    clicked: Callable[[], object] | None = None,
+    *,
+    icon_name: str | None = None,
+    role: str | None = None,
+    show_text: bool = True,
+) -> QPushButton:
+    """A click does not take the keyboard's focus, so Space goes on playing."""
+    widget = QPushButton(literal(text) if show_text else "")
+    describe(widget, text, tip)
+    widget.setProperty("role", role or (None if show_text else "icon"))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if icon_name:
+        widget.setIcon(icon(icon_name))
+        widget.setIconSize(QSize(theme().px(18), theme().px(18)))
+    if clicked:
+        widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def _filled(
+    layout: QBoxLayout, parts: tuple[Part, ...], spacing: int, margins: tuple[int, ...]
+) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*(margins * 4)[:4])
+    for part in parts:
+        if isinstance(part, QWidget):
+            layout.addWidget(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        elif part is STRETCH:
+            layout.addStretch(1)
+        else:
+            layout.addSpacing(part)
+    return layout
+
+
+def row(*parts: Part, spacing: int = 6, margins: tuple[int, ...] = (0,)) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(*parts: Part, spacing: int = 6, margins: tuple[int, ...] = (0,)) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+class Card(QFrame):
+    def __init__(self, layout: QLayout | None = None) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        if layout:
+            self.setLayout(layout)
+
+
+class Scrolled(QScrollArea):
+    """As tall as its contents, and scrolling only when there is no room for that."""
+
+    def __init__(self, contents: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        contents.setObjectName("scrolled")
+        self._contents = contents
+        self.setWidget(contents)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+
+    def sizeHint(self) -> QSize:
+        return self._contents.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, min(self._contents.sizeHint().height(), 60))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().viewportEvent(event)
+
+
+class Popover(QFrame):
+    """Opens under a button, and is gone at the first click elsewhere."""
+
+    def __init__(self, anchor: QWidget, layout: QLayout, width: int = 290) -> None:
+        super().__init__(anchor, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # the closing click must not place a point
+        self.setProperty("role", "popover")
+        layout.setContentsMargins(14, 12, 14, 14)
+        self.setLayout(layout)
+        self.setFixedWidth(theme().px(width))
+        self.adjustSize()
+        below, screen = (
+            anchor.mapToGlobal(QPoint(0, anchor.height() + 4)),
+            anchor.screen().availableGeometry(),
+        )
+        x = max(min(below.x(), screen.right() - self.width()), screen.left())
+        self.move(x, max(min(below.y(), screen.bottom() - self.height()), screen.top()))
+        self.show()

@@ -1,0 +1,76 @@
+"""The main window: layout only."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction, QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter
+
+from logitlab.experiment.document import Experiment
+from logitlab.training.playhead import Playhead
+from logitlab.ui.background import Background
+from logitlab.ui.canvas.canvas import Canvas
+from logitlab.ui.canvas.card import CanvasCard
+from logitlab.ui.commands import Commands
+from logitlab.ui.controls.sidebar import Sidebar
+from logitlab.ui.controls.timeline import Timeline
+from logitlab.ui.controls.toolbar import Toolbar
+from logitlab.ui.features import FEATURES
+from logitlab.ui.panels.host import PanelHost
+from logitlab.ui.panels.panel import PanelEntry
+from logitlab.ui.session import Session
+from logitlab.ui.widgets import column, holding, row
+
+_GAP = 8
+
+
+class Window(QMainWindow):
+    def __init__(self, experiment: Experiment, playhead: Playhead = Playhead()) -> None:  # noqa: B008 (it is frozen)
+        super().__init__()
+        self.setWindowTitle("LogitLab")
+        self.session = Session(experiment, playhead, self)
+        self.commands = Commands(self, self.session)
+        # Features fill these in.
+        self.panels: dict[str, PanelEntry] = {}
+        self.doors: list[QAction | QMenu] = []
+        self.close_guards: list[Callable[[], bool]] = []  # each may veto closing
+        for install in FEATURES:
+            install(self)
+        self.lay_out()
+        self.resize(1280, 720)
+
+    @property
+    def canvas(self) -> Canvas:
+        """The active model's."""
+        return self.canvas_card.area.canvases[self.session.experiment.active]
+
+    def lay_out(self) -> None:
+        """Everything is drawn from the session, so this can be done again, as for another theme."""
+        session, commands = self.session, self.commands
+        self.toolbar = Toolbar(session, commands, self.doors)
+        self.canvas_card = CanvasCard(session, commands)
+        self.panel_host = PanelHost(session, commands, self.panels)
+        self.timeline = Timeline(session, commands)
+        self.sidebar = Sidebar(session)
+        stage = QSplitter(childrenCollapsible=False, handleWidth=_GAP)
+        stage.addWidget(self.canvas_card)
+        stage.addWidget(self.panel_host)
+        stage.setSizes([5300, 4700])
+        left = column(stage, self.timeline, spacing=_GAP)
+        left.setStretch(0, 1)
+        body = column(
+            self.toolbar, row(left, self.sidebar, spacing=_GAP), spacing=_GAP, margins=(10, 3, 10, 10)
+        )
+        body.setStretch(1, 1)
+        self.setCentralWidget(holding(body))
+        self.panel_host.follow_session()
+        self.canvas.setFocus()
+        self.canvas.first_painted.connect(lambda: QTimer.singleShot(0, self.timeline, self.timeline.add_plot))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(may_close() for may_close in self.close_guards):
+            event.ignore()
+            return
+        self.session.close()
+        for background in self.findChildren(Background):
+            background.close()

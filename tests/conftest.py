@@ -1,0 +1,43 @@
+import gc
+
+import pytest
+from hypothesis import settings
+
+import logitlab  # noqa: F401 (it limits BLAS to one thread, before numpy loads)
+from tests.display import use_private_display
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    use_private_display()
+    from logitlab.ui.app import application
+
+    return application()
+
+
+@pytest.fixture
+def open_window(qapp, qtbot):
+    """Opens real windows, and fails the test if a widget outlives them."""
+    from tests.driver import Driver, pause
+
+    before, drivers = set(qapp.topLevelWidgets()), []
+
+    def open_one(*arguments, **options):
+        drivers.append(Driver(*arguments, **options))
+        return drivers[-1]
+
+    yield open_one
+    while drivers:
+        drivers.pop().close()
+    gc.collect()
+    pause(0)
+    assert set(qapp.topLevelWidgets()) <= before
+
+
+@pytest.fixture
+def user(open_window):
+    """A driver of a window on its first screen."""
+    return open_window()

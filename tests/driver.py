@@ -1,0 +1,213 @@
+"""Works the real window as a user does: by clicks, drags and keys."""
+
+import time
+
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QPainter, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from logitlab.experiment.document import Experiment
+from logitlab.training.playhead import Playhead
+from logitlab.ui.timers import timer
+from logitlab.ui.window import Window
+
+LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def pause(milliseconds):
+    """Runs the event loop. Unlike `QTest.qWait`, it lets the worker threads run meanwhile."""
+    loop = QEventLoop()
+    timer(loop, milliseconds, loop.quit).start()
+    loop.exec()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    pause(0)
+    while not condition():
+        assert time.monotonic() < deadline, "the window never got there"
+        pause(3)
+
+
+class Driver:
+    def __init__(self, experiment=None, playhead=None, size=(1280, 720)):
+        self.window = Window(experiment or Experiment.opening(), playhead or Playhead())
+        self.session = self.window.session
+        self.window.setGeometry(0, 0, *size)
+        self.window.show()
+        assert QTest.qWaitForWindowExposed(self.window)
+        self.focus()
+        wait_until(lambda: self.window.timeline.plot is not None)
+        self.settle()
+
+    def close(self):
+        for popup in iter(QApplication.activePopupWidget, None):
+            popup.close()
+        self.window.close_guards.clear()
+        self.window.close()
+        self.window.deleteLater()
+        pause(0)
+
+    @property
+    def experiment(self):
+        return self.session.experiment
+
+    @property
+    def frame(self):
+        return self.session.live.frame
+
+    @property
+    def panel(self):
+        return self.window.panel_host.panel
+
+    @property
+    def notice(self):
+        """The notice in the strip, if the strip is showing."""
+        strip = self.window.canvas_card.strip
+        return strip.notice if strip.isVisible() else None
+
+    def focus(self):
+        """Without a window manager, nothing else gives a window the keyboard."""
+        if not self.window.isActiveWindow():
+            self.window.activateWindow()
+            assert QTest.qWaitForWindowActive(self.window)
+
+    def settle(self):
+        wait_until(lambda: self.session.settled and (self.panel is None or self.panel.settled))
+        pause(0)
+
+    def find(self, name):
+        """The one visible widget with this object name."""
+        pause(0)
+        found = [widget for widget in self.window.findChildren(QWidget, name) if widget.isVisible()]
+        assert len(found) == 1, f"{len(found)} visible widgets are named {name}"
+        return found[0]
+
+    def shows(self, name):
+        pause(0)
+        return any(widget.isVisible() for widget in self.window.findChildren(QWidget, name))
+
+    def press(self, target, at=None):
+        """Click a button, given as a widget or by name."""
+        widget = self.find(target) if isinstance(target, str) else target
+        assert widget.isVisible() and widget.isEnabled()
+        QTest.mouseClick(widget, LEFT, PLAIN, at or widget.rect().center())
+
+    def key(self, keys):
+        """Such as "Space" or "Ctrl+Z", to whatever has the keyboard."""
+        if not QApplication.activePopupWidget():
+            self.focus()
+        target = QApplication.focusWidget() or self.window
+        combination = QKeySequence(keys)[0]
+        QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+
+    def command(self, name):
+        """Choose a command from its menu."""
+        action = self.window.commands.actions[name]
+        menu = next(owner for owner in action.associatedObjects() if isinstance(owner, QMenu))
+        menu.popup(self.window.mapToGlobal(QPoint(10, 60)))
+        pause(0)
+        assert action.isEnabled(), f"{name} is disabled"
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+
+    def load(self, name):
+        self.command(f"data-{name}")
+        self.settle()
+
+    def set(self, name, value):
+        """Type into a field, pick a segment or a list's entry, or tick a box, opening More if need be."""
+        for more in ("more-model", "more-training"):
+            if not self.shows(name) and self.shows(more) and self.find(more).text() == "More":
+                self.press(more)
+        control = self.find(name)
+        if hasattr(control, "entry"):
+            self.type(control.entry, str(value))
+        elif hasattr(control, "buttons"):
+            self.press(control.buttons[value])
+        elif isinstance(value, bool):
+            if control.box.isChecked() != value:
+                self.press(control.box, QPoint(8, control.box.height() // 2))
+        else:
+            self.press(control.box)
+            view = control.box.view()
+            index = view.model().index(control.values.index(value), 0)
+            view.scrollTo(index)
+            view.setCurrentIndex(index)
+            QTest.keyClick(view, Qt.Key.Key_Return)
+
+    def type(self, entry, text):
+        if not QApplication.activePopupWidget():
+            self.focus()
+        QTest.mouseClick(entry, LEFT)
+        entry.selectAll()
+        if text.isascii():
+            QTest.keyClicks(entry, text)
+        else:
+            entry.insert(text)  # as an input method would
+        QTest.keyClick(entry, Qt.Key.Key_Return)
+
+    def slide(self, name, *shares):
+        """Drag a slider through these shares of its length."""
+        track = self.find(name).track
+        self.drag_on(
+            track, [QPoint(round(8 + s * (track.width() - 16)), track.height() // 2) for s in shares]
+        )
+
+    def adjust(self, **values):
+        """Set controls in the Adjust popover. Underscores in their names stand for hyphens."""
+        self.press("adjust")
+        for name, value in values.items():
+            self.set(name.replace("_", "-"), value)
+            self.settle()
+        QApplication.activePopupWidget().close()
+
+    def pixel(self, x, y):
+        return self.window.canvas.plane.to_point(x, y).toPoint()
+
+    def pixel_of_row(self, row):
+        return self.pixel(*self.experiment.view.positions(self.experiment.data)[row])
+
+    def click(self, x, y, button=LEFT):
+        """On the canvas, in the data's units."""
+        QTest.mouseClick(self.window.canvas, button, PLAIN, self.pixel(x, y))
+
+    def hover(self, x, y):
+        QTest.mouseMove(self.window.windowHandle(), self.window.canvas.mapTo(self.window, self.pixel(x, y)))
+
+    def drag(self, *positions, button=LEFT, modifier=PLAIN):
+        self.drag_on(self.window.canvas, [self.pixel(*position) for position in positions], button, modifier)
+
+    def drag_on(self, widget, pixels, button=LEFT, modifier=PLAIN):
+        QTest.mousePress(widget, button, modifier, pixels[0])
+        for pixel in pixels[1:]:
+            QTest.mouseMove(widget, pixel)
+            pause(0)
+        QTest.mouseRelease(widget, button, modifier, pixels[-1])
+
+    def scroll(self, x, y, notches):
+        canvas, at = self.window.canvas, QPointF(self.pixel(x, y))
+        turn, no_button = QPoint(0, 120 * notches), Qt.MouseButton.NoButton
+        wheel = QWheelEvent(
+            at, canvas.mapToGlobal(at), QPoint(), turn, no_button, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
+        )
+        QApplication.sendEvent(canvas, wheel)
+
+    def scrub(self, *steps):
+        """Drag along the loss curve through these steps."""
+        plot = self.window.timeline.plot
+        box = plot.getViewBox()
+        places = [box.mapToScene(QPointF(plot.position_of(step), box.height() / 2)) for step in steps]
+        self.drag_on(plot.viewport(), [plot.mapFromScene(place) for place in places])
+
+    def screenshot(self):
+        """The window, with any menus or dialogs that are open over it."""
+        pause(30)
+        shot = self.window.grab()
+        with QPainter(shot) as painter:
+            for other in QApplication.topLevelWidgets():
+                if other.isVisible() and other is not self.window:
+                    painter.drawPixmap(self.window.mapFromGlobal(other.geometry().topLeft()), other.grab())
+        return shot

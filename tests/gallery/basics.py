@@ -1,0 +1,129 @@
+"""Placing points, choosing models, and training."""
+
+import numpy as np
+from PySide6.QtCore import QPoint
+
+
+def descent(user):
+    user.load("parabola")
+    user.press(user.window.sidebar.readout.hold_out)
+    user.set("degree", 2)
+    user.settle()
+    user.scrub(42)
+    user.hover(0.9, -1.9)
+
+
+def empty(user):
+    user.command("blank")
+
+
+def ten_classes(user):
+    user.command("blank")
+    user.press("tool-spray")
+    for label, angle in enumerate(np.linspace(0, 2 * np.pi, 10, endpoint=False)):
+        if label >= 2:
+            user.key("N")
+        user.key(str((label + 1) % 10))
+        for _ in range(7):
+            user.click(2.1 * np.cos(angle), 2.1 * np.sin(angle))
+    user.set("C", 100)
+
+
+def iris(user):
+    user.load("iris")
+
+
+def one_vs_one(user):
+    user.load("iris")
+    user.set("multiclass", "ovo")
+    user.set("degree", 2)
+    user.settle()
+    user.scrub(6)
+    user.hover(6.6, 3.9)
+
+
+def knn(user):
+    user.load("iris")
+    user.set("model", "knn")
+    user.key("M")
+
+
+def four_features(user):
+    user.load("iris")
+    user.adjust(**{"features:petal length": True, "features:petal width": True})
+    user.press("adjust")
+
+
+def one_feature(user):
+    user.load("iris")
+    user.adjust(**{"classes:setosa": False, "features:petal length": True})
+    user.adjust(**{"features:sepal length": False, "features:sepal width": False})
+    user.scrub(20)
+
+
+def one_feature_three_classes(user):
+    user.load("iris")
+    user.adjust(**{"features:sepal width": False})
+
+
+def high_degree(user):
+    user.load("noisy-curve")
+    user.set("degree", 12)
+    user.set("C", 10_000)
+    user.press("adjust")
+
+
+def separable(user):
+    user.load("halfplane")
+    user.set("penalty", "none")
+
+
+def diverged(user):
+    user.set("C", 0.001)
+    user.set("rate", 1)
+    user.settle()
+    user.key("End")
+
+
+def step_limit(user):
+    user.load("blobs")
+    user.set("penalty", "elasticnet")
+    user.set("steps", 30)
+    user.settle()
+    user.key("End")
+
+
+def crowd(user):
+    user.load("moons")
+    user.set("degree", 3)
+    user.adjust(data_size=100_000)
+
+
+def data_menu(user):
+    data = user.find("data")
+    data.menu().popup(data.mapToGlobal(QPoint(0, data.height())))
+
+
+SCENES = {
+    "first-screen": lambda user: None,
+    **{
+        scene.__name__.replace("_", "-"): scene
+        for scene in (
+            descent,
+            empty,
+            ten_classes,
+            iris,
+            one_vs_one,
+            knn,
+            four_features,
+            one_feature,
+            one_feature_three_classes,
+            high_degree,
+            separable,
+            diverged,
+            step_limit,
+            crowd,
+            data_menu,
+        )
+    },
+}
