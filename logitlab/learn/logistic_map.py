@@ -14,7 +14,7 @@ from logitlab.learn.objective import quiet_overflow
 from logitlab.learn.terms import Terms
 
 # A band of this many scores stays in the processor's cache, but fewer pixels are not worth a call.
-_BAND_ENTRIES, _BAND_PIXELS = 100_000, 8_000
+_BAND_ENTRIES, _BAND_PIXELS = 50_000, 8_000
 _SINGLE_PRECISION_SUM = 2_000  # of terms' sizes; up to here a score is right to 0.0005, a tenth of a shade
 _LARGEST_SCORE = 1e30  # safe to add up in single precision
 # Two classes: a code is the score itself, in 256 even steps. Beyond this score p is within 0.3% of 0 or 1.
