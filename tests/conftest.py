@@ -1,4 +1,5 @@
 import gc
+import sys
 
 import pytest
 from hypothesis import settings
@@ -13,8 +14,12 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def qapp():
     use_private_display()
+    from PySide6.QtCore import QCoreApplication, QStandardPaths, Qt
+
     from logitlab.ui.app import application
 
+    QStandardPaths.setTestModeEnabled(sys.platform != "linux")
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     return application()
 
 

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
 from logitlab.experiment.document import Experiment
 from logitlab.training.playhead import Playhead
@@ -148,6 +148,15 @@ class Driver:
         else:
             entry.insert(text)  # as an input method would
         QTest.keyClick(entry, Qt.Key.Key_Return)
+
+    def answer_file_dialog(self, path):
+        """Type a path into the open file dialog."""
+        pause(0)
+        (dialog,) = (each for each in self.window.findChildren(QFileDialog) if each.isVisible())
+        entry = dialog.findChild(QLineEdit, "fileNameEdit")
+        entry.setText(str(path))
+        QTest.keyClick(entry, Qt.Key.Key_Return)
+        pause(0)
 
     def slide(self, name, *shares):
         """Drag a slider through these shares of its length."""

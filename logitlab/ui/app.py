@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -28,10 +29,15 @@ def application() -> QApplication:
     return app
 
 
-def run_window(experiment: Experiment, playhead: Playhead) -> int:
+def run_window(
+    experiment: Experiment, playhead: Playhead, begin: Callable[[Window], None] | None = None
+) -> int:
+    """`begin` gets the window just before it is shown."""
     app = application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C in a terminal
     window = Window(experiment, playhead)
+    if begin:
+        begin(window)
     room = window.screen().availableSize()
     if room.width() <= window.width() or room.height() <= window.height():
         window.showMaximized()

@@ -17,7 +17,7 @@ _Result = TypeVar("_Result")
 
 @dataclass
 class _Job:
-    done: Callable[[Any], None]
+    done: Callable[[Any], object]
     ticket: Ticket = field(default_factory=Ticket)
     began: float = field(default_factory=time.perf_counter)
     finished: threading.Event = field(default_factory=threading.Event)
@@ -34,6 +34,7 @@ class Background(QObject):
     """
 
     refused = Signal(str)
+    ended = Signal()  # in any way but by being cancelled
     _finished = Signal()
 
     def __init__(self, parent: QObject, name: str) -> None:
@@ -57,7 +58,7 @@ class Background(QObject):
     def progress(self) -> float | None:
         return self._job.ticket.progress if self._job else None
 
-    def run(self, work: Callable[[], _Result], done: Callable[[_Result], None], wait: float = 0.0) -> None:
+    def run(self, work: Callable[[], _Result], done: Callable[[_Result], object], wait: float = 0.0) -> None:
         """Work that has been taking less than `wait` seconds is waited for, which saves painting twice."""
         self._job = job = _Job(done)
 
@@ -90,6 +91,7 @@ class Background(QObject):
         if job is None or not job.seconds:
             return
         self._job, self._last_seconds = None, job.seconds
+        self.ended.emit()
         if isinstance(job.error, InputError):
             self.refused.emit(str(job.error))
         elif job.error:

@@ -1,5 +1,9 @@
 """What a window is made of. Each entry adds its commands, panels and toolbar doors, in this order."""
 
 from logitlab.ui import about, actions
+from logitlab.ui.compare import menu as compare
+from logitlab.ui.exporting import menu as exporting
+from logitlab.ui.files import menu as files
+from logitlab.ui.panels.inside import menu as inside
 
-FEATURES = (actions.install, about.install)
+FEATURES = (actions.install, files.install, exporting.install, inside.install, compare.install, about.install)

@@ -50,6 +50,7 @@ class Session(QObject):
         self.player = Player(self, lambda: self.models, playhead)
         self.loader = Background(self, "loader")
         self.loader.refused.connect(self.say)
+        self._tasks: dict[Background, str] = {}
         self._dragging = self._following = False
         self.player.moved.connect(self._follow)
         self._follow()
@@ -70,14 +71,22 @@ class Session(QObject):
         return max((step for step in steps if step is not None), default=None)
 
     @property
+    def busy(self) -> bool:
+        """Whether something is being loaded, or a task is running."""
+        return self.loader.busy or bool(self._tasks)
+
+    @property
     def settled(self) -> bool:
-        return not (self.loader.busy or self.player.playhead.playing) and all(m.settled for m in self.models)
+        return not (self.busy or self.player.playhead.playing) and all(m.settled for m in self.models)
 
     @property
     def activity(self) -> tuple[str, float | None] | None:
         """What has been taking long, and the share of it that is done, if that is known."""
         if self.loader.age > SLOW:
             return "Loading", self.loader.progress
+        for task, name in self._tasks.items():
+            if task.age > SLOW:
+                return name, task.progress
         return next(filter(None, (model.activity for model in self.models)), None)
 
     def stop(self) -> None:
@@ -85,6 +94,8 @@ class Session(QObject):
         if self.loader.busy:
             self.loader.cancel()
             self._announce()
+        elif self._tasks:
+            self._end_task(next(iter(self._tasks)))
         else:
             self.player.stop()
 
@@ -107,6 +118,15 @@ class Session(QObject):
     def apply_when_ready(self, make: Callable[[], Edit], gesture: Hashable = None) -> None:
         """For an edit that takes time to prepare, such as loading data. `make` runs on a worker."""
         self.loader.run(make, lambda edit: self._on_ready(edit, gesture), wait=0.02)
+        self._announce()
+
+    def start_task(self, name: str, work: Callable[[], _Value], done: Callable[[_Value], object]) -> None:
+        """Long work that edits do not cancel, such as an export. It shows its progress and can be stopped."""
+        task = Background(self, name)
+        self._tasks[task] = name
+        task.refused.connect(self.say)
+        task.ended.connect(lambda: self._end_task(task))
+        task.run(work, done)
         self._announce()
 
     def end_gesture(self) -> None:
@@ -163,6 +183,12 @@ class Session(QObject):
             model.close()
         self.loader.close()
 
+    def _end_task(self, task: Background) -> None:
+        del self._tasks[task]
+        task.cancel()
+        task.deleteLater()
+        self._announce()
+
     def _on_ready(self, edit: Edit, gesture: Hashable) -> None:
         if not self.apply(edit, gesture):
             self._announce()
@@ -204,5 +230,5 @@ class Session(QObject):
 
     def _announce(self) -> None:
         if not self._following:
-            self.player.keep_time(self.loader.busy or any(model.working for model in self.models))
+            self.player.keep_time(self.busy or any(model.working for model in self.models))
             self.changed.emit()

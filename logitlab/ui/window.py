@@ -11,7 +11,7 @@ from logitlab.training.playhead import Playhead
 from logitlab.ui.background import Background
 from logitlab.ui.canvas.canvas import Canvas
 from logitlab.ui.canvas.card import CanvasCard
-from logitlab.ui.commands import Commands
+from logitlab.ui.commands import Command, Commands
 from logitlab.ui.controls.sidebar import Sidebar
 from logitlab.ui.controls.timeline import Timeline
 from logitlab.ui.controls.toolbar import Toolbar
@@ -43,6 +43,19 @@ class Window(QMainWindow):
     def canvas(self) -> Canvas:
         """The active model's."""
         return self.canvas_card.area.canvases[self.session.experiment.active]
+
+    def add_panel(self, entry: PanelEntry, menu: str | QMenu, keys: tuple[str, ...] = ()) -> None:
+        """With a command, `panel-<name>`, that opens it and closes it again."""
+        self.panels[entry.name] = entry
+
+        def is_open() -> bool:
+            return self.session.desk.panel == entry.name
+
+        def toggle() -> None:
+            self.session.choose(panel=None if is_open() else entry.name)
+
+        command = Command(f"panel-{entry.name}", entry.title, toggle, keys, entry.about, checked=is_open)
+        self.commands.add(menu, [command])
 
     def lay_out(self) -> None:
         """Everything is drawn from the session, so this can be done again, as for another theme."""

@@ -1,0 +1,1 @@
+"""Pictures, animations, code and tables that leave the app."""

@@ -1,0 +1,14 @@
+"""Where LogitLab keeps things for the user, in the places that each system expects."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+
+def user_folder(name: str) -> Path:
+    """Such as "logs". It may not exist yet."""
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation), name)
+
+
+def preferences() -> QSettings:
+    return QSettings(str(user_folder("preferences.ini")), QSettings.Format.IniFormat)

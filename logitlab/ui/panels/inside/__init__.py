@@ -1,0 +1,1 @@
+"""The Look inside views, which show why the boundary moves."""
