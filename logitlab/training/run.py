@@ -82,7 +82,7 @@ class Run:
     def new_descent(self) -> Descent:
         """An untrained descent, which `descent` then is."""
         assert self.problem is not None
-        self.descent = Descent(self.problem, self.settings, self._test_loss)
+        self.descent = Descent(self.problem, self.settings, self._test_loss, self.split.train)
         return self.descent
 
     def frame(self, step: float | None) -> Frame | None:

@@ -33,7 +33,7 @@ def install(window: "Window") -> None:
 
 
 def _editing(window: "Window") -> list[Command | None]:
-    session, store = window.session, window.session.store
+    session = window.session
 
     def tool(name: str) -> Command:
         entry = TOOLS[name]
@@ -46,21 +46,21 @@ def _editing(window: "Window") -> list[Command | None]:
     return [
         Command(
             "undo",
-            lambda: _travel_text("Undo", store.undo_label),
+            lambda: _travel_text("Undo", session.store.undo_label),
             session.undo,
             (_Standard.Undo,),
             "Undo the last change.",
             "undo",
-            enabled=lambda: store.undo_label is not None,
+            enabled=lambda: session.store.undo_label is not None,
         ),
         Command(
             "redo",
-            lambda: _travel_text("Redo", store.redo_label),
+            lambda: _travel_text("Redo", session.store.redo_label),
             session.redo,
             ("Ctrl+Shift+Z", _Standard.Redo),
             "Redo what was undone.",
             "redo",
-            enabled=lambda: store.redo_label is not None,
+            enabled=lambda: session.store.redo_label is not None,
         ),
         SEPARATOR,
         *map(tool, TOOLS),

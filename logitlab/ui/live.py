@@ -83,6 +83,12 @@ class LiveModel(QObject):
         return self.run.descent if self.run and self.current else None
 
     @property
+    def previews(self) -> bool:
+        """Whether there is a loss curve to show without anyone pressing Train."""
+        run = self.run
+        return bool(run and run.can_descend and (_is_cheap(run) or (run.descent and run.descent.status)))
+
+    @property
     def working(self) -> bool:
         return self._trainer.busy or self._painter.busy
 

@@ -43,7 +43,7 @@ class Session(QObject):
 
     def __init__(self, experiment: Experiment, playhead: Playhead, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.store = Store(experiment)
+        self.store = self.own_store = Store(experiment)  # they differ while a lesson borrows the window
         self.desk = Desk()
         self.pointer: tuple[float, float] | None = None  # its position on the canvas, in the data's units
         self.models: list[LiveModel] = []  # one for each of the experiment's
@@ -133,6 +133,13 @@ class Session(QObject):
         self.store.end_gesture()
         self._dragging = False
         self._follow()
+
+    def use_store(self, store: Store, playhead: Playhead) -> None:
+        """Show another experiment, with its own undo history."""
+        before, self.store, self._dragging = self.experiment, store, False
+        self.loader.cancel()
+        self.player.playhead = playhead
+        self._after_edit(before)
 
     def undo(self) -> None:
         self._travel(self.store.undo)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from logitlab.experiment.document import Experiment
+from logitlab.training.equation import class_phrase
 from logitlab.ui.canvas.plane import Plane
 from logitlab.ui.theme import BODY, SMALL, Theme
 from logitlab.wording import MINUS, number
@@ -32,18 +33,21 @@ def axis_titles(experiment: Experiment) -> tuple[str, str]:
         classes, settings = experiment.data.classes, experiment.settings
         by_votes = settings.has_weights and settings.multiclass == "ovo"
         several = "share of duels won" if by_votes else "probability"
-        names.append(f"probability of {classes[1]}" if len(classes) == 2 else several)
+        names.append(f"probability of {class_phrase(classes[1])}" if len(classes) == 2 else several)
     return names[0], names[1]
+
+
+def _has_titles(outer: QRectF, theme: Theme) -> bool:
+    return min(outer.width(), outer.height()) >= theme.px(270)
 
 
 def plane_within(rect: QRectF, experiment: Experiment, theme: Theme) -> Plane:
     """The plot's place, leaving room for the axes."""
     bounds, metrics = experiment.view.bounds, QFontMetricsF(theme.font(SMALL))
     widest = max((metrics.horizontalAdvance(text) for _, text in ticks(*bounds[2:], 8)), default=0)
-    left = theme.px(26) + max(
-        theme.px(26), 10 * ceil(widest / 10)
-    )  # in steps, so that a pan does not shake it
-    inner = rect.marginsRemoved(QMarginsF(left, 2, 2, theme.px(40)))
+    left = max(theme.px(26), 10 * ceil(widest / 10))  # in steps, so that a pan does not shake it
+    for_titles = theme.px(20) * _has_titles(rect, theme)
+    inner = rect.marginsRemoved(QMarginsF(left + for_titles + 6, 2, 2, theme.px(20) + for_titles))
     return Plane(QRectF(inner.x(), inner.y(), max(inner.width(), 2), max(inner.height(), 2)), bounds)
 
 
@@ -51,10 +55,10 @@ def paint_axes(painter: QPainter, outer: QRectF, plane: Plane, experiment: Exper
     rect, (left, right, bottom, top) = plane.rect, plane.bounds
     painter.setFont(theme.font(SMALL))
     metrics, line = QFontMetricsF(painter.font()), theme.px(16)
-    across = ticks(left, right, int(rect.width() / theme.px(80)))
+    across = ticks(left, right, int(rect.width() / theme.px(64)))
     widest = max((metrics.horizontalAdvance(text) for _, text in across), default=0)
-    across = ticks(left, right, int(rect.width() / max(theme.px(80), 1.5 * widest)))
-    up = ticks(bottom, top, min(int(rect.height() / theme.px(50)), 8))
+    across = ticks(left, right, int(rect.width() / max(theme.px(64), 1.5 * widest)))
+    up = ticks(bottom, top, min(int(rect.height() / theme.px(40)), 8))
     if len(experiment.view.axes) == 1:
         up = [(value, text) for value, text in up if -1e-9 <= value <= 1 + 1e-9]
 
@@ -71,6 +75,18 @@ def paint_axes(painter: QPainter, outer: QRectF, plane: Plane, experiment: Exper
         baseline = max(y + metrics.capHeight() / 2, outer.top() + metrics.capHeight() + 1)
         painter.drawText(QPointF(rect.left() - _TICK - 4 - width, baseline), text)
 
+    painter.setPen(QPen(QColor(theme.faint), 1))
+    painter.drawLines(marks)
+    painter.setPen(QPen(QColor(theme.outline), 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
+    if _has_titles(outer, theme):
+        _paint_titles(painter, outer, rect, experiment, theme)
+
+
+def _paint_titles(
+    painter: QPainter, outer: QRectF, rect: QRectF, experiment: Experiment, theme: Theme
+) -> None:
     painter.setFont(theme.font(BODY))
     metrics, line = QFontMetricsF(painter.font()), theme.px(20)
     titles = [
@@ -84,9 +100,3 @@ def paint_axes(painter: QPainter, outer: QRectF, plane: Plane, experiment: Exper
     painter.rotate(-90 if len(titles[1]) > 2 else 0)
     painter.drawText(QRectF(-rect.height() / 2, -line / 2, rect.height(), line), _CENTRED, titles[1])
     painter.restore()
-
-    painter.setPen(QPen(QColor(theme.faint), 1))
-    painter.drawLines(marks)
-    painter.setPen(QPen(QColor(theme.outline), 1))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))

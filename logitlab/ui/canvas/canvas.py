@@ -9,7 +9,7 @@ from logitlab.ui.canvas.axes import axis_titles, paint_axes, plane_within
 from logitlab.ui.canvas.crowd import MOST_DIRECT, CrowdLayer
 from logitlab.ui.canvas.markers import paint_marker
 from logitlab.ui.canvas.overlay import Stage
-from logitlab.ui.canvas.painting import paint_mistakes, paint_model, paint_points, paint_rings
+from logitlab.ui.canvas.painting import paint_plot, paint_points, paint_rings
 from logitlab.ui.canvas.pointer_input import PointerInput
 from logitlab.ui.canvas.pointer_tag import paint_pointer_tag
 from logitlab.ui.canvas.tools import TOOLS
@@ -30,7 +30,7 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        self.setMinimumSize(220, 130)
+        self.setMinimumSize(150, 90)
         self.input = PointerInput(self, session, self.stage)
         self._crowd = CrowdLayer(self)
         self._crowd.changed.connect(self._repaint_plot)
@@ -58,24 +58,20 @@ class Canvas(QWidget):
             if not self.plane.rect.contains(QRectF(event.rect())):
                 painter.fillRect(self.rect(), QColor(stage.theme.card))
                 paint_axes(painter, QRectF(self.rect()), self.plane, stage.experiment, stage.theme)
-            painter.setClipRect(self.plane.rect)
-            paint_model(painter, stage, self.live.image, overlays)
-            if len(stage.experiment.data) <= MOST_DIRECT:
-                self._crowd.forget()
-                paint_points(painter, stage)
-            else:
-                self._crowd.paint(painter, stage)
-            paint_mistakes(painter, stage)
+            paint_plot(painter, stage, self.live.image, overlays, self._paint_points)
             if self.session.desk.marked:
                 paint_rings(painter, stage, np.array(self.session.desk.marked), stage.theme.accent, 2)
-            for overlay in overlays:
-                painter.save()
-                overlay.paint_over(painter, stage)
-                painter.restore()
             self._paint_pointer(painter, stage)
         if not self._painted and (stage.picture or not self.live.working):
             self._painted = True
             self.first_painted.emit()
+
+    def _paint_points(self, painter: QPainter, stage: Stage) -> None:
+        if len(stage.experiment.data) <= MOST_DIRECT:
+            self._crowd.forget()
+            paint_points(painter, stage)
+        else:
+            self._crowd.paint(painter, stage)
 
     def _paint_pointer(self, painter: QPainter, stage: Stage) -> None:
         position, data = self.session.pointer, stage.experiment.data

@@ -1,7 +1,7 @@
 """Paints a picture with QPainter, in pixels. The window and every export use these same functions."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -16,7 +16,9 @@ from logitlab.ui.canvas.plane import Plane
 from logitlab.ui.theme import Theme
 
 BOUNDARY_WIDTH, TARGET_WIDTH = 2.4, 1.5
+_BURYING = 1_500  # points that would hide the boundary, so it goes on top
 _CROWD = 5_000  # points from which those that others hide are not drawn
+_ROOMY_AREA = 300_000  # pixels
 _MOST_RINGS = 2_000
 _MOST_WIDE_VERTICES = 1_500  # a more ragged line is drawn thin: it reads better, and a wide pen is slow
 
@@ -66,37 +68,68 @@ def placing(picture: Picture, plane: Plane) -> QTransform:
     return QTransform(rect.width() / width, 0, 0, rect.height() / height, rect.left(), rect.top())
 
 
-def paint_model(painter: QPainter, stage: Stage, image: QImage, overlays: Sequence[Overlay] = ()) -> None:
-    picture, plane, theme = stage.picture, stage.plane, stage.theme
+def paint_plot(
+    painter: QPainter,
+    stage: Stage,
+    image: QImage,
+    overlays: Sequence[Overlay] = (),
+    points: Callable[[QPainter, Stage], None] | None = None,
+    vector: bool = False,
+) -> None:
+    """Everything inside the axes. `points` stands in for `paint_points`. It leaves the painter clipped."""
+    painter.setClipRect(stage.plane.rect)
+    _paint_shading(painter, stage, image)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    points = points or partial(paint_points, vector=vector)
+    buried = len(stage.experiment.data) > _BURYING
+    layers = [
+        *(overlay.paint_under for overlay in overlays),
+        *((points, _paint_boundary) if buried else (_paint_boundary, points)),
+        _paint_mistakes,
+        *(overlay.paint_over for overlay in overlays),
+    ]
+    for layer in layers:
+        painter.save()
+        layer(painter, stage)
+        painter.restore()
+
+
+def _paint_shading(painter: QPainter, stage: Stage, image: QImage) -> None:
+    picture, plane = stage.picture, stage.plane
     covered = plane.rect_of(picture.view.bounds) if picture else QRectF()
     if covered != plane.rect:
-        painter.fillRect(plane.rect, QColor(theme.card if picture else theme.hover))
+        painter.fillRect(plane.rect, QColor(stage.theme.card if picture else stage.theme.hover))
     if picture:
         painter.drawImage(covered, image)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for overlay in overlays:
-        painter.save()
-        overlay.paint_under(painter, stage)
-        painter.restore()
+
+
+def _paint_boundary(painter: QPainter, stage: Stage) -> None:
+    picture, theme = stage.picture, stage.theme
     if picture is None:
         return
-    onto, scale = placing(picture, plane), theme.mark_scale
+    onto, scale = placing(picture, stage.plane), theme.mark_scale
     dashed = line_pen(theme.muted, TARGET_WIDTH * scale, dashed=True)
     paint_lines(painter, [*picture.target, *picture.target_curves.values()], dashed, onto)
     thin = picture.curves or sum(map(len, picture.boundary)) > _MOST_WIDE_VERTICES
-    paint_lines(
-        painter, picture.boundary, line_pen(theme.text, (1 if thin else BOUNDARY_WIDTH) * scale), onto
-    )
+    width = 1 if thin else BOUNDARY_WIDTH * scale
+    paint_lines(painter, picture.boundary, line_pen(theme.text, width), onto)
     for label, curve in picture.curves.items():
         colour = theme.text if len(picture.curves) == 1 else theme.classes[label]
         paint_lines(painter, [curve], line_pen(colour, BOUNDARY_WIDTH * scale), onto)
+
+
+def stage_marker_size(stage: Stage) -> float:
+    """A small canvas is as full with a few points as a large one is with many."""
+    rect = stage.plane.rect
+    smallness = max(_ROOMY_AREA / (rect.width() * rect.height()), 1)
+    return marker_size(round(len(stage.experiment.data) * smallness**1.5), stage.theme)
 
 
 def paint_points(painter: QPainter, stage: Stage, *, vector: bool = False) -> None:
     data, plane = stage.experiment.data, stage.plane
     pixels = plane.to_pixels(stage.experiment.view.positions(data))
     rows = np.flatnonzero(plane.shows(pixels, margin=10))
-    size = marker_size(len(rows), stage.theme)
+    size = stage_marker_size(stage)
     if len(rows) > _CROWD:
         rows = rows[uncovered(pixels[rows], size)]
     hollow = stage.experiment.split.is_test[rows]
@@ -107,7 +140,7 @@ def paint_rings(painter: QPainter, stage: Stage, rows: Ints, colour: str, width:
     data, theme = stage.experiment.data, stage.theme
     pixels = stage.plane.to_pixels(stage.experiment.view.positions(data)[rows])
     pixels = pixels[stage.plane.shows(pixels, margin=10)]
-    radius = 0.68 * marker_size(len(data), theme) + width + 0.5
+    radius = 0.68 * stage_marker_size(stage) + width + 0.5
     if len(pixels) > _MOST_RINGS:
         pixels, width = pixels[uncovered(pixels, 4 * radius)], 1
     painter.setPen(QPen(QColor(colour), width * theme.mark_scale))
@@ -116,7 +149,7 @@ def paint_rings(painter: QPainter, stage: Stage, rows: Ints, colour: str, width:
         painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
-def paint_mistakes(painter: QPainter, stage: Stage) -> None:
+def _paint_mistakes(painter: QPainter, stage: Stage) -> None:
     picture, experiment = stage.picture, stage.experiment
     if picture and experiment.view.ring_mistakes and len(picture.run.data) == len(experiment.data):
         paint_rings(painter, stage, np.flatnonzero(picture.frame.wrong), stage.theme.mistake)

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
+from logitlab.training.equation import class_phrase
 from logitlab.training.picture import Picture, shares
 from logitlab.ui.canvas.markers import paint_marker
 from logitlab.ui.canvas.overlay import Stage
@@ -34,7 +35,10 @@ def paint_pointer_tag(painter: QPainter, stage: Stage, position: tuple[float, fl
     plain, bold = theme.font(BODY), theme.font(BODY, bold=True, even_digits=True)
     metrics, line, pad = QFontMetricsF(plain), theme.px(19), theme.px(8)
     classes = stage.picture.run.data.classes
-    names = [metrics.elidedText(classes[k], Qt.TextElideMode.ElideRight, theme.px(130)) for k, _ in rows]
+    names = [
+        metrics.elidedText(class_phrase(classes[k]), Qt.TextElideMode.ElideRight, theme.px(130))
+        for k, _ in rows
+    ]
     number_width = max(
         QFontMetricsF(bold).horizontalAdvance(text) for text in ["88.8%", *dict(rows).values()]
     )

@@ -1,14 +1,16 @@
 """The equation and the large numbers, all from the frame that the canvas shows."""
 
 from functools import lru_cache
+from html import escape
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from logitlab.experiment import edits
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
+from logitlab.limits import MAX_CLASSES
 from logitlab.training.equation import equation
 from logitlab.training.picture import Picture, has_target
 from logitlab.ui.canvas.markers import paint_marker
@@ -17,7 +19,7 @@ from logitlab.ui.theme import BODY, HEADING, LARGE, Theme, theme
 from logitlab.ui.widgets import button, describe
 from logitlab.wording import counted, percent, steady
 
-_TITLE_HEIGHT, _NUMBERS_HEIGHT = 16, 62
+_TITLE_HEIGHT, _NUMBERS_HEIGHT = 19, 66
 _MOST_TERMS = 14
 _AS_ZEROS = str.maketrans("123456789−", "000000000+")
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -93,6 +95,19 @@ class Readout(QWidget):
             [title_of(picture), *(line.strip() for _, line in self._lines(picture)[1]), *numbers]
         )
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(f"<qt>{'<br><br>'.join(map(escape, [_TIP, *self._long_equations()]))}</qt>")
+        return super().event(event)
+
+    def _long_equations(self) -> list[str]:
+        """More of each formula than the card has room for."""
+        picture = self._session.live.picture
+        if picture is None or not isinstance(model := picture.frame.model, LogisticModel):
+            return []
+        rows = range(min(len(model.weights), MAX_CLASSES))
+        return [" ".join(equation(model, picture.run.data, row, 60 // len(rows)).pieces) for row in rows]
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.hold_out.adjustSize()
         self.hold_out.move(int(self._cell(1).left()) - 3, int(self._cell(1).top()) + theme().px(9))
@@ -112,7 +127,7 @@ class Readout(QWidget):
 
     def _cell(self, index: int) -> QRectF:
         height, width = theme().px(_NUMBERS_HEIGHT), self.width() / 3
-        return QRectF(index * width, theme().px(_TITLE_HEIGHT), width, height - theme().px(10))
+        return QRectF(index * width, theme().px(_TITLE_HEIGHT), width, height - theme().px(13))
 
     def _paint_numbers(self, painter: QPainter, picture: Picture, style: Theme) -> None:
         numbers, split = numbers_of(picture), style.px(34)
@@ -123,14 +138,14 @@ class Readout(QWidget):
         painter.setPen(QColor(style.text))
         for index, value in enumerate(numbers.values()):
             cell = self._cell(index)
-            painter.setFont(style.font(LARGE * min(1, 5.2 / max(len(value), 1)), bold=True))
+            painter.setFont(style.font(LARGE * min(1, 5 / max(len(value), 1)), bold=True))
             painter.drawText(cell.adjusted(0, 0, 0, split - cell.height()), _LEFT, value)
 
     def _paint_equations(self, painter: QPainter, picture: Picture, style: Theme) -> None:
         size, lines = self._lines(picture)
         height, indent = style.px(size + 6), style.px(16) * any(label is not None for label, _ in lines)
         top = style.px(_TITLE_HEIGHT + _NUMBERS_HEIGHT)
-        painter.fillRect(0, top - style.px(6), self.width(), 1, QColor(style.border))
+        painter.fillRect(0, top - style.px(7), self.width(), 1, QColor(style.border))
         painter.setFont(style.font(size))
         for index, (label, text) in enumerate(lines):
             line = QRectF(indent, top + index * height, self.width() - indent, height)
@@ -154,7 +169,8 @@ class Readout(QWidget):
             return size, [(None, line) for line in _wrapped(words.split(), self.width(), size, style)]
 
         count = len(model.weights)
-        shown = count if count <= room else max((room - 1) // 2, 1)
+        brief = len(model.terms) <= 3 and isinstance(model.scheme, Softmax)  # each fits on one line
+        shown = count if count <= room else max((room - 1) // (1 if brief else 2), 1)
         spare = room - (shown < count)
         width = self.width() - style.px(16) * (count > 1)
         lines: list[tuple[int | None, str]] = []

@@ -24,7 +24,7 @@ from logitlab.ui.controls.inputs import (
     show_while,
 )
 from logitlab.ui.session import Session
-from logitlab.ui.widgets import button
+from logitlab.ui.widgets import button, describe
 from logitlab.wording import counted, number
 
 _MOST_SLID_K = 200
@@ -88,7 +88,9 @@ def _optimizer(session: Session) -> Input:
     titles = {name: optimizer.title for name, optimizer in OPTIMIZERS.items()}
     choice = Choice("Optimizer", "", titles, show_title=False)
     session.watch(
-        choice, lambda: OPTIMIZERS[session.experiment.settings.optimizer].about, choice.box.setToolTip
+        choice,
+        lambda: OPTIMIZERS[session.experiment.settings.optimizer].about,
+        lambda about: describe(choice.box, "Optimizer", about),
     )
     return choice
 
@@ -176,6 +178,13 @@ CONTROLS = {
         "multiclass scheme",
         _multiclass,
         lambda experiment: _weighted(experiment) and sum(map(bool, experiment.data.counts)) > 2,
+    ),
+    "threshold": SettingControl(
+        "threshold",
+        lambda _: Slider(
+            "Threshold", "The probability from which the second class is predicted.", Scale(0.01, 0.99, 98)
+        ),
+        lambda experiment: _weighted(experiment) and sum(map(bool, experiment.data.counts)) == 2,
     ),
     "standardize": SettingControl(
         "standardizing",

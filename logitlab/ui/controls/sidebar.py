@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from logitlab.ui.controls.inputs import show_while
 from logitlab.ui.controls.readout import Readout
-from logitlab.ui.controls.settings import setting_control
+from logitlab.ui.controls.settings import CONTROLS, setting_control
 from logitlab.ui.session import Session
 from logitlab.ui.theme import icon, theme
 from logitlab.ui.widgets import STRETCH, Card, Scrolled, button, column, heading, holding, row
@@ -26,8 +26,8 @@ class SettingsCard(Card):
         self.more.setObjectName(f"more-{title.lower()}")
         self.more.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         controls = [setting_control(session, field) for field in usual]
-        self._rows = column(row(heading(title), STRETCH, self.more), *controls, margins=(12, 6, 12, 10))
-        self.setLayout(self._rows)
+        self.rows = column(row(heading(title), STRETCH, self.more), *controls, margins=(12, 6, 12, 10))
+        self.setLayout(self.rows)
 
     def _toggle(self) -> None:
         opening = self._rare is None or self._rare.isHidden()
@@ -35,10 +35,16 @@ class SettingsCard(Card):
             self._rare = holding(
                 column(*(setting_control(self._session, field) for field in self._rare_fields))
             )
-            self._rows.addWidget(self._rare)
+            self.rows.addWidget(self._rare)
         self._rare.setVisible(opening)
         self.more.setText("Less" if opening else "More")
         self.more.setIcon(icon("up" if opening else "down"))
+
+
+def _threshold_left_moved(session: Session) -> bool:
+    experiment = session.experiment
+    is_moved = experiment.settings.threshold != 0.5 and CONTROLS["threshold"].matters(experiment)
+    return is_moved and session.desk.panel != "threshold"
 
 
 class Sidebar(QWidget):
@@ -54,6 +60,12 @@ class Sidebar(QWidget):
             session, "Training", ("optimizer", "rate", "batch_size"), ("steps", "stop_rule", "start", "seed")
         )
         show_while(session, training, lambda: session.experiment.settings.has_weights)
+        # A threshold that was moved explains the boundary, so it stays in sight after its view is closed.
+        threshold = setting_control(session, "threshold")
+        threshold.setObjectName("moved-threshold")
+        moved = holding(column(threshold))
+        model.rows.addWidget(moved)
+        show_while(session, moved, lambda: threshold.dragging or _threshold_left_moved(session))
         self._settings = Scrolled(holding(column(model, training, spacing=8)))
         training.more.clicked.connect(lambda: QTimer.singleShot(30, self, self._scroll_to_end))
         self.readout = Readout(session)

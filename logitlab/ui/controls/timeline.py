@@ -100,6 +100,8 @@ class Timeline(Card):
 
     def _why_no_curve(self) -> str:
         session = self._session
+        if session.player.can_play and session.player.playhead.step is None and not session.live.previews:
+            return "Press Train to run the descent. Its loss at each step will show here."
         if session.player.can_play or (session.live.run is None and not session.live.stopped):
             return ""
         if not session.experiment.settings.has_weights:
