@@ -10,3 +10,6 @@ MAX_STEPS = 1_000_000
 MAX_MODELS = 4
 MAX_SEED = 2**32 - 1
 MAX_MAGNITUDE = 1e100
+MAX_COLUMNS = 16_384  # as in a spreadsheet
+MAX_CELLS = MAX_ROWS_TIMES_TERMS
+MAX_KEPT_CELLS = 5_000_000  # of a table that is saved whole with its experiment

@@ -1,10 +1,7 @@
 """Refusals of tables that are too large."""
 
 from logitlab.errors import InputError
-from logitlab.limits import MAX_FILE_BYTES, MAX_ROWS, MAX_ROWS_TIMES_TERMS
-
-MAX_COLUMNS = 16_384  # as in a spreadsheet
-MAX_CELLS = MAX_ROWS_TIMES_TERMS
+from logitlab.limits import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 
 
 def check_bytes(size: int, what: str) -> None:

@@ -1,0 +1,74 @@
+"""The `.logitlab` file: an experiment and its playhead as versioned JSON.
+
+Another file can embed one: give a field the type `SavedExperiment`, and pass its value to `from_saved`.
+"""
+
+import codecs
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+from numpy.typing import NDArray
+
+from logitlab.cancel import checkpoint
+from logitlab.errors import InputError
+from logitlab.experiment.document import Experiment
+from logitlab.experiment.restoring import damaged, from_saved
+from logitlab.experiment.saving import keeps_table, to_saved
+from logitlab.experiment.schema import FORMAT, SavedExperiment
+from logitlab.limits import MAX_FILE_BYTES
+
+__all__ = ["SUFFIX", "SavedExperiment", "decode", "encode", "from_saved", "to_saved"]
+
+SUFFIX = ".logitlab"
+
+_PIECE = 20_000  # numbers written between two turns of the window's thread
+_LIMIT = f"the limit of {MAX_FILE_BYTES // 1_000_000} MB"
+
+
+class _Header(msgspec.Struct):
+    logitlab: int | None = None
+
+
+def encode(experiment: Experiment, step: int | None) -> bytes:
+    """`step` is the playhead, or None for the best fit. What this writes, `decode` reads."""
+    content = msgspec.json.encode(to_saved(experiment, step, _written)) + b"\n"
+    if len(content) <= MAX_FILE_BYTES:
+        return content
+    if keeps_table(experiment.source):
+        return encode(replace(experiment, source=replace(experiment.source, table=None)), step)
+    raise InputError(f"The saved experiment would be larger than {_LIMIT}, so choose fewer features.")
+
+
+def _written(array: NDArray[Any]) -> msgspec.Raw:
+    pieces = []
+    for start in range(0, len(array), _PIECE):
+        checkpoint()
+        pieces.append(msgspec.json.encode(array[start : start + _PIECE].tolist())[1:-1])
+    return msgspec.Raw(b"[%b]" % b",".join(pieces))
+
+
+def decode(content: bytes) -> tuple[Experiment, int | None]:
+    """The experiment and its playhead's step. Raises InputError for a damaged, newer or too large file."""
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"The file is larger than {_LIMIT}.")
+    content = content.removeprefix(codecs.BOM_UTF8)
+    try:
+        version = msgspec.json.decode(content, type=_Header).logitlab
+    except (msgspec.ValidationError, RecursionError):
+        version = None
+    except ValueError as error:
+        raise damaged("it is cut short, or is not JSON") from error
+    if version is None:
+        raise InputError("The file is not a LogitLab experiment.")
+    if version > FORMAT:
+        raise InputError(
+            f"The experiment was saved by a newer LogitLab (format {version}, not {FORMAT}), "
+            "so update LogitLab to open it."
+        )
+    try:
+        saved = msgspec.json.decode(content, type=SavedExperiment)
+    except (ValueError, InputError) as error:
+        reason = " ".join(str(error).replace("`", "").replace(" - at $.", ", at ").split()).rstrip(".")
+        raise damaged(reason[:200]) from error
+    return from_saved(saved)

@@ -1,0 +1,79 @@
+"""From an experiment to its saved form."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from logitlab.data.column import Column
+from logitlab.data.source import Source
+from logitlab.data.table import Table
+from logitlab.experiment import schema
+from logitlab.experiment.document import Experiment
+from logitlab.limits import MAX_KEPT_CELLS, MAX_STEPS
+
+_Part = TypeVar("_Part")
+Pack = Callable[[NDArray[Any]], Any]
+
+
+def keeps_table(source: Source) -> bool:
+    """Whether the source's whole table is saved. A built-in one is made again instead."""
+    table = source.table
+    return table is not None and not source.built_in and len(table) * len(table.columns) <= MAX_KEPT_CELLS
+
+
+def to_saved(
+    experiment: Experiment, step: int | None = None, pack: Pack = np.ndarray.tolist
+) -> schema.SavedExperiment:
+    """`pack` turns each array into what stands for its list."""
+    source, data, split = experiment.source, experiment.data, experiment.split
+    return schema.SavedExperiment(
+        logitlab=schema.FORMAT,
+        models=tuple(map(_plain, experiment.models)),
+        active=int(experiment.active),
+        step=None if step is None else min(int(step), MAX_STEPS),
+        view=_plain(experiment.view),
+        source=schema.SavedSource(
+            _encodable(source.title),
+            source.built_in,
+            source.recipe and _plain(source.recipe),
+            source.selection,
+            source.guessed,
+            source.notes,
+            source.edited,
+            _table(source.table, pack) if source.table and keeps_table(source) else None,
+        ),
+        data=schema.SavedData(
+            data.features,
+            tuple(map(_encodable, data.classes)),
+            [pack(values) for values in data.points.T],
+            pack(data.labels),
+            pack(data.table_rows),
+        ),
+        split=schema.SavedSplit(float(split.share), int(split.seed), pack(split.train), pack(split.test)),
+    )
+
+
+def _plain(part: _Part) -> _Part:
+    """With each field of exactly its declared type, where a control gave a numpy number or 5.0 for 5."""
+    fields = msgspec.to_builtins(part, enc_hook=lambda number: number.item())
+    return msgspec.convert(fields, type(part), strict=False)
+
+
+def _encodable(text: str) -> str:
+    """A file's name or pasted text may hold half of a surrogate pair."""
+    return text.encode(errors="replace").decode()
+
+
+def _table(table: Table, pack: Pack) -> schema.SavedTable:
+    columns = [_column(column, pack) for column in table.columns]
+    return schema.SavedTable(columns, pack(table.lines), table.sheet, table.notes)
+
+
+def _column(column: Column, pack: Pack) -> schema.SavedColumn:
+    # JSON has no infinity, so the largest float stands for it. NaN is written as null.
+    numbers = None if np.isnan(column.numbers).all() else pack(np.nan_to_num(column.numbers, nan=np.nan))
+    codes = pack(column.codes) if column.texts else None
+    return schema.SavedColumn(column.name, numbers, codes, column.texts, column.notes, column.doubt)

@@ -1,0 +1,71 @@
+"""The shape of a saved experiment. `docs/files.md` describes each key.
+
+Settings, View, Recipe and Selection are saved as they are, so a new field with a default needs nothing here.
+"""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from logitlab.data.catalogue import Recipe
+from logitlab.data.selection import Selection
+from logitlab.experiment.settings import Settings
+from logitlab.experiment.view import View
+from logitlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MODELS, MAX_SEED, MAX_STEPS, MAX_TERMS
+
+FORMAT = 1
+
+Index = Annotated[int, Meta(ge=-1, lt=2**31)]
+
+
+class SavedColumn(Struct, omit_defaults=True):
+    name: str
+    numbers: list[float | None] | None = None  # left out if no cell is a number
+    codes: list[Index] | None = None  # left out if no cell is text
+    texts: tuple[str, ...] = ()
+    notes: tuple[tuple[str, str], ...] = ()
+    doubt: str | None = None
+
+
+class SavedTable(Struct, omit_defaults=True):
+    columns: Annotated[list[SavedColumn], Meta(min_length=1, max_length=MAX_COLUMNS)]
+    lines: list[Index]
+    sheet: str | None = None
+    notes: tuple[tuple[str, str], ...] = ()
+
+
+class SavedSource(Struct, omit_defaults=True):
+    title: str
+    built_in: str | None = None
+    recipe: Recipe | None = None
+    selection: Selection | None = None
+    guessed: tuple[str, ...] = ()
+    notes: tuple[tuple[str, str], ...] = ()
+    edited: bool = False
+    table: SavedTable | None = None
+
+
+class SavedData(Struct):
+    features: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_TERMS)]
+    classes: Annotated[tuple[str, ...], Meta(min_length=2, max_length=MAX_CLASSES)]
+    values: list[list[float]]  # a list for each feature
+    labels: list[Index]
+    table_rows: list[Index]
+
+
+class SavedSplit(Struct):
+    share: Annotated[float, Meta(ge=0, lt=1)]
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)]
+    train: list[Index]
+    test: list[Index]
+
+
+class SavedExperiment(Struct, kw_only=True):
+    logitlab: Annotated[int, Meta(ge=1, le=FORMAT)]  # the format's number
+    models: Annotated[tuple[Settings, ...], Meta(min_length=1, max_length=MAX_MODELS)]
+    active: Annotated[int, Meta(ge=0)] = 0
+    step: Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None = None
+    view: View
+    source: SavedSource
+    data: SavedData
+    split: SavedSplit
