@@ -4,6 +4,15 @@ from logitlab.ui import about, actions
 from logitlab.ui.compare import menu as compare
 from logitlab.ui.exporting import menu as exporting
 from logitlab.ui.files import menu as files
+from logitlab.ui.lessons import menu as lessons
 from logitlab.ui.panels.inside import menu as inside
 
-FEATURES = (actions.install, files.install, exporting.install, inside.install, compare.install, about.install)
+FEATURES = (
+    actions.install,
+    files.install,
+    exporting.install,
+    inside.install,
+    compare.install,
+    lessons.install,
+    about.install,
+)

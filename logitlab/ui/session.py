@@ -31,6 +31,7 @@ class Desk:
     label: int = 0  # the class of new points
     marked: tuple[int, ...] = ()  # rows of the data that stand out on the canvas
     panel: str | None = None  # the view that is open beside the canvas
+    controls: tuple[str, ...] | None = None  # those that a lesson's step names; None outside a lesson
     overlays: tuple[Overlay, ...] = ()
     message: Notice | None = None  # an answer to the last thing that the user did
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
 
 from logitlab.experiment.document import Experiment
 from logitlab.training.playhead import Playhead
@@ -33,6 +33,7 @@ class Window(QMainWindow):
         # Features fill these in.
         self.panels: dict[str, PanelEntry] = {}
         self.doors: list[QAction | QMenu] = []
+        self.banners: list[Callable[[], QWidget]] = []  # each builds a card for above the canvas
         self.close_guards: list[Callable[[], bool]] = []  # each may veto closing
         for install in FEATURES:
             install(self)
@@ -69,8 +70,8 @@ class Window(QMainWindow):
         stage.addWidget(self.canvas_card)
         stage.addWidget(self.panel_host)
         stage.setSizes([5300, 4700])
-        left = column(stage, self.timeline, spacing=_GAP)
-        left.setStretch(0, 1)
+        left = column(*(build() for build in self.banners), stage, self.timeline, spacing=_GAP)
+        left.setStretchFactor(stage, 1)
         body = column(
             self.toolbar, row(left, self.sidebar, spacing=_GAP), spacing=_GAP, margins=(10, 3, 10, 10)
         )

@@ -1,0 +1,1 @@
+"""Giving, following and writing lessons."""
