@@ -36,6 +36,8 @@ class View:
     held: tuple[float, ...]  # for each feature, its value in a slice that does not show it
     bounds: Bounds
     ring_mistakes: bool = False
+    show_disagreement: bool = False  # between compared models
+    show_truth: bool = False  # the generator's own boundary, where it is known
 
     @classmethod
     def of(cls, data: Dataset) -> Self:

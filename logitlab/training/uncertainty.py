@@ -1,0 +1,15 @@
+"""How far an accuracy that was measured on a few rows can be trusted."""
+
+from math import sqrt
+
+_Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
+
+
+def accuracy_interval(share: float, rows: int) -> tuple[float, float]:
+    """Wilson's 95% interval. Unlike share ± 2 deviations, it stays honest at 0% and 100%."""
+    if not rows:
+        return 0.0, 1.0
+    pull = _Z**2 / rows
+    centre = (share + pull / 2) / (1 + pull)
+    reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return (0.0 if share == 0 else centre - reach), (1.0 if share == 1 else centre + reach)
