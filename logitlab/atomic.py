@@ -1,26 +1,43 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Whole files: read within the size limit, and written so that a failure leaves the old one as it was."""
 
+import errno
 import os
 import secrets
 import shutil
+import stat
 from contextlib import suppress
 from pathlib import Path
 
 from logitlab.errors import InputError
+from logitlab.limits import check_bytes
+
+
+def read_whole(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"“{path.name}” is not a file.")
+        check_bytes(status.st_size, "The file")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"“{path.name}” cannot be read: {error.strerror}.") from error
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    target = path.resolve()  # through a link, so that the link stays one
-    draft = target.with_name(f".logitlab-{secrets.token_hex(6)}.tmp")
+    target = Path(os.path.realpath(path))  # through a link, so that the link stays one
+    draft = target.parent / f".logitlab-{secrets.token_hex(6)}.tmp"
     try:
+        if target.exists() and not os.access(target, os.W_OK):  # a rename would replace it regardless
+            raise PermissionError(errno.EACCES, "it is read-only")
         with draft.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
+        with suppress(OSError):  # there is no old file, or the disk has no permissions
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
+        raise InputError(f"“{path.name}” could not be written: {error.strerror or error}.") from error
+    finally:
         with suppress(OSError):
             draft.unlink()
-        raise InputError(f"“{path.name}” could not be written: {error.strerror or error}.") from error

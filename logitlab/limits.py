@@ -1,5 +1,7 @@
 """The stated limits. Input past one is refused before memory is spent on it."""
 
+from logitlab.errors import InputError
+
 MAX_FILE_BYTES = 200_000_000
 MAX_ROWS = 1_000_000
 MAX_CLASSES = 10
@@ -13,3 +15,8 @@ MAX_MAGNITUDE = 1e100
 MAX_COLUMNS = 16_384  # as in a spreadsheet
 MAX_CELLS = MAX_ROWS_TIMES_TERMS
 MAX_KEPT_CELLS = 5_000_000  # of a table that is saved whole with its experiment
+
+
+def check_bytes(size: int, what: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{what} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")

@@ -1,7 +1,9 @@
 """`logitlab`: open the window."""
 
+from functools import partial
+
 from logitlab import __version__
-from logitlab.cli.options import SOURCE_HELP, Parser, add_experiment_options, state_from
+from logitlab.cli.options import SOURCE_HELP, Parser, add_experiment_options, source_path, state_from
 
 
 def main(arguments: list[str]) -> int:
@@ -13,8 +15,10 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("source", nargs="?", metavar="SOURCE", help=SOURCE_HELP)
     parser.add_argument("--version", action="version", version=f"LogitLab {__version__}")
     add_experiment_options(parser)
-    experiment, playhead = state_from(parser.parse(arguments))
+    options = parser.parse(arguments)
+    experiment, playhead = state_from(options)
 
     from logitlab.ui.app import run_window  # the other commands must not load Qt
+    from logitlab.ui.files.windows import begin
 
-    return run_window(experiment, playhead)
+    return run_window(experiment, playhead, partial(begin, path=source_path(options), is_free=not arguments))

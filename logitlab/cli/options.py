@@ -5,19 +5,21 @@ import csv
 import math
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from logitlab.data.catalogue import CATALOGUE, Generated
+from logitlab.data.choosing import changed
 from logitlab.data.selection import Selection
-from logitlab.data.source import Loaded, built_in, from_table
+from logitlab.data.source import Loaded, built_in, from_table, reselected
 from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
+from logitlab.experiment.saved_file import SUFFIX, is_saved, read_saved
 from logitlab.experiment.settings import CHOICES, Settings, parse_numbers, parse_start
 from logitlab.limits import MAX_STEPS
 from logitlab.training.playhead import Playhead
 
-SOURCE_HELP = f"a table file, or a built-in data set: {', '.join(CATALOGUE)}"
+SOURCE_HELP = f"a table file, a saved {SUFFIX} experiment, or a built-in data set: {', '.join(CATALOGUE)}"
 _RECIPE_OPTIONS = {"size": "size", "noise": "noise", "data_seed": "seed"}
 
 
@@ -82,7 +84,11 @@ def add_experiment_options(parser: Parser) -> None:
 
 
 def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
-    experiment, playhead = Experiment.of(_load(options)), Playhead()
+    if options.source and is_saved(Path(options.source)):
+        saved, step = read_saved(Path(options.source))
+        experiment, playhead = _with_typed_data(saved, options), Playhead(step)
+    else:
+        experiment, playhead = Experiment.of(_load(options)), Playhead()
     typed = {f.name: value for f in fields(Settings) if (value := getattr(options, f.name)) is not None}
     if options.optimizer == "best":
         del typed["optimizer"]
@@ -103,19 +109,55 @@ def places_from(texts: list[str], features: tuple[str, ...]) -> list[tuple[float
     return places
 
 
-def _load(options: argparse.Namespace) -> Loaded:
-    selection = Selection(options.label, options.features, options.classes)
+def source_path(options: argparse.Namespace) -> Path | None:
+    """None for a built-in data set. Its exact name wins over a file of that name."""
     source = options.source or "clouds"
-    path, name = Path(source), source.lower().replace("_", "-")
-    entry = CATALOGUE.get(name) if source == name or not path.is_file() else None
+    path, name = Path(source), _catalogue_key(source)
+    return None if name in CATALOGUE and (source == name or not path.is_file()) else path
+
+
+def _catalogue_key(source: str) -> str:
+    return source.lower().replace("_", "-")
+
+
+def _typed_recipe(options: argparse.Namespace, is_generated: bool) -> dict[str, Any]:
     typed = {
         field: value for key, field in _RECIPE_OPTIONS.items() if (value := getattr(options, key)) is not None
     }
+    if typed and not is_generated:
+        raise InputError(
+            f"--size, --noise and --data-seed are for generated data, and “{options.source}” is not."
+        )
+    return typed
+
+
+def _with_typed_data(saved: Experiment, options: argparse.Namespace) -> Experiment:
+    source = saved.source
+    recipe = _typed_recipe(options, source.recipe is not None)
+    chosen = {f.name: value for f in fields(Selection) if (value := getattr(options, f.name)) is not None}
+    if options.sheet is not None:
+        raise InputError(f"--sheet is for a workbook, and “{options.source}” is a saved experiment.")
+    if not (recipe or chosen):
+        return saved
+    if not (source.table or source.built_in):
+        raise InputError(f"“{options.source}” holds only its points, so it has no other columns or classes.")
+    source = replace(source, recipe=source.recipe and replace(source.recipe, **recipe))
+    new, data = reselected(source, changed(source.selection or Selection(), **chosen))
+    if source.edited:
+        note = "edits_dropped", "The data options start again from the unedited points."
+        new = replace(new, notes=(note, *new.notes))
+    return edits.load(Loaded(new, data)).apply(saved)
+
+
+def _load(options: argparse.Namespace) -> Loaded:
+    selection = Selection(options.label, options.features, options.classes)
+    source = options.source or "clouds"
+    path, name = source_path(options), _catalogue_key(source)
+    entry = None if path else CATALOGUE[name]
+    typed = _typed_recipe(options, isinstance(entry, Generated))
     if isinstance(entry, Generated):
         return built_in(name, selection, replace(entry.recipe, **typed))
-    if typed:
-        raise InputError(f"--size, --noise and --data-seed are for generated data, and “{source}” is not.")
-    if entry:
+    if path is None:
         return built_in(name, selection)
     if not path.exists():
         raise InputError(f"“{source}” is neither a file nor a built-in data set ({', '.join(CATALOGUE)}).")

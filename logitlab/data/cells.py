@@ -46,7 +46,3 @@ def listed(names: Sequence[str]) -> str:
     if len(names) > _LONGEST_LIST:
         shown.append(f"{len(names) - _LONGEST_LIST:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

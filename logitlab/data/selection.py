@@ -7,13 +7,14 @@ import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
-from logitlab.data.cells import counted, listed, quoted, value_key
+from logitlab.data.cells import listed, quoted, value_key
 from logitlab.data.column import NO_TEXT, Column, Note
 from logitlab.data.dataset import Dataset
 from logitlab.data.guessing import exported_layout, guess_features, guess_label
 from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS_TIMES_TERMS, MAX_TERMS
+from logitlab.wording import counted
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +22,7 @@ class Table:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()  # all those of the workbook
     notes: tuple[Note, ...] = ()  # what reading left out or assumed
+    path: Path | None = None  # the file that it was read from, where its other sheets are
 
     def __post_init__(self) -> None:
         frozen(self.lines)

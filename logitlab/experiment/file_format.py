@@ -14,16 +14,14 @@ from logitlab.cancel import checkpoint
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.restoring import damaged, from_saved
+from logitlab.experiment.saved_file import SUFFIX
 from logitlab.experiment.saving import keeps_table, to_saved
 from logitlab.experiment.schema import FORMAT, SavedExperiment
-from logitlab.limits import MAX_FILE_BYTES
+from logitlab.limits import MAX_FILE_BYTES, check_bytes
 
 __all__ = ["SUFFIX", "SavedExperiment", "decode", "encode", "from_saved", "to_saved"]
 
-SUFFIX = ".logitlab"
-
 _PIECE = 20_000  # numbers written between two turns of the window's thread
-_LIMIT = f"the limit of {MAX_FILE_BYTES // 1_000_000} MB"
 
 
 class _Header(msgspec.Struct):
@@ -33,11 +31,10 @@ class _Header(msgspec.Struct):
 def encode(experiment: Experiment, step: int | None) -> bytes:
     """`step` is the playhead, or None for the best fit. What this writes, `decode` reads."""
     content = msgspec.json.encode(to_saved(experiment, step, _written)) + b"\n"
-    if len(content) <= MAX_FILE_BYTES:
-        return content
-    if keeps_table(experiment.source):
+    if len(content) > MAX_FILE_BYTES and keeps_table(experiment.source):
         return encode(replace(experiment, source=replace(experiment.source, table=None)), step)
-    raise InputError(f"The saved experiment would be larger than {_LIMIT}, so choose fewer features.")
+    check_bytes(len(content), "With this many rows and features, the saved experiment")
+    return content
 
 
 def _written(array: NDArray[Any]) -> msgspec.Raw:
@@ -50,8 +47,7 @@ def _written(array: NDArray[Any]) -> msgspec.Raw:
 
 def decode(content: bytes) -> tuple[Experiment, int | None]:
     """The experiment and its playhead's step. Raises InputError for a damaged, newer or too large file."""
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"The file is larger than {_LIMIT}.")
+    check_bytes(len(content), "The file")
     content = content.removeprefix(codecs.BOM_UTF8)
     try:
         version = msgspec.json.decode(content, type=_Header).logitlab

@@ -1,11 +1,13 @@
-"""Asking for a file. The window goes on playing behind the dialog."""
+"""Asking for a file, or about unsaved work. The window goes on playing behind the dialog."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from logitlab.data.cells import quoted
 from logitlab.ui.folders import preferences
 
 Then = Callable[[Path], object]
@@ -27,6 +29,30 @@ def ask_to_save(parent: QWidget, title: str, name: str, kind: str, then: Then) -
     dialog.selectFile(name)
     dialog.open()
     return dialog
+
+
+def ask_about_unsaved(
+    parent: QWidget, name: str, save: Callable[[], object], discard: Callable[[], object]
+) -> None:
+    """A question that is still open gives way to this one."""
+    for earlier in parent.findChildren(QMessageBox, "unsaved"):
+        earlier.close()
+    answers = QMessageBox.StandardButton
+    question = QMessageBox(parent, objectName="unsaved", textFormat=Qt.TextFormat.PlainText)
+    question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    question.setWindowTitle("Unsaved work")
+    question.setText(f"Save your work on {quoted(name)} first?")
+    question.setStandardButtons(answers.Save | answers.Discard | answers.Cancel)
+    question.setDefaultButton(answers.Save)
+    question.button(answers.Discard).setText("Don’t save")
+    question.button(answers.Save).setProperty("role", "primary")
+    for each in question.buttons():
+        each.setIcon(QIcon())
+        each.style().polish(each)
+    # `finished` comes once the question is off the screen, so that it blocks nothing that follows.
+    actions = {answers.Save.value: save, answers.Discard.value: discard}
+    question.finished.connect(lambda answer: actions[answer]() if answer in actions else None)
+    question.open()
 
 
 def _dialog(parent: QWidget, title: str, filters: list[str], then: Then) -> QFileDialog:

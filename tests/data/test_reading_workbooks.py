@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logitlab.data.reading import read_table, size
+from logitlab.data.reading import read_table
 from logitlab.data.selection import Selection, select
 from logitlab.errors import InputError
 
@@ -71,7 +71,7 @@ def test_formatting_far_away_is_harmless(tmp_path):
 
 
 def test_the_size_limit_is_for_the_unpacked_workbook(monkeypatch):
-    monkeypatch.setattr(size, "MAX_FILE_BYTES", WORKBOOKS["xlsx"].stat().st_size)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", WORKBOOKS["xlsx"].stat().st_size)
     with pytest.raises(InputError, match="unpacked workbook is larger"):
         read_table(WORKBOOKS["xlsx"])
 

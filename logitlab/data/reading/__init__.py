@@ -5,15 +5,16 @@
 """
 
 import io
-import stat
+from dataclasses import replace
 from pathlib import Path
 
+from logitlab.atomic import read_whole
 from logitlab.data.cells import quoted
 from logitlab.data.reading.delimited import read_bytes, read_text
-from logitlab.data.reading.size import check_bytes
 from logitlab.data.reading.workbook import is_workbook, read_workbook
 from logitlab.data.table import Table
 from logitlab.errors import InputError
+from logitlab.limits import check_bytes
 
 __all__ = ["TABLE_SUFFIXES", "parse_table", "read_table"]
 
@@ -25,19 +26,14 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
 
     `sheet` is a workbook's sheet by name or by number from 1; None takes the first that holds data.
     """
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError(f"{quoted(path.name)} is not a file.")
-        check_bytes(status.st_size, "The file")
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{quoted(path.name)} cannot be read: {error.strerror}.") from error
+    content = read_whole(path)
     if is_workbook(content):
-        return read_workbook(content, sheet)
-    if sheet is not None:
+        table = read_workbook(content, sheet)
+    elif sheet is not None:
         raise InputError(f"There is no sheet {quoted(sheet)}, since {quoted(path.name)} is not a workbook.")
-    return read_bytes(content)
+    else:
+        table = read_bytes(content)
+    return replace(table, path=path.absolute())
 
 
 def parse_table(text: str) -> Table:

@@ -7,13 +7,13 @@ import numpy as np
 
 from logitlab.arrays import Ints
 from logitlab.cancel import checkpoint
-from logitlab.data.cells import counted
 from logitlab.data.column import Column, Note
 from logitlab.data.reading.columns import RawColumn, read_columns
 from logitlab.data.reading.layout import FOOT_ROWS, HEAD_ROWS, Layout, Row, count_footer, find_layout
 from logitlab.data.reading.size import check_shape
 from logitlab.data.table import Table
 from logitlab.errors import InputError
+from logitlab.wording import counted
 
 _BATCH_CELLS = 20_000
 _LEAST_BATCH_ROWS = 32

@@ -12,9 +12,8 @@ from xml.parsers import expat
 
 from logitlab.cancel import checkpoint
 from logitlab.data.reading.layout import HEAD_ROWS
-from logitlab.data.reading.size import check_bytes
 from logitlab.errors import InputError
-from logitlab.limits import MAX_ROWS
+from logitlab.limits import MAX_ROWS, check_bytes
 
 MAX_SHEET_CELLS = 10_000_000  # more than fit in a workbook of the largest size, unless most are empty
 

@@ -1,12 +1,7 @@
 """Refusals of tables that are too large."""
 
 from logitlab.errors import InputError
-from logitlab.limits import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
-
-
-def check_bytes(size: int, what: str) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"{what} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
+from logitlab.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 
 
 def check_shape(rows: int, columns: int) -> None:

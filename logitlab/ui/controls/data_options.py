@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 from typing import Any
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from logitlab.data.catalogue import CATALOGUE, MIN_SIZE, Measured
@@ -11,8 +14,9 @@ from logitlab.data.selection import Selection
 from logitlab.data.source import built_in, reselected
 from logitlab.data.table import Table
 from logitlab.experiment import edits
-from logitlab.limits import MAX_SEED
+from logitlab.limits import MAX_CLASSES, MAX_SEED
 from logitlab.ui.controls.inputs import Check, Field, Input, Scale, Slider, bind, parse_number, show_while
+from logitlab.ui.files.chooser import Chooser
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import Part, Popover, Scrolled, button, column, heading, holding, label
@@ -115,23 +119,35 @@ def reselect(session: Session, **changes: Any) -> None:
     )
 
 
-def feature_checks(session: Session, table: Table) -> QWidget:
-    selection = session.experiment.source.selection or Selection()
-    columns = [each for each in table.columns[:_MOST_LISTED] if each.name != selection.label]
-    names = [each.name for each in columns if each.can_be_feature]
-    return _checks(session, "features", names, 1, "Use “{}” as a feature.")
+def feature_checks(session: Session, table: Table, chooser: Chooser | None = None) -> QWidget:
+    """With a chooser, they are about its choice, which may be unfinished."""
+    selection = _selection(session, chooser)
+    usable = (each.name for each in table.columns if each.name != selection.label and each.can_be_feature)
+    names = list(islice(usable, _MOST_LISTED + 1))
+    return _checks(session, chooser, "features", names, 1, "Use “{}” as a feature.")
 
 
-def class_checks(session: Session, table: Table) -> QWidget:
-    selection = session.experiment.source.selection or Selection()
-    label_column = table.column(selection.label or "")
-    names = label_column.values.names[:_MOST_LISTED]
-    return _checks(session, "classes", list(names), 2, "Keep the points of “{}”.")
+def class_checks(session: Session, table: Table, chooser: Chooser | None = None) -> QWidget:
+    values = table.column(_selection(session, chooser).label or "").values
+    listed = np.sort(np.argsort(-np.array(values.counts), kind="stable")[: _MOST_LISTED + 1])  # the commonest
+    names = [values.names[value] for value in listed.tolist()]
+    return _checks(session, chooser, "classes", names, 2, "Keep the points of “{}”.")
 
 
-def _checks(session: Session, field: str, names: list[str], fewest: int, tip: str) -> QWidget:
+def _selection(session: Session, chooser: Chooser | None) -> Selection:
+    return chooser.selection if chooser else session.experiment.source.selection or Selection()
+
+
+def _checks(
+    session: Session, chooser: Chooser | None, field: str, offered: list[str], fewest: int, tip: str
+) -> QWidget:
     def chosen() -> tuple[str, ...]:
-        return getattr(session.experiment.source.selection, field, None) or ()
+        return getattr(_selection(session, chooser), field) or ()
+
+    def may_change(name: str) -> bool:
+        if name in chosen():
+            return len(chosen()) > fewest or bool(chooser and chooser.unfinished)
+        return field != "classes" or len(chosen()) < MAX_CLASSES
 
     def check_for(name: str) -> Check:
         check = Check(name, tip.format(name))
@@ -140,16 +156,18 @@ def _checks(session: Session, field: str, names: list[str], fewest: int, tip: st
         def toggle(on: bool) -> None:
             wanted = {*chosen(), name} if on else set(chosen()) - {name}
             check.show_value(not on)  # it turns when the data has
-            reselect(
-                session,
-                **{field: tuple(each for each in dict.fromkeys([*names, *chosen()]) if each in wanted)},
-            )
+            change = chooser.change if chooser else partial(reselect, session)
+            change(**{field: tuple(each for each in dict.fromkeys([*names, *chosen()]) if each in wanted)})
 
         check.chosen.connect(toggle)
         session.watch(check, lambda: name in chosen(), check.show_value)
-        session.watch(check, lambda: name not in chosen() or len(chosen()) > fewest, check.setEnabled)
+        session.watch(check, lambda: may_change(name), check.setEnabled)
         return check
 
-    scrolled = Scrolled(holding(column(*map(check_for, names), spacing=0)))
-    scrolled.setMaximumHeight(theme().px(165))
+    names = list(dict.fromkeys([*offered[:_MOST_LISTED], *chosen()]))
+    parts: list[Part] = list(map(check_for, names))
+    if len(offered) > _MOST_LISTED:
+        parts.append(label(f"There are more; the command line’s --{field} takes any.", "muted", wrap=True))
+    scrolled = Scrolled(holding(column(*parts, spacing=0)))
+    scrolled.setMaximumHeight(theme().px(275 if chooser else 165))
     return scrolled

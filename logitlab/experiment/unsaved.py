@@ -1,0 +1,40 @@
+"""Whether an experiment holds work that its user would miss. The view and the playhead never count."""
+
+from logitlab.data.catalogue import CATALOGUE, Generated
+from logitlab.experiment.document import Experiment
+from logitlab.experiment.settings import Settings
+
+
+def is_unsaved(work: Experiment, kept: Experiment, has_file: bool) -> bool:
+    """`kept` is the experiment as it was opened or last saved."""
+    same_data = work.data == kept.data
+    if has_file:
+        return not (same_data and work.models == kept.models and work.split == kept.split)
+    if not len(work.data):
+        return False
+    own_models = work.models not in (kept.models, (Settings(),))
+    own_split = work.split.share and (work.split.share, work.split.seed) != (
+        kept.split.share,
+        kept.split.seed,
+    )
+    return bool(own_models or own_split or (not same_data and not _is_as_offered(work)))
+
+
+def has_own_points(work: Experiment) -> bool:
+    """Whether they are more than a built-in data set, or a table as it was first read, can give again."""
+    source = work.source
+    is_from_file = source.table is not None and source.table.path is not None
+    return len(work.data) > 0 and (source.edited or not (source.built_in or is_from_file))
+
+
+def _is_as_offered(work: Experiment) -> bool:
+    """Whether the data is a built-in set just as the menu gives it."""
+    source = work.source
+    entry = CATALOGUE.get(source.built_in or "")
+    if entry is None or source.edited or source.selection is None or source.table is None:
+        return False
+    classes = source.table.column(source.selection.label or "").values.names
+    return source.recipe == (entry.recipe if isinstance(entry, Generated) else None) and (
+        work.data.features,
+        work.data.classes,
+    ) == (entry.selection.features, classes)

@@ -1,0 +1,103 @@
+"""The application's windows: what the first one starts with, further ones, and files sent by the system."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QMargins, QObject, Qt
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from logitlab.errors import InputError
+from logitlab.experiment.document import Experiment
+from logitlab.experiment.saved_file import is_saved, read_saved
+from logitlab.ui.files import recent
+from logitlab.ui.files.opening import Opener
+from logitlab.ui.files.recovery import Autosave, Slot, abandoned_slots
+
+if TYPE_CHECKING:
+    from logitlab.ui.window import Window
+
+_STAGGER = 32  # pixels between a window and the next, so that neither hides the other
+_further: list["Window"] = []  # nothing else holds them
+
+
+def opener_of(window: QObject) -> Opener:
+    opener = window.findChild(Opener)
+    assert opener is not None
+    return opener
+
+
+def begin(window: "Window", path: Path | None, *, is_free: bool) -> None:
+    """`path` is the file that it shows. Recovered work takes a free window, or else gets its own."""
+    opener = opener_of(window)
+    if path and is_saved(path):
+        opener.document.begin(path)
+    elif path:
+        recent.remember(path)
+        opener.tell_guess()
+    own_slot = None
+    for slot in abandoned_slots():
+        try:
+            experiment, step = read_saved(slot.file)
+        except InputError as error:
+            window.session.say(f"Unsaved work could not be recovered from “{slot.set_aside()}”. {error}")
+            continue
+        if is_free:
+            _recover(window, slot, experiment, step)
+            is_free, own_slot = False, slot
+        else:
+            other = _another_window(window)
+            _recover(other, slot, experiment, step)
+            _autosave(other, slot)
+            other.show()
+    _autosave(window, own_slot)
+    # Only macOS sends files this way, and a filter on the application sees every event.
+    if sys.platform == "darwin" and (application := QApplication.instance()):
+        application.installEventFilter(SystemFiles(application))
+
+
+def new_window(beside: "Window") -> None:
+    window = _another_window(beside)
+    if beside.findChild(Autosave):
+        _autosave(window, None)
+    window.show()
+
+
+def _another_window(beside: "Window") -> "Window":
+    window = type(beside)(Experiment.opening())
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    _further.append(window)
+    window.destroyed.connect(lambda: _further.remove(window))
+    room, offset = beside.screen().availableGeometry(), _STAGGER * len(_further)
+    window.resize(window.size().boundedTo(room.size().shrunkBy(QMargins() + _STAGGER)))
+    window.move(
+        min(beside.x() + offset, room.right() - window.width()),
+        min(beside.y() + offset, room.bottom() - window.height()),
+    )
+    return window
+
+
+def _autosave(window: "Window", slot: Slot | None) -> None:
+    Autosave(window, window.session, opener_of(window).document, slot)
+
+
+def _recover(window: "Window", slot: Slot, experiment: Experiment, step: int | None) -> None:
+    opener = opener_of(window)
+    opener.show(experiment, step)
+    opener.document.begin(slot.origin(), saved=False)
+    window.session.say("This unsaved work was recovered, since LogitLab did not close normally.", "hint")
+
+
+class SystemFiles(QObject):
+    """Opens a file that was dropped on the app's icon, or double-clicked, in the front window."""
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        # macOS sends the command line's arguments this way too.
+        if not isinstance(event, QFileOpenEvent) or not event.file() or event.file() in sys.argv:
+            return False
+        for window in filter(None, [QApplication.activeWindow(), *QApplication.topLevelWidgets()]):
+            if window.isVisible() and (opener := window.findChild(Opener)):
+                opener.open(Path(event.file()))
+                break
+        return True

@@ -1,0 +1,57 @@
+"""Dropping, pasting and answering as a user does, and some tables to do it with."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from tests.driver import LEFT, PLAIN, pause
+
+WORKBOOK = Path(__file__).parent / "data" / "fixtures" / "marks.xlsx"
+DIGITS = "ink,height,class\n" + "".join(f"{row * 0.37 % 5:.2f},{row % 7}.5,{row % 12}\n" for row in range(60))
+HOSTILE = (
+    "<b>x</b>\t$a_b$ and a name that goes on for far too long\t身高\tclass\n1.5\t2\t170\t<b>y</b>\n"
+    "2.5\tNA\t171\t=1+1 & 합격\n3.5\t1\t165\t=1+1 & 합격\n0.5\t4\t180\t<b>y</b>\n2.2\t3\t172\t=1+1 & 합격\n"
+)
+
+
+def paste(user, text):
+    QApplication.clipboard().setText(text)
+    user.key("Ctrl+V")
+    user.settle()
+
+
+def drop(user, *paths, text=None, settle=True):
+    """On the canvas. Gives the action that the sender would be told of."""
+    content, actions = QMimeData(), Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    if text is None:
+        content.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    else:
+        content.setText(text)
+    at = user.window.canvas.mapTo(user.window, user.window.canvas.rect().center())
+    dropped = QDropEvent(QPointF(at), actions, content, LEFT, PLAIN)
+    for event in (QDragEnterEvent(at, actions, content, LEFT, PLAIN), dropped):
+        QApplication.sendEvent(user.window.windowHandle(), event)
+    if settle:
+        user.settle()
+    return dropped.dropAction() if dropped.isAccepted() else None
+
+
+def question(user):
+    pause(0)
+    return next((each for each in user.window.findChildren(QMessageBox) if each.isVisible()), None)
+
+
+def answer(user, name):
+    """Save, Discard or Cancel."""
+    user.press(question(user).button(QMessageBox.StandardButton[name]))
+    pause(0)
+
+
+def click_row(user, row):
+    rows = user.find("table-rows")
+    index = rows.model().index(row, 0)
+    rows.scrollTo(index)
+    QTest.mouseClick(rows.viewport(), LEFT, PLAIN, rows.visualRect(index).center())
