@@ -1,0 +1,42 @@
+"""Finding lessons: those of the course by name, and any other by its path."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from logitlab.errors import InputError
+from logitlab.resources import resource
+
+SUFFIX = ".logitlesson"
+
+
+class Listing(NamedTuple):
+    name: str
+    title: str
+    about: str
+
+
+def course() -> dict[str, Path]:
+    """By name, in teaching order. The file `03-descent.toml` is the third lesson, named `descent`."""
+    return {path.stem.partition("-")[2]: path for path in sorted(resource("lessons").glob("*.toml"))}
+
+
+def listings() -> list[Listing]:
+    import tomllib
+
+    contents = {name: tomllib.loads(path.read_text("utf-8")) for name, path in course().items()}
+    return [Listing(name, each["title"], each["about"]) for name, each in contents.items()]
+
+
+def find_lesson(wanted: str | Path) -> Path:
+    """A Path is a file. A text is a name or a number in the course, or else a file."""
+    lessons = course()
+    if isinstance(wanted, str):
+        for place, (name, path) in enumerate(lessons.items(), 1):
+            if wanted.strip().lower() in (name, str(place)):
+                return path
+    try:
+        if Path(wanted).is_file():
+            return Path(wanted)
+    except OSError:
+        pass  # too long to be a file's name, for one
+    raise InputError(f"There is no lesson “{wanted}”: give a {SUFFIX} file, or one of {', '.join(lessons)}.")

@@ -1,0 +1,182 @@
+"""The closed table of live numbers that a lesson can name. A new one is one entry in `QUANTITIES`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import isfinite
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from logitlab.arrays import Floats
+from logitlab.data.source import Source
+from logitlab.learn.logistic import LogisticModel
+from logitlab.learn.multiclass import TwoClasses
+from logitlab.learn.objective import log_sigmoid, sigmoid
+from logitlab.training.equation import term_names
+from logitlab.training.run import Frame, Run
+from logitlab.wording import counted, number, percent, steady
+
+Value = float | str | None  # None where the model has no such number
+_MOST_NAMED = 4
+
+
+class Shown(NamedTuple):
+    """One model as it is on screen."""
+
+    run: Run
+    frame: Frame
+    source: Source
+    marked: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Quantity:
+    title: str
+    read: Callable[[Shown], Value]
+    write: Callable[[Any], str] = "{:,}".format
+    widest: str = ""  # what to leave room for, if it changes during a descent
+    slow: bool = False  # whether only a worker may read it
+
+    def value(self, shown: Shown) -> Value:
+        with np.errstate(all="ignore"):
+            value = self.read(shown)
+        return value if value is None or isinstance(value, str) or isfinite(value) else None
+
+
+def _of_weights(read: Callable[[LogisticModel, Shown], Value]) -> Callable[[Shown], Value]:
+    return lambda shown: read(model, shown) if isinstance(model := shown.frame.model, LogisticModel) else None
+
+
+def _of_row(read: Callable[[Floats], Value]) -> Callable[[Shown], Value]:
+    """Of the one row of weights that two classes have, in the data's units."""
+    return _of_weights(lambda model, _: read(model.data_weights[0]) if len(model.weights) == 1 else None)
+
+
+def _weight(term: int) -> Callable[[Shown], Value]:
+    return _of_row(lambda weights: float(weights[term]) if term < len(weights) else None)
+
+
+def _of_marked(read: Callable[[float, int], Any]) -> Callable[[Shown], Value]:
+    """Of the first marked point's score, and its label as ±1."""
+
+    def of(model: LogisticModel, shown: Shown) -> Value:
+        data, rows = shown.run.data, shown.marked[:1]
+        if not rows or rows[0] >= len(data) or not isinstance(model.scheme, TwoClasses):
+            return None
+        sign = 1 if data.labels[rows[0]] == model.trained_classes[1] else -1
+        return float(read(float(model.scores(data.points[list(rows)])[0, 0]), sign))
+
+    return _of_weights(of)
+
+
+def _of_counts(read: Callable[[int, int, int], Value]) -> Callable[[Shown], Value]:
+    """Of the second class's training points: those found, those missed, and the false alarms."""
+
+    def of(shown: Shown) -> Value:
+        if len(shown.run.data.classes) != 2:
+            return None
+        rows = shown.run.split.train
+        real, called = shown.run.data.labels[rows] == 1, shown.frame.predictions[rows] == 1
+        return read(int((real & called).sum()), int((real & ~called).sum()), int((~real & called).sum()))
+
+    return of
+
+
+def _share(part: int, rest: int) -> float | None:
+    return part / (part + rest) if part + rest else None
+
+
+def _last_step(shown: Shown) -> int | None:
+    descent = shown.run.descent
+    return descent.last_step if descent and descent.status else None
+
+
+def _step(shown: Shown) -> int | None:
+    """A descent that converges ends in the best fit, which then stands for its last step."""
+    if shown.frame.step is None and shown.run.descent and shown.run.descent.status == "converged":
+        return _last_step(shown)
+    return shown.frame.step
+
+
+def _kept_names(model: LogisticModel, shown: Shown) -> str:
+    names = term_names(model, shown.run.data)
+    kept = [names[term] for term in np.flatnonzero(model.weights[:, 1:].any(axis=0))]
+    if len(kept) > _MOST_NAMED:
+        kept[_MOST_NAMED - 1 :] = [counted(len(kept) - _MOST_NAMED + 1, "other")]
+    return " and ".join(filter(None, [", ".join(kept[:-1]), *kept[-1:]])) or "none"
+
+
+def _fresh(shown: Shown) -> Value:
+    from logitlab.training.analyses.truth import fresh_accuracy, why_no_fresh_points
+
+    source, data = shown.source, shown.run.data
+    # While new data is being fitted, the source is already the new one.
+    same = source.selection and source.selection.features == data.features
+    return fresh_accuracy(shown.frame.model, source) if same and not why_no_fresh_points(source) else None
+
+
+def _percentage(title: str, read: Callable[[Shown], Value]) -> Quantity:
+    return Quantity(title, read, percent, "00.0%")
+
+
+def _loss(title: str, read: Callable[[Shown], Value]) -> Quantity:
+    return Quantity(title, read, lambda value: steady(value, 3), "0.000")
+
+
+def _decimal(title: str, read: Callable[[Shown], Value]) -> Quantity:
+    return Quantity(title, read, steady, "−0.00")
+
+
+QUANTITIES: dict[str, Quantity] = {
+    "train": _percentage("Training accuracy", lambda shown: shown.frame.train_accuracy),
+    "test": _percentage("Test accuracy", lambda shown: shown.frame.test_accuracy),
+    "fresh": Quantity("Accuracy on fresh points", _fresh, percent, "00.0%", slow=True),
+    "loss": _loss("Loss", lambda shown: shown.frame.loss),
+    "best_loss": _loss("The best fit’s loss", lambda shown: shown.run.best.loss if shown.run.best else None),
+    "mistakes": Quantity(
+        "Training points that are wrong",
+        lambda shown: int(shown.frame.wrong[shown.run.split.train].sum()),
+        widest="00",
+    ),
+    "test_mistakes": Quantity(
+        "Test points that are wrong", lambda shown: int(shown.frame.wrong[shown.run.split.test].sum())
+    ),
+    "train_points": Quantity("Training points", lambda shown: len(shown.run.split.train)),
+    "test_points": Quantity("Test points", lambda shown: len(shown.run.split.test)),
+    "step": Quantity("This step", _step, widest="00,000"),
+    "last_step": Quantity("The descent’s last step", _last_step),
+    "rate": Quantity(
+        "Learning rate", lambda shown: shown.run.descent.rate if shown.run.descent else None, number
+    ),
+    "intercept": _decimal("Intercept", _weight(0)),
+    "w1": _decimal("First weight", _weight(1)),
+    "w2": _decimal("Second weight", _weight(2)),
+    "length": _decimal(
+        "Length of the weights, as trained",
+        _of_weights(lambda model, _: float(np.linalg.norm(model.weights[:, 1:]))),
+    ),
+    "crossing": _decimal(
+        "Where one feature’s score is 0",
+        _of_row(lambda weights: float(-weights[0] / weights[1]) if len(weights) == 2 else None),
+    ),
+    "terms": Quantity("Terms", _of_weights(lambda model, _: len(model.terms) - 1)),
+    "kept": Quantity(
+        "Terms with a weight", _of_weights(lambda model, _: int(model.weights[:, 1:].any(axis=0).sum()))
+    ),
+    "kept_names": Quantity("Names of the terms with a weight", _of_weights(_kept_names), str),
+    "degree": Quantity("Degree", _of_weights(lambda model, _: model.terms.degree)),
+    "C": Quantity("C", lambda shown: shown.run.settings.full_penalty.C, number),
+    "k": Quantity("Neighbours, k", lambda shown: getattr(shown.frame.model, "k", None)),
+    "threshold": Quantity("Threshold", lambda shown: shown.run.settings.threshold, number),
+    "recall": _percentage("Recall", _of_counts(lambda found, missed, _: _share(found, missed))),
+    "precision": _percentage("Precision", _of_counts(lambda found, _, alarms: _share(found, alarms))),
+    "missed": Quantity("Misses", _of_counts(lambda _, missed, __: missed), widest="00"),
+    "false_alarms": Quantity("False alarms", _of_counts(lambda _, __, alarms: alarms), widest="00"),
+    "score": _decimal("The marked point’s score", _of_marked(lambda z, _: z)),
+    "probability": _percentage(
+        "The marked point’s probability", _of_marked(lambda z, _: sigmoid(np.array([z]))[0])
+    ),
+    "point_loss": _decimal(
+        "The marked point’s loss", _of_marked(lambda z, sign: 0 - log_sigmoid(np.array([z * sign]))[0])
+    ),
+}

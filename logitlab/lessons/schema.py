@@ -1,0 +1,83 @@
+"""The shape of a lesson file. `docs/teaching.md` describes each key. No key can name a file or hold code."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from logitlab.experiment.file_format import SavedExperiment
+from logitlab.experiment.view import View
+from logitlab.lessons.goals import Goal
+from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_MARKED, MAX_PROMPT, MAX_TEXT, MAX_TITLE
+from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_MODELS, MAX_STEPS
+
+FORMAT = 1
+
+Name = Annotated[str, Meta(max_length=MAX_TITLE)]
+Names = Annotated[tuple[Name, ...], Meta(max_length=50)]
+Prompt = Annotated[str, Meta(max_length=MAX_PROMPT)]
+Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+Index = Annotated[int, Meta(ge=0, lt=2**31)]
+Place = Annotated[float, Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+
+
+class _Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class BuiltIn(_Part, frozen=True):
+    name: Name
+    features: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=50)] | None = None
+    classes: Annotated[tuple[Name, ...], Meta(min_length=2, max_length=MAX_CLASSES)] | None = None
+    size: Annotated[int, Meta(le=100_000)] | None = None
+    noise: float | None = None
+    seed: int | None = None
+
+
+class Held(_Part, frozen=True):
+    share: float
+    seed: int = 0
+
+
+class Move(_Part, frozen=True):
+    row: Index
+    to: tuple[Place, Place]
+
+
+class Change(_Part, frozen=True):
+    """What is left out stays as it was."""
+
+    data: BuiltIn | Index | None = None  # a number counts the lesson's own `experiments` from 0
+    split: Held | None = None
+    move: Annotated[tuple[Move, ...], Meta(max_length=20)] = ()
+    model: dict[str, Any] | None = None  # settings, for every model
+    compare: Annotated[tuple[dict[str, Any], ...], Meta(min_length=1, max_length=MAX_MODELS)] | None = None
+    active: Index | None = None
+    view: View | None = None
+    axes: tuple[Index, Index] | None = None
+    bounds: tuple[Place, Place, Place, Place] | None = None
+    rings: bool | None = None
+    truth: bool | None = None
+    disagreement: bool | None = None
+    show: Literal["best", "play"] | Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None = None
+    panel: Name | None = None  # "" for none
+    controls: Names | None = None
+    marked: Annotated[tuple[Index, ...], Meta(max_length=MAX_MARKED)] | None = None
+
+
+class SavedStep(_Part, frozen=True):
+    title: Name = ""
+    text: Text = ""
+    set: Change = Change()
+    prompt: Prompt = ""
+    goals: Annotated[tuple[Goal, ...], Meta(max_length=5)] = ()
+    answer: Text = ""
+    then: Change | None = None
+
+
+class SavedLesson(_Part, frozen=True):
+    logitlab_lesson: Annotated[int, Meta(ge=1, le=FORMAT)]
+    title: Name
+    steps: Annotated[tuple[SavedStep, ...], Meta(min_length=1, max_length=MAX_LESSON_STEPS)]
+    about: Prompt = ""
+    start: Change = Change()
+    experiments: Annotated[tuple[SavedExperiment, ...], Meta(max_length=2 * MAX_LESSON_STEPS)] = ()

@@ -1,0 +1,305 @@
+"""The card in which a teacher writes a lesson, above the window that sets up its steps."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
+
+from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_PROMPT, MAX_TEXT, MAX_TITLE, Scene, Step
+from logitlab.lessons.quantities import QUANTITIES, Shown
+from logitlab.lessons.text import Blank
+from logitlab.ui.controls.settings import CONTROLS
+from logitlab.ui.lessons.author import Author
+from logitlab.ui.lessons.loan import present_scene
+from logitlab.ui.theme import theme
+from logitlab.ui.widgets import STRETCH, Card, button, column, describe, heading, holding, label, literal, row
+
+if TYPE_CHECKING:
+    from logitlab.ui.window import Window
+
+_CONTROL_TITLES = {
+    "timeline": "Timeline",
+    "tools": "Point tools",
+    "classes": "Classes",
+    "split": "Test split",
+    "recipe": "Size and noise",
+    **{name: control.name[0].upper() + control.name[1:] for name, control in CONTROLS.items()},
+}
+_INVITATION = (
+    "Set up the window as the class should see it: the data, the model, the step of the descent and the "
+    "open view. Then press Add step, and type what you want to say."
+)
+
+
+class LessonEditor(Card):
+    def __init__(self, window: "Window", author: Author) -> None:
+        super().__init__()
+        self._window, self._author, self._session = window, author, window.session
+        self.setObjectName("lesson-editor")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setStyleSheet(f"QPushButton {{ min-height: {theme().px(22)}px }}")
+        self.text = QPlainTextEdit(
+            tabChangesFocus=True, placeholderText="Two or three sentences for the class"
+        )
+        self._typing_in: QLineEdit | QPlainTextEdit = self.text
+        form, invitation = self._form(), label(_INVITATION, "muted", wrap=True)
+        invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        body = row(self._step_list(), form, invitation, spacing=8)
+        body.setStretch(1, 1)
+        body.setStretch(2, 1)
+        self.setLayout(column(self._header(), body, spacing=5, margins=(12, 6, 8, 8)))
+        self.setFixedHeight(theme().px(156))
+        self._watch(lambda: author.step is None, form.setHidden)
+        self._watch(lambda: author.step is not None, invitation.setHidden)
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn and isinstance(field, QLineEdit | QPlainTextEdit):
+            self._typing_in = field
+        return False
+
+    def _watch(self, read: Callable[[], Any], show: Callable[[Any], object]) -> None:
+        self._session.watch(self, read, show)
+
+    def _of_step(self, read: Callable[[Step], Any], otherwise: Any = "") -> Callable[[], Any]:
+        return lambda: read(step) if (step := self._author.step) else otherwise
+
+    def _count(self) -> int:
+        return len(self._author.draft.steps) if self._author.draft else 0
+
+    def _button(
+        self,
+        name: str,
+        text: str,
+        tip: str,
+        run: Callable[[], object],
+        usable: Callable[[], object],
+        **look: Any,
+    ) -> QPushButton:
+        made = button(text, tip, run, **look)
+        made.setObjectName(f"editor-{name}")
+        self._watch(lambda: bool(usable()), made.setEnabled)
+        return made
+
+    def _line(
+        self, name: str, hint: str, most: int, read: Callable[[], str], typed: Callable[[str], object]
+    ) -> QLineEdit:
+        line = QLineEdit(maxLength=most, placeholderText=hint)
+        line.setObjectName(f"editor-{name}")
+        describe(line, hint, f"{hint}.")
+        line.textEdited.connect(typed)
+
+        def show(text: str) -> None:
+            if text != line.text():
+                line.setText(text)
+                line.setCursorPosition(0)
+
+        self._watch(read, show)
+        return line
+
+    def _step_line(self, field: str, hint: str, most: int) -> QLineEdit:
+        read = self._of_step(lambda step: getattr(step, field))
+        return self._line(field, hint, most, read, lambda text: self._author.change_step(**{field: text}))
+
+    def _header(self) -> QWidget:
+        author = self._author
+        title = self._line(
+            "lesson-title",
+            "The lesson’s title",
+            MAX_TITLE,
+            lambda: author.draft.title if author.draft else "",
+            author.rename,
+        )
+        title.setFixedWidth(theme().px(250))
+        state = label(role="muted")
+        self._watch(lambda: "Not saved" if author.unsaved else "Saved" if author.path else "", state.setText)
+        add_tip = "Add what the window shows now as a step, after the chosen one."
+        restore_tip = "Bring back the step that was deleted last."
+        restore = self._button(
+            "restore",
+            "Undo delete",
+            restore_tip,
+            author.restore_step,
+            lambda: self._count() < MAX_LESSON_STEPS,
+            role="link",
+        )
+        self._watch(lambda: not author.deleted, restore.setHidden)
+        close_tip = "Stop writing, and go back to your own work."
+        return holding(
+            row(
+                heading("Lesson"),
+                title,
+                self._button("add", "Add step", add_tip, self._add, lambda: True, role="primary"),
+                restore,
+                STRETCH,
+                state,
+                self._button(
+                    "preview", "Preview", "Play the lesson from this step.", author.preview, self._count
+                ),
+                self._button(
+                    "save", "Save", "Save the lesson as one file for students.", author.save, self._count
+                ),
+                self._button(
+                    "close",
+                    "Close",
+                    close_tip,
+                    author.close,
+                    lambda: True,
+                    icon_name="close",
+                    role="quiet",
+                    show_text=False,
+                ),
+            )
+        )
+
+    def _step_list(self) -> QWidget:
+        author, steps = self._author, QListWidget()
+        steps.setObjectName("editor-steps")
+        describe(steps, "Steps", "The lesson’s steps: choose one to see it and change it.")
+        steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        steps.setFixedWidth(theme().px(180))
+        steps.currentRowChanged.connect(author.select)
+
+        def titles() -> tuple[list[str], int]:
+            each = enumerate(author.draft.steps if author.draft else (), 1)
+            names = [f"{n}  {' '.join((step.title or step.text).split())[:MAX_TITLE]}" for n, step in each]
+            return names, author.index
+
+        def show(shown: tuple[list[str], int]) -> None:
+            names, index = shown
+            steps.blockSignals(True)
+            if names != [steps.item(place).text() for place in range(steps.count())]:
+                steps.clear()
+                steps.addItems(names)
+            steps.setCurrentRow(index)
+            steps.blockSignals(False)
+
+        self._watch(titles, show)
+        moves: list[tuple[str, str, Callable[[], object], Callable[[], object]]] = [
+            ("up", "Move the step earlier", partial(author.move_step, -1), lambda: author.index > 0),
+            (
+                "down",
+                "Move the step later",
+                partial(author.move_step, 1),
+                lambda: author.index < self._count() - 1,
+            ),
+            ("erase", "Delete the step", author.delete_step, self._count),
+        ]
+        buttons = [
+            self._button(name, text, f"{text}.", run, usable, icon_name=name, role="quiet", show_text=False)
+            for name, text, run, usable in moves
+        ]
+        return holding(row(steps, column(*buttons[:2], STRETCH, buttons[2], spacing=0), spacing=0))
+
+    def _form(self) -> QWidget:
+        self.text.setObjectName("editor-text")
+        describe(self.text, "The step’s text", f"What the step says, in up to {MAX_TEXT:,} characters.")
+        self.text.setStyleSheet(f"border: 1px solid {theme().outline}; border-radius: 6px")
+        self._watch(self._of_step(lambda step: step.text), self._show_text)
+        self.text.textChanged.connect(self._on_text)
+        prompt = self._step_line("prompt", "A question to predict (optional)", MAX_PROMPT)
+        answer = self._step_line("answer", "Its answer", MAX_TEXT)
+        has_prompt = self._of_step(lambda step: bool(step.prompt), False)
+        self._watch(has_prompt, answer.setEnabled)
+        for field in (self.text, prompt, answer):
+            field.installEventFilter(self)
+        update = self._button(
+            "update",
+            "Update picture",
+            "Make what the window shows now this step’s picture.",
+            lambda: self._author.change_step(scene=self._present()),
+            self._of_step(lambda step: self._present() != step.scene),
+        )
+        reveal = self._button(
+            "reveal",
+            "Reveal this picture",
+            "Show what the window shows now together with the answer.",
+            lambda: self._author.change_step(answer_scene=self._present()),
+            self._of_step(lambda step: step.prompt and self._present() != step.scene_at(True)),
+        )
+        numbers = self._menu_button(
+            "number", "Insert number", "Put a live number in the text.", self._list_numbers
+        )
+        options = self._menu_button(
+            "options", "Options", "Choose the step’s controls in Present, or let it play.", self._list_options
+        )
+        title = self._step_line("title", "The step’s title", MAX_TITLE)
+        return holding(
+            column(row(title, numbers, options, update), self.text, row(prompt, answer, reveal), spacing=4)
+        )
+
+    def _menu_button(self, name: str, text: str, tip: str, fill: Callable[[QMenu], None]) -> QPushButton:
+        made, menu = button(text, tip), QMenu(self)
+        made.setObjectName(f"editor-{name}")
+        made.setProperty("opens", True)
+        made.setMenu(menu)
+        menu.aboutToShow.connect(menu.clear)
+        menu.aboutToShow.connect(lambda: fill(menu))
+        return made
+
+    def _list_numbers(self, menu: QMenu) -> None:
+        """Those that the active model has just now, each with its value."""
+        session = self._session
+        picture, slot = session.live.picture, session.experiment.active
+        shown = picture and Shown(picture.run, picture.frame, session.experiment.source, session.desk.marked)
+        for name, quantity in QUANTITIES.items():
+            value = "" if quantity.slow or not shown else quantity.value(shown)
+            if value is not None:
+                text = f"{quantity.title}\t{'' if value == '' else quantity.write(value)}"
+                menu.addAction(literal(text)).triggered.connect(partial(self._insert, Blank(name, slot)))
+
+    def _insert(self, blank: Blank, *_: object) -> None:
+        field = self._typing_in if self._typing_in.isEnabled() else self.text
+        field.insert(str(blank)) if isinstance(field, QLineEdit) else field.insertPlainText(str(blank))
+        field.setFocus()
+
+    def _list_options(self, menu: QMenu) -> None:
+        step = self._author.step
+        assert step is not None
+        scene = step.scene
+
+        def option(text: str, checked: bool, changed: Scene) -> None:
+            action = menu.addAction(text)
+            action.setCheckable(True)
+            action.setChecked(checked)
+            action.triggered.connect(lambda: self._author.change_step(scene=changed))
+
+        plays = scene.show == "play"
+        option(
+            "Play the descent when the step opens", plays, replace(scene, show="best" if plays else "play")
+        )
+        menu.addSeparator()
+        menu.addAction("Controls to show in Present").setEnabled(False)
+        for name, title in _CONTROL_TITLES.items():
+            if name not in CONTROLS or CONTROLS[name].matters(scene.experiment) or name in scene.controls:
+                toggled = set(scene.controls) ^ {name}
+                controls = tuple(each for each in _CONTROL_TITLES if each in toggled)
+                option(title, name in scene.controls, replace(scene, controls=controls))
+
+    def _present(self) -> Scene:
+        """A step that plays goes on doing so, wherever its descent has got to."""
+        step = self._author.step
+        scene = present_scene(self._window, step.scene.controls if step else ())
+        return replace(scene, show="play") if step and step.scene.show == "play" else scene
+
+    def _add(self) -> None:
+        self._author.add_step()
+        self.text.setFocus()
+
+    def _show_text(self, text: str) -> None:
+        if text != self.text.toPlainText():
+            self.text.setPlainText(text)
+            self.text.moveCursor(QTextCursor.MoveOperation.End)
+
+    def _on_text(self) -> None:
+        text, step = self.text.toPlainText(), self._author.step
+        if len(text) > MAX_TEXT:
+            self._session.say(
+                f"A step’s text can have {MAX_TEXT:,} characters, so add another step for the rest."
+            )
+            self._show_text(text[:MAX_TEXT])
+        elif step and text != step.text:
+            self._author.change_step(text=text)
