@@ -1,0 +1,138 @@
+"""The contours of the objective, with the descent's trail over them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from logitlab.experiment import edits
+from logitlab.learn.logistic import LogisticModel
+from logitlab.training.inside.landscape import Landscape, survey
+from logitlab.training.inside.worksheet import term_title
+from logitlab.training.picture import Picture, has_target
+from logitlab.training.run import Run
+from logitlab.ui.controls.inputs import Check, Choice
+from logitlab.ui.panels.inside.classifier_choice import ClassifierChoice
+from logitlab.ui.panels.inside.frame_panel import FramePanel
+from logitlab.ui.panels.inside.landscape_chart import Journey, LandscapeChart
+from logitlab.ui.session import Session
+from logitlab.ui.widgets import column, row
+from logitlab.wording import counted, percent
+
+_Wanted = tuple[int, tuple[int, int] | None]  # the contest, and two terms or the path's plane
+
+
+class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
+    without_weights = "kNN has no weights and no loss to go down. Choose Logistic to see this view."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._terms, self._names = (0, 1), [""]
+        self._named: object = None
+        self._mapped: tuple[_Wanted, Landscape] | None = None
+        self._clicked: tuple[float, ...] | None = None
+        self.classifier, self.chart = ClassifierChoice(), LandscapeChart()
+        self.across = Choice("Across", "Choose the weight that runs across.", {}, show_title=False)
+        self.up = Choice("Up", "Choose the weight that runs up.", {}, show_title=False)
+        self.of_path = Check(
+            "Path’s plane", "Show the plane that best holds the path, not two of the weights."
+        )
+        for control, name in ((self.across, "across"), (self.up, "up"), (self.of_path, "path")):
+            control.setObjectName(f"landscape-{name}")
+        self.across.chosen.connect(lambda term: self._choose_term(0, term))
+        self.up.chosen.connect(lambda term: self._choose_term(1, term))
+        self.of_path.chosen.connect(self.invalidate)
+        self.classifier.chosen.connect(self.invalidate)
+        self.chart.clicked.connect(self._start_at)
+        controls = row(self.across, self.up, self.of_path)
+        controls.setStretch(0, 1)
+        controls.setStretch(1, 1)
+        self.set_body(column(controls, self.classifier, self.chart))
+
+    def choices(self) -> object:
+        descent = self.session.live.descent
+        return self.classifier.row, self._terms, self.of_path.box.isChecked(), descent and descent.status
+
+    def prepare(self, picture: Picture) -> Callable[[], tuple[_Wanted, Journey]]:
+        run, frame, model = picture.run, picture.frame, picture.frame.model
+        assert isinstance(model, LogisticModel) and run.problem is not None
+        contest = self.classifier.follow(model, run.data.classes)
+        if self._named != (model.terms, run.data.features):
+            self._offer_terms(run, model, contest)
+        terms = None if self.of_path.box.isChecked() else self._terms
+        for control in (self.across, self.up):
+            control.setEnabled(terms is not None)
+        weight = "standardized weight" if run.settings.standardize else "weight"
+        across, up = (f"{weight} of {self._names[term]}" if term else "intercept" for term in self._terms)
+        titles = (across, up) if terms else ("the path’s main direction", "its second direction")
+        wanted, parts = (contest, terms), run.problem.parts(model.weights)
+        old = self._mapped[1] if self._mapped and self._mapped[0] == wanted else None
+        # A map that shifted under the click would put the start somewhere else.
+        kept = old if old and run.settings.start == self._clicked and _same_but_start(old.run, run) else None
+
+        def work() -> tuple[_Wanted, Journey]:
+            land = old if old and old.run is run else survey(run, contest, terms, kept)
+            here = None if frame.step is None else land.plane.positions(parts[land.plane.part])
+            return wanted, Journey(land, titles, land.trail(run.descent, frame.step), here)
+
+        return work
+
+    def present(self, result: tuple[_Wanted, Journey]) -> None:
+        wanted, journey = result
+        self._mapped = wanted, journey.land
+        self.chart.show_journey(journey)
+        self.caption.setText(_caption(journey.land, of_path=wanted[1] is None))
+
+    def _offer_terms(self, run: Run, model: LogisticModel, contest: int) -> None:
+        """At first, the two that the best fit weighs most."""
+        assert run.optimum is not None
+        self._named, terms = (model.terms, run.data.features), list(range(len(model.terms)))
+        self._names = [term_title(model.terms, term, run.data.features) for term in terms]
+        heaviest = np.argsort(-np.abs(run.optimum.weights[contest, 1:]), kind="stable") + 1
+        first, second = sorted([*heaviest.tolist(), 0][:2])
+        self._terms = first, second
+        for control, arrow, term in zip((self.across, self.up), "→↑", self._terms, strict=True):
+            control.values = terms
+            control.box.clear()
+            control.box.addItems([f"{arrow} {name}" for name in self._names])
+            control.show_value(term)
+
+    def _choose_term(self, axis: int, term: int) -> None:
+        """If the other axis has it, the two swap."""
+        other = self._terms[axis] if term == self._terms[1 - axis] else self._terms[1 - axis]
+        self._terms = (other, term) if axis else (term, other)
+        self.across.show_value(self._terms[0])
+        self.up.show_value(self._terms[1])
+        self.invalidate()
+
+    def _start_at(self, position: tuple[float, float]) -> None:
+        session = self.session
+        if self._mapped and session.live.run and _same_but_start(self._mapped[1].run, session.live.run):
+            self._clicked = self._mapped[1].start_at(position)
+            session.apply(edits.change_settings(start=self._clicked))
+            session.player.restart()
+            session.player.play()
+
+
+def _same_but_start(one: Run, other: Run) -> bool:
+    settings = replace(one.settings, start=other.settings.start)
+    return (one.data, one.split, settings) == (other.data, other.split, other.settings)
+
+
+def _caption(land: Landscape, of_path: bool) -> str:
+    others, bottom = len(land.plane.anchor) - 2, has_target(land.run)
+    sentences = ["Click to start the descent there."]
+    if others and of_path:
+        sentences.append(
+            f"A slice that holds {percent(land.path_share)} of the path; the trail is its shadow."
+        )
+    elif others:
+        held = (
+            f"{counted(others, 'other weight')} held {'at the best fit' if bottom else 'far along the path'}"
+        )
+        sentences.append(f"A slice, with {held}; the trail is the path’s shadow on it.")
+    if not bottom:
+        sentences.append("The loss has no lowest point.")
+    if land.sample:
+        sentences.append(f"Contours are estimated from {land.sample:,} points.")
+    return " ".join(sentences)

@@ -1,0 +1,151 @@
+"""Paints a landscape, and the trail across it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QTransform
+
+from logitlab.arrays import Floats
+from logitlab.training.inside.landscape import Landscape
+from logitlab.training.picture import has_target
+from logitlab.ui.canvas.painting import line_pen, paint_lines
+from logitlab.ui.canvas.plane import Plane
+from logitlab.ui.panels.inside.chart import Chart, write_at
+from logitlab.ui.theme import HEADING, SMALL, theme
+from logitlab.ui.widgets import describe
+from logitlab.wording import number
+
+_DEEPEST_TINT = 0.42
+_MOST_WIDE_LENGTH = 2_500  # pixels; a longer trail is drawn thin, which reads better and is far quicker
+_DOT_GAP, _MOST_DOTS = 5, 60
+_NEAR = 2_000  # pixels beyond the plot
+
+
+class Journey(NamedTuple):
+    land: Landscape
+    titles: tuple[str, str]
+    trail: Floats
+    here: Floats | None  # None at the best fit
+
+
+class LandscapeChart(Chart):
+    clicked = Signal(object)  # a position
+    tick_room = 34
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.journey: Journey | None = None
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        describe(self, "Loss landscape", "Deeper colour is a lower loss; click to start the descent there.")
+
+    @property
+    def plane(self) -> Plane:
+        """Square, so that a round bowl looks round."""
+        whole = super().plane
+        side = min(whole.rect.width(), whole.rect.height())
+        square = QRectF(whole.rect.left() + (whole.rect.width() - side) // 2, whole.rect.top(), side, side)
+        return Plane(square, whole.bounds)
+
+    def show_journey(self, journey: Journey) -> None:
+        self.journey = journey
+        self.set_scene(journey.land.bounds, journey.titles, journey.land)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        inside = self.journey and self.plane.rect.contains(event.position())
+        if inside and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(self.plane.to_data(event.position()))
+
+    def paint_still(self, painter: QPainter, plane: Plane) -> None:
+        assert self.journey is not None
+        land, style = self.journey.land, theme()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(plane.rect, _depths(land.heights))
+        ink = QColor(style.accent)
+        ink.setAlpha(120)
+        contours = [(level, list(map(plane.to_pixels, lines))) for level, lines in land.contours if lines]
+        paint_lines(
+            painter, (line for _, lines in contours for line in lines), line_pen(ink, 1), QTransform()
+        )
+
+        painter.setPen(QColor(style.accent_strong))
+        penalized = land.run.settings.penalty != "none"
+        corner = plane.rect.topLeft() + QPointF(2, style.px(10))
+        taken = [write_at(painter, corner, "loss + penalty" if penalized else "loss", 1, backed=True)]
+        best = plane.to_point(*land.plane.origin)
+        if has_target(land.run):
+            painter.setFont(style.font(SMALL, bold=True))
+            painter.setPen(line_pen(style.text, 2 * style.mark_scale))
+            arms = (QPointF(5, 5) * style.mark_scale, QPointF(5, -5) * style.mark_scale)
+            painter.drawLines([QLineF(best - arm, best + arm) for arm in arms])
+            taken.append(write_at(painter, best + QPointF(0, style.px(17)), "best fit"))
+        painter.setPen(QColor(style.accent_strong))
+        painter.setFont(style.font(HEADING))
+        self._label(painter, plane, contours, best, taken)
+
+    def _label(
+        self,
+        painter: QPainter,
+        plane: Plane,
+        contours: list[tuple[float, list[Floats]]],
+        best: QPointF,
+        taken: list[QRectF],
+    ) -> None:
+        """Along a line from the best fit that keeps clear of the way down, which is from the far side."""
+        px, away = theme().px, plane.rect.center() - best
+        heading = complex(away.x(), away.y()) * np.exp(0.9j) or 1
+        for level, lines in contours:
+            pixels = np.vstack(lines)
+            pixels = pixels[plane.shows(pixels, -px(16))]
+            if len(pixels):
+                turns = np.angle((pixels[:, 0] - best.x() + 1j * (pixels[:, 1] - best.y())) / heading)
+                at = QPointF(*pixels[np.abs(turns).argmin()])
+                room = QRectF(at.x() - px(20), at.y() - px(11), px(40), px(22))
+                if not (room.contains(best) or any(map(room.intersects, taken))):
+                    taken.append(write_at(painter, at, number(level, 6), backed=True))
+
+    def paint_moving(self, painter: QPainter, plane: Plane) -> None:
+        assert self.journey is not None
+        (_, _, trail, here), style = self.journey, theme()
+        if not len(trail):
+            return
+        painter.setClipRect(plane.rect)
+        pixels = plane.to_pixels(trail)
+        near = plane.shows(pixels, _NEAR)
+        pixels = pixels if near.all() else pixels[: near.argmin() + 1]
+        moves = np.diff(np.rint(pixels / 1.5), axis=0, append=np.inf).any(axis=1)
+        pixels = pixels[np.concatenate([[True], moves[1:]])]
+        lengths = np.linalg.norm(np.diff(pixels, axis=0), axis=1)
+        colour, scale = QColor(style.muted if here is None else style.mistake), style.mark_scale
+        painter.setPen(line_pen(colour, 1.8 * scale if lengths.sum() < _MOST_WIDE_LENGTH else 1))
+        painter.drawLines([QLineF(*ends) for ends in np.hstack([pixels[:-1], pixels[1:]]).tolist()])
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        for x, y in pixels[1:][lengths > _DOT_GAP][:_MOST_DOTS].tolist():
+            painter.drawEllipse(QPointF(x, y), 2.3 * scale, 2.3 * scale)
+        start = QPointF(*pixels[0])
+        painter.setPen(line_pen(colour, 2 * scale))
+        painter.setBrush(QColor(style.card))
+        painter.drawEllipse(start, 4.5 * scale, 4.5 * scale)
+        painter.setPen(QColor(style.text))
+        write_at(painter, start - QPointF(0, style.px(14)), "start")
+        if here is None:
+            return
+        at = plane.to_point(*here)
+        painter.setPen(line_pen(style.card, 2 * scale))
+        painter.setBrush(colour)
+        painter.drawEllipse(at, 6.5 * scale, 6.5 * scale)
+        if not plane.rect.contains(at):
+            painter.setPen(colour)
+            corner = plane.rect.bottomRight() - QPointF(2, style.px(10))
+            write_at(painter, corner, "The descent has left the map.", -1, backed=True)
+
+
+def _depths(heights: Floats) -> QImage:
+    """The accent, the stronger the lower."""
+    share = (heights - heights.min()) / (np.ptp(heights) or 1)
+    codes = np.ascontiguousarray((255 * (1 - share[::-1] ** 0.4)).astype(np.uint8))
+    image = QImage(codes.data, *codes.shape, codes.shape[1], QImage.Format.Format_Indexed8)
+    ink = QColor(theme().accent).rgb() & 0xFFFFFF
+    image.setColorTable([int(_DEEPEST_TINT * code) << 24 | ink for code in range(256)])
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
