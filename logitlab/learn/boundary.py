@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
+from numpy.typing import NDArray
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
@@ -71,7 +72,7 @@ def zero_lines(field: Floats) -> Lines:
 
 
 @lru_cache(maxsize=2)
-def _coordinates(shape: tuple[int, int]) -> tuple[Floats, Floats]:
+def _coordinates(shape: tuple[int, int]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     rows, columns = np.indices(shape, dtype=float)
     return columns, rows
 

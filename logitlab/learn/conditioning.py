@@ -33,7 +33,7 @@ def recondition(objective: Objective, smallest: float) -> tuple[Objective, Float
 
     # Whiten the terms and the penalty together, then turn them so that the penalty is diagonal again.
     penalty = np.sqrt(l2)[:, None] * basis
-    triangle = np.linalg.qr(np.vstack([penalty, triangle_of(X) / len(X) ** 0.5]), "r")
+    triangle = triangle_of(np.vstack([penalty, triangle_of(X) / len(X) ** 0.5]))
     lengths = np.abs(triangle).max(axis=0)
     used = lengths > 0
     _, sizes, directions = np.linalg.svd(triangle[:, used] / lengths[used], full_matrices=False)

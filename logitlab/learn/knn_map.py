@@ -43,7 +43,8 @@ def encode(votes: Ints, k: int) -> Ints:
         second = np.maximum(second, np.minimum(top, votes[label]))
         top = np.maximum(top, votes[label])
     lead = top - second if k <= 255 else np.rint((top - second) * (255 / k))
-    return winner * np.uint16(min(k, 255) + 1) + lead.astype(np.uint16)
+    codes: Ints = winner * np.uint16(min(k, 255) + 1) + lead.astype(np.uint16)
+    return codes
 
 
 def legend(class_count: int, k: int) -> tuple[Ints, Floats]:

@@ -9,13 +9,12 @@ from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.learn.best_fit import Optimum, Status, best_fit
 from logitlab.learn.grid import Grid, Shading
-from logitlab.learn.logistic_map import scores_over, shading_over
+from logitlab.learn.logistic_map import HUGE_SCORE, scores_over, shading_over
 from logitlab.learn.multiclass import SCHEMES, Contest, Scheme, Softmax, TwoClasses
 from logitlab.learn.objective import BinaryObjective, Objective, SoftmaxObjective, quiet_overflow
 from logitlab.learn.terms import Scaling, Terms
 
 _CHUNK_ENTRIES = 2_000_000
-_HUGE_SCORE = 1e300
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class LogisticModel:
                 columns -= self.scaling.mean
                 scores[:, start : start + height] = (self.weights / self.scaling.scale) @ columns.T
         if not np.isfinite(scores).all():  # far outside the data, a high power overflows
-            np.nan_to_num(scores, copy=False, posinf=_HUGE_SCORE, neginf=-_HUGE_SCORE)
+            np.nan_to_num(scores, copy=False, posinf=HUGE_SCORE, neginf=-HUGE_SCORE)
         return scores
 
     def decide(self, scores: Floats) -> Ints:

@@ -16,7 +16,7 @@ from logitlab.learn.terms import Terms
 # A band of this many scores stays in the processor's cache, but fewer pixels are not worth a call.
 _BAND_ENTRIES, _BAND_PIXELS = 50_000, 8_000
 _SINGLE_PRECISION_SUM = 2_000  # of terms' sizes; up to here a score is right to 0.0005, a tenth of a shade
-_LARGEST_SCORE = 1e30  # safe to add up in single precision
+HUGE_SCORE, _LARGEST_SCORE = 1e300, 1e30  # safe to add up in double and in single precision
 # Two classes: a code is the score itself, in 256 even steps. Beyond this score p is within 0.3% of 0 or 1.
 _SATURATED = 5.9
 _SCORE_OF_CODE = (np.arange(256) - 127.5) * _SATURATED / 128
@@ -30,7 +30,7 @@ def _factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats]
     y_powers = terms.powers[:, grid.axes[1]] if len(grid.axes) > 1 else np.zeros_like(x_powers)
     count = terms.degree + 1
     coefficients = np.zeros((len(weights), count, count))
-    np.add.at(coefficients, (slice(None), y_powers, x_powers), weights * (held**terms.powers).prod(axis=1))
+    np.add.at(coefficients.T, (x_powers, y_powers), (weights * (held**terms.powers).prod(axis=1)).T)
     left = np.vander(grid.ys, count, increasing=True) @ coefficients
     right = np.ascontiguousarray(np.vander(grid.xs, count, increasing=True).T)
     return left, right
@@ -40,8 +40,8 @@ def scores_over(grid: Grid, terms: Terms, weights: Floats) -> Floats:
     with quiet_overflow():
         left, right = _factors(grid, terms, weights)
         scores = left @ right
-        if not abs(scores.sum()) < _LARGEST_SCORE:  # far outside the data, a high power overflows
-            scores = np.nan_to_num(scores).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
+        if not abs(scores.sum()) < HUGE_SCORE:  # far outside the data, a high power overflows
+            scores = np.nan_to_num(scores).clip(-HUGE_SCORE, HUGE_SCORE)
     return scores
 
 

@@ -140,8 +140,8 @@ class OneVsOne(Scheme):
 
     def votes(self, scores: Floats) -> Ints:
         # A class wins its duels on the negative side, unless the score is positive.
-        votes = np.tensordot(self._sides, (scores > 0).astype(np.float32), 1).astype(np.int8)
-        return (votes.T + np.arange(self.class_count - 1, -1, -1, dtype=np.int8)).T
+        votes: Ints = np.tensordot(self._sides, (scores > 0).astype(np.float32), 1).astype(np.int8)
+        return np.add(votes.T, np.arange(self.class_count - 1, -1, -1, dtype=np.int8)).T
 
     def standings(self, scores: Floats) -> Floats:
         """Votes, plus the summed scores squeezed into ±⅓ so that they only break ties."""

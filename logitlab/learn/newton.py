@@ -138,8 +138,8 @@ def _bottom_with_l1(hessian: Floats, gradient: Floats, l1: Floats, start: Floats
 
     def heights(xs: Floats) -> Floats:
         d = xs - start
-        quadratic: Floats = (d * (gradient + d @ hessian / 2)).sum(axis=1)
-        return quadratic + (np.abs(xs) - np.abs(start)) @ l1
+        heights: Floats = (d * (gradient + d @ hessian / 2)).sum(axis=1) + (np.abs(xs) - np.abs(start)) @ l1
+        return heights
 
     x, signs, kinked, settled = start.copy(), np.sign(start), l1 > 0, False
     for _ in range(_MOST_SIGN_CHANGES):

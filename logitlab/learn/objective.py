@@ -27,7 +27,8 @@ def quiet_overflow() -> np.errstate:
 
 def sigmoid(z: Floats) -> Floats:
     with quiet_overflow():
-        return 1 / (1 + np.exp(-z))
+        probabilities: Floats = 1 / (1 + np.exp(-z))
+    return probabilities
 
 
 def log_sigmoid(z: Floats) -> Floats:
@@ -55,7 +56,7 @@ def triangle_of(X: Floats) -> Floats:
     triangle = X[:0]
     for start in range(0, len(X), _CHUNK_ROWS):
         checkpoint()
-        triangle = np.linalg.qr(np.vstack([triangle, X[start : start + _CHUNK_ROWS]]), "r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, X[start : start + _CHUNK_ROWS]]), "r"))
     return triangle
 
 
@@ -245,8 +246,8 @@ class SoftmaxObjective(Objective):
 
     def hessian_blocks(self, w: Floats) -> Floats:
         """The diagonal blocks alone, (classes, terms, terms)."""
-        blocks = np.array([self._gram(each) for each in self._curvatures(softmax(self._scores(w)))])
-        return blocks + np.diag(self.l2[: self.term_count])
+        penalty = np.diag(self.l2[: self.term_count])
+        return np.array([self._gram(each) + penalty for each in self._curvatures(softmax(self._scores(w)))])
 
     def _curvatures(self, P: Floats) -> Floats:
         """p(1 − p) / n. Adding up the other classes keeps the digits that 1 − p loses."""

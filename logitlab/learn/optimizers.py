@@ -128,14 +128,14 @@ def lbfgs(objective: Objective, w: Floats, _: Tuning) -> Steps:
 
 def _inverse_hessian_times(vector: Floats, history: deque[tuple[Floats, Floats, float]]) -> Floats:
     """Nocedal's two-loop recursion."""
-    shares = []
+    shares: list[float] = []
     for move, change, curvature in reversed(history):
         shares.append(move.dot(vector) / curvature)
         vector = vector - shares[-1] * change
     _, change, curvature = history[-1]
-    vector = vector * (curvature / (change.dot(change) + 1e-300))
+    vector = vector * float(curvature / (change.dot(change) + 1e-300))
     for move, change, curvature in history:
-        vector = vector + (shares.pop() - change.dot(vector) / curvature) * move
+        vector = vector + float(shares.pop() - change.dot(vector) / curvature) * move
     return vector
 
 

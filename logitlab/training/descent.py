@@ -103,7 +103,7 @@ class Descent:
         """Runs to the end. It may be called once."""
         first, limit = 0, self.settings.steps
         largest = min(MAX_MAGNITUDE, 1e280 * self.problem.scaling.scale.min())
-        recent = np.empty((0, self.start.size))
+        recent: Floats = np.empty((0, self.start.size))
         with quiet_overflow():
             for weights, slopes in self._blocks(limit + 1):
                 status: Status | None = "step_limit" if first + len(weights) > limit else None
@@ -140,7 +140,7 @@ class Descent:
 
     def _stopped(self, weights: Floats, slopes: Floats) -> Bools:
         if self.settings.stop_rule == "gradient":
-            flat: Bools = (np.abs(slopes) < GRADIENT_TOLERANCE).all(axis=1)
+            flat: Bools = np.abs(slopes).max(axis=1) < GRADIENT_TOLERANCE
             return flat
         values = np.array([self._last_value, *map(self.problem.value, weights)])
         self._last_value = values[-1]

@@ -37,7 +37,7 @@ def equation(model: LogisticModel, data: Dataset, row: int, most_terms: int | No
         shown = np.sort(used[np.argsort(-np.abs(model.weights[row, used]), kind="stable")[:most_terms]])
     written = _writer(model, weights)
     pieces = [written(weights[0])]
-    for term in shown:
+    for term in shown.tolist():
         sign = MINUS if weights[term] < 0 else "+"
         pieces.append(f"{sign} {written(abs(weights[term]))} {model.terms.name(term, data.features)}")
     if hidden := len(used) - len(shown):
