@@ -26,6 +26,7 @@ def qapp():
 @pytest.fixture
 def open_window(qapp, qtbot):
     """Opens real windows, and fails the test if a widget outlives them."""
+    from logitlab.ui.folders import preferences
     from tests.driver import Driver, pause
 
     before, drivers = set(qapp.topLevelWidgets()), []
@@ -37,6 +38,7 @@ def open_window(qapp, qtbot):
     yield open_one
     while drivers:
         drivers.pop().close()
+    preferences().clear()
     gc.collect()
     pause(0)
     assert set(qapp.topLevelWidgets()) <= before

@@ -40,7 +40,6 @@ class Driver:
         self.window.show()
         assert QTest.qWaitForWindowExposed(self.window)
         self.focus()
-        wait_until(lambda: self.window.timeline.plot is not None)
         self.settle()
 
     def close(self):
@@ -76,7 +75,13 @@ class Driver:
             assert QTest.qWaitForWindowActive(self.window)
 
     def settle(self):
-        wait_until(lambda: self.session.settled and (self.panel is None or self.panel.settled))
+        wait_until(
+            lambda: (
+                self.session.settled
+                and self.window.timeline.plot is not None
+                and (self.panel is None or self.panel.settled)
+            )
+        )
         pause(0)
 
     def find(self, name):
@@ -112,6 +117,12 @@ class Driver:
         pause(0)
         assert action.isEnabled(), f"{name} is disabled"
         QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+
+    def present(self):
+        """Without a window manager, nothing else makes the window fill the screen."""
+        self.key("F5")
+        self.window.setGeometry(self.window.screen().geometry())
+        self.settle()
 
     def load(self, name):
         self.command(f"data-{name}")

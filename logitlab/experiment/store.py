@@ -32,12 +32,16 @@ class Store:
     def redo_label(self) -> str | None:
         return self._future[-1].label if self._future else None
 
+    def continues(self, gesture: Hashable) -> bool:
+        """Whether this gesture made the last edit, and has not ended."""
+        return gesture is not None and gesture == self._gesture
+
     def apply(self, edit: Edit, gesture: Hashable = None) -> bool:
         """Whether anything changed. An edit that raises changes nothing."""
         edited = edit.apply(self.experiment)
         if edited == self.experiment:
             return False
-        if gesture is None or gesture != self._gesture:
+        if not self.continues(gesture):
             self._past.append(_Entry(edit.label, self.experiment))
             self._forget_oldest()
         self.experiment, self._gesture = edited, gesture

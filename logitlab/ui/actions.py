@@ -12,7 +12,7 @@ from logitlab.experiment import edits
 from logitlab.limits import MAX_CLASSES
 from logitlab.ui.canvas.tools import TOOLS
 from logitlab.ui.commands import SEPARATOR, Command
-from logitlab.ui.controls.chips import add_class, rename_class
+from logitlab.ui.controls.chips import Chips, add_class, rename_class
 from logitlab.ui.session import Session
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def _editing(window: "Window") -> list[Command | None]:
         Command(
             "rename-class",
             "Rename class…",
-            lambda: rename_class(session, session.desk.label, window.toolbar.chips),
+            lambda: rename_class(session, session.desk.label, window.findChild(Chips) or window),
             ("F2",),
         ),
         Command(

@@ -1,6 +1,6 @@
 """What a window is made of. Each entry adds its commands, panels and toolbar doors, in this order."""
 
-from logitlab.ui import about, actions
+from logitlab.ui import about, actions, appearance, key_list
 from logitlab.ui.compare import menu as compare
 from logitlab.ui.exporting import menu as exporting
 from logitlab.ui.files import menu as files
@@ -14,5 +14,7 @@ FEATURES = (
     inside.install,
     compare.install,
     lessons.install,
+    appearance.install,
+    key_list.install,
     about.install,
 )

@@ -105,14 +105,14 @@ class Session(QObject):
 
     def apply(self, edit: Edit, gesture: Hashable = None) -> bool:
         """Whether anything changed. Edits of one gesture are one undo entry, until `end_gesture`."""
-        before = self.experiment
+        before, continues = self.experiment, self.store.continues(gesture)
         try:
             changed = self.store.apply(edit, gesture)
         except InputError as error:
             self.say(str(error))
             return False
         if changed:
-            self._dragging = gesture is not None
+            self._dragging = continues
             self._after_edit(before)
         return changed
 

@@ -66,6 +66,37 @@ class Theme:
 
 
 LIGHT = Theme()
+DARK = Theme(
+    window="#12151c",
+    card="#1b202a",
+    hover="#252b38",
+    border="#2c3342",
+    outline="#3d4658",
+    text="#e9edf5",
+    muted="#a2adc2",
+    faint="#667188",
+    accent="#7aa5ff",
+    accent_strong="#9bbcff",
+    accent_soft="#263659",
+    on_accent="#0e1526",
+    trouble="#3b3117",
+    trouble_edge="#a98526",
+    mistake="#ff6b81",
+    classes=(
+        "#3d9fe0",
+        "#f0ad1f",
+        "#1fbf92",
+        "#e08fbd",
+        "#f57a26",
+        "#8fd6ff",
+        "#a488e8",
+        "#c2c23d",
+        "#d9507f",
+        "#a9b2c3",
+    ),
+    models=("#7aa5ff", "#ff6f91", "#e9edf5", "#2fd0d0"),
+    tint=0.3,
+)
 _current = LIGHT
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
+from shiboken6 import delete
 
 from logitlab.experiment.document import Experiment
 from logitlab.training.playhead import Playhead
@@ -12,6 +13,8 @@ from logitlab.ui.background import Background
 from logitlab.ui.canvas.canvas import Canvas
 from logitlab.ui.canvas.card import CanvasCard
 from logitlab.ui.commands import Command, Commands
+from logitlab.ui.controls.inputs import show_while
+from logitlab.ui.controls.present_bar import PresentBar
 from logitlab.ui.controls.sidebar import Sidebar
 from logitlab.ui.controls.timeline import Timeline
 from logitlab.ui.controls.toolbar import Toolbar
@@ -30,6 +33,7 @@ class Window(QMainWindow):
         self.setWindowTitle("LogitLab")
         self.session = Session(experiment, playhead, self)
         self.commands = Commands(self, self.session)
+        self.presenting = False
         # Features fill these in.
         self.panels: dict[str, PanelEntry] = {}
         self.doors: list[QAction | QMenu] = []
@@ -38,6 +42,7 @@ class Window(QMainWindow):
         for install in FEATURES:
             install(self)
         self.lay_out()
+        self.setMinimumSize(900, 560)
         self.resize(1280, 720)
 
     @property
@@ -61,25 +66,38 @@ class Window(QMainWindow):
     def lay_out(self) -> None:
         """Everything is drawn from the session, so this can be done again, as for another theme."""
         session, commands = self.session, self.commands
-        self.toolbar = Toolbar(session, commands, self.doors)
-        self.canvas_card = CanvasCard(session, commands)
+        self.canvas_card = CanvasCard(session, commands, self.presenting)
         self.panel_host = PanelHost(session, commands, self.panels)
         self.timeline = Timeline(session, commands)
-        self.sidebar = Sidebar(session)
+        self.sidebar = PresentBar(session) if self.presenting else Sidebar(session)
         stage = QSplitter(childrenCollapsible=False, handleWidth=_GAP)
         stage.addWidget(self.canvas_card)
         stage.addWidget(self.panel_host)
         stage.setSizes([5300, 4700])
-        left = column(*(build() for build in self.banners), stage, self.timeline, spacing=_GAP)
+        banners = [build() for build in self.banners]
+        left = column(*([] if self.presenting else banners), stage, self.timeline, spacing=_GAP)
         left.setStretchFactor(stage, 1)
-        body = column(
-            self.toolbar, row(left, self.sidebar, spacing=_GAP), spacing=_GAP, margins=(10, 3, 10, 10)
-        )
-        body.setStretch(1, 1)
+        top = banners if self.presenting else [Toolbar(session, commands, self.doors)]
+        margins = (10, 10 if self.presenting else 3, 10, 10)
+        body = column(*top, row(left, self.sidebar, spacing=_GAP), spacing=_GAP, margins=margins)
+        body.setStretch(len(top), 1)
         self.setCentralWidget(holding(body))
+        self.menuBar().setVisible(not self.presenting)
         self.panel_host.follow_session()
+        show_while(session, self.timeline, self._timeline_matters)
         self.canvas.setFocus()
-        self.canvas.first_painted.connect(lambda: QTimer.singleShot(0, self.timeline, self.timeline.add_plot))
+        self.canvas.first_painted.connect(self.timeline.add_plot, Qt.ConnectionType.QueuedConnection)
+
+    def clear(self) -> None:
+        """Before it is laid out again."""
+        self.panel_host.close_panel()
+        if contents := self.takeCentralWidget():
+            delete(contents)
+
+    def _timeline_matters(self) -> bool:
+        """A lesson needs its room, unless the step is about the descent."""
+        named = self.session.desk.controls
+        return named is None or "timeline" in named or self.session.player.playhead.step is not None
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not all(may_close() for may_close in self.close_guards):

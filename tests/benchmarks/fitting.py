@@ -25,7 +25,7 @@ from tests.references import clouds, reference_model, reference_weights, run_of
 SIDE = 800
 
 
-def rows() -> Iterator[dict]:
+def rows(peer) -> Iterator[dict]:
     for group in (maps, best_fits, l1_fits, descents):
         with threadpool_limits(1):  # as in the app, for both sides
             measured = list(group())

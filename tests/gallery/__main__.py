@@ -4,6 +4,7 @@ Each module beside this one has `SCENES`: a name, and a function that brings a n
 """
 
 import argparse
+import os
 import pkgutil
 from importlib import import_module
 from pathlib import Path
@@ -19,8 +20,12 @@ def main():
     parser.add_argument("prefixes", nargs="*", default=[""], help="only the pictures whose names start so")
     parser.add_argument("--size", default="1280x720")
     options = parser.parse_args()
-    use_private_display(options.size if options.size.startswith("1280") else "3840x2160")
+    size = tuple(map(int, options.size.split("x")))
+    use_private_display(
+        "x".join(str(round(side * float(os.environ.get("QT_SCALE_FACTOR", 1)))) for side in size)
+    )
     from logitlab.ui.app import application
+    from logitlab.ui.folders import preferences
     from tests.driver import Driver
 
     application()
@@ -29,11 +34,12 @@ def main():
         scenes = {} if module.name == "__main__" else import_module(f"tests.gallery.{module.name}").SCENES
         for name, arrange in scenes.items():
             if name.startswith(tuple(options.prefixes)):
-                user = Driver(size=tuple(map(int, options.size.split("x"))))
+                user = Driver(size=size)
                 arrange(user)
                 user.settle()
                 assert user.screenshot().save(str(options.folder / f"{name}.png"))
                 user.close()
+                preferences().clear()
                 print(options.folder / f"{name}.png")
 
 

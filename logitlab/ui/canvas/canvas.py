@@ -85,7 +85,7 @@ class Canvas(QWidget):
         at, radius = self.plane.to_point(*position), TOOLS[self.session.desk.tool].radius
         painter.setPen(QPen(QColor(stage.theme.muted), 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        if not self.input.has_pointer:  # it is over another canvas
+        if not self.input.shows_cursor:
             for arm in (QPointF(7, 0), QPointF(0, 7)):
                 painter.drawLine(at - arm, at + arm)
         elif radius:

@@ -8,6 +8,7 @@ from logitlab.ui.canvas.notice_strip import NoticeStrip
 from logitlab.ui.canvas.slice_bar import SliceBar
 from logitlab.ui.canvas.tools import TOOLS
 from logitlab.ui.commands import Commands
+from logitlab.ui.controls.chips import Chips
 from logitlab.ui.controls.inputs import show_while
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
@@ -15,7 +16,7 @@ from logitlab.ui.widgets import Card, Line, column, holding, row
 
 
 class CanvasCard(Card):
-    def __init__(self, session: Session, commands: Commands) -> None:
+    def __init__(self, session: Session, commands: Commands, presenting: bool) -> None:
         super().__init__()
         self._session = session
         self.area = CanvasArea(session)
@@ -27,17 +28,27 @@ class CanvasCard(Card):
         self.busy: QWidget = holding(
             row(self._progress, commands.button("stop", role="link", show_text=True))
         )
+        tools = holding(row(*(commands.button(f"tool-{name}") for name in TOOLS if presenting), spacing=4))
+        show_while(session, tools, lambda: presenting and "tools" in (session.desk.controls or ()))
+        self._presenting = presenting
         footer = row(
+            *(
+                [Chips(session, can_add=False)] if presenting else []
+            ),  # there is no toolbar to name the classes
+            tools,
             self.hint,
             self.busy,
             self.strip.notes,
             6,
             self.legend,
-            *(commands.button(name, role="quiet") for name in ("rings", "home")),
-            spacing=2,
+            *(
+                commands.button(name, role="quiet")
+                for name in (("leave",) if presenting else ("rings", "home"))
+            ),
+            spacing=4,
             margins=(4, 0, 0, 0),
         )
-        footer.setStretch(0, 1)
+        footer.setStretchFactor(self.hint, 1)
         self.footer = holding(footer)
         slice_bar = SliceBar(session)
         layout = column(slice_bar, self.area, self.footer, spacing=2, margins=(8, 9, 9, 5))
@@ -51,7 +62,7 @@ class CanvasCard(Card):
         if activity := self._session.activity:
             name, share = activity
             return (f"{name}…", -1) if share is None else (f"{name}… {share:.0%}", round(100 * share))
-        return TOOLS[self._session.desk.tool].hint, None
+        return "" if self._presenting else TOOLS[self._session.desk.tool].hint, None
 
     def _show_status(self, status: tuple[str, int | None]) -> None:
         text, percent = status

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from logitlab.experiment import edits
@@ -15,6 +15,13 @@ from logitlab.ui.session import Session
 from logitlab.ui.timers import timer
 
 _REPEAT_MS = 45
+_KEY_STEP = 12  # pixels
+_ARROWS = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
 _ZOOM_PER_NOTCH = 1.2
 _ZOOM_PAUSE_MS = 400  # a longer pause in the scrolling starts a new undo entry
 _MOST_HOVERED = 50_000  # points; among more, finding the one under the pointer would slow the pointer
@@ -29,7 +36,7 @@ class PointerInput(QObject):
         self._button = Qt.MouseButton.NoButton
         self._hovered: int | None = None
         self._pixel = QPointF()
-        self.has_pointer = False
+        self.has_pointer = self._by_keyboard = False
         self._repeat = timer(self, _REPEAT_MS, self._repeat_stroke, repeats=True)
         self._zoom_pause = timer(self, _ZOOM_PAUSE_MS, self._end_zoom)
         canvas.installEventFilter(self)
@@ -37,6 +44,11 @@ class PointerInput(QObject):
     @property
     def pressed(self) -> bool:
         return self._button != Qt.MouseButton.NoButton
+
+    @property
+    def shows_cursor(self) -> bool:
+        """Whether the system's own cursor marks the pointer's position here."""
+        return self.has_pointer and not self._by_keyboard
 
     @property
     def row_in_hand(self) -> int | None:
@@ -63,10 +75,29 @@ class PointerInput(QObject):
         ):
             self._zoom(1 + event.value(), event.position())
             return True
+        if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and not self.pressed:
+            return self._key(event)
         if kind == QEvent.Type.Leave:
             self._hovered, self.has_pointer = None, False
             self._session.point_at(None)
         return False
+
+    def _key(self, event: QKeyEvent) -> bool:
+        """Without a mouse: Shift and the arrows move the pointer, Enter clicks and Delete right-clicks."""
+        plane, session, key = self._stage().plane, self._session, Qt.Key(event.key())
+        pixel = plane.to_point(*session.pointer) if session.pointer else plane.rect.center()
+        if key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            moved = pixel + _ARROWS[key] * _KEY_STEP
+            pixel = moved if plane.rect.contains(moved) else pixel
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and session.pointer:
+            TOOLS[session.desk.tool].stroke(session, plane, pixel)
+        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and session.pointer:
+            RemoveOne(session, plane, pixel)
+        else:
+            return False
+        self._release(pixel)
+        self._by_keyboard = True
+        return True
 
     def _press(self, event: QMouseEvent) -> None:
         stage, pixel, session = self._stage(), event.position(), self._session
@@ -96,7 +127,7 @@ class PointerInput(QObject):
         self._show_pointer(pixel)
 
     def _move(self, pixel: QPointF) -> None:
-        self._pixel = pixel
+        self._pixel, self._by_keyboard = pixel, False
         if self._overlay:
             self._overlay.drag(pixel, self._stage())
         elif self._stroke and (

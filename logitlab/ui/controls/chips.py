@@ -105,9 +105,9 @@ class Chip(QPushButton):
 
 
 class Chips(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, can_add: bool = True) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._can_add = session, can_add
         self.chips: list[Chip] = []
         self.add = button(
             "Add class", "Add another class.", lambda: add_class(session), icon_name="plus", show_text=False
@@ -129,7 +129,7 @@ class Chips(QWidget):
             if chip.label < len(names):
                 chip.show_class(names[chip.label], counts[chip.label])
             chip.setVisible(chip.label < len(names))
-        self.add.setVisible(len(names) < MAX_CLASSES)
+        self.add.setVisible(self._can_add and len(names) < MAX_CLASSES)
 
     def _show_chosen(self, _: object) -> None:
         for chip in self.chips:

@@ -91,7 +91,8 @@ class _Entry(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.setModified(False)
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.clearFocus()
+            canvas = self.window().findChild(QWidget, "canvas")
+            canvas.setFocus() if canvas else self.clearFocus()
         else:
             super().keyPressEvent(event)
 

@@ -176,7 +176,7 @@ class Readout(QWidget):
         lines: list[tuple[int | None, str]] = []
         for row in range(shown):
             allowed = max((spare - len(lines)) // (shown - row), 1)
-            for most_terms in range(min(_MOST_TERMS, 3 * allowed, len(model.terms)), -1, -1):
+            for most_terms in range(min(_MOST_TERMS, 3 * allowed, len(model.terms)), 0, -1):
                 contest, pieces = equation(model, picture.run.data, row, most_terms)
                 if len(wrapped := _wrapped(pieces, width, size, style)) <= allowed:
                     break

@@ -21,19 +21,22 @@ class PanelHost(Card):
         self._rows = column(margins=(10, 8))
         self.setLayout(self._rows)
         self.setObjectName("panel")
-        self.setMinimumWidth(theme().px(340))
+        self.setMinimumWidth(theme().px(320))
         self.hide()
 
     def follow_session(self) -> None:
         """Once it has a parent."""
         self._session.watch(self, lambda: self._session.desk.panel, self._open)
 
-    def _open(self, name: str | None) -> None:
+    def close_panel(self) -> None:
         panel, contents, self.panel, self._contents = self.panel, self._contents, None, None
         if panel and contents:
             panel.leave()
             contents.hide()
             contents.deleteLater()
+
+    def _open(self, name: str | None) -> None:
+        self.close_panel()
         if name:
             entry = self._entries[name]
             self.panel = entry.build(self._session)

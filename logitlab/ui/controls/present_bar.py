@@ -1,0 +1,43 @@
+"""In Present, the side bar has only the numbers and the controls that the lesson's step names."""
+
+from PySide6.QtWidgets import QWidget
+
+from logitlab.ui.controls.data_options import recipe_controls, split_controls
+from logitlab.ui.controls.inputs import show_while
+from logitlab.ui.controls.readout import Readout
+from logitlab.ui.controls.settings import CONTROLS, setting_control
+from logitlab.ui.session import Session
+from logitlab.ui.theme import theme
+from logitlab.ui.widgets import Card, Scrolled, column, holding
+
+_WIDTH = 284
+_WITHOUT_LESSON = ("model", "k", "degree", "penalty", "C", "l1_ratio", "multiclass", "rate")
+_DATA_CONTROLS = {"split": split_controls, "recipe": recipe_controls}
+
+
+class PresentBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.readout = Readout(session)
+        self._controls = QWidget()
+        self._rows = column(Card(column(self.readout, margins=(14, 12, 14, 6))), self._controls, spacing=8)
+        self._rows.setStretch(0, 1)
+        self._rows.setStretch(1, 1000)
+        self.setLayout(self._rows)
+        self.setFixedWidth(theme().px(_WIDTH))
+        session.watch(self, lambda: session.desk.controls, self._rebuild)
+
+    def _rebuild(self, named: tuple[str, ...] | None) -> None:
+        session = self._session
+        names = _WITHOUT_LESSON if named is None else named
+        controls: list[QWidget] = [setting_control(session, name) for name in names if name in CONTROLS]
+        controls += [build(session) for name, build in _DATA_CONTROLS.items() if name in names]
+        old, self._controls = (
+            self._controls,
+            Scrolled(holding(column(Card(column(*controls, margins=(14, 10)))))),
+        )
+        self._rows.replaceWidget(old, self._controls)
+        old.hide()
+        old.deleteLater()
+        show_while(session, self._controls, lambda: not all(control.isHidden() for control in controls))

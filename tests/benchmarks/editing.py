@@ -1,0 +1,74 @@
+"""From a moved point to the repainted 1280×800 window."""
+
+import statistics
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.benchmarks.measure import row
+from tests.benchmarks.windows import fresh_experiment, window_on
+from tests.driver import LEFT, PLAIN
+
+FOUR = [{"degree": degree} for degree in (1, 2, 3, 5)]
+# name, classes, models, Orange's timing to compare with, target
+AGAINST_ORANGE = [
+    ("degree 2", 2, [{"degree": 2}], "logreg_degree2", 20),
+    ("degree 5", 2, [{"degree": 5}], "logreg_degree5", 20),
+    ("degree 20 (Orange: 5)", 2, [{"degree": 20}], "logreg_degree5", 10),
+    ("three classes, degree 2", 3, [{"degree": 2}], "logreg_degree2", 10),
+    ("ten classes, degree 2", 10, [{"degree": 2}], "logreg_degree2", None),
+    ("kNN, k = 5", 2, [{"model": "knn"}], "knn5_degree2", 8),
+    ("four canvases (Orange: one)", 2, FOUR, "logreg_degree2", 4),
+]
+
+
+class _Paints(QObject):
+    """Which data each canvas's picture was of when it was last painted."""
+
+    def __init__(self, canvases):
+        super().__init__()
+        self.data = dict.fromkeys(canvases)
+        for canvas in canvases:
+            canvas.installEventFilter(self)
+
+    def eventFilter(self, canvas, event):
+        if event.type() == QEvent.Type.Paint and canvas.live.picture:
+            self.data[canvas] = canvas.live.picture.run.data
+        return False
+
+
+def moved_point_seconds(user, moves=60):
+    """The median, each until every canvas has painted the new fit and the event queue is drained."""
+    canvas, application = user.window.canvas, QApplication.instance()
+    paints = _Paints(user.window.canvas_card.area.canvases)
+    start = user.pixel_of_row(int(user.experiment.data.points[:, 0].argmin()))
+    QTest.mousePress(canvas, LEFT, PLAIN, start)
+    times = []
+    for angle in np.arange(moves) * 0.2:
+        application.processEvents()
+        before, began = user.experiment.data, time.perf_counter()
+        QTest.mouseMove(canvas, start + QPoint(round(70 + 50 * np.cos(angle)), round(20 * np.sin(angle))))
+        assert user.experiment.data is not before
+        while any(data is not user.experiment.data for data in paints.data.values()):
+            application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        application.processEvents()
+        times.append(time.perf_counter() - began)
+    QTest.mouseRelease(canvas, LEFT, PLAIN, start)
+    return statistics.median(times)
+
+
+def rows(peer):
+    for name, classes, models, against, target in AGAINST_ORANGE if peer else ():
+        with window_on(fresh_experiment(200, classes, *models)) as user:
+            theirs = peer[against]["set_data"]["wall_ms"] / 1000
+            yield row(f"moved point → window, {name}", moved_point_seconds(user), theirs, target)
+    for classes in (2, 3, 10):
+        seconds = []
+        for count in (10_000, 100_000):
+            with window_on(fresh_experiment(count, classes, {"degree": 2})) as user:
+                seconds.append(moved_point_seconds(user, 9))
+        name = f"moved point → window, {classes} classes, 100,000 points (peer: 12 × 10,000 points)"
+        yield row(name, seconds[1], 12 * seconds[0], 1)

@@ -1,0 +1,34 @@
+"""Windows on fresh data, for the benchmarks that time the real thing."""
+
+import secrets
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from logitlab.data.catalogue import Recipe
+from logitlab.data.source import Loaded, Source, built_in
+from logitlab.experiment.document import Experiment
+from logitlab.experiment.settings import Settings
+from tests.driver import Driver
+from tests.references import clouds, dataset
+
+
+def fresh_experiment(rows=200, classes=2, *models):
+    """Two classes are a new draw of the parabola, on which Orange is timed. `models` are dicts of settings."""
+    seed = secrets.randbits(31)
+    if classes == 2:
+        loaded = built_in("parabola", recipe=Recipe(rows, 0.1, seed))
+    else:
+        points, labels = clouds(seed, rows, classes)
+        loaded = Loaded(Source("Clouds"), dataset(points, np.asarray(labels)))
+    return replace(Experiment.of(loaded), models=tuple(Settings(**model) for model in models or [{}]))
+
+
+@contextmanager
+def window_on(experiment):
+    user = Driver(experiment, size=(1280, 800))
+    try:
+        yield user
+    finally:
+        user.close()
