@@ -7,7 +7,14 @@ from collections.abc import Sequence
 from logitlab.cli import fit, launch
 from logitlab.errors import InputError
 
-COMMANDS = {"fit": fit.main}
+
+def _export(arguments: list[str]) -> int:
+    from logitlab.cli import export  # not on the way to the first window
+
+    return export.main(arguments)
+
+
+COMMANDS = {"fit": fit.main, "export": _export}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,0 +1,1 @@
+"""Code, tables and animations that leave the app. Nothing here needs Qt."""

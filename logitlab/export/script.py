@@ -1,0 +1,99 @@
+"""A Python script that gives the same numbers and the same plot as the window."""
+
+import re
+
+from logitlab.errors import InputError
+from logitlab.export.literals import comment, enclosed, indented, lines
+from logitlab.export.reach import why_out_of_reach
+from logitlab.export.script_data import data_part
+from logitlab.export.script_descent import LOOPS, descent_part, given_part
+from logitlab.export.script_model import ModelPart, best_fit_part, classifier, knn_part
+from logitlab.export.script_plot import plot_part
+from logitlab.export.snapshot import Snapshot
+from logitlab.learn.logistic import LogisticModel
+from logitlab.training.run import Frame, Run
+from logitlab.wording import MINUS
+
+_MOST_ROWS_ON_TOP = 300  # more would bury the code, so they go below it
+_IMPORTS = {
+    "itertools": "combinations",
+    "matplotlib.colors": "to_rgba_array",
+    "matplotlib.font_manager": "get_font_names",
+    "scipy.special": "expit log_expit log_softmax logit softmax",
+    "sklearn.datasets": "load_breast_cancer load_iris load_wine make_blobs make_moons",
+    "sklearn.linear_model": "LogisticRegression",
+    "sklearn.metrics": "log_loss",
+    "sklearn.model_selection": "train_test_split",
+    "sklearn.multiclass": "OneVsOneClassifier OneVsRestClassifier",
+    "sklearn.neighbors": "KNeighborsClassifier",
+    "sklearn.pipeline": "make_pipeline",
+    "sklearn.preprocessing": "FunctionTransformer PolynomialFeatures StandardScaler add_dummy_feature",
+    "sklearn.utils": "compute_sample_weight",
+}
+
+
+def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
+    """Of the active model. A brief script is only for show: it cuts long runs of numbers short."""
+    experiment, (run, frame) = snapshot.experiment, snapshot.fit()
+    if frame is None:
+        raise InputError("There is no model to write code for until there are points of two classes.")
+    data, model = data_part(experiment, brief), _model_part(run, frame, brief)
+    report = lines(
+        "# The numbers",
+        model.report,
+        len(run.split.test) > 0 and f'print("test accuracy:", np.mean({model.predict}(X_test) == y_test))',
+        f'print("train accuracy:", np.mean({model.predict}(X_train) == y_train))',
+        'if plt.get_backend().lower() != "agg":  # which cannot open a window',
+        "    plt.show()",
+    )
+    code = "\n\n".join([data.code, model.code, plot_part(experiment, run, model), report])
+    summary = run.settings.summary(len(run.data.classes)).replace(MINUS, "-")
+    head = lines(f'"""{summary}. Made by LogitLab."""', "", _imports(code))
+    if data.rows is None:
+        parts = [head, code]
+    elif len(run.data) <= _MOST_ROWS_ON_TOP:
+        parts = [head, data.rows, code]
+    else:
+        parts = [
+            head,
+            "\ndef main():\n" + indented(code.replace("\n\n\n", "\n\n")),
+            "\n" + data.rows,
+            "main()",
+        ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
+    if run.problem is None or not isinstance(frame.model, LogisticModel):
+        return knn_part(run)
+    descent, remark = run.descent, None
+    if descent and frame.step is not None:
+        if run.settings.optimizer in LOOPS:
+            return descent_part(run, frame.step, brief)
+        title = descent.optimizer.title.replace("’", "'")
+        if descent.status != "converged" or frame.step < descent.last_step or why_out_of_reach(run):
+            why = (
+                f"{title} sets each step's length by a line search, and no library's takes the same steps "
+                f"as LogitLab's. So these are LogitLab's own weights at step {frame.step:,}, intercept first."
+            )
+            return given_part(run, frame.model.weights, comment(why), brief)
+        remark = f"{title} converged to the best fit, which scikit-learn finds by other steps."
+    elif reason := why_out_of_reach(run):
+        terms = "A" if run.settings.penalize_intercept else "A[:, 1:]"
+        why = lines(
+            comment(f"{reason}. To try it, fit this on {terms} and y_train:"),
+            *(f"#     {line}" for line in classifier(run.problem, run.settings).split("\n")),
+            "# So these are LogitLab's own weights, intercept first.",
+        )
+        return given_part(run, frame.model.weights, why, brief)
+    return best_fit_part(run, remark)
+
+
+def _imports(code: str) -> str:
+    called = set(re.findall(r"\w+(?=[()])", code))
+    statements = ["import matplotlib.pyplot as plt", "import numpy as np"]
+    for module, names in _IMPORTS.items():
+        if used := [name for name in names.split() if name in called]:
+            line = f"from {module} import {', '.join(used)}"
+            statements.append(line if len(line) < 80 else enclosed(f"from {module} import (", used, ")"))
+    return lines(*statements)

@@ -1,0 +1,135 @@
+"""The part of a script that makes X and y, and splits them."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.arrays import Floats, Ints
+from logitlab.cancel import checkpoint
+from logitlab.data.catalogue import CATALOGUE, Generated
+from logitlab.data.split import Split
+from logitlab.experiment.document import Experiment
+from logitlab.export.literals import MOST_BRIEF_LINES, lines, texts
+
+_RANDOM = "random = np.random.RandomState({seed})\n"
+_BLUR = "\nX = X + random.normal(0, {noise}, X.shape)"
+# The same draws as `data.generators`, in the same order. A data set without an entry is written out.
+RECIPES = {
+    "clouds": "y = np.arange({size}) % 2\nX = np.array([[-1, -0.55], [1, 0.55]])[y]" + _BLUR,
+    "imbalanced": "y = (np.arange({size}) % 10 == 1).astype(int)\nX = np.array([[0, 0], [1.5, 1]])[y]"
+    + _BLUR,
+    "circle": "X = random.normal(0, 1, ({size}, 2))\ny = ((X**2).sum(axis=1) < 1.5).astype(int)" + _BLUR,
+    "parabola": "X = random.normal(0, 1, ({size}, 2))\ny = (X[:, 0] ** 2 + X[:, 1] < 1.5).astype(int)\n"
+    "y[random.randint({size}, size=round({noise} * {size}))] = 1",
+    "halfplane": "X = random.rand({size}, 2)\ny = (0.75 * X[:, 0] + X[:, 1] - 0.8 <= 0).astype(int)\n"
+    "X = X + random.normal(0, {noise} / 4, X.shape)",
+    "noisy-curve": "X = random.uniform(-2, 2, ({size}, 2))\nluck = {noise} * logit(random.rand({size}))\n"
+    "y = (luck < 1 - X[:, 0] ** 2 - X[:, 1]).astype(int)",
+    "xor": "X = random.uniform(-2, 2, ({size}, 2))\ny = (X[:, 0] * X[:, 1] < 0).astype(int)" + _BLUR,
+    "spirals": "y = np.arange({size}) % 2\nradius = 3 * np.sqrt(random.uniform(0.01, 1, {size}))\n"
+    "angle = np.pi * (radius + y)\nX = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])"
+    + _BLUR,
+    "blobs": "centres = [[-1.6, -0.9], [1.6, -0.9], [0, 1.5]]\n"
+    "X, y = make_blobs({size}, centers=centres, cluster_std={noise}, random_state=random)",
+    "moons": "X, y = make_moons({size}, noise={noise}, random_state=random)",
+}
+LOADERS = {"iris": "load_iris", "wine": "load_wine", "breast-cancer": "load_breast_cancer"}
+_CHUNK_ROWS = 2_000
+
+
+class DataPart(NamedTuple):
+    code: str
+    rows: str | None  # the assignment of ROWS, if the code reads that
+
+
+class _Origin(NamedTuple):
+    code: str
+    points: Floats
+    labels: Ints
+    classes: list[str]
+
+
+def data_part(experiment: Experiment, brief: bool) -> DataPart:
+    data, split = experiment.data, experiment.split
+    is_drawn = split == Split.draw(len(data), split.share, split.seed)
+    making, rows = _made_again(experiment) if is_drawn else None, None
+    if making is None:
+        # After an edit no seed gives the split, so the order of the rows holds it.
+        order = np.arange(len(data)) if is_drawn else np.concatenate([split.train, split.test])
+        rows = _rows(data.points, data.labels, order, brief)
+        making = lines(
+            'table = np.loadtxt(ROWS.splitlines(), delimiter=",")',
+            "X, y = table[:, :-1], table[:, -1].astype(int)",
+        )
+    if not len(split.test):
+        splitting = "X_train, y_train = X, y"
+    elif is_drawn:
+        splitting = lines(
+            "X_train, X_test, y_train, y_test = train_test_split(",
+            f"    X, y, test_size={split.share}, random_state={split.seed}",
+            ")",
+        )
+    else:
+        cut = len(split.train)
+        splitting = f"X_train, y_train = X[:{cut}], y[:{cut}]\nX_test, y_test = X[{cut}:], y[{cut}:]"
+    names = lines(texts("features", data.features), texts("classes", data.classes))
+    return DataPart(lines("# The data", names, making, splitting), rows)
+
+
+def _rows(points: Floats, labels: Ints, order: Ints, brief: bool) -> str:
+    """One string, since Python takes long to compile a large list."""
+    shown = order[:MOST_BRIEF_LINES] if brief and len(order) > 2 * MOST_BRIEF_LINES else order
+    written = ["# A point a row: its features, then the number of its class", 'ROWS = """\\']
+    for start in range(0, len(shown), _CHUNK_ROWS):
+        checkpoint(start / len(shown))
+        chunk = shown[start : start + _CHUNK_ROWS]
+        columns = [*points[chunk].T.tolist(), labels[chunk].tolist()]
+        written.append("\n".join(", ".join(map(repr, row)) for row in zip(*columns, strict=True)))
+    return lines(*written, len(shown) < len(order) and f"… {len(order):,} rows in all", '"""')
+
+
+def _made_again(experiment: Experiment) -> str | None:
+    """The recipe or the loader, if it is seen to give just these points."""
+    data, selection = experiment.data, experiment.source.selection
+    if not (origin := _origin(experiment)) or not (selection and selection.classes):
+        return None
+    if not set(selection.classes) <= set(origin.classes):
+        return None
+    kept = [origin.classes.index(name) for name in selection.classes]
+    rows = np.isin(origin.labels, kept)
+    if rows.sum() != len(data) or not np.array_equal(np.take(kept, data.labels), origin.labels[rows]):
+        return None
+    column_of = {values.tobytes(): index for index, values in enumerate(origin.points[rows].T)}
+    columns = [column_of.get(values.tobytes()) for values in data.points.T]
+    if None in columns:
+        return None
+    return lines(
+        origin.code,
+        columns != list(range(origin.points.shape[1])) and f"X = X[:, {columns}]",
+        not rows.all() and f"kept = np.isin(y, {kept})\nX, y = X[kept], y[kept]",
+        kept != list(range(len(kept))) and f"y = np.array([{kept}.index(label) for label in y])",
+    )
+
+
+def _origin(experiment: Experiment) -> _Origin | None:
+    source, name = experiment.source, experiment.source.built_in or ""
+    entry = CATALOGUE.get(name)
+    if source.edited:
+        return None
+    if isinstance(entry, Generated) and source.recipe and name in RECIPES:
+        recipe, template = source.recipe, _RANDOM + RECIPES[name]
+        template = template if recipe.noise else template.removesuffix(_BLUR)
+        code = template.format(size=recipe.size, noise=recipe.noise, seed=recipe.seed)
+        points, labels = entry.sample(recipe)
+        return _Origin(code, points, labels.astype(int), list(entry.class_names))
+    return _loaded(LOADERS[name]) if name in LOADERS else None
+
+
+@cache
+def _loaded(loader: str) -> _Origin:
+    from sklearn import datasets
+
+    loaded = getattr(datasets, loader)()
+    code = f"X, y = {loader}(return_X_y=True)"
+    return _Origin(code, loaded.data, loaded.target, loaded.target_names.tolist())

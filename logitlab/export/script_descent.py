@@ -1,0 +1,162 @@
+"""The part of a script that finds its weights in plain numpy, or is given them."""
+
+from logitlab.arrays import Floats
+from logitlab.experiment.settings import Settings
+from logitlab.export.literals import comment, enclosed, indented, lines, matrix, numbers
+from logitlab.export.script_model import ModelPart, printed_weights, term_steps
+from logitlab.learn.logistic import LogisticProblem
+from logitlab.learn.multiclass import OneVsOne, OneVsRest, Softmax, TwoClasses
+from logitlab.learn.optimizers import ADAM_DECAYS, ADAM_EPSILON, MOMENTUM
+from logitlab.training.descent import Descent
+from logitlab.training.run import Run
+
+_PLAIN_STEP = "w = w - rate * gradient"
+# optimizer: (before the loop, the move). The others' steps hang on every detail of a line search.
+LOOPS = {
+    "gd": (None, _PLAIN_STEP),
+    "sgd": (None, _PLAIN_STEP),
+    "momentum": ("last = w", f"w, last = w - rate * gradient + {MOMENTUM} * (w - last), w"),
+    "adam": (
+        f"m, v, beta1, beta2 = 0, 0, {numbers(ADAM_DECAYS)}",
+        lines(
+            "m = beta1 * m + (1 - beta1) * gradient",
+            "v = beta2 * v + (1 - beta2) * gradient**2",
+            "m_hat = m / (1 - beta1 ** (step + 1))",
+            "v_hat = v / (1 - beta2 ** (step + 1))",
+            f"w = w - rate * m_hat / (np.sqrt(v_hat) + {ADAM_EPSILON})",
+        ),
+    ),
+}
+
+
+def descent_part(run: Run, step: int, brief: bool) -> ModelPart:
+    assert run.problem is not None and run.descent is not None
+    descent, scheme, settings = run.descent, run.problem.scheme, run.settings
+    if isinstance(scheme, TwoClasses):
+        calling = "W = np.array([descend(A, y_train == seen[1], start[0])])"
+    elif isinstance(scheme, Softmax):
+        calling = "W = descend(A, y_train[:, None] == seen, start)"
+    elif isinstance(scheme, OneVsRest):
+        calling = "W = np.array([descend(A, y_train == k, w) for k, w in zip(seen, start)])"
+    else:
+        calling = lines(
+            "W = start.copy()",
+            "for duel, (a, b) in enumerate(duels):",
+            "    own = np.isin(y_train, [a, b])",
+            "    W[duel] = descend(A[own], y_train[own] == b, start[duel])",
+        )
+    unsteady = "The rate is too high. Such a run magnifies rounding, so it may end elsewhere than LogitLab's."
+    constants = {"rate": descent.rate, "steps": step, "C": None if settings.penalty == "none" else settings.C}
+    code = lines(
+        f"# {descent.optimizer.title}. Each row of weights has its intercept first.",
+        descent.rising and comment(unsteady),
+        *(f"{name} = {numbers([value])}" for name, value in constants.items() if value is not None),
+        matrix("start", descent.start, brief)
+        if descent.start.any()
+        else f"start = np.zeros({descent.start.shape})",
+        "\n",
+        _loop(descent),
+        "\n",
+        calling,
+    )
+    return _using_weights(run.problem, settings, code)
+
+
+def given_part(run: Run, weights: Floats, why: str, brief: bool) -> ModelPart:
+    """`why` is comment lines."""
+    assert run.problem is not None
+    return _using_weights(run.problem, run.settings, lines(why, matrix("W", weights, brief)))
+
+
+def _loop(descent: Descent) -> str:
+    settings, objective = descent.settings, descent.problem.objectives[0]
+    is_softmax, batched = isinstance(descent.problem.scheme, Softmax), descent.optimizer.uses_batches
+    before, move = LOOPS[settings.optimizer]
+    rows, count = ("[batch]", "size") if batched else ("", "n")
+    chance = f"softmax(A{rows} @ w.T, axis=1)" if is_softmax else f"expit(A{rows} @ w)"
+    error = f"({chance} - y{rows}).T" if is_softmax else f"{chance} - y{rows}"
+    ratio, mixed = numbers([settings.l1_ratio]), objective.has_l1 and objective.has_l2
+    l1, l2 = (f"{ratio} * penalty", f"(1 - {ratio}) * penalty") if mixed else ("penalty", "penalty")
+    penalized = objective.has_l1 or objective.has_l2
+    step = lines(
+        batched
+        and lines(
+            "epoch, place = divmod(step, n // size)",
+            "if place == 0:",
+            f"    order = np.random.default_rng([{settings.seed}, epoch]).permutation(n)",
+            "batch = order[place * size : (place + 1) * size]",
+        ),
+        f"error = {error}" + "  # expit is the sigmoid" * (not is_softmax),
+        settings.balanced and f"error = error * balance{rows}",
+        f"gradient = error @ A{rows} / {count}" + f" + {l2} * w" * objective.has_l2,
+        move,
+        objective.has_l1 and "# L1 pulls each weight towards zero, and never past it.",
+        objective.has_l1 and f"w = np.sign(w) * np.maximum(abs(w) - rate * {l1}, 0)",
+    )
+    labels = "y.argmax(axis=1)" if is_softmax else "y"
+    body = lines(
+        "n = len(A)",
+        batched and f"size = min({settings.batch_size}, n)",
+        settings.balanced and f'balance = compute_sample_weight("balanced", {labels})',
+        penalized and "penalty = np.full(A.shape[1], 1 / (C * n))",
+        penalized and not settings.penalize_intercept and "penalty[0] = 0  # none on the intercept",
+        before,
+        "for step in range(steps):",
+        indented(step),
+        "return w",
+    )
+    return lines("def descend(A, y, w):", indented(body))
+
+
+def _using_weights(problem: LogisticProblem, settings: Settings, finding: str) -> ModelPart:
+    """`finding` makes W, a row of weights for each of the scheme's contests."""
+    scheme, shares = problem.scheme, "probabilities({})"
+    name, decision = "probabilities", "seen[(terms.transform(X) @ W.T).argmax(axis=1)]"
+    if isinstance(scheme, TwoClasses):
+        result = "return expit(np.hstack([-z, z]))"
+        decision = f"seen[(probabilities(X)[:, 1] > {scheme.threshold}).astype(int)]"
+        loss = "sign = np.where(y_train == seen[1], 1, -1)\nloss = -log_expit(sign * (A @ W[0])).mean()"
+    elif isinstance(scheme, OneVsOne):
+        name, shares = "votes", f"votes({{}}).round() / {scheme.class_count - 1}"
+        result = lines(
+            "first, second = (duels[:, [side]] == seen for side in (0, 1))",
+            "wins = (z <= 0) * 1 @ first + (z > 0) * 1 @ second",
+            "sums = z @ second - z @ first  # they only break ties",
+            "return wins + sums / (3 * (abs(sums) + 1))",
+        )
+        decision = "seen[votes(X).argmax(axis=1)]"
+        loss = lines(
+            "loss = np.mean([",
+            "    -log_expit(np.hstack([-A[y_train == a] @ w, A[y_train == b] @ w])).mean()",
+            "    for (a, b), w in zip(duels, W)",
+            "])",
+        )
+    else:
+        scores = "{}" if isinstance(scheme, Softmax) else "log_expit({})"
+        result = f"return softmax({scores.format('z')}, axis=1)"
+        result += "  # the sigmoids, made to sum to 1" * isinstance(scheme, OneVsRest)
+        loss = lines(
+            f"log_p = log_softmax({scores.format('A @ W.T')}, axis=1)",
+            "loss = -log_p[y_train[:, None] == seen].mean()",
+        )
+    code = lines(
+        "# The terms: a column of ones for the intercept, then one a weight",
+        enclosed("terms = make_pipeline(", term_steps(settings, ones=True), ")"),
+        "A = terms.fit_transform(X_train)",
+        "seen = np.unique(y_train)",
+        isinstance(scheme, OneVsOne) and "duels = np.array(list(combinations(seen, 2)))",
+        "",
+        finding,
+        f"\n\ndef {name}(X):",
+        indented(lines("z = terms.transform(X) @ W.T", result)),
+        "\n\ndef predict(X):",
+        f"    return {decision}",
+        "",
+    )
+    report = lines(
+        "intercept, coef = W[:, 0], W[:, 1:]",
+        printed_weights("terms", settings),
+        loss,
+        'print("loss:", loss)',
+    )
+    return ModelPart(code, "predict", shares, report)

@@ -1,0 +1,122 @@
+"""The part of a script that fits one of scikit-learn's models."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.experiment.settings import Settings
+from logitlab.export.literals import comment, enclosed, lines, numbers
+from logitlab.learn.logistic import LogisticProblem
+from logitlab.learn.multiclass import OneVsOne, OneVsRest, TwoClasses
+from logitlab.training.run import Run
+
+_WRAPPERS: dict[type, str] = {OneVsRest: "OneVsRestClassifier", OneVsOne: "OneVsOneClassifier"}
+
+
+class ModelPart(NamedTuple):
+    code: str
+    predict: str  # the function from points to class numbers
+    shares: (
+        str  # with {} for the points: each trained class's probability, or the share of duels that it wins
+    )
+    report: str | None = None  # prints the weights and the loss
+
+
+def knn_part(run: Run) -> ModelPart:
+    k = min(run.settings.k, len(run.split.train))
+    steps = [*["StandardScaler()"] * run.settings.standardize, f"KNeighborsClassifier(n_neighbors={k})"]
+    return ModelPart(lines("# The model", _fitting(steps)), "model.predict", "model.predict_proba({})")
+
+
+def best_fit_part(run: Run, remark: str | None = None) -> ModelPart:
+    assert run.problem is not None
+    settings, scheme = run.settings, run.problem.scheme
+    code = lines(
+        "# The model",
+        remark and comment(remark),
+        settings.penalize_intercept and "# To be penalized, the intercept is a weight on a column of ones.",
+        classifier(run.problem, settings),
+        _fitting([*term_steps(settings, settings.penalize_intercept), "classifier"]),
+    )
+    predict, shares = "model.predict", "model.predict_proba({})"
+    loss = 'print("loss:", log_loss(y_train, model.predict_proba(X_train)))'
+    if isinstance(scheme, TwoClasses) and scheme.threshold != 0.5:
+        predict = "predict"
+        code += lines(
+            "\n\n\ndef predict(X):",
+            f"    above = model.predict_proba(X)[:, 1] > {scheme.threshold}  # the threshold",
+            "    return model.classes_[above.astype(int)]",
+            "",
+        )
+    if isinstance(scheme, OneVsOne):
+        shares = f"model.decision_function({{}}).round() / {scheme.class_count - 1}"
+        loss = lines(
+            "A, losses = model[:-1].transform(X_train), []",
+            "for (a, b), duel in zip(combinations(model.classes_, 2), fitted):",
+            "    own = np.isin(y_train, [a, b])",
+            "    losses.append(log_loss(y_train[own] == b, duel.predict_proba(A[own])))",
+            'print("loss:", np.mean(losses))',
+        )
+    return ModelPart(code, predict, shares, lines(_weights(run.problem, settings), loss))
+
+
+def term_steps(settings: Settings, ones: bool) -> list[str]:
+    return [
+        f"PolynomialFeatures(degree={settings.degree}, include_bias=False)",
+        *["StandardScaler()"] * settings.standardize,
+        *["FunctionTransformer(add_dummy_feature)"] * ones,
+    ]
+
+
+def classifier(problem: LogisticProblem, settings: Settings) -> str:
+    """The default solver and tolerance stop well short of the optimum."""
+    penalty = settings.full_penalty
+    arguments = ["C=np.inf" if np.isinf(penalty.C) else f"C={numbers([penalty.C])}"]
+    arguments += [f"l1_ratio={numbers([penalty.l1_ratio])}"] * (settings.penalty != "none")
+    arguments += ["fit_intercept=False"] * settings.penalize_intercept
+    arguments += ['class_weight="balanced"'] * settings.balanced
+    if problem.objectives[0].has_l1:
+        arguments += ['solver="saga"', "tol=1e-9", "max_iter=10_000_000", "random_state=0"]
+    else:
+        arguments += ['solver="newton-cholesky"', "tol=1e-10", "max_iter=1000"]
+    wrapper = _WRAPPERS.get(type(problem.scheme))
+    return lines(
+        enclosed("classifier = LogisticRegression(", arguments, ")"),
+        wrapper and f"classifier = {wrapper}(classifier)",
+    )
+
+
+def printed_weights(pipeline: str, settings: Settings) -> str:
+    """From `intercept` and `coef` in the space that is trained."""
+    return lines(
+        settings.standardize
+        and lines(
+            f'scaler = {pipeline}["standardscaler"]  # back to the data\'s own units',
+            "coef = coef / scaler.scale_",
+            "intercept = intercept - coef @ scaler.mean_",
+        ),
+        'print("intercept:", intercept)',
+        'print("coef:", coef)',
+    )
+
+
+def _fitting(steps: list[str]) -> str:
+    return lines(enclosed("model = make_pipeline(", steps, ")"), "model.fit(X_train, y_train)")
+
+
+def _weights(problem: LogisticProblem, settings: Settings) -> str:
+    if type(problem.scheme) in _WRAPPERS:
+        found = lines(
+            "fitted = classifier.estimators_",
+            not settings.penalize_intercept and "intercept = np.hstack([each.intercept_ for each in fitted])",
+            "coef = np.vstack([each.coef_ for each in fitted])",
+        )
+    elif settings.penalize_intercept:
+        found = "coef = classifier.coef_"
+    else:
+        found = "intercept, coef = classifier.intercept_, classifier.coef_"
+    return lines(
+        found,
+        settings.penalize_intercept and "intercept, coef = coef[:, 0], coef[:, 1:]",
+        printed_weights("model", settings),
+    )

@@ -1,0 +1,154 @@
+"""The part of a script that draws the canvas with matplotlib."""
+
+from math import floor, isqrt, log10
+
+import numpy as np
+
+from logitlab.experiment.document import Experiment
+from logitlab.experiment.view import lanes
+from logitlab.export.literals import lines, numbers, texts
+from logitlab.export.script_model import ModelPart
+from logitlab.learn.multiclass import OneVsOne, TwoClasses
+from logitlab.training.run import Run
+
+# The light theme's colours and tint, and matplotlib's nearest to each class's marker.
+COLOURS = "#0072b2 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #5e3c99 #8c8c1e #882255 #596273"
+TINT = 0.36
+_MARKERS = "o^sDvP*pX>"
+_GRID_ENTRIES, _GRID_SIDE = 20_000_000, 500
+_FIRST_ASIAN_LETTER = "\u1100"
+_FONTS = """\
+# Whichever of these is installed draws the letters that the first lacks.
+fonts = ["DejaVu Sans", "Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei",
+         "Malgun Gothic", "PingFang SC", "Apple SD Gothic Neo", "Arial Unicode MS"]
+plt.rcParams["font.family"] = [name for name in fonts if name in get_font_names()]"""
+
+
+def plot_part(experiment: Experiment, run: Run, model: ModelPart) -> str:
+    data, view = experiment.data, experiment.view
+    names = "".join([*data.features, *data.classes])
+    is_asian = any(letter >= _FIRST_ASIAN_LETTER and not "\u1d00" <= letter < "\u2e80" for letter in names)
+    bounds = [*_rounded(*view.bounds[:2]), *_rounded(*view.bounds[2:])]
+    return lines(
+        "# The plot",
+        "$" in names and 'plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $',
+        is_asian and _FONTS,
+        texts("colours", COLOURS.split()[: len(data.classes)]),
+        'plt.figure(layout="constrained")',
+        f"left, right, bottom, top = {numbers(bounds)}",
+        _grid(experiment, run),
+        f"p = {model.shares.format('grid')}",
+        _shading(run),
+        _lines(experiment, run, model),
+        _points(experiment, run, model),
+        "plt.axis([left, right, bottom, top])",
+    )
+
+
+def _rounded(low: float, high: float) -> list[float]:
+    """To less than a pixel."""
+    digits = 3 - floor(log10(high - low))
+    return [round(low, digits), round(high, digits)]
+
+
+def _grid(experiment: Experiment, run: Run) -> str:
+    view, count = experiment.view, len(experiment.data.features)
+    cost = len(run.problem.terms) if run.problem else min(run.settings.k, len(run.split.train)) + count
+    side = max(min(_GRID_SIDE, isqrt(_GRID_ENTRIES // cost) // 10 * 10), 20)
+    mesh = lines(
+        "xx, yy = np.meshgrid(",
+        f"    np.linspace(left, right, {side}), np.linspace(bottom, top, {side if count > 1 else 2})",
+        ")",
+    )
+    if count == 1:
+        return lines(mesh, "grid = xx.reshape(-1, 1)")
+    if view.axes == (0, 1) and count == 2:
+        return lines(mesh, "grid = np.column_stack([xx.ravel(), yy.ravel()])")
+    held = [0 if feature in view.axes else float(f"{value:.12g}") for feature, value in enumerate(view.held)]
+    return lines(
+        mesh,
+        f"held = [{numbers(held)}]",
+        "grid = np.full((xx.size, len(held)), held, dtype=float)",
+        f"grid[:, {list(view.axes)}] = np.column_stack([xx.ravel(), yy.ravel()])",
+        count > 2 and 'plt.title("A slice: the other features are held still")',
+    )
+
+
+def _trained(run: Run) -> list[int]:
+    return np.unique(run.data.labels[run.split.train]).tolist()  # type: ignore[no-any-return]
+
+
+def _by_votes(run: Run) -> bool:
+    return run.problem is not None and isinstance(run.problem.scheme, OneVsOne)
+
+
+def _shading(run: Run) -> str:
+    trained = _trained(run)
+    colours = "to_rgba_array(colours)" + f"[{trained}]" * (trained != list(range(len(trained))))
+    return lines(
+        f"shade = {colours}[p.argmax(axis=1)]",
+        f"shade[:, 3] = {TINT} * (p.max(axis=1) == 1)  # where a class wins every duel"
+        if _by_votes(run)
+        else f"shade[:, 3] = {TINT} * np.diff(np.sort(p))[:, -1]  # the favourite's lead",
+        'plt.imshow(shade.reshape(*xx.shape, 4), origin="lower", aspect="auto",',
+        "           extent=(left, right, bottom, top))",
+    )
+
+
+def _lines(experiment: Experiment, run: Run, model: ModelPart) -> str:
+    scheme, trained = run.problem.scheme if run.problem else None, _trained(run)
+    if isinstance(scheme, TwoClasses):
+        boundary = f'plt.contour(xx, yy, p[:, 1].reshape(xx.shape), [{scheme.threshold}], colors="k")'
+    else:
+        boundary = lines(
+            f"winner = {model.predict}(grid).reshape(xx.shape)",
+            "for k in np.unique(winner)[1:]:",
+            '    plt.contour(xx, yy, winner == k, [0.5], colors="k", linewidths=1)',
+        )
+    if len(experiment.view.axes) > 1:
+        return boundary
+    if len(run.data.classes) == 2:
+        return lines(boundary, 'plt.plot(xx[0], p[: xx.shape[1], 1], "k")')
+    return lines(
+        boundary,
+        f"for k, curve in zip({trained}, p[: xx.shape[1]].T):",
+        "    plt.plot(xx[0], curve, colours[k])",
+    )
+
+
+def _points(experiment: Experiment, run: Run, model: ModelPart) -> str:
+    data, view = experiment.data, experiment.view
+    size = "" if len(data) <= 500 else f", s={max(round(36 * (500 / len(data)) ** 0.44), 3)}"
+    if len(view.axes) > 1:
+        setting, across_and_up = (
+            None,
+            "{X}[{rows}, " + f"{view.axes[0]}], " + "{X}[{rows}, " + f"{view.axes[1]}]",
+        )
+        up = f"features[{view.axes[1]}]"
+    else:
+        setting = f"lanes = np.array([{numbers(lanes(len(data.classes)).round(2))}])  # each class's height"
+        across_and_up = "{X}[{rows}, 0], lanes[{y}[{rows}]]"
+        several = '"share of duels won"' if _by_votes(run) else '"probability"'
+        up = '"probability of " + classes[1]' if len(data.classes) == 2 else several
+
+    def places(part: str, rows: str = "own") -> str:
+        return across_and_up.format(X=f"X{part}", y=f"y{part}", rows=rows)
+
+    return lines(
+        setting,
+        "marks = []",
+        f'for k, marker in enumerate("{_MARKERS[: len(data.classes)]}"):',
+        f"    style = dict(marker=marker, color=colours[k]{size})",
+        "    own = y_train == k",
+        f"    marks.append(plt.scatter({places('_train')}, **style))",
+        len(experiment.split.test) > 0
+        and lines("    own = y_test == k", f'    plt.scatter({places("_test")}, facecolors="w", **style)'),
+        view.ring_mistakes
+        and lines(
+            f"wrong = {model.predict}(X) != y",
+            f'plt.scatter({places("", "wrong")}, s=130, facecolors="none", edgecolors="crimson")',
+        ),
+        'plt.legend(marks, classes, loc="upper left", bbox_to_anchor=(1, 1))',
+        f"plt.xlabel(features[{view.axes[0]}])",
+        f"plt.ylabel({up})",
+    )

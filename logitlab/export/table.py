@@ -1,0 +1,63 @@
+"""The points as CSV, in the layout that `data.guessing.exported_layout` knows again."""
+
+import csv
+import io
+import re
+from itertools import count
+
+import numpy as np
+
+from logitlab.cancel import checkpoint
+from logitlab.data.cells import MISSING, number_text, plain_number, quoted
+from logitlab.errors import InputError
+from logitlab.export.snapshot import Snapshot
+
+_FORMULA = re.compile(r"'*[=+\-@]")  # a name's own apostrophes get one more, since reading takes one off
+_CHUNK_ROWS = 2_000
+
+
+def guarded(text: str) -> str:
+    """So that a spreadsheet does not take it for a formula. A class such as -1 stays a number."""
+    value = plain_number(text)
+    is_number = value is not None and np.isfinite(value) and number_text(value) == text
+    return f"'{text}" if _FORMULA.match(text) and not is_number else text
+
+
+def table_bytes(snapshot: Snapshot) -> bytes:
+    """Cells that the model has no value for, such as one-vs-one's probabilities, are empty."""
+    experiment, data = snapshot.experiment, snapshot.experiment.data
+    if not len(data):
+        raise InputError("There are no points to export.")
+    if lost := MISSING.intersection(data.classes):
+        raise InputError(f"A class named {quoted(min(lost))} would be read as a missing value, so rename it.")
+    _, frame = snapshot.fit()
+    label = experiment.source.selection.label if experiment.source.selection else None
+    header = [*data.features, label or "class", "split", "prediction", *(f"P({c})" for c in data.classes)]
+    names = np.array([guarded(name) for name in data.classes], dtype=object)
+    parts = np.where(experiment.split.is_test, "test", "train")
+    shares = frame.model.probabilities(data.points) if frame else None
+
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(guarded, _distinct(header)))
+    for start in range(0, len(data), _CHUNK_ROWS):
+        checkpoint(start / len(data))
+        rows = slice(start, start + _CHUNK_ROWS)
+        empty = [""] * len(parts[rows])
+        columns = [
+            *data.points[rows].T.tolist(),
+            names[data.labels[rows]],
+            parts[rows].tolist(),
+            names[frame.predictions[rows]] if frame else empty,
+            *([empty] * len(names) if shares is None else shares[rows].T.tolist()),
+        ]
+        writer.writerows(zip(*columns, strict=True))
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles what is not ASCII
+
+
+def _distinct(names: list[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for name in names:
+        choices = (name if index == 1 else f"{name} ({index})" for index in count(1))
+        taken[next(choice for choice in choices if choice not in taken)] = None
+    return list(taken)

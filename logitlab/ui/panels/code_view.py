@@ -1,0 +1,82 @@
+"""Read-only Python in colour, which marks the lines that have just changed."""
+
+import keyword
+import re
+from difflib import SequenceMatcher
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontDatabase, QSyntaxHighlighter, QTextCursor, QTextDocument, QTextFormat
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from logitlab.ui.theme import SMALL, theme
+
+_TOKENS = re.compile(
+    r"""(?P<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?P<comment>[#…].*)"""
+    rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)|(?P<number>\b\d[\d_.]*(?:e[+-]?\d+)?)"
+)
+
+
+class _Highlighter(QSyntaxHighlighter):
+    def __init__(self, document: QTextDocument) -> None:
+        super().__init__(document)
+        style = theme()
+        self._colours = {
+            "string": style.classes[2],
+            "comment": style.muted,
+            "keyword": style.accent,
+            "number": style.classes[4],
+        }
+
+    def highlightBlock(self, text: str) -> None:
+        for token in _TOKENS.finditer(text):
+            start, length = (len(part.encode("utf-16-le")) // 2 for part in (text[: token.start()], token[0]))
+            self.setFormat(start, length, QColor(self._colours[token.lastgroup or ""]))
+
+
+class CodeView(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__(
+            readOnly=True, undoRedoEnabled=False, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap
+        )
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPixelSize(theme().px(SMALL - 1))
+        self.setFont(font)
+        flags = Qt.TextInteractionFlag
+        self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
+        self._highlighter = _Highlighter(self.document())
+        self._lines: list[str] = []
+
+    def show_code(self, code: str, follow: bool) -> None:
+        """Only lines that differ are replaced, so it scrolls only if it is to `follow` the change."""
+        old, self._lines = self._lines, code.splitlines(keepends=True)
+        changes = [
+            each for each in SequenceMatcher(None, old, self._lines).get_opcodes() if each[0] != "equal"
+        ]
+        if not changes:
+            return
+        top, cursor = self.verticalScrollBar().value(), QTextCursor(self.document())
+        for _, start, end, new_start, new_end in reversed(changes):
+            cursor.setPosition(self._start_of(start))
+            cursor.setPosition(self._start_of(end), QTextCursor.MoveMode.KeepAnchor)
+            cursor.insertText("".join(self._lines[new_start:new_end]))
+        changed = [line for *_, start, end in changes for line in range(start, end)] if old else []
+        self.setExtraSelections([self._marked(line) for line in changed])
+        if not old:
+            self.moveCursor(QTextCursor.MoveOperation.Start)
+        # The summary on the first line and the imports only echo the change that matters.
+        body = next((i for i, line in enumerate(self._lines) if line.lstrip().startswith("#")), 0)
+        first = next((line for line in changed if line >= body), None)
+        visible = self.viewport().height() // self.fontMetrics().lineSpacing()
+        if follow and first is not None and not top <= first < top + visible - 3:
+            top = first - visible // 3
+        self.verticalScrollBar().setValue(top)
+
+    def _start_of(self, line: int) -> int:
+        return self.document().findBlockByNumber(line).position()
+
+    def _marked(self, line: int) -> QTextEdit.ExtraSelection:
+        mark = QTextEdit.ExtraSelection()
+        mark.cursor = QTextCursor(self.document().findBlockByNumber(line))
+        mark.format.setBackground(QColor(theme().accent_soft))
+        mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        return mark
