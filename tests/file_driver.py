@@ -32,7 +32,7 @@ def drop(user, *paths, text=None, settle=True):
         content.setText(text)
     at = user.window.canvas.mapTo(user.window, user.window.canvas.rect().center())
     dropped = QDropEvent(QPointF(at), actions, content, LEFT, PLAIN)
-    for event in (QDragEnterEvent(at, actions, content, LEFT, PLAIN), dropped):
+    for event in (QDragEnterEvent(QPointF(at), actions, content, LEFT, PLAIN), dropped):
         QApplication.sendEvent(user.window.windowHandle(), event)
     if settle:
         user.settle()

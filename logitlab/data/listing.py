@@ -35,9 +35,10 @@ class Listing:
         self._label = columns.get(self._selection.label or "")
         self._chosen = [columns[name] for name in self._selection.features or () if name in columns]
         self._features = [Heading(name, "feature", columns.get(name), at) for at, name in enumerate(features)]
-        self.headings = [Heading("Use", "use")] * (data is not None) + self._features
+        self.headings = [Heading("Use", "use")] * (data is not None)
         if data is not None or self._label is not None:
             self.headings.append(Heading(self._selection.label or "class", "label", self._label))
+        self.headings += self._features
         taken = {heading.column for heading in self.headings}
         self.headings += [
             Heading(name, "", column) for name, column in columns.items() if column not in taken

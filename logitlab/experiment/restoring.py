@@ -8,7 +8,7 @@ from logitlab.arrays import Ints
 from logitlab.cancel import checkpoint
 from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.data.column import NO_TEXT, Column
-from logitlab.data.dataset import Dataset
+from logitlab.data.dataset import PLACED, Dataset
 from logitlab.data.source import Source, built_in
 from logitlab.data.split import Split
 from logitlab.data.table import Table
@@ -36,10 +36,12 @@ def from_saved(saved: schema.SavedExperiment) -> tuple[Experiment, int | None]:
     _require(saved.active < len(saved.models), "the model in use is not among its models")
     _check_view(saved.view, len(data.features))
     split, source = _split(saved.split, len(data)), _source(saved.source)
-    _require(
-        source.table is None or (data.table_rows < len(source.table)).all(),
-        "a point comes from a row that its table does not have",
-    )
+    if source.table is not None:
+        rows = data.table_rows[data.table_rows != PLACED]
+        _require(
+            (rows < len(source.table)).all() and (np.bincount(rows) <= 1).all(),
+            "a point comes from a row that its table does not have, or that another point has",
+        )
     return Experiment(source, data, split, saved.view, saved.models, saved.active), saved.step
 
 
@@ -60,7 +62,7 @@ def _data(saved: schema.SavedData) -> Dataset:
     _check_size(rows, len(saved.features))
     _require(len(saved.values) == len(saved.features), "it needs one list of values for each feature")
     _require(
-        all(len(each) == rows for each in (*saved.values, saved.table_rows)),
+        {*map(len, saved.values), len(saved.table_rows)} == {rows},
         "its lists of values and labels differ in length",
     )
     _require(len(set(saved.classes)) == len(saved.classes), "two classes have the same name")

@@ -38,7 +38,8 @@ def ask_about_unsaved(
     for earlier in parent.findChildren(QMessageBox, "unsaved"):
         earlier.close()
     answers = QMessageBox.StandardButton
-    question = QMessageBox(parent, objectName="unsaved", textFormat=Qt.TextFormat.PlainText)
+    question = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
+    question.setObjectName("unsaved")
     question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     question.setWindowTitle("Unsaved work")
     question.setText(f"Save your work on {quoted(name)} first?")

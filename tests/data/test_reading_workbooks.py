@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from logitlab import limits
 from logitlab.data.reading import read_table
 from logitlab.data.selection import Selection, select
 from logitlab.errors import InputError

@@ -29,8 +29,8 @@ def features(user):
 def edited(user):
     data_view(user)
     user.click(2, -2)
-    user.click(2.5, 2)
-    user.drag_on(user.window.canvas, [user.pixel_of_row(97), user.pixel(0, 2)])
+    user.click(2.5, -1.5)
+    user.drag_on(user.window.canvas, [user.pixel_of_row(97), user.pixel(-1, 1.5)])
 
 
 def own_points(user):
@@ -62,7 +62,7 @@ def workbook(user):
 
 
 def question(user):
-    user.click(0, 2)
+    user.click(2, -2)
     user.window.close()
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.saved_file import SUFFIX, write_saved
+from logitlab.experiment.saved_file import SUFFIX, is_saved, write_saved
 from logitlab.experiment.unsaved import has_own_points, is_unsaved
 from logitlab.ui.dialogs import ask_about_unsaved, ask_to_save
 from logitlab.ui.files import recent
@@ -73,12 +73,17 @@ class Document(QObject):
             self.save_as(then)
 
     def save_as(self, then: Then | None = None) -> None:
-        name = str(self.path or Path(self.name.replace("/", " ")).stem + SUFFIX)
+        def ask(name: str) -> None:
+            ask_to_save(self._window, "Save the experiment", name, "LogitLab experiment", write)
 
-        def write(path: Path) -> None:
-            self._write(path, then)
+        def write(typed: Path) -> None:
+            path = typed if is_saved(typed) else typed.with_name(typed.name + SUFFIX)  # as for "week 1.2"
+            if path != typed and path.exists():
+                ask(str(path))  # the dialog has not asked about replacing this one
+            else:
+                self._write(path, then)
 
-        ask_to_save(self._window, "Save the experiment", name, "LogitLab experiment", write)
+        ask(str(self.path or Path(self.name.replace("/", " ")).stem + SUFFIX))
 
     def after_asking(self, then: Then, *, settings_stay: bool = False) -> None:
         """Go on once the user has saved or given up whatever would be lost."""

@@ -78,11 +78,9 @@ class Opener(QObject):
             "label": f"the label {quoted(chosen.label or '')}",
             "features": f"the feature{'s' * (len(features) > 1)} {listed(features)}",
         }
-        guess = (
-            f"Guessed {', and '.join(guesses[part] for part in source.guessed)}. Press D to choose others."
-        )
+        guess = ", and ".join(guesses[part] for part in source.guessed)
         dropped = dict(source.notes).get("rows_dropped", "")
-        self._session.say(f"{guess} {dropped}".strip(), "hint")
+        self._session.say(f"Guessed {guess}; choose others in the data view (D). {dropped}".strip(), "hint")
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() not in _DRAGS or not isinstance(event, QDropEvent):

@@ -19,6 +19,7 @@ from logitlab.wording import counted
 
 _SAMPLE_ROWS = 12  # that decide a column's width
 _FITTED_COLUMNS = 60
+_WIDEST = 150
 
 
 class TablePanel(Panel):
@@ -48,7 +49,7 @@ class TablePanel(Panel):
         footer.setStretch(0, 1)
         self._body = column(self._trouble, self.rows, footer)
         self._body.setStretchFactor(self.rows, 1)
-        self.caption.setText("Choosing other columns or classes starts again from the unedited points.")
+        self.caption.setText("Other columns or classes bring back the unedited points.")
         self.set_body(self._body)
         session.watch(self, lambda: session.desk.marked, lambda _: self._select(scroll=True))
 
@@ -124,19 +125,35 @@ class TablePanel(Panel):
             self._controls = key, controls
 
     def _fit_columns(self) -> None:
+        """Long names give way where that lets all the chosen columns show."""
         listing, style = self.model.listing, theme()
-        plain, bold = (QFontMetrics(style.font(SMALL, bold=bold, even_digits=True)) for bold in (False, True))
+        bold = QFontMetrics(style.font(SMALL, bold=True))
         self.rows.horizontalHeader().setDefaultSectionSize(style.px(90))
-        sample = range(0, len(listing), len(listing) // _SAMPLE_ROWS + 1)
-        for place, heading in enumerate(listing.headings[:_FITTED_COLUMNS]):
-            texts = (
-                ["class not kept"] if heading.role == "use" else [self.model.text(at, place) for at in sample]
-            )
-            cells = max(map(plain.horizontalAdvance, texts), default=0) + style.px(22) * (
-                heading.role == "label"
-            )
-            width = max(cells, bold.horizontalAdvance(heading.name)) + style.px(16)
-            self.rows.setColumnWidth(place, min(max(width, style.px(48)), style.px(150)))
+        headings = listing.headings[:_FITTED_COLUMNS]
+        needed = [self._cell_width(place) for place in range(len(headings))]
+        wanted = [bold.horizontalAdvance(heading.name) + style.px(16) for heading in headings]
+        chosen = sum(bool(heading.role) for heading in headings)
+        room = self.width() - self.rows.verticalHeader().sizeHint().width() - style.px(14)
+
+        def widths(longest: int) -> list[int]:
+            return [max(cells, min(name, longest)) for cells, name in zip(needed, wanted, strict=True)]
+
+        trials = [widths(style.px(longest)) for longest in range(_WIDEST, 70, -5)]
+        for place, width in enumerate(next((w for w in trials if sum(w[:chosen]) <= room), trials[0])):
+            self.rows.setColumnWidth(place, width)
+
+    def _cell_width(self, place: int) -> int:
+        listing, style = self.model.listing, theme()
+        role = listing.headings[place].role
+        texts = [
+            self.model.text(at, place) for at in range(0, len(listing), len(listing) // _SAMPLE_ROWS + 1)
+        ]
+        texts.append(
+            {"use": "class not kept", "feature": "-00.0000"}.get(role, "000")
+        )  # what edits may bring
+        metrics = QFontMetrics(style.font(SMALL, even_digits=True))
+        width = max(map(metrics.horizontalAdvance, texts)) + style.px(34 if role == "label" else 12)
+        return min(width, style.px(_WIDEST))
 
     def _select(self, *, scroll: bool) -> None:
         """The marked point's row. A selected row that has no point stays selected."""
@@ -186,6 +203,7 @@ def _rows_view(model: TableModel) -> QTableView:
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     view.setTabKeyNavigation(False)
     view.setWordWrap(False)
+    view.setStyleSheet("QAbstractScrollArea::corner { border: 0; }")
     view.setCornerButtonEnabled(False)
     view.setIconSize(QSize(style.px(14), style.px(14)))
     for header in (view.horizontalHeader(), view.verticalHeader()):
@@ -193,7 +211,6 @@ def _rows_view(model: TableModel) -> QTableView:
         header.setHighlightSections(False)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
     view.horizontalHeader().setSectionsClickable(False)
-    view.horizontalHeader().setStretchLastSection(True)
     view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.verticalHeader().setMinimumSectionSize(0)
     view.verticalHeader().setDefaultSectionSize(style.px(23))

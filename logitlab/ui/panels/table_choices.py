@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QStyleOptionButton, QWidget
 
 from logitlab.data.table import Table
 from logitlab.experiment.document import Experiment
@@ -14,7 +14,7 @@ from logitlab.ui.controls.inputs import Choice
 from logitlab.ui.files.chooser import Chooser
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import Popover, button, column, holding, label, row
+from logitlab.ui.widgets import Popover, column, describe, holding, label, row
 
 
 @edit("Change the positive class")
@@ -30,7 +30,8 @@ def swap_classes(experiment: Experiment) -> Experiment:
 
 def choice_controls(panel: QWidget, session: Session, chooser: Chooser, labels: Sequence[str]) -> QWidget:
     """For the present table, label and classes. `labels` are the columns that can be the label."""
-    table, selection, controls = chooser.source.table, chooser.selection, []
+    table, selection = chooser.source.table, chooser.selection
+    controls: list[QWidget] = []
 
     def choice(
         name: str, tip: str, names: Sequence[str], value: str | None, take: Callable[[str], object]
@@ -81,6 +82,20 @@ def choice_controls(panel: QWidget, session: Session, chooser: Chooser, labels: 
     return holding(grid)
 
 
+class _ListButton(QPushButton):
+    """Looks like the drop-down lists beside it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setStyleSheet("QPushButton { text-align: left; padding: 0 2px 0 9px; }")
+
+    def initStyleOption(self, option: QStyleOptionButton) -> None:
+        super().initStyleOption(option)
+        option.features |= QStyleOptionButton.ButtonFeature.HasMenu
+
+
 def _ticked(
     panel: QWidget,
     session: Session,
@@ -94,16 +109,17 @@ def _ticked(
     def open_list() -> None:
         if table := chooser.source.table:
             popover = Popover(panel, column(checks(session, table, chooser)), 240)
-            popover.move(opener.mapToGlobal(QPoint(opener.width() - popover.width(), opener.height() + 4)))
+            popover.move(opener.mapToGlobal(QPoint(0, opener.height() + 4)))
 
     def summary() -> str:
         chosen = getattr(chooser.selection, field)
         return f"{len(chosen):,} chosen" if chosen else "Choose…"
 
-    opener = button(field.capitalize(), tip, open_list)
+    opener = _ListButton()
+    describe(opener, field.capitalize(), tip)
+    opener.clicked.connect(open_list)
     opener.setObjectName(f"table-{field}")
     opener.setEnabled(chooser.selection.label is not None)
-    opener.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     session.watch(opener, summary, opener.setText)
     title = label(field.capitalize())
     title.setMinimumWidth(theme().px(54))

@@ -53,9 +53,9 @@ class TableModel(QAbstractTableModel):
     def text(self, row: int, column: int) -> str:
         """On one line, and with a long number rounded. The tooltip has all of it."""
         text = self.listing.text(row, column)
-        if len(text) > _LONGEST_NUMBER and self._is_numeric(column) and "." in text:
-            value = plain_number(text)
-            return text if value is None else f"{value:.6g}" if abs(value) < 1e4 else f"{value:.10g}"
+        is_long = len(text) > _LONGEST_NUMBER and "." in text and self._is_numeric(column)
+        if is_long and (value := plain_number(text)) is not None:
+            return f"{value:.4f}" if 0.01 <= abs(value) < 1e12 else f"{value:.2e}"
         return " ".join(text[:_LONGEST_CELL].split())
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:

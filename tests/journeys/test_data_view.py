@@ -1,0 +1,166 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from logitlab.data.source import from_table
+from logitlab.data.table import Table
+from logitlab.experiment import edits
+from logitlab.experiment.document import Experiment
+from tests.driver import LEFT, PLAIN
+from tests.file_driver import DIGITS, HOSTILE, WORKBOOK, click_row, drop, paste
+
+PETS = "kg,cm,age,tame,kind\n4,25,3,y,cat\n,50,4,y,dog\n"
+PETS += "20,55,NA,n,dog\n3,22,1,n,cat\n6,40,2,n,fox\n30,60,9,y,dog\n"
+
+
+@pytest.fixture
+def pets(user):
+    paste(user, PETS)
+    user.key("D")
+    user.settle()
+    return user
+
+
+def shown(user, row):
+    user.settle()
+    model = user.find("table-rows").model()
+    return [model.index(row, column).data() for column in range(model.columnCount())]
+
+
+def selected(user):
+    user.settle()
+    return [each.top() for each in user.find("table-rows").selectionModel().selection()]
+
+
+def tick(user, field, **states):
+    user.press(f"table-{field}")
+    for name, on in states.items():
+        user.set(f"{field}:{name}", on)
+        user.settle()
+    QApplication.activePopupWidget().close()
+
+
+def test_rows_and_points_follow_each_other(pets):
+    click_row(pets, 2)
+    assert pets.session.desk.marked == (1,)
+    pets.key("Down")
+    assert pets.session.desk.marked == (2,)
+    QTest.mouseClick(pets.window.canvas, LEFT, PLAIN, pets.pixel_of_row(3))
+    assert selected(pets) == [4]
+    pets.press("table-next")
+    assert selected(pets) == [1] and pets.session.desk.marked == ()
+    assert shown(pets, 1) == ["missing value", "dog", "", "50", "4", "y"]
+    assert pets.panel.model.index(1, 3).data(Qt.ItemDataRole.FontRole).strikeOut()
+    click_row(pets, 0)
+    pets.press("panel-close")
+    assert pets.session.desk.marked == ()
+
+
+def test_placed_and_edited_points_are_listed_as_they_are(pets):
+    pets.click(15, 30)
+    assert shown(pets, 6)[:2] == ["train, placed", "cat"]
+    assert [float(each) for each in shown(pets, 6)[2:4]] == pytest.approx(
+        pets.experiment.data.points[5], abs=1e-4
+    )
+    pets.drag((4, 25), (10, 35))
+    assert shown(pets, 0)[0] == "train, edited" and float(shown(pets, 0)[2]) == pytest.approx(10, abs=0.2)
+    assert selected(pets) == [0]
+    for edit in (
+        edits.relabel(np.array([2]), 1),
+        edits.rename_class(2, "vixen"),
+        edits.remove_points(np.array([1])),
+    ):
+        pets.session.apply(edit)
+    assert [shown(pets, row)[:2] for row in (2, 3, 4)] == [
+        ["removed", "dog"],
+        ["train, edited", "dog"],
+        ["train", "vixen"],
+    ]
+
+
+def test_label_features_and_classes_can_be_changed(pets):
+    tick(pets, "features", age=True, kg=False)
+    assert pets.experiment.data.points.tolist() == [[25, 3], [50, 4], [22, 1], [40, 2], [60, 9]]
+    tick(pets, "classes", fox=False)
+    assert pets.experiment.data.classes == ("cat", "dog") and shown(pets, 4)[0] == "class not kept"
+    pets.set("table-label", "tame")
+    pets.settle()
+    assert pets.experiment.data.classes == ("n", "y") and pets.experiment.data.features == ("cm", "age")
+    pets.set("table-label", "age")
+    pets.settle()
+    assert pets.experiment.data.features == ("cm",)
+
+
+def test_the_positive_class_turns_the_model_and_keeps_edits(user):
+    user.click(2, -2)
+    user.key("D")
+    user.settle()
+    weights = user.frame.model.data_weights
+    user.set("table-positive", "A")
+    user.settle()
+    assert user.experiment.data.classes == ("B", "A") and len(user.experiment.data) == 101
+    assert user.frame.model.data_weights == pytest.approx(-weights)
+    assert shown(user, 0)[:2] == ["train", "A"]
+
+
+def test_with_too_many_classes_the_user_picks_some(user):
+    before = user.experiment
+    paste(user, DIGITS)
+    assert "12 different values" in user.find("table-problem").text() and user.experiment is before
+    tick(user, "classes", **{"3": True})
+    assert user.experiment is before
+    tick(user, "classes", **{"11": True, "7": True})
+    assert user.experiment.data.classes == ("3", "7", "11") and not user.shows("table-problem")
+
+
+def test_a_failed_guess_can_be_mended_or_given_up(user):
+    before, table = user.experiment, "a,b,c,y\n1,2,3,u\n2,oops,4,v\n3,1,5,u\n4,5,7,v\n"
+    for way_out in ("table-cancel", "panel-close"):
+        paste(user, table)
+        assert "“oops”" in user.find("table-problem").text()
+        user.press(way_out)
+        user.settle()
+        assert user.experiment is before and not user.shows("table-problem")
+    paste(user, table)
+    tick(user, "features", b=False, c=True)
+    assert user.experiment.data.features[-1] == "c" and len(user.experiment.data) == 4
+
+
+def test_another_sheet_can_be_chosen(user):
+    drop(user, WORKBOOK)
+    user.key("D")
+    user.settle()
+    table = user.experiment.source.table
+    user.set("table-sheet", table.sheets[0])
+    user.settle()
+    assert user.find("table-sheet").box.currentText() == table.sheets[0] != table.sheet
+    assert user.shows("table-problem") and user.experiment.source.table is table
+    user.set("table-sheet", table.sheet)
+    user.settle()
+    assert not user.shows("table-problem") and shown(user, 0)[1] == "FALSE"
+
+
+def test_hostile_names_stay_text(user):
+    paste(user, HOSTILE)
+    assert "“<b>x</b>”" in user.notice.text
+    user.key("D")
+    assert [shown(user, row)[1] for row in (0, 2)] == ["<b>y</b>", "=1+1 & 합격"]
+    model, tip = user.panel.model, Qt.ItemDataRole.ToolTipRole
+    assert model.headerData(2, Qt.Orientation.Horizontal) == "<b>x</b>"
+    assert "<b>" not in model.headerData(2, Qt.Orientation.Horizontal, tip) + model.index(0, 1).data(tip)
+
+
+def test_only_the_rows_on_screen_are_made(open_window, monkeypatch):
+    numbers = np.random.default_rng(0).normal(size=(2, 60_000))
+    table = Table.from_columns({"a": numbers[0], "b": numbers[1], "y": numbers[0] > numbers[1] ** 2})
+    user = open_window(Experiment.of(from_table("large", table)))
+    user.key("D")
+    user.settle()
+    asked, kind = set(), type(user.panel.model.listing)
+    monkeypatch.setattr(kind, "line", lambda _, row: asked.add(row) or "")
+    monkeypatch.setattr(kind, "text", lambda _, row, column: asked.add(row) or "")
+    click_row(user, 59_999)
+    user.screenshot()
+    assert user.session.desk.marked == (59_999,) and 59_999 in asked and len(asked) < 300
