@@ -97,6 +97,7 @@ def encode(lesson: Lesson) -> bytes:
             panel=scene.panel or "",
             controls=scene.controls,
             marked=scene.marked,
+            quiet=scene.quiet,
         )
 
     def written(step: Step) -> SavedStep:

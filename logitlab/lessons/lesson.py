@@ -24,6 +24,7 @@ class Scene:
     panel: str | None = None
     controls: tuple[str, ...] = ()
     marked: tuple[int, ...] = ()
+    quiet: bool = False  # whether notices wait to be asked for, since the text says it or they would spoil it
 
     def playhead(self, speed: float = 1.0) -> Playhead:
         if isinstance(self.show, int):

@@ -174,7 +174,7 @@ QUANTITIES: dict[str, Quantity] = {
     "false_alarms": Quantity("False alarms", _of_counts(lambda _, __, alarms: alarms), widest="00"),
     "score": _decimal("The marked point’s score", _of_marked(lambda z, _: z)),
     "probability": _percentage(
-        "The marked point’s probability", _of_marked(lambda z, _: sigmoid(np.array([z]))[0])
+        "The marked point’s probability of its own class", _of_marked(lambda z, sign: sigmoid(np.array([z * sign]))[0])
     ),
     "point_loss": _decimal(
         "The marked point’s loss", _of_marked(lambda z, sign: 0 - log_sigmoid(np.array([z * sign]))[0])

@@ -61,6 +61,7 @@ class Change(_Part, frozen=True):
     show: Literal["best", "play"] | Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None = None
     panel: Name | None = None  # "" for none
     controls: Names | None = None
+    quiet: bool | None = None
     marked: Annotated[tuple[Index, ...], Meta(max_length=MAX_MARKED)] | None = None
 
 

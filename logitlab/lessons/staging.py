@@ -61,6 +61,7 @@ class _Stage:
             scene.panel if change.panel is None else change.panel or None,
             scene.controls if change.controls is None else change.controls,
             marked,
+            scene.quiet if change.quiet is None else change.quiet,
         )
 
     def _with_data(self, experiment: Experiment, change: Change) -> Experiment:

@@ -64,6 +64,18 @@ class LessonCard(Card):
         watch(lambda: (tutor.values, not tutor.on_script), lambda shown: self.prose.show_values(*shown))
         watch(lambda: (tutor.lesson, tutor.page, tutor.answered), lambda shown: self._show_page(*shown))
         watch(lambda: (tutor.on_script, tutor.solved), lambda shown: self._show_verdict(*shown))
+        self._session, self._strip = window.session, window.canvas_card.strip
+        self._hushed: set[str] = set()
+        self._session.changed.connect(self._hush)
+
+    def _hush(self) -> None:
+        """A quiet scene closes each notice as it comes up. The Notes button still opens it."""
+        tutor, notice = self._tutor, self._strip.notice
+        if tutor.lesson and tutor.on_script and tutor.step.scene_at(tutor.page.answered).quiet:
+            self._hushed &= {each.code for each in self._session.notices()}
+            if notice and notice.code not in {"message", *self._hushed}:
+                self._hushed.add(notice.code)
+                self._strip.dismiss.click()
 
     def _show_page(self, lesson: Lesson, page: Page, answered: bool) -> None:
         tutor, step = self._tutor, lesson.steps[page.step]

@@ -271,6 +271,7 @@ class LessonEditor(Card):
         option(
             "Play the descent when the step opens", plays, replace(scene, show="best" if plays else "play")
         )
+        option("Keep notices off the canvas", scene.quiet, replace(scene, quiet=not scene.quiet))
         menu.addSeparator()
         menu.addAction("Controls to show in Present").setEnabled(False)
         for name, title in _CONTROL_TITLES.items():
@@ -283,7 +284,9 @@ class LessonEditor(Card):
         """A step that plays goes on doing so, wherever its descent has got to."""
         step = self._author.step
         scene = present_scene(self._window, step.scene.controls if step else ())
-        return replace(scene, show="play") if step and step.scene.show == "play" else scene
+        if step is None:
+            return scene
+        return replace(scene, show="play" if step.scene.show == "play" else scene.show, quiet=step.scene.quiet)
 
     def _add(self) -> None:
         self._author.add_step()
