@@ -47,11 +47,21 @@ def model_boundary(model: LogisticModel, grid: Grid) -> Lines:
 
 def shading_boundary(shading: Shading) -> Lines:
     """For a model known only pixel by pixel: the edges between the pixels, with the stairs smoothed."""
-    winners = shading.favourite.astype(np.uint8).take(shading.codes)
-    if len(winners) == 1:
-        return [np.array([[x + 0.5, 0], [x + 0.5, 1]]) for x in np.flatnonzero(np.diff(winners[0]))]
-    lines = _region_borders(winners, lambda k: (winners == k) - 0.5, None)
-    return [simplified(_smoothed(line)) for line in lines]
+    favourite, codes = shading.favourite.astype(np.uint8), shading.codes
+    if len(codes) == 1:
+        changes = np.flatnonzero(np.diff(favourite[codes[0]]))
+        return [np.array([[x + 0.5, 0], [x + 0.5, 1]]) for x in changes]
+    if min(codes.shape) < 3:
+        return []
+
+    def look_up(at: Floats) -> Ints:
+        columns, rows = np.rint(2 * at).astype(int).T
+        return favourite.take(codes[rows, columns])
+
+    # Traced on every second pixel; the pixel between two then says which half the edge is in.
+    winners = favourite.take(codes[::2, ::2])
+    lines = _region_borders(winners, lambda k: (winners == k) - 0.5, look_up, halvings=1)
+    return [simplified(_smoothed(2 * line)) for line in lines]
 
 
 def zero_lines(field: Floats) -> Lines:
@@ -85,7 +95,10 @@ def _with_rows(grid: Grid) -> tuple[Grid, int]:
 
 
 def _region_borders(
-    winners: Ints, advantage: Callable[[int], Floats], predict: Callable[[Floats], Ints] | None
+    winners: Ints,
+    advantage: Callable[[int], Floats],
+    predict: Callable[[Floats], Ints] | None,
+    halvings: int = 5,
 ) -> Lines:
     """Each border once, so that dashes stay dashes: a class draws only its borders with later classes."""
     owners, outlines = [], []
@@ -102,7 +115,7 @@ def _region_borders(
     low, high = np.floor(vertices + 1e-9), np.ceil(vertices - 1e-9)
     at_low, at_high = (winners[end[:, 1].astype(int), end[:, 0].astype(int)] for end in (low, high))
     if predict:
-        vertices = _bisected(low, high, at_low == owner, lambda at: predict(at) == owner)
+        vertices = _bisected(low, high, at_low == owner, lambda at: predict(at) == owner, halvings)
     lines, cuts, ours = [], np.cumsum(lengths)[:-1], np.minimum(at_low, at_high) >= owner
     for outline, keep in zip(np.split(vertices, cuts), np.split(ours, cuts), strict=True):
         edges = np.flatnonzero(np.diff(keep, prepend=False, append=False))
@@ -111,8 +124,10 @@ def _region_borders(
     return lines
 
 
-def _bisected(low: Floats, high: Floats, inside_at_low: Floats, inside: Callable[[Floats], Floats]) -> Floats:
-    for _ in range(5):
+def _bisected(
+    low: Floats, high: Floats, inside_at_low: Floats, inside: Callable[[Floats], Floats], halvings: int
+) -> Floats:
+    for _ in range(halvings):
         middle = (low + high) / 2
         like_low = (inside(middle) == inside_at_low)[:, None]
         low, high = np.where(like_low, middle, low), np.where(like_low, high, middle)
@@ -121,7 +136,7 @@ def _bisected(low: Floats, high: Floats, inside_at_low: Floats, inside: Callable
 
 def _smoothed(line: Floats) -> Floats:
     line = line.copy()
-    for _ in range(3):
+    for _ in range(2):
         line[1:-1] = (line[:-2] + line[1:-1] + line[2:]) / 3
     return line
 
