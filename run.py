@@ -6,6 +6,8 @@ python run.py check               check style, types and the direction of import
 python run.py bundle              build the double-click app and its archive in dist/
 """
 
+from __future__ import annotations
+
 import ctypes
 import os
 import shutil

@@ -1,0 +1,69 @@
+"""Build the app in dist/, and pack the one archive to hand out."""
+
+import argparse
+import platform
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+from bundling import HERE, ROOT
+from logitlab import __version__
+from logitlab.resources import resource
+
+DIST = ROOT / "dist"
+APP = DIST / "LogitLab"
+
+
+def pack() -> Path:
+    system = platform.system().replace("Darwin", "macOS").lower()
+    name = f"LogitLab-{__version__}-{system}-{platform.machine().lower()}"
+    if sys.platform == "darwin":
+        archive = DIST / f"{name}.zip"  # by ditto, since the app breaks without its links
+        subprocess.run(["ditto", "-c", "-k", "--keepParent", DIST / "LogitLab.app", archive], check=True)
+        return archive
+    shutil.copy(APP / "_internal" / "LICENCES.txt", APP)
+    if sys.platform == "win32":
+        return Path(shutil.make_archive(str(DIST / name), "zip", DIST, APP.name))
+    for extra in (HERE / "linux").iterdir():
+        shutil.copy(extra, APP)
+    shutil.copy(resource("app-icon.svg"), APP / "logitlab.svg")
+    archive = DIST / f"{name}.tar.xz"
+    with tarfile.open(archive, "w:xz", preset=2) as tar:
+        tar.add(APP, APP.name, filter=_for_anyone)
+    return archive
+
+
+def _for_anyone(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    """Whoever built it, and with whatever umask."""
+    member.uid = member.gid = 0
+    member.uname = member.gname = ""
+    member.mode = 0o755 if member.mode & 0o100 else 0o644
+    return member
+
+
+def main() -> int:
+    argparse.ArgumentParser("python run.py bundle", description=__doc__).parse_args()
+    for old in DIST.glob("LogitLab-*"):
+        old.unlink()
+    print("Building the app", flush=True)
+    build = [
+        sys.executable,
+        "-m",
+        "PyInstaller",
+        "--noconfirm",
+        "--clean",
+        "--log-level=WARN",
+        "logitlab.spec",
+    ]
+    if failure := subprocess.call(build, cwd=ROOT):
+        return failure
+    print("Packing it", flush=True)
+    archive = pack()
+    print(f"{archive} ({archive.stat().st_size / 1e6:.0f} MB)")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,49 @@
+"""What goes into the app beyond what PyInstaller finds, and what it finds that can stay out."""
+
+from fnmatch import fnmatch
+from pathlib import Path
+
+from bundling import ROOT
+
+Entry = tuple[str, str, str]  # PyInstaller's: the name in the app, the source, the kind
+
+UNUSED_MODULES = [
+    *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
+    *("pyqtgraph.examples", "pyqtgraph.opengl", "PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL.ImageTk"),
+    *("_hashlib", "_ssl", "ssl", "curses", "readline", "sqlite3", "tkinter", "setuptools", "pkg_resources"),
+]
+
+# Those that a Linux desktop may lack. Its graphics, font and C++ libraries must stay its own.
+CARRIED_SYSTEM_LIBRARIES = [
+    *("libxcb-cursor*", "libxcb-icccm*", "libxcb-image*", "libxcb-keysyms*", "libxcb-render-util*"),
+    *("libxcb-shape*", "libxcb-util*", "libxcb-xkb*", "libxkbcommon*"),
+    *("libbz2*", "libexpat*", "libffi*", "liblzma*", "libmpdec*", "libuuid*"),
+]
+
+_USED_PLUGINS = [
+    *(f"platforms/*q{name}.*" for name in ("cocoa", "offscreen", "wayland", "windows", "xcb")),
+    *("iconengines/*", "imageformats/*qsvg.*", "styles/*", "platformthemes/*portal*"),
+    *("platforminputcontexts/*compose*", "platforminputcontexts/*ibus*"),
+    *("wayland-decoration-client/*", "wayland-shell-integration/*xdg-shell*"),
+]
+_UNUSED_FILES = [
+    *(f"*Qt*{name}*" for name in ("EglFS", "EglFs", "Network", "Pdf", "Qml", "Quick", "VirtualKeyboard")),
+    *("*Qt*WlShell*", "PySide6/*translations/*", "*opengl32sw.dll"),
+    *("sklearn/datasets/images/*.jpg", "*/tests/*", "*.pxd", "*.pxi", "*.pyi", "*.pyx", "*.tp"),
+]
+
+
+def own_modules() -> list[str]:
+    """Panels are imported by name, which PyInstaller cannot follow."""
+    paths = (path.relative_to(ROOT).with_suffix("") for path in (ROOT / "logitlab").rglob("*.py"))
+    return sorted(".".join(path.parts).removesuffix(".__init__") for path in paths if path.name != "__main__")
+
+
+def without_unused(entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if _is_used(Path(entry[0]).as_posix())]
+
+
+def _is_used(name: str) -> bool:
+    if name.startswith("PySide6/") and "/plugins/" in name:
+        return any(fnmatch(name.partition("/plugins/")[2], pattern) for pattern in _USED_PLUGINS)
+    return name.startswith("logitlab") or not any(fnmatch(name, pattern) for pattern in _UNUSED_FILES)

@@ -1,0 +1,32 @@
+"""Where the double-click app starts."""
+
+import os
+import sys
+
+from logitlab import cli
+from logitlab.cli import launch
+from logitlab.errors import InputError
+
+
+def main(arguments: list[str]) -> int:
+    # A windowed program on Windows has no streams. On Linux, the .desktop file says that nobody reads them.
+    unheard = sys.stderr is None or "LOGITLAB_FROM_DESKTOP" in os.environ
+    if not unheard or not arguments or arguments[0] in cli.COMMANDS:
+        return cli.main(arguments)
+    try:
+        return launch.main(arguments)
+    except InputError as error:
+        return _open_saying(str(error))
+
+
+def _open_saying(refusal: str) -> int:
+    """Or an unusable file, dropped on the icon, would look like an app that does not start."""
+    from logitlab.experiment.document import Experiment
+    from logitlab.training.playhead import Playhead
+    from logitlab.ui.app import run_window
+
+    return run_window(Experiment.opening(), Playhead(), lambda window: window.session.say(refusal))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,71 @@
+"""How each system knows the app: its icon, its version, and the files that it opens."""
+
+from pathlib import Path
+
+from logitlab import __version__
+from logitlab.data.reading import TABLE_SUFFIXES
+from logitlab.resources import resource
+
+IDENTIFIER = "org.logitlab.LogitLab"
+_EXPERIMENT = "org.logitlab.experiment"
+
+
+def draw_icon(path: Path) -> Path:
+    """As a PNG, from which PyInstaller makes the .ico and the .icns."""
+    from PySide6.QtGui import QImage, QPainter
+    from PySide6.QtSvg import QSvgRenderer
+
+    image = QImage(1024, 1024, QImage.Format.Format_ARGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(resource("app-icon.svg"))).render(painter)
+    if not image.save(str(path)):
+        raise OSError(f"{path} could not be written")
+    return path
+
+
+def windows_version() -> object:
+    from PyInstaller.utils.win32 import versioninfo as info  # it imports only on Windows
+
+    numbers = (*map(int, __version__.split(".")[:3]), 0)
+    texts = {
+        **dict.fromkeys(("FileDescription", "ProductName"), "LogitLab"),
+        **dict.fromkeys(("FileVersion", "ProductVersion"), __version__),
+        "OriginalFilename": "LogitLab.exe",
+    }
+    table = info.StringTable("040904B0", [info.StringStruct(*text) for text in texts.items()])
+    english_unicode = info.VarStruct("Translation", [0x0409, 0x04B0])
+    return info.VSVersionInfo(
+        info.FixedFileInfo(filevers=numbers, prodvers=numbers),
+        [info.StringFileInfo([table]), info.VarFileInfo([english_unicode])],
+    )
+
+
+def macos_properties() -> dict[str, object]:
+    return {
+        "CFBundleVersion": __version__,
+        "LSApplicationCategoryType": "public.app-category.education",
+        "NSPrincipalClass": "NSApplication",
+        "CFBundleDocumentTypes": [
+            {
+                "CFBundleTypeName": "LogitLab experiment",
+                "CFBundleTypeRole": "Editor",
+                "LSHandlerRank": "Owner",
+                "LSItemContentTypes": [_EXPERIMENT],
+            },
+            {
+                "CFBundleTypeName": "Table",
+                "CFBundleTypeRole": "Viewer",
+                "LSHandlerRank": "Alternate",
+                "CFBundleTypeExtensions": [suffix.removeprefix(".") for suffix in TABLE_SUFFIXES],
+            },
+        ],
+        "UTExportedTypeDeclarations": [
+            {
+                "UTTypeIdentifier": _EXPERIMENT,
+                "UTTypeDescription": "LogitLab experiment",
+                "UTTypeConformsTo": ["public.data"],
+                "UTTypeTagSpecification": {"public.filename-extension": ["logitlab"]},
+            }
+        ],
+    }

@@ -1,0 +1,77 @@
+"""The licences of everything that went into the app, in one text."""
+
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+from bundling import HERE, ROOT
+from bundling.contents import Entry
+from logitlab import __version__
+from logitlab.resources import resource
+
+_LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|LICEN[CS]E|COPYING)")
+_QT_PACKAGES = {"pyside6_essentials", "shiboken6"}  # their wheels hold no licence text
+_QT = """\
+LogitLab uses Qt and Qt for Python (PySide6, Shiboken), copyright The Qt Company Ltd. and others,
+unchanged and under version 3 of the GNU Lesser General Public License, which follows with the
+General Public License that it extends. They are separate libraries in the app's PySide6 and
+shiboken6 folders, and you may replace them. Their source is at
+https://download.qt.io/official_releases/ (qt and QtForPython). The third-party code within them,
+such as ICU, HarfBuzz and libpng, is listed at https://doc.qt.io/qt-6/licenses-used-in-qt.html
+"""
+
+
+def notices(entries: list[Entry]) -> str:
+    gnu = [_read(HERE / "licences" / name) for name in ("LGPL-3.0.txt", "GPL-3.0.txt")]
+    sections = [
+        (f"LogitLab {__version__}", _read(ROOT / "LICENSE")),
+        (f"Qt and PySide6 {metadata.version('PySide6_Essentials')}", "\n".join([_QT, *gnu])),
+        (f"Python {platform.python_version()}", _python_licence()),
+        ("The Inter typeface", _read(resource("fonts", "OFL.txt"))),
+        *_packages(entries),
+        *_system_libraries(entries),
+    ]
+    contents = "".join(f"  {title}\n" for title, _ in sections)
+    texts = (f"{'=' * 100}\n{title}\n{'=' * 100}\n\n{text}" for title, text in sections)
+    return "\n\n".join([f"The licences of LogitLab and of what it includes:\n\n{contents}", *texts])
+
+
+def _read(path: Path) -> str:
+    return path.read_text("utf-8", errors="replace")
+
+
+def _python_licence() -> str:
+    places = (Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix))
+    return _read(next(place for place in places if place.exists()))
+
+
+def _packages(entries: list[Entry]) -> Iterator[tuple[str, str]]:
+    owners = metadata.packages_distributions()
+    tops = {re.split(r"[./\\]", name)[0] for name, _, _ in entries} | {"PyInstaller"}  # for its launcher
+    for name in sorted({owner for top in tops for owner in owners.get(top, [])}, key=str.lower):
+        if name.lower().replace("-", "_") in {"logitlab", *_QT_PACKAGES}:
+            continue
+        files = [file for file in metadata.files(name) or [] if _LICENCE_FILE.search(file.as_posix())]
+        if not files:
+            raise LookupError(f"{name} is in the app, but its licence was not found")
+        yield f"{name} {metadata.version(name)}", "\n\n".join(_read(Path(file.locate())) for file in files)
+
+
+def _system_libraries(entries: list[Entry]) -> Iterator[tuple[str, str]]:
+    """Those that were copied from a Debian-like system."""
+    copied = [f"*/{Path(source).name}" for _, source, kind in entries if _is_system(source, kind)]
+    if copied and shutil.which("dpkg-query"):
+        found = subprocess.run(["dpkg-query", "-S", *copied], capture_output=True, text=True).stdout
+        for package in sorted({line.split(":")[0] for line in found.splitlines()}):
+            if (path := Path("/usr/share/doc", package, "copyright")).exists():
+                yield package, _read(path)
+
+
+def _is_system(source: str, kind: str) -> bool:
+    return kind == "BINARY" and source.startswith(("/lib/", "/usr/lib/"))

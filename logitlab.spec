@@ -1,0 +1,49 @@
+# The windowed one-folder app. `python run.py bundle` builds it in a clean environment and packs it.
+# ruff: noqa: F821 (PyInstaller supplies the capitalized names and `workpath`)
+
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files
+
+sys.path.insert(0, SPECPATH)
+
+from bundling import HERE, contents, identity
+from bundling.notices import notices
+from logitlab import __version__
+
+found = Analysis(
+    [str(HERE / "entry.py")],
+    pathex=[SPECPATH],
+    datas=collect_data_files("logitlab_resources") + collect_data_files("logitlab"),
+    hiddenimports=["logitlab_resources", *contents.own_modules()],
+    excludes=contents.UNUSED_MODULES,
+)
+if sys.platform == "linux":
+    found.exclude_system_libraries(contents.CARRIED_SYSTEM_LIBRARIES)
+files = contents.without_unused(found.binaries + found.datas)
+
+licences = Path(workpath, "LICENCES.txt")
+licences.write_text(notices(found.pure + files), "utf-8")
+icon = None if sys.platform == "linux" else str(identity.draw_icon(Path(workpath, "icon.png")))
+
+program = EXE(
+    PYZ(found.pure),
+    found.scripts,
+    [("X utf8", None, "OPTION")],  # file names are read the same in any locale, or none
+    exclude_binaries=True,
+    name="LogitLab",
+    console=False,
+    icon=icon,
+    version=identity.windows_version() if sys.platform == "win32" else None,
+)
+folder = COLLECT(program, files, [(licences.name, str(licences), "DATA")], name="LogitLab")
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="LogitLab.app",
+        icon=icon,
+        version=__version__,
+        bundle_identifier=identity.IDENTIFIER,
+        info_plist=identity.macos_properties(),
+    )

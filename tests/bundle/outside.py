@@ -1,0 +1,107 @@
+"""LogitLab as another process, seen only through the X screen and worked only through xdotool."""
+
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication, QImage
+
+ROOT = Path(__file__).resolve().parents[2]
+IN_CANVAS = (120, 150, 760, 300)  # x, y, width and height in the window, well inside the first screen's plot
+PATIENCE_SECONDS = 90
+
+
+def built_archive():
+    return next((ROOT / "dist").glob("LogitLab-*"), None)
+
+
+def grab(x, y, width, height):
+    shot = QGuiApplication.primaryScreen().grabWindow(0, x, y, width, height).toImage()
+    shot = shot.convertToFormat(QImage.Format.Format_RGBX8888)
+    return np.frombuffer(shot.constBits(), np.uint8).reshape(height, width, 4)[..., :3].astype(int)
+
+
+def shows_boundary(pixels):
+    """Mostly shaded with the classes' colours, with some dark ink. An empty X screen is pure black."""
+    brightest, darkest = pixels.max(axis=-1), pixels.min(axis=-1)
+    return (brightest - darkest > 20).mean() > 0.4 and ((brightest > 0) & (brightest < 90)).any()
+
+
+def share_changed(before, after):
+    return (np.abs(after - before).max(axis=-1) > 15).mean()
+
+
+class Running:
+    """A context manager, which ends the process if it is still there."""
+
+    def __init__(self, command, env, **options):
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115 (closed on leaving)
+        env = env | {"DISPLAY": os.environ["DISPLAY"]}
+        self.process = subprocess.Popen(command, env=env, stdout=self._output, stderr=self._output, **options)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self._output.close()
+
+    @property
+    def output(self):
+        return os.pread(self._output.fileno(), 100_000, 0).decode(errors="replace")
+
+    def wait_until(self, condition, what, poll=0.03):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (found := condition()):
+            assert self.process.poll() is None, f"it ended before {what}:\n{self.output}"
+            assert "Traceback" not in self.output, self.output
+            assert time.monotonic() < deadline, f"no sign of {what}:\n{self.output}"
+            time.sleep(poll)
+        return found
+
+    def wait_for_boundary(self):
+        search = ("search", "--onlyvisible", "--all", "--pid", self.process.pid, "--name", "LogitLab")
+        self.window = self.wait_until(lambda: _xdotool(*search, check=False).split(), "its window")[0]
+        place = dict(
+            line.split("=") for line in _xdotool("getwindowgeometry", "--shell", self.window).split()
+        )
+        self.x, self.y = int(place["X"]), int(place["Y"])
+        self.wait_until(lambda: shows_boundary(self.look()), "the boundary")
+        _xdotool("windowfocus", self.window)  # there is no window manager to do it
+
+    def look(self, part=IN_CANVAS):
+        x, y, width, height = part
+        return grab(self.x + x, self.y + y, width, height)
+
+    def look_when_still(self, part=IN_CANVAS):
+        looks = [self.look(part)]
+
+        def is_still():
+            looks[:] = [*looks[-4:], self.look(part)]
+            return len(looks) == 5 and all(np.array_equal(look, looks[0]) for look in looks)
+
+        self.wait_until(is_still, "a still picture", poll=0.1)
+        return looks[0]
+
+    def click(self, x, y):
+        """The pointer then leaves, so that its tag is not in the picture."""
+        _xdotool("mousemove", self.x + x, self.y + y, "click", 1, "mousemove", self.x + 2, self.y + 300)
+
+    def keys(self, *keys):
+        _xdotool("key", *keys)
+
+    def quit(self):
+        self.keys("ctrl+q")
+        status = self.process.wait(PATIENCE_SECONDS)
+        assert status == 0 and "Traceback" not in self.output, f"exit {status}:\n{self.output}"
+
+
+def _xdotool(*arguments, check=True):
+    command = ["xdotool", *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, text=True, check=check, timeout=PATIENCE_SECONDS
+    ).stdout

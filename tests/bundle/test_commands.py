@@ -1,0 +1,61 @@
+"""The unpacked app gives what the source gives. A late import that was left out of it fails here."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from logitlab import __version__
+from logitlab.cli import main
+from logitlab.data.catalogue import CATALOGUE
+from logitlab.experiment.settings import CHOICES
+from tests.bundle.outside import ROOT
+
+MODELS = [
+    *(
+        f"iris --{option} {value}"
+        for option in ("model", "penalty", "multiclass")
+        for value in CHOICES[option]
+    ),
+    *(f"moons --degree 3 --steps 50 --optimizer {optimizer}" for optimizer in CHOICES["optimizer"]),
+    "iris --classes setosa,versicolor --penalty none",  # proving separation needs more of SciPy
+    "iris --features 1,2,3,4 --test-size 0.3 --model knn",
+]
+TABLE = "身高;体重;班级\n" + "".join(
+    f"{150 + i},5;{40 + i * 7 % 30};{'甲乙'[i % 3 > 0]}组\n" for i in range(40)
+)
+
+
+def assert_same_fit(app, capsys, *arguments):
+    ran = app.run("fit", *arguments, "--json")
+    assert (ran.returncode, ran.stderr) == (0, "")
+    assert main(["fit", *arguments, "--json"]) == 0
+    bundled, source = json.loads(ran.stdout), json.loads(capsys.readouterr().out)
+    assert bundled.keys() == source.keys()
+    for key in source.keys() & {"rows", "features", "classes", "status", "train_accuracy"}:
+        assert bundled[key] == source[key]
+    np.testing.assert_allclose(bundled.get("coef", []), source.get("coef", []), rtol=1e-5, atol=1e-8)
+
+
+@pytest.mark.parametrize("arguments", [*MODELS, *CATALOGUE])
+def test_each_model_and_built_in_data_set(app, capsys, arguments):
+    assert_same_fit(app, capsys, *arguments.split())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_each_kind_of_text_table(app, capsys, encoding):
+    table = app.work / "成绩 表.csv"
+    table.write_text(TABLE, encoding)
+    assert_same_fit(app, capsys, str(table))
+
+
+@pytest.mark.parametrize("name", ["marks.xlsx", "marks.xls", "marks.ods"])
+def test_each_kind_of_workbook(app, capsys, name):
+    assert_same_fit(app, capsys, shutil.copy(ROOT / "tests/data/fixtures" / name, app.work))
+
+
+def test_the_version_and_a_refusal(app):
+    assert app.run("--version").stdout == f"LogitLab {__version__}\n"
+    refused = app.run("fit", "没有.csv")
+    assert refused.returncode == 2 and refused.stderr.startswith("logitlab: “没有.csv”")
