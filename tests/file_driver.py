@@ -23,14 +23,15 @@ def paste(user, text):
     user.settle()
 
 
-def drop(user, *paths, text=None, settle=True):
-    """On the canvas. Gives the action that the sender would be told of."""
+def drop(user, *paths, text=None, settle=True, onto=None):
+    """By default on the canvas. Gives the action that the sender would be told of."""
     content, actions = QMimeData(), Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
     if text is None:
         content.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     else:
         content.setText(text)
-    at = user.window.canvas.mapTo(user.window, user.window.canvas.rect().center())
+    onto = onto or user.window.canvas
+    at = onto.mapTo(user.window, onto.rect().center())
     dropped = QDropEvent(QPointF(at), actions, content, LEFT, PLAIN)
     for event in (QDragEnterEvent(QPointF(at), actions, content, LEFT, PLAIN), dropped):
         QApplication.sendEvent(user.window.windowHandle(), event)

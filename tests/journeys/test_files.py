@@ -59,6 +59,7 @@ def send_from_system(user, path):
     [
         open_file,
         drop,
+        lambda user, path: drop(user, path, onto=user.window.timeline.plot),
         paste_file,
         send_from_system,
         lambda user, _: paste(user, MARKS),

@@ -51,6 +51,7 @@ def begin(window: "Window", path: Path | None, *, is_free: bool) -> None:
             _recover(other, slot, experiment, step)
             _autosave(other, slot)
             other.show()
+            window.session.say("Unsaved work was recovered into another window.", "hint")
     _autosave(window, own_slot)
     # Only macOS sends files this way, and a filter on the application sees every event.
     if sys.platform == "darwin" and (application := QApplication.instance()):

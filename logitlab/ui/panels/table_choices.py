@@ -89,10 +89,11 @@ class _ListButton(QPushButton):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setStyleSheet("QPushButton { text-align: left; padding: 0 2px 0 9px; }")
+        self.setStyleSheet("QPushButton { text-align: left; padding: 0 2px; }")
 
     def initStyleOption(self, option: QStyleOptionButton) -> None:
         super().initStyleOption(option)
+        option.text = f"  {option.text}"  # with an arrow, Qt ignores the padding
         option.features |= QStyleOptionButton.ButtonFeature.HasMenu
 
 
