@@ -24,8 +24,14 @@ def _open_saying(refusal: str) -> int:
     from logitlab.experiment.document import Experiment
     from logitlab.training.playhead import Playhead
     from logitlab.ui.app import run_window
+    from logitlab.ui.files.windows import begin
+    from logitlab.ui.window import Window
 
-    return run_window(Experiment.opening(), Playhead(), lambda window: window.session.say(refusal))
+    def begin_saying(window: Window) -> None:
+        begin(window, None, is_free=False)
+        window.session.say(refusal)
+
+    return run_window(Experiment.opening(), Playhead(), begin_saying)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,8 @@ def application() -> QApplication:
     """The one application, set up on first use."""
     app = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(app, QApplication)
-    if app.applicationName() != "LogitLab":
+    if not app.property("set_up"):
+        app.setProperty("set_up", True)
         app.setApplicationName("LogitLab")
         app.setApplicationVersion(__version__)
         app.setDesktopFileName("logitlab")
