@@ -1,0 +1,290 @@
+"""A seeded user who does anything that the window offers, in any order, also during training.
+
+LOGITLAB_ACTIONS=50000 makes it a long run, and LOGITLAB_SEED another one.
+"""
+
+import os
+import re
+import sys
+import time
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, Phase, note, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QSlider,
+    QWidget,
+)
+
+from logitlab.training.run import run_to
+from logitlab.ui.folders import preferences
+from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, Driver, pause
+
+ACTIONS, SEED = (
+    int(os.environ.get(f"LOGITLAB_{name}", usual)) for name, usual in (("ACTIONS", 600), ("SEED", 0))
+)
+ACTIONS_A_WINDOW = 100
+PATIENCE = 1.5  # seconds; a user who has asked for more work than this moves on
+NOT_FINITE = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
+TYPED = [
+    "0",
+    "1",
+    "2",
+    "3",
+    "7",
+    "20",
+    "50",
+    "0.5",
+    "0,01",
+    "1e-4",
+    "1e4",
+    "-1",
+    "1e300",
+    "",
+    "x",
+    "1, -2, 3",
+    "<b>x</b>",
+    "高",
+]
+KEYS = [
+    "Space",
+    "Space",
+    "Left",
+    "Right",
+    "End",
+    "B",
+    "1",
+    "2",
+    "3",
+    "N",
+    "Ctrl+Z",
+    "Ctrl+Z",
+    "Ctrl+Shift+Z",
+    "PgDown",
+    "PgDown",
+    "PgUp",
+]
+LEFT_OUT = {"quit", "new-window"}
+
+# Hypothesis favours small numbers, so each action spreads its own seed over the choices.
+chance = st.integers(0, 2**32).map(Random)
+
+
+class RandomUser(RuleBasedStateMachine):
+    def __init__(self, folder, painted, troubles, qt_log):
+        super().__init__()
+        self.folder, self.painted, self.troubles, self.qt_log = folder, painted, troubles, qt_log
+        self.user = Driver()
+        self.window, self.session = self.user.window, self.user.session
+        for menu in self.window.findChildren(QMenu):
+            menu.aboutToShow.emit()  # some fill themselves only then
+        self.start, self.first_store = self.session.experiment, self.session.store
+
+    def pick(self, random, kind, within=None):
+        root = within or QApplication.activePopupWidget() or self.window.centralWidget()
+        usable = [each for each in root.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        chosen = random.choice(usable) if usable else None
+        note(f"    {chosen and (chosen.accessibleName() or chosen.objectName() or type(chosen).__name__)}")
+        return chosen
+
+    def close_popups(self):
+        for popup in iter(QApplication.activePopupWidget, None):
+            popup.close()
+
+    def settle(self):
+        """Whether it came to rest in time."""
+        self.session.player.pause()
+        deadline = time.monotonic() + PATIENCE
+        while not self.session.settled and time.monotonic() < deadline:
+            pause(3)
+        return self.session.settled
+
+    @rule(random=chance)
+    def use_a_command(self, random):
+        self.close_popups()
+        actions = self.window.commands.actions
+        name = random.choice([name for name in actions if name not in LEFT_OUT and actions[name].isEnabled()])
+        note(f"    {name}")
+        actions[name].trigger()
+
+    @rule(random=chance)
+    def press_a_key(self, random):
+        self.close_popups()
+        self.window.canvas.setFocus()
+        key = random.choice(KEYS)
+        note(f"    {key}")
+        self.user.key(key)
+
+    @rule(random=chance)
+    def press_a_button(self, random):
+        if (
+            button := self.pick(random, QAbstractButton)
+        ) and button.objectName() != "data":  # its menu blocks
+            QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+
+    @rule(random=chance)
+    def drag_a_slider(self, random):
+        if slider := self.pick(random, QSlider):
+            self.drag(slider, [QPoint(round(random.random() ** 2 * slider.width()), 8) for _ in range(3)])
+
+    @rule(random=chance)
+    def type_a_value(self, random):
+        if entry := self.pick(random, QLineEdit):
+            text = random.choice(TYPED)
+            note(f"    {text}")
+            self.user.type(entry, text)
+
+    @rule(random=chance)
+    def choose_from_a_list(self, random):
+        if box := self.pick(random, QComboBox):
+            for _ in range(random.randint(1, 3)):
+                QTest.keyClick(box, random.choice([Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up]))
+
+    @rule(random=chance)
+    def work_on_a_canvas(self, random):
+        self.close_popups()
+        canvas = random.choice(self.window.canvas_card.area.canvases)
+        path = self.path_over(random, canvas)
+        if len(self.session.experiment.data) and random.random() < 0.5:
+            path[0] = self.user.pixel_of_row(random.randrange(len(self.session.experiment.data)))
+        self.drag(canvas, path, random.choice([LEFT, LEFT, LEFT, RIGHT, MIDDLE]), random)
+        if random.random() < 0.2:
+            self.user.scroll(*canvas.plane.to_data(path[-1].toPointF()), random.choice([-30, -2, 2, 30]))
+
+    @rule(random=chance)
+    def drag_over_a_view_or_the_timeline(self, random):
+        self.close_popups()
+        holder = self.user.panel if self.user.panel and random.random() < 0.7 else self.window.timeline
+        if holder.isVisible() and (widget := holder.childAt(self.path_over(random, holder)[0])):
+            note(f"    {type(widget).__name__}")
+            self.drag(widget, self.path_over(random, widget))
+
+    @rule(random=chance)
+    def open_a_view_or_wait(self, random):
+        if random.random() < 0.5:
+            pause(random.randint(1, 60))
+        else:
+            name = random.choice(list(self.window.panels))
+            note(f"    {name}")
+            self.window.commands.actions[f"panel-{name}"].trigger()
+
+    @rule(random=chance)
+    def save_and_reopen_or_check_the_numbers(self, random):
+        self.close_popups()
+        if not self.settle():
+            return
+        experiment, actions = self.session.experiment, self.window.commands.actions
+        if random.random() < 0.3 and actions["save-as"].isEnabled():
+            path = self.folder / f"{time.monotonic_ns()}.logitlab"
+            for name in ("save-as", "open"):
+                actions[name].trigger()
+                self.user.answer_file_dialog(path)
+                while self.session.busy:
+                    pause(3)
+            assert self.session.experiment == experiment
+            if not self.settle():
+                return
+        for slot, live in enumerate(self.session.models):
+            if (
+                live.frame
+                and not live.stopped
+                and (live.run.optimum is None or live.run.optimum.status == "converged")
+            ):
+                assert (live.run.data, live.run.settings) == (experiment.data, experiment.models[slot])
+                step = live.frame.step
+                alone = replace(experiment, models=(replace(live.run.settings, steps=step or 0),), active=0)
+                self.compare(live.frame, run_to(alone, step)[1])
+
+    def compare(self, shown, fresh):
+        assert (shown.step, shown.loss or 0) == (
+            fresh.step,
+            pytest.approx(fresh.loss or 0, rel=1e-4, abs=1e-6),
+        )
+        differing = shown.predictions != fresh.predictions
+        if differing.any():  # only where the classes are level to within rounding
+            places = self.session.experiment.data.points[differing]
+            assert np.allclose(shown.model.scores(places), fresh.model.scores(places), atol=1e-4)
+
+    def path_over(self, random, widget):
+        return [
+            QPoint(random.randrange(widget.width()), random.randrange(widget.height()))
+            for _ in range(random.randint(1, 4))
+        ]
+
+    def drag(self, widget, path, button=LEFT, random=None):
+        """A widget may be replaced as the result of being pressed, and a key may come in mid-drag."""
+        gone = []
+        widget.destroyed.connect(lambda: gone.append(True))
+        QTest.mousePress(widget, button, PLAIN, path[0])
+        for pixel in path[1:]:
+            if random and random.random() < 0.1:
+                self.user.key(random.choice(KEYS))
+            pause(0)
+            if not gone:
+                QTest.mouseMove(widget, pixel)
+        QTest.mouseRelease(self.window if gone else widget, button, PLAIN, path[-1])
+
+    @invariant()
+    def nothing_went_wrong(self):
+        pause(0)
+        for dialog in self.window.findChildren(QDialog):
+            dialog.reject()
+        pause(0)
+        assert not self.troubles, self.troubles
+        assert not [record.message for record in self.qt_log.records]
+        texts = [
+            each.text()
+            for each in self.window.findChildren(QWidget)
+            if isinstance(each, QLabel | QLineEdit) and each.isVisible()
+        ]
+        assert not [text for text in (*texts, *self.painted) if NOT_FINITE.search(text)]
+        self.painted.clear()
+
+    def teardown(self):
+        try:
+            self.session.loader.cancel()
+            while self.first_store.undo():
+                pass
+            assert self.first_store.experiment == self.start
+        finally:
+            self.user.close()
+            preferences().clear()
+
+
+def test_a_random_user_breaks_nothing(qapp, qtlog, tmp_path, monkeypatch):
+    painted, troubles, draw_text = [], [], QPainter.drawText
+
+    def record_text(painter, *arguments):
+        painted.extend(each for each in arguments if isinstance(each, str))
+        return draw_text(painter, *arguments)
+
+    def record_error(*error):
+        troubles.append(error[1])
+        sys.__excepthook__(*error)
+
+    monkeypatch.setattr(QPainter, "drawText", record_text)
+    monkeypatch.setattr(sys, "excepthook", record_error)
+    run_state_machine_as_test(
+        seed(SEED)(lambda: RandomUser(tmp_path, painted, troubles, qtlog)),
+        settings=settings(
+            max_examples=ACTIONS // ACTIONS_A_WINDOW,
+            stateful_step_count=ACTIONS_A_WINDOW,
+            phases=[Phase.generate],  # threads make a failure too hard to repeat for shrinking
+            suppress_health_check=list(HealthCheck),
+            derandomize=False,
+        ),
+    )
