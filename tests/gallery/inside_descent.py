@@ -58,7 +58,7 @@ def pick_test_point(user):
 
 
 DIVERGING = {"C": 0.001, "rate": 1.0, "step": 10_000}
-ZIGZAG = {"standardize": False, "rate": 0.25, "start": "zeros", "step": 300}
+ZIGZAG = {"standardize": False, "rate": 0.25, "start": "zeros", "step": 36}
 
 SCENES = {
     "inside-sigmoid": view("sigmoid", held_out, step=30),
@@ -81,6 +81,8 @@ SCENES = {
     "inside-step-diverged": view("step", **DIVERGING),
     "inside-landscape": view("landscape", step=40),
     "inside-landscape-zigzag": view("landscape", two_irises, **ZIGZAG),
+    "inside-landscape-raw": view("landscape", two_irises, standardize=False, rate=0.3, step=40),
+    "inside-landscape-raw-random": view("landscape", "breast-cancer", standardize=False, rate=0.03, step=40),
     "inside-landscape-momentum": view(
         "landscape", basics.one_feature, optimizer="momentum", rate=1.0, step=60
     ),

@@ -10,8 +10,9 @@ from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
 from logitlab.learn.objective import quiet_overflow
 from logitlab.training.equation import class_phrase
+from logitlab.training.inside.contests import row_titles
 from logitlab.training.inside.explanation import Explanation, explain
-from logitlab.training.inside.worksheet import Row, cells, decimals_for, factor, fixed, term_title
+from logitlab.training.inside.worksheet import Row, factor, fixed, precise, term_title
 from logitlab.training.run import Model, Run
 from logitlab.wording import MINUS, counted, number, percent
 
@@ -38,9 +39,10 @@ def logistic_sheet(run: Run, model: LogisticModel, contest: int, place: Floats, 
     found, classes = explain(run, model, contest, place, row), run.data.classes
     z, name = float(found.scores[contest]), class_phrase(classes[model.contests[contest].positive])
     sheet = [_heading(run, model, place, row), *_products(run, model, found, z)]
-    sheet.append(Row("score z", (fixed(z),), "the sum", "total"))
+    whose = f", for {row_titles(model, classes)[contest]}" * (len(model.weights) > 1)
+    sheet.append(Row("score z", (fixed(z),), f"the sum{whose}", "total"))
     if not isinstance(model.scheme, Softmax):
-        sheet.append(Row("probability p", (factor(found.p),), f"σ(z), of {name}"))
+        sheet.append(Row("probability p", (factor(found.p),), f"σ(z), the chance of {name}"))
     else:
         scores = found.scores[_largest(found.scores - found.scores.min(), _MOST_SCORES)].tolist()
         powers = [fixed(score, 2) for score in scores] + ["…"] * (len(found.scores) > _MOST_SCORES)
@@ -69,7 +71,7 @@ def _products(run: Run, model: LogisticModel, found: Explanation, z: float) -> I
         ]
     yield Row("term", ("value", "× weight", "= product"), kind="header")
     for term in shown:
-        numbers = factor(found.values[term]), factor(found.weights[term]), fixed(products[term])
+        numbers = factor(found.values[term]), precise(found.weights[term]), fixed(products[term])
         yield Row(term_title(model.terms, term, run.data.features), numbers)
     if hidden := len(products) - len(shown):
         yield Row(counted(hidden, "other term"), (fixed(z - sum(products[shown].tolist())),))
@@ -83,17 +85,18 @@ def _pulls(run: Run, model: LogisticModel, found: Explanation) -> Iterator[Row]:
     shown = _largest(pull, _MOST_PULLS)
     names = tuple(term_title(model.terms, term, run.data.features) for term in shown)
     yield Row("error", (factor(found.p - found.y),), f"p {MINUS} y, with y = {found.y}")
-    yield Row("its pull" if len(shown) == len(pull) else "its largest pulls", names, kind="header")
+    yield Row("term" if len(shown) == len(pull) else "terms pulled most", names, kind="header")
     values = tuple(map(factor, found.trained_values[shown].tolist()))
     yield Row("standardized" if run.settings.standardize else "value", values)
     # Under balanced weights a point counts as one of this many.
     among = number(1 / found.share, 7 if not run.settings.balanced else 4)
-    yield Row(f"× error ÷ {among}", cells(pull[shown], decimals_for(pull)), kind="result")
+    pulls = tuple(factor(value, 5) for value in pull[shown].tolist())
+    yield Row(f"pull: × error ÷ {among}", pulls, kind="result")
 
 
 def neighbour_rows(run: Run, model: KnnModel, place: Floats) -> Ints:
     """The rows of the data that vote, nearest first."""
-    return run.split.train[model.neighbours(place[None])[0]]
+    return np.asarray(run.split.train[model.neighbours(place[None])[0]])
 
 
 def vote_sheet(run: Run, model: KnnModel, place: Floats, row: int | None, voters: Ints) -> list[Row]:

@@ -19,8 +19,9 @@ _SIDES, _FINE_SIDE = (33, 81), 161  # of the grid that is computed, and of the o
 _USUAL_WORK, _MOST_WORK = 1.5e6, 2e7  # scores over the whole grid
 _SCOUT_WORK = 2e8  # rows × weights × steps
 _LEVELS = 12
+_HORIZONS = (40, 400)  # steps that a close-up holds
 _RUNAWAY = 3  # times the start's distance from the best fit, beyond which a path may leave the map
-_MOST_STRETCH = 12  # up to this, both axes get one scale, so that a round bowl looks round
+_ONE_SCALE = 8  # for a path up to this much longer than wide, so that a round bowl looks round
 _EVERY_STEP_UP_TO, _TRAIL_SPACING = 200, 0.02
 
 
@@ -29,15 +30,15 @@ class Slice:
     """A plane through one objective's flat weights."""
 
     part: int  # which objective
-    anchor: Floats  # the best fit, or without one, weights far along the path
+    anchor: Floats  # the best fit; in a close-up, or without one, the weights at the path's end
     directions: Floats  # (2, weights), orthonormal
     origin: Floats  # the anchor's position
 
     def positions(self, weights: Floats) -> Floats:
-        return (weights - self.anchor) @ self.directions.T + self.origin
+        return np.asarray((weights - self.anchor) @ self.directions.T + self.origin)
 
     def weights(self, positions: Floats) -> Floats:
-        return self.anchor + (positions - self.origin) @ self.directions
+        return np.asarray(self.anchor + (positions - self.origin) @ self.directions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,8 @@ class Landscape:
     contours: list[tuple[float, Lines]]  # from the lowest up, in the plane's units
     sample: int | None  # how many rows the heights are estimated from, if not from all
     path_share: float  # how much of the path's spread lies in the plane
+    best: Floats | None  # the best fit's weights
+    close_up: int | None  # the last step that it is drawn for, unless it is for the whole descent
 
     def start_at(self, position: tuple[float, float]) -> tuple[float, ...]:
         """Starting weights for the whole model. Other classifiers start where they did."""
@@ -70,23 +73,42 @@ class Landscape:
         return self.plane.positions(weights[kept, part * size : (part + 1) * size])
 
 
-def survey(run: Run, contest: int, terms: tuple[int, int] | None, kept: Landscape | None = None) -> Landscape:
+def horizon(run: Run, step: int | None) -> int | None:
+    """Raw weights crawl, so that a zigzag would be a blot on a map that reached to the best fit."""
+    if step is None or run.settings.standardize:
+        return None
+    return next((last for last in _HORIZONS if step <= last), None)
+
+
+def survey(
+    run: Run,
+    contest: int,
+    terms: tuple[int, int] | None,
+    close_up: int | None = None,
+    kept: Landscape | None = None,
+) -> Landscape:
     """Over two of a contest's weights, or (None) the plane that best holds the path.
 
-    `kept` is the map for another start, to be left as it is if it is still true.
+    It is a close-up only if those steps do not get halfway. `kept` is the map for another start, which
+    is left as it is if its best fit is still the one.
     """
     problem = run.problem
     assert problem is not None and run.optimum is not None
     block, part = divmod(contest, len(problem.objectives))
     objective, path = problem.objectives[part], _scouted_path(run, part)
     anchor = _best_from(objective, problem.parts(run.optimum.weights)[part], path[0])
+    best = anchor if has_target(run) else None
     distances = np.linalg.norm(path - anchor, axis=1)
-    runaway = np.flatnonzero(~(distances <= _RUNAWAY * max(distances[0], float(np.linalg.norm(anchor)), 1)))
+    runaway = np.flatnonzero(distances > _RUNAWAY * max(distances[0], float(np.linalg.norm(anchor)), 1))
     path = path[: runaway[0]] if len(runaway) else path
-    if not has_target(run) and len(path) > 1:
+    if kept and (best is None or kept.best is None or np.allclose(best, kept.best, atol=1e-4)):
+        return replace(kept, run=run, path_share=_share_within(kept.plane, path[: kept.close_up]))
+    if close_up and close_up < len(path) and distances[close_up] > distances[0] / 2:
+        path = path[: close_up + 1]
+    else:
+        close_up = None
+    if close_up or (best is None and len(path) > 1):
         anchor = path[-1]
-    if kept and (not has_target(run) or np.allclose(anchor, kept.plane.anchor, atol=1e-4)):
-        return replace(kept, run=run, path_share=_share_within(kept.plane, path))
     if terms is None:
         plane = Slice(part, anchor, _main_directions(path - anchor), np.zeros(2))
     else:
@@ -99,9 +121,8 @@ def survey(run: Run, contest: int, terms: tuple[int, int] | None, kept: Landscap
     if sample:
         objective = objective.on_rows(np.random.default_rng(0).permutation(len(objective.X))[:sample])
     heights = _heights(objective, plane, bounds)
-    return Landscape(
-        run, plane, bounds, heights, _contours(heights, bounds), sample, _share_within(plane, path)
-    )
+    contours, share = _contours(heights, bounds), _share_within(plane, path)
+    return Landscape(run, plane, bounds, heights, contours, sample, share, best, close_up)
 
 
 def _scouted_path(run: Run, part: int) -> Floats:
@@ -112,7 +133,7 @@ def _scouted_path(run: Run, part: int) -> Floats:
         return problem.parts(problem.random_start(run.settings.seed))[part][None]
     descent, objective = Descent(problem, run.settings, lambda _: None), problem.objectives[part]
     affordable = max(int(_SCOUT_WORK / (len(objective.X) * objective.size)), 20)
-    steps = min(300 if has_target(run) else 10_000, affordable) if descent.rate else 20
+    steps = min(_HORIZONS[-1] if has_target(run) else 10_000, affordable) if descent.rate else 20
     path = []
     with quiet_overflow():
         for weights, _ in islice(descent.steps()[part], min(steps, run.settings.steps) + 1):
@@ -139,9 +160,19 @@ def _weighted(offsets: Floats) -> Floats:
 
 
 def _main_directions(offsets: Floats) -> Floats:
-    """Principal components, turned so that the path starts at the upper left."""
-    padded = np.vstack([_weighted(offsets), np.zeros_like(offsets[:1])])
-    directions = np.linalg.svd(padded, full_matrices=False)[2][:2]
+    """The path's principal direction, and that of its moves sideways, which keeps a zigzag in the plane.
+
+    They are turned so that the path starts at the upper left.
+    """
+
+    def principal(vectors: Floats) -> Floats:
+        return np.asarray(np.linalg.svd(vectors, full_matrices=False)[2][0])
+
+    along, moves = principal(_weighted(offsets)), np.diff(offsets, axis=0, append=offsets[-1:])
+    sideways = principal(moves - np.outer(moves @ along, along))
+    if abs(sideways @ along) > 0.5:  # the path has no sideways at all
+        sideways = (np.arange(len(along)) == np.abs(along).argmin()).astype(float)
+    directions = np.linalg.qr(np.column_stack([along, sideways]))[0].T
     return np.asarray(directions * np.where(directions @ offsets[0] * (-1, 1) < 0, -1, 1)[:, None])
 
 
@@ -159,8 +190,10 @@ def _bounds_round(plane: Slice, path: Floats) -> Bounds:
     spans = high - low
     if spans.max() < 1e-3 * np.abs(plane.anchor).max() + 1e-9:  # the path all but stands still
         spans[:] = max(np.abs(plane.origin).max(), 1)
-    elif spans.max() < _MOST_STRETCH * spans.min() or spans.min() < 1e-9 * spans.max():
+    elif spans.max() < _ONE_SCALE * spans.min() or spans.min() < 1e-9 * spans.max():
         spans[:] = spans.max()
+    else:
+        spans[spans.argmin()] *= _ONE_SCALE / 2
     (left, bottom), (right, top) = ((low + high) / 2 + 0.62 * side * spans for side in (-1, 1))
     return Bounds(float(left), float(right), float(bottom), float(top))
 

@@ -11,7 +11,7 @@ from logitlab.learn.objective import log_sigmoid
 from logitlab.training.run import Run
 
 _REACHES = (6, 8, 10, 12)  # of the axis, either side of 0
-_BARS = 48
+_BARS = 36
 _MOST_DRAWN, _SLOTS = 400, 130
 
 
@@ -53,10 +53,6 @@ class Spread:
     threshold: float | None  # of the probability, where one decides the class
     mean_loss: float  # of the training rows
 
-    @property
-    def losses(self) -> Floats:
-        return 0 - log_sigmoid(np.where(self.positive, self.z, -self.z))
-
 
 def spread_of(run: Run, model: LogisticModel, row: int | None) -> Spread:
     assert run.best is not None and isinstance(run.best.model, LogisticModel)
@@ -74,7 +70,9 @@ def spread_of(run: Run, model: LogisticModel, row: int | None) -> Spread:
     usual = np.sort(np.abs(_log_odds(run, run.best.model, row)[rows]))[int(0.9 * len(rows))]
     reach = next((reach for reach in _REACHES if reach >= usual), _REACHES[-1])
     along = ((z / reach + 1) / 2).clip(0, 1 - 1e-9)
-    bars = np.bincount(positive * _BARS + (along * _BARS).astype(int), minlength=2 * _BARS)
+    bars = np.bincount(
+        (positive * _BARS + (along * _BARS).astype(int))[np.abs(z) <= reach], minlength=2 * _BARS
+    )
     drawn = np.random.default_rng(0).permutation(len(rows))
     if len(rows) > _MOST_DRAWN:  # the others would be hidden under these
         slots = np.full(2 * _SLOTS, -1)

@@ -83,7 +83,7 @@ class Updates:
             Quantity("weight w", "", w, "weight"),
             *parts,
             *lines,
-            Quantity("new w", total, new, "result"),
+            Quantity("new w", "" if total == "w + move" else total, new, "result"),
         ]
 
     def weights(self, step: int) -> Floats:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from logitlab.learn.logistic import LogisticModel
+from logitlab.training.inside.contests import row_titles
 from logitlab.training.inside.update import Updates, at_rest
-from logitlab.training.inside.worksheet import Row, cells, decimals_for, factor, term_title
+from logitlab.training.inside.worksheet import Row, cells, decimals_for, precise, term_title
 from logitlab.training.picture import has_target
 from logitlab.training.run import Frame, Run
 from logitlab.wording import number, steady
@@ -35,6 +36,7 @@ def update_sheet(
     assert problem is not None and isinstance(model, LogisticModel)
     block, part = divmod(contest, len(problem.objectives))
     w, shown = problem.parts(model.weights)[part], block * len(model.terms) + np.array(terms)
+    rule = []
     if frame.step is None or updates is None:
         quantities, decimals = at_rest(problem.objectives[part], w), 4
         if has_target(run):
@@ -44,8 +46,9 @@ def update_sheet(
     else:
         quantities, descent = updates.at(frame.step, w), updates.descent
         new = quantities[-1].values
+        rule = [Row(descent.optimizer.rule.replace("∇J", "g").replace("J", "the loss"), kind="rule")]
         decimals = decimals_for(new[shown] - w[shown])
-        facts = [descent.optimizer.title] + [f"rate {number(descent.rate or 0, 7)}"] * bool(descent.rate)
+        facts = [descent.optimizer.title] + [f"rate η = {number(descent.rate or 0, 7)}"] * bool(descent.rate)
         if len(problem.objectives) == 1 and frame.loss is not None and np.abs(new).max() < 1e100:
             facts.append(f"loss {steady(frame.loss, 4)} → {steady(problem.loss(new), 4)}")
         if descent.status and frame.step >= descent.last_step:
@@ -56,10 +59,11 @@ def update_sheet(
     slopes = [each.values[shown] for each in quantities if each.role == "gradient"]
     slope_decimals = decimals_for(slopes[0]) if slopes else decimals
     names = tuple(term_title(model.terms, term, run.data.features) for term in terms)
-    sheet = [heading, Row("", names, kind="header")]
+    whose = row_titles(model, run.data.classes)[contest] * (len(model.weights) > 1)
+    sheet = [heading, *rule, Row(whose, names, kind="header")]
     for title, note, values, role in quantities:
         if role == "factor":
-            written = tuple(factor(value, 4) for value in values[shown].tolist())
+            written = tuple(map(precise, values[shown].tolist()))
         else:
             written = cells(values[shown], slope_decimals if role in ("slope", "gradient") else decimals)
         strong = role in ("weight", "gradient")

@@ -17,7 +17,7 @@ class Row(NamedTuple):
     title: str
     cells: tuple[str, ...] = ()
     note: str = ""  # how the cells were worked out
-    kind: Literal["title", "header", "plain", "aside", "total", "result"] = "plain"
+    kind: Literal["title", "rule", "header", "plain", "aside", "total", "result"] = "plain"
     label: int | None = None  # the class whose marker goes before the title
     hollow: bool = False
 
@@ -38,6 +38,13 @@ def fixed(value: float, decimals: int = 3) -> str:
 def factor(value: float, decimals: int = 3) -> str:
     """For a number that is multiplied, and so needs its digits however small it is."""
     return number(value, 3) if 0 < abs(value) < 10.0 ** (2 - decimals) / 2 else fixed(value, decimals)
+
+
+def precise(value: float) -> str:
+    """To four significant digits at least."""
+    if 0 < abs(value) < 1:
+        return number(value, 4) if abs(value) < 1e-3 else fixed(value, 3 - floor(log10(abs(value))))
+    return fixed(value)
 
 
 def cells(values: Iterable[float], decimals: int) -> tuple[str, ...]:

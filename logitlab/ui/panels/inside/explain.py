@@ -13,7 +13,7 @@ from logitlab.training.picture import Picture
 from logitlab.training.run import Run
 from logitlab.ui.controls.inputs import Check, Field
 from logitlab.ui.panels.inside.classifier_choice import ClassifierChoice
-from logitlab.ui.panels.inside.explain_overlay import ExplainOverlay, Marks, strongest
+from logitlab.ui.panels.inside.explain_overlay import MOST_DISCS, ExplainOverlay, Marks, strongest
 from logitlab.ui.panels.inside.frame_panel import FramePanel
 from logitlab.ui.panels.inside.sheet import Sheet
 from logitlab.ui.session import Session
@@ -80,7 +80,7 @@ class ExplainPanel(FramePanel[_Found]):
 
             def vote() -> _Found:
                 voters = neighbour_rows(run, model, at)
-                return _Found(run, picked, vote_sheet(run, model, at, picked, voters), Marks(run, at, voters))
+                return _Found(run, picked, vote_sheet(run, model, at, picked, voters), Marks(run, voters))
 
             return vote
         contest = self.classifier.follow(model, run.data.classes)
@@ -93,7 +93,7 @@ class ExplainPanel(FramePanel[_Found]):
             run,
             picked,
             logistic_sheet(run, model, contest, at, picked),
-            Marks(run, at, pulls=strongest(*pull_sizes(run, model, contest)) if sized else None),
+            Marks(run, pulls=strongest(*pull_sizes(run, model, contest)) if sized else None),
         )
 
     def present(self, result: _Found) -> None:
@@ -107,6 +107,8 @@ class ExplainPanel(FramePanel[_Found]):
         self.overlay.marks = result.marks
         if result.run.problem is None:
             self.caption.setText("Click a point, or any place. Its nearest points vote.")
+        elif result.marks.pulls and len(result.marks.pulls[0]) == MOST_DISCS:
+            self.caption.setText(f"Click a point, or any place. Discs show the {MOST_DISCS} largest pulls.")
         else:
             self.caption.setText("Click a point, or any place. Pulls add up to the loss’s gradient.")
         if self.overlay in session.desk.overlays:

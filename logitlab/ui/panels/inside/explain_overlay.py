@@ -17,21 +17,20 @@ from logitlab.ui.canvas.tools import nearest_row
 from logitlab.ui.session import Session
 from logitlab.ui.theme import Theme
 
-_MOST_DISCS, _MOST_LINES = 250, 300
-_DISC = 2.0  # the radius for a pull of 1, in marker sizes
+MOST_DISCS, _MOST_LINES = 400, 300
+_DISC = 1.7  # the radius for a pull of 1, in marker sizes
 _LARGEST_PULL = 4
 _CROWD = 1_500  # points that would bury what is drawn under them
 
 
 class Marks(NamedTuple):
     run: Run
-    place: Floats
     voters: Ints | None = None
     pulls: tuple[Ints, Floats] | None = None  # rows of the data, and sizes
 
 
 def strongest(rows: Ints, sizes: Floats) -> tuple[Ints, Floats]:
-    kept = np.argpartition(-sizes, min(_MOST_DISCS, len(sizes)) - 1)[:_MOST_DISCS]
+    kept = np.argpartition(-sizes, min(MOST_DISCS, len(sizes)) - 1)[:MOST_DISCS]
     return rows[kept], sizes[kept]
 
 
@@ -89,15 +88,29 @@ class ExplainOverlay(Overlay):
     def paint_over(self, painter: QPainter, stage: Stage) -> None:
         if len(stage.experiment.data) > _CROWD:
             self._paint_marks(painter, stage)
+        if (at := self._centre(stage)) is None:
+            return
+        scale, ring = stage.theme.mark_scale, stage_marker_size(stage) + 3
+        arms = QPointF(7 * scale, 0), QPointF(0, 7 * scale)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for colour, width in ((stage.theme.card, 6), (stage.theme.text, 2.5)):
+            painter.setPen(line_pen(colour, width * scale))
+            if self._picked:
+                painter.drawLines([QLineF(at - arm, at + arm) for arm in arms])
+            else:
+                painter.drawEllipse(at, ring, ring)
+
+    def _centre(self, stage: Stage) -> QPointF | None:
         if self.place is not None and self._picked:
-            at, arm = stage.plane.to_point(*self._picked[0]), 8 * stage.theme.mark_scale
-            for colour, width in ((stage.theme.card, 6), (stage.theme.accent, 2.5)):
-                painter.setPen(line_pen(colour, width * stage.theme.mark_scale))
-                painter.drawLines([QLineF(at - end, at + end) for end in (QPointF(arm, 0), QPointF(0, arm))])
+            return stage.plane.to_point(*self._picked[0])
+        marked, experiment = self._session.desk.marked, stage.experiment
+        return (
+            stage.plane.to_point(*experiment.view.positions(experiment.data)[marked[0]]) if marked else None
+        )
 
     def _paint_marks(self, painter: QPainter, stage: Stage) -> None:
         marks, experiment, theme = self.marks, stage.experiment, stage.theme
-        data, marked = experiment.data, self._session.desk.marked
+        data = experiment.data
         if marks is None or stage.slot != experiment.active:
             return
         if (len(marks.run.data), marks.run.data.features) != (len(data), data.features):
@@ -113,8 +126,7 @@ class ExplainOverlay(Overlay):
             ):
                 if diameter > size:  # a smaller one would be hidden under its point
                     painter.drawImage(QPointF(x, y), _disc(label, diameter, ratio, theme))
-        if marks.voters is not None and (marked or self._picked):
-            centre = stage.plane.to_point(*(self._picked[0] if self._picked else positions[marked[0]]))
+        if marks.voters is not None and (centre := self._centre(stage)) is not None:
             voters = marks.voters[:: -(-len(marks.voters) // _MOST_LINES)]
             width = (2 if len(voters) <= 30 else 1) * theme.mark_scale
             for voter, (x, y) in zip(voters, stage.plane.to_pixels(positions[voters]).tolist(), strict=True):

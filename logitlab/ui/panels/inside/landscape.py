@@ -7,7 +7,9 @@ import numpy as np
 
 from logitlab.experiment import edits
 from logitlab.learn.logistic import LogisticModel
-from logitlab.training.inside.landscape import Landscape, survey
+from logitlab.learn.multiclass import Softmax
+from logitlab.training.inside.contests import row_titles
+from logitlab.training.inside.landscape import Landscape, horizon, survey
 from logitlab.training.inside.worksheet import term_title
 from logitlab.training.picture import Picture, has_target
 from logitlab.training.run import Run
@@ -19,7 +21,8 @@ from logitlab.ui.session import Session
 from logitlab.ui.widgets import column, row
 from logitlab.wording import counted, percent
 
-_Wanted = tuple[int, tuple[int, int] | None]  # the contest, and two terms or the path's plane
+# The contest, two terms or the path's plane, and the steps of a close-up.
+_Wanted = tuple[int, tuple[int, int] | None, int | None]
 
 
 class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
@@ -29,6 +32,7 @@ class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
         super().__init__(session)
         self._terms, self._names = (0, 1), [""]
         self._named: object = None
+        self._path_chosen: bool | None = None
         self._mapped: tuple[_Wanted, Landscape] | None = None
         self._clicked: tuple[float, ...] | None = None
         self.classifier, self.chart = ClassifierChoice(), LandscapeChart()
@@ -41,7 +45,7 @@ class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
             control.setObjectName(f"landscape-{name}")
         self.across.chosen.connect(lambda term: self._choose_term(0, term))
         self.up.chosen.connect(lambda term: self._choose_term(1, term))
-        self.of_path.chosen.connect(self.invalidate)
+        self.of_path.chosen.connect(self._choose_plane)
         self.classifier.chosen.connect(self.invalidate)
         self.chart.clicked.connect(self._start_at)
         controls = row(self.across, self.up, self.of_path)
@@ -51,7 +55,7 @@ class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
 
     def choices(self) -> object:
         descent = self.session.live.descent
-        return self.classifier.row, self._terms, self.of_path.box.isChecked(), descent and descent.status
+        return self.classifier.row, self._terms, self._path_chosen, descent and descent.status
 
     def prepare(self, picture: Picture) -> Callable[[], tuple[_Wanted, Journey]]:
         run, frame, model = picture.run, picture.frame, picture.frame.model
@@ -59,19 +63,25 @@ class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
         contest = self.classifier.follow(model, run.data.classes)
         if self._named != (model.terms, run.data.features):
             self._offer_terms(run, model, contest)
-        terms = None if self.of_path.box.isChecked() else self._terms
+        of_path = self._path_chosen
+        if of_path is None:  # raw weights lean on each other, so the valley of a slice is not the path's
+            of_path = not run.settings.standardize and run.problem.objectives[0].size > 2
+        self.of_path.show_value(of_path)
+        self.classifier.setEnabled(not (of_path and isinstance(model.scheme, Softmax)))
+        terms = None if of_path else self._terms
         for control in (self.across, self.up):
             control.setEnabled(terms is not None)
         weight = "standardized weight" if run.settings.standardize else "weight"
         across, up = (f"{weight} of {self._names[term]}" if term else "intercept" for term in self._terms)
         titles = (across, up) if terms else ("the path’s main direction", "its second direction")
-        wanted, parts = (contest, terms), run.problem.parts(model.weights)
+        if len(model.weights) > 1 and self.classifier.isEnabled():
+            titles = f"{row_titles(model, run.data.classes)[contest]}: {titles[0]}", titles[1]
+        wanted, parts = (contest, terms, horizon(run, frame.step)), run.problem.parts(model.weights)
         old = self._mapped[1] if self._mapped and self._mapped[0] == wanted else None
-        # A map that shifted under the click would put the start somewhere else.
-        kept = old if old and run.settings.start == self._clicked and _same_but_start(old.run, run) else None
+        kept = self._clicked_map(run, wanted)
 
         def work() -> tuple[_Wanted, Journey]:
-            land = old if old and old.run is run else survey(run, contest, terms, kept)
+            land = old if old and old.run is run else survey(run, *wanted, kept)
             here = None if frame.step is None else land.plane.positions(parts[land.plane.part])
             return wanted, Journey(land, titles, land.trail(run.descent, frame.step), here)
 
@@ -82,6 +92,18 @@ class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
         self._mapped = wanted, journey.land
         self.chart.show_journey(journey)
         self.caption.setText(_caption(journey.land, of_path=wanted[1] is None))
+
+    def _clicked_map(self, run: Run, wanted: _Wanted) -> Landscape | None:
+        """A map that shifted under a click would show the start somewhere else."""
+        if self._mapped is None or run.settings.start != self._clicked:
+            return None
+        (contest, terms, _), land = self._mapped
+        outgrown = land.close_up is not None and (wanted[2] is None or wanted[2] > land.close_up)
+        return (
+            land
+            if (contest, terms) == wanted[:2] and not outgrown and _same_but_start(land.run, run)
+            else None
+        )
 
     def _offer_terms(self, run: Run, model: LogisticModel, contest: int) -> None:
         """At first, the two that the best fit weighs most."""
@@ -105,6 +127,10 @@ class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
         self.up.show_value(self._terms[1])
         self.invalidate()
 
+    def _choose_plane(self, of_path: bool) -> None:
+        self._path_chosen = of_path
+        self.invalidate()
+
     def _start_at(self, position: tuple[float, float]) -> None:
         session = self.session
         if self._mapped and session.live.run and _same_but_start(self._mapped[1].run, session.live.run):
@@ -120,19 +146,19 @@ def _same_but_start(one: Run, other: Run) -> bool:
 
 
 def _caption(land: Landscape, of_path: bool) -> str:
-    others, bottom = len(land.plane.anchor) - 2, has_target(land.run)
-    sentences = ["Click to start the descent there."]
-    if others and of_path:
-        sentences.append(
-            f"A slice that holds {percent(land.path_share)} of the path; the trail is its shadow."
-        )
-    elif others:
-        held = (
-            f"{counted(others, 'other weight')} held {'at the best fit' if bottom else 'far along the path'}"
-        )
-        sentences.append(f"A slice, with {held}; the trail is the path’s shadow on it.")
-    if not bottom:
+    others, settings = len(land.plane.anchor) - 2, land.run.settings
+    if not others:
+        sentences = ["The landscape of both weights."]
+    elif of_path:
+        sentences = [f"A slice that holds {percent(land.path_share)} of the path."]
+    else:
+        where = "at best fit" if has_target(land.run) and not land.close_up else "fixed"
+        sentences = [f"A slice, with {counted(others, 'other weight')} {where}."]
+    sentences.append("Click to set the start.")
+    if not has_target(land.run):
         sentences.append("The loss has no lowest point.")
+    elif not settings.standardize and settings.optimizer == "gd" and settings.rate is None:
+        sentences.append("A higher learning rate zigzags across the valley.")
     if land.sample:
-        sentences.append(f"Contours are estimated from {land.sample:,} points.")
+        sentences.append(f"The contours are estimated from {land.sample:,} points.")
     return " ".join(sentences)

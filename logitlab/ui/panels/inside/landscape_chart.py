@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QTransform
 
 from logitlab.arrays import Floats
 from logitlab.training.inside.landscape import Landscape
-from logitlab.training.picture import has_target
 from logitlab.ui.canvas.painting import line_pen, paint_lines
 from logitlab.ui.canvas.plane import Plane
 from logitlab.ui.panels.inside.chart import Chart, write_at
@@ -37,7 +36,11 @@ class LandscapeChart(Chart):
         super().__init__()
         self.journey: Journey | None = None
         self.setCursor(Qt.CursorShape.CrossCursor)
-        describe(self, "Loss landscape", "Deeper colour is a lower loss; click to start the descent there.")
+        describe(
+            self,
+            "Loss landscape",
+            "The path’s shadow over the contours of the loss; click to start the descent there.",
+        )
 
     @property
     def plane(self) -> Plane:
@@ -70,10 +73,15 @@ class LandscapeChart(Chart):
 
         painter.setPen(QColor(style.accent_strong))
         penalized = land.run.settings.penalty != "none"
-        corner = plane.rect.topLeft() + QPointF(2, style.px(10))
+        corner = plane.rect.bottomLeft() + QPointF(2, -style.px(10))
         taken = [write_at(painter, corner, "loss + penalty" if penalized else "loss", 1, backed=True)]
-        best = plane.to_point(*land.plane.origin)
-        if has_target(land.run):
+        if land.close_up:
+            corner = plane.rect.topRight() + QPointF(-2, style.px(10))
+            taken.append(
+                write_at(painter, corner, f"close-up of steps 0 to {land.close_up}", -1, backed=True)
+            )
+        if land.best is not None:
+            best = plane.to_point(*land.plane.positions(land.best))
             painter.setFont(style.font(SMALL, bold=True))
             painter.setPen(line_pen(style.text, 2 * style.mark_scale))
             arms = (QPointF(5, 5) * style.mark_scale, QPointF(5, -5) * style.mark_scale)
@@ -81,7 +89,7 @@ class LandscapeChart(Chart):
             taken.append(write_at(painter, best + QPointF(0, style.px(17)), "best fit"))
         painter.setPen(QColor(style.accent_strong))
         painter.setFont(style.font(HEADING))
-        self._label(painter, plane, contours, best, taken)
+        self._label(painter, plane, contours, plane.to_point(*land.plane.origin), taken)
 
     def _label(
         self,
@@ -128,7 +136,7 @@ class LandscapeChart(Chart):
         painter.setBrush(QColor(style.card))
         painter.drawEllipse(start, 4.5 * scale, 4.5 * scale)
         painter.setPen(QColor(style.text))
-        write_at(painter, start - QPointF(0, style.px(14)), "start")
+        write_at(painter, start - QPointF(0, style.px(16)), "start", backed=True)
         if here is None:
             return
         at = plane.to_point(*here)
@@ -145,7 +153,8 @@ def _depths(heights: Floats) -> QImage:
     """The accent, the stronger the lower."""
     share = (heights - heights.min()) / (np.ptp(heights) or 1)
     codes = np.ascontiguousarray((255 * (1 - share[::-1] ** 0.4)).astype(np.uint8))
-    image = QImage(codes.data, *codes.shape, codes.shape[1], QImage.Format.Format_Indexed8)
+    height, width = codes.shape
+    image = QImage(codes.data, width, height, width, QImage.Format.Format_Indexed8)
     ink = QColor(theme().accent).rgb() & 0xFFFFFF
     image.setColorTable([int(_DEEPEST_TINT * code) << 24 | ink for code in range(256)])
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

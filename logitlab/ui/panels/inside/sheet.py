@@ -13,8 +13,16 @@ from logitlab.ui.widgets import describe
 
 _SIZES = range(24, 8, -1)  # of the type
 _WIDTH, _COLUMN, _PAD = 27, 5.5, 0.4  # in type sizes
-_HEIGHTS = {"title": 3.0, "header": 1.75, "plain": 1.4, "aside": 1.7, "total": 1.55, "result": 1.75}
-_NOTE_HEIGHT, _MOST_AIR = 1.0, 1.3
+_HEIGHTS = {
+    "title": 3.0,
+    "rule": 1.6,
+    "header": 1.75,
+    "plain": 1.4,
+    "aside": 1.7,
+    "total": 1.55,
+    "result": 1.75,
+}
+_NOTE_HEIGHT, _MOST_AIR = 1.0, 1.4
 _SMALL, _LARGE = 0.86, 1.15
 _AS_ZEROS = str.maketrans("123456789", "000000000")
 
@@ -66,7 +74,7 @@ def _write(
 ) -> float:
     """From a point on the baseline, in smaller type and then shortened if it must be. Returns its width."""
     style, pattern = theme(), text.translate(_AS_ZEROS)
-    smallest = max(round(0.72 * size), _SIZES[-1])
+    smallest = max(round(0.8 * size), _SIZES[-1])
     while (width := _width(pattern, size, bold, style)) > room and size > smallest:
         size -= 1
     painter.setFont(_font(size, bold, style))
@@ -79,7 +87,7 @@ def _write(
 
 def _paint_row(painter: QPainter, rect: QRectF, row: Row, size: int, style: Theme) -> None:
     em, small = style.px(size), round(_SMALL * size)
-    quiet, bold = row.kind in ("header", "aside"), row.kind in ("title", "total", "result")
+    quiet, bold = row.kind in ("header", "aside"), row.kind in ("title", "rule", "total", "result")
     if row.kind == "result":
         painter.fillRect(rect.toRect(), QColor(style.accent_soft))
     elif row.kind == "total":
@@ -95,7 +103,7 @@ def _paint_row(painter: QPainter, rect: QRectF, row: Row, size: int, style: Them
         paint_marker(painter, at, row.label, 0.8 * em, style, row.hollow)
         left += 1.3 * em
 
-    painter.setPen(QColor(style.muted if quiet else style.text))
+    painter.setPen(QColor(style.muted if quiet else style.accent if row.kind == "rule" else style.text))
     column = min(rect.width() / _WIDTH, 1.2 * em) * _COLUMN
     room = column * (2.5 if len(row.cells) == 1 else 1) - _PAD * em
     first_width = 0.0
@@ -103,7 +111,7 @@ def _paint_row(painter: QPainter, rect: QRectF, row: Row, size: int, style: Them
         edge = QPointF(right - place * column, baseline)
         first_width = _write(painter, cell, edge, room, small if quiet else size, bold, to_left=True)
     room = right - max(len(row.cells) - 1, 0) * column - first_width - left - _PAD * em
-    title_size = small if quiet else round(_LARGE * size) if row.kind == "title" else size
+    title_size = small if quiet else round(_LARGE * size) if row.kind in ("title", "rule") else size
     width = _write(painter, row.title, QPointF(left, baseline), room, title_size, bold)
     if row.note:
         painter.setPen(QColor(style.muted))

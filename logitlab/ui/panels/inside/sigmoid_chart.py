@@ -125,7 +125,7 @@ class SigmoidChart(Chart):
             painter.setPen(line_pen(style.text, 1, dashed=True))
             if height == spread.mean_loss:
                 painter.drawLine(plane.to_point(left, height), plane.to_point(right, height))
-            at = plane.to_point(right, height) - QPointF(2, style.px(11))
+            at = plane.to_point(right, max(height, 0.03 * top)) - QPointF(2, style.px(11))
             write_at(painter, at, f"mean loss {steady(spread.mean_loss, 3)}", -1, backed=True)
         else:
             self._paint_bars(painter, plane, spread)
@@ -147,7 +147,7 @@ class SigmoidChart(Chart):
     def _paint_bars(self, painter: QPainter, plane: Plane, spread: Spread) -> None:
         """Each class stands at its own y: the positive one on 1, and the other under 0."""
         assert self.scene is not None
-        tallest = max(spread.bars.max(), len(spread.rows) / 12)
+        tallest = max(spread.bars.max(), len(spread.rows) / 20)
         for positive, (side, counts) in enumerate(zip(self.scene.sides, spread.bars, strict=True)):
             assert side is not None
             outward = 2 * positive - 1

@@ -76,6 +76,7 @@ class StepPanel(FramePanel[list[Row]]):
         self.terms.box.addItems(names)
         self.terms.show_value(self._page)
         self.terms.setVisible(len(pages) > 1)
+        self.terms.title.setVisible(len(model.weights) == 1)
 
     def _turn_to(self, page: int) -> None:
         self._page = page
