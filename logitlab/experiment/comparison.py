@@ -138,6 +138,12 @@ class Comparison:
     fewest_rows: int = 4
     races: bool = False  # whether the models differ only on their way to the best fit
 
+    @property
+    def needs(self) -> str:
+        if self.fewest_classes > 2:
+            return f"This comparison needs {self.fewest_classes} classes"
+        return f"This comparison needs {self.fewest_rows} training points of two classes"
+
     def suits(self, experiment: Experiment) -> bool:
         labels = experiment.data.labels[experiment.split.train]
         return len(labels) >= self.fewest_rows and len(np.unique(labels)) >= self.fewest_classes

@@ -2,6 +2,8 @@
 
 from math import sqrt
 
+from logitlab.wording import percent
+
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
 
@@ -13,3 +15,11 @@ def accuracy_interval(share: float, rows: int) -> tuple[float, float]:
     centre = (share + pull / 2) / (1 + pull)
     reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     return (0.0 if share == 0 else centre - reach), (1.0 if share == 1 else centre + reach)
+
+
+def interval_in_words(share: float, rows: int) -> str:
+    """Such as "81–97%", with tenths only where whole percents would say too little."""
+    low, high = accuracy_interval(share, rows)
+    if high - low < 0.04:
+        return f"{percent(low).removesuffix('%')}–{percent(high)}"
+    return f"{100 * low:.0f}–{high:.0%}"

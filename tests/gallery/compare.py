@@ -1,0 +1,91 @@
+"""Models side by side, and the analyses."""
+
+from tests.gallery.basics import four_features, one_feature, ten_classes
+
+
+def prepared(user, data=None, test=True, **settings):
+    if data:
+        user.load(data)
+    if test:
+        user.press(user.window.sidebar.readout.hold_out)
+    for name, value in settings.items():
+        user.set(name, value)
+    user.settle()
+
+
+def scene(*commands, data=None, test=True, first=None, **settings):
+    def arrange(user):
+        if first:
+            first(user)
+            user.key("Esc")
+            user.settle()
+        prepared(user, data, test, **settings)
+        for command in commands:
+            user.command(command)
+            user.settle()
+
+    return arrange
+
+
+def four(*commands):
+    def arrange(user):
+        scene("compare-overfit", "add-model", data="noisy-curve")(user)
+        user.set("model", "knn")
+        scene(*commands, test=False)(user)
+        user.hover(0.4, 0.9)
+
+    return arrange
+
+
+def race(name, step):
+    def arrange(user):
+        prepared(user, "parabola", degree=2)
+        user.command(f"compare-{name}")
+        user.key("Space")
+        user.settle()
+        user.scrub(step)
+
+    return arrange
+
+
+def by_loss_against_c(user):
+    scene("panel-complexity", data="noisy-curve", degree=8)(user)
+    user.set("against", "C")
+    user.set("metric", "loss")
+
+
+def tiny_class(user):
+    user.key("N")
+    user.click(2, -2)
+    user.command("panel-complexity")
+
+
+SCENES = {
+    "compare-models": scene("compare-line-curve", "disagreement", data="parabola"),
+    "compare-complexity": scene("panel-complexity", data="noisy-curve", degree=12, C=10_000),
+    "compare-path": scene("panel-path", data="parabola", degree=10, penalty="l1", C=0.5),
+    "compare-resample": scene("panel-resample", data="noisy-curve", test=False, degree=6, C=100),
+    "compare-truth": scene("panel-truth", data="noisy-curve", degree=12, C=10_000),
+    "compare-learning": scene("panel-learning", data="moons", degree=5, C=100),
+    "compare-four": four(),
+    "compare-four-truth": four("panel-truth", "disagreement"),
+    "compare-three-resample": scene("compare-overfit", "panel-resample", data="noisy-curve"),
+    "compare-menu": lambda user: user.press("door:Compare"),
+    "compare-line-curve": scene("compare-line-curve", test=False),
+    "compare-overfit": scene("compare-overfit", "true-boundary", data="spirals"),
+    "compare-knn": scene("compare-logistic-knn", "disagreement", data="moons"),
+    "compare-k": scene("compare-k", data="iris"),
+    "compare-l1-l2": scene("compare-l1-l2", data="parabola"),
+    "compare-ovr-ovo": scene("compare-ovr-ovo", "disagreement"),
+    "compare-rates": race("rates", 60),
+    "compare-optimizers": race("optimizers", 12),
+    "compare-one-feature": scene("compare-logistic-knn", "disagreement", "panel-resample", first=one_feature),
+    "compare-complexity-c": by_loss_against_c,
+    "compare-complexity-k": scene("panel-complexity", data="iris", model="knn"),
+    "compare-complexity-separable": scene("panel-complexity", data="halfplane", penalty="none"),
+    "compare-complexity-tiny-class": tiny_class,
+    "compare-path-l2": scene("panel-path", first=four_features, degree=2),
+    "compare-resample-knn": scene("panel-resample", data="penguins", model="knn"),
+    "compare-truth-measured": scene("panel-truth", data="iris"),
+    "compare-learning-ten-classes": scene("panel-learning", first=ten_classes),
+}
