@@ -18,10 +18,13 @@ def built_archive():
     return next((ROOT / "dist").glob("LogitLab-*"), None)
 
 
+def pixels_of(pixmap):
+    image = pixmap.toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(-1, image.width(), 4)[..., :3].astype(int)
+
+
 def grab(x, y, width, height):
-    shot = QGuiApplication.primaryScreen().grabWindow(0, x, y, width, height).toImage()
-    shot = shot.convertToFormat(QImage.Format.Format_RGBX8888)
-    return np.frombuffer(shot.constBits(), np.uint8).reshape(height, width, 4)[..., :3].astype(int)
+    return pixels_of(QGuiApplication.primaryScreen().grabWindow(0, x, y, width, height))
 
 
 def shows_boundary(pixels):

@@ -1,16 +1,19 @@
 """The unpacked app gives what the source gives. A late import that was left out of it fails here."""
 
 import json
+import re
 import shutil
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from logitlab import __version__
 from logitlab.cli import main
 from logitlab.data.catalogue import CATALOGUE
 from logitlab.experiment.settings import CHOICES
-from tests.bundle.outside import ROOT
+from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
+from tests.bundle.outside import ROOT, share_changed
 
 MODELS = [
     *(
@@ -59,3 +62,33 @@ def test_the_version_and_a_refusal(app):
     assert app.run("--version").stdout == f"LogitLab {__version__}\n"
     refused = app.run("fit", "没有.csv")
     assert refused.returncode == 2 and refused.stderr.startswith("logitlab: “没有.csv”")
+
+
+def words_and_numbers(path):
+    """A number's last digit may differ between two processes."""
+    parts = re.split(r"(\d+\.\d+)", path.read_text("utf-8"))
+    return [float(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+@pytest.mark.parametrize("suffix", [*PICTURE_SUFFIXES, *TEXT_FORMATS])
+def test_each_export_without_a_display(app, qapp, tmp_path, suffix):
+    arguments = ["export", "moons", "--degree", "3", "--optimizer", "gd", "--steps", "20", "-o"]
+    bundled, source = app.work / f"图{suffix}", tmp_path / f"图{suffix}"
+    ran = app.run(*arguments, bundled)
+    assert ran.returncode == 0, ran.stderr
+    assert main([*arguments, str(source)]) == 0
+    if suffix in TEXT_FORMATS:
+        assert words_and_numbers(bundled) == pytest.approx(words_and_numbers(source))
+    elif suffix in (".png", ".gif"):
+        with Image.open(bundled) as ours, Image.open(source) as theirs:
+            assert (ours.format, ours.n_frames) == (theirs.format, theirs.n_frames)
+            assert share_changed(*(np.asarray(each.convert("RGB"), int) for each in (ours, theirs))) < 0.01
+    else:
+        assert bundled.read_bytes()[:5] == source.read_bytes()[:5]
+        assert bundled.stat().st_size == pytest.approx(source.stat().st_size, rel=0.05)
+
+
+def test_a_saved_experiment(app, capsys):
+    saved = str(app.work / "实验.logitlab")
+    assert app.run("export", "spirals", "--degree", "4", "-o", saved).returncode == 0
+    assert_same_fit(app, capsys, saved)

@@ -8,12 +8,13 @@ from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from logitlab.ui.theme import LIGHT
-from tests.bundle.outside import share_changed
+from tests.bundle.outside import pixels_of, share_changed
+from tests.driver import pause
 
 pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="needs X"), pytest.mark.usefixtures("qapp")]
 
 EMPTY_PLACES = [(840, 330), (870, 400), (810, 440)]
-WHOLE_CANVAS = (10, 70, 940, 500)
+WHOLE_WINDOW = (0, 0, 1280, 720)
 BESIDE_CANVAS = (560, 70, 390, 500)
 
 
@@ -37,31 +38,42 @@ def test_points_are_clicked_in_and_trained_on(app):
         window.quit()
 
 
-def test_it_opens_with_the_arguments_of_the_command(app):
-    pictures = []
-    for arguments in ([], ["circle", "--degree", "2"]):
-        with app.open(*arguments) as window:
-            window.wait_for_boundary()
-            pictures.append(window.look_when_still())
-            window.quit()
-    assert share_changed(*pictures) > 0.25
+@pytest.mark.parametrize("source", ["clouds", "iris"])
+def test_it_looks_as_it_does_from_source(app, user, source):
+    """Fonts, icons, style and the loss curve are all there, and it opens what its arguments say."""
+    user.load(source)
+    user.settle()
+    expected = pixels_of(user.screenshot())
+    user.window.hide()
+    pause(0)
+    with app.open(source) as window:
+        window.wait_for_boundary()
+        window.wait_until(lambda: share_changed(expected, window.look(WHOLE_WINDOW)) < 0.002, "the same look")
+        window.quit()
 
 
 def keys_that_open_each_panel(twin):
     """Read from the menus of the same window, run from its source."""
-    for name in twin.panels:
-        action, keys = twin.commands.actions[f"panel-{name}"], []
-        while menu := next((each for each in action.associatedObjects() if isinstance(each, QMenu)), None):
-            entries = [each for each in menu.actions() if each.isEnabled() and not each.isSeparator()]
-            keys = ["Down"] * entries.index(action) + ["Return", *keys]
-            action = menu.menuAction()
-        yield name, [QKeySequence.mnemonic(action.text()).toString().lower(), *keys]
+    submenus = {menu.menuAction(): menu for menu in twin.findChildren(QMenu)}
+    keys_to = {}
+
+    def walk(menu, keys):
+        entries = [action for action in menu.actions() if action.isEnabled() and not action.isSeparator()]
+        for index, action in enumerate(entries):
+            keys_to[action] = [*keys, *["Down"] * index, "Return"]
+            if action in submenus:
+                walk(submenus[action], keys_to[action])
+
+    for title in twin.menuBar().actions():
+        walk(submenus[title], [QKeySequence.mnemonic(title.text()).toString().lower()])
+    return {name: keys_to[twin.commands.actions[f"panel-{name}"]] for name in twin.panels}
 
 
 def test_every_panel_opens(app, user):
     """Each is imported only now, by name."""
-    panels = dict(keys_that_open_each_panel(user.window))
+    panels = keys_that_open_each_panel(user.window)
     user.window.hide()
+    pause(0)
     assert len(panels) >= 8
     with app.open() as window:
         window.wait_for_boundary()
@@ -78,5 +90,5 @@ def test_an_unusable_file_from_the_desktop_is_refused_in_the_window(app):
     trouble = QColor(LIGHT.trouble).getRgb()[:3]
     with app.open("empty.csv", LOGITLAB_FROM_DESKTOP="1") as window:
         window.wait_for_boundary()
-        window.wait_until(lambda: (window.look(WHOLE_CANVAS) == trouble).all(-1).sum() > 3_000, "the refusal")
+        window.wait_until(lambda: (window.look(WHOLE_WINDOW) == trouble).all(-1).sum() > 3_000, "the refusal")
         window.quit()

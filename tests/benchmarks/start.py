@@ -1,0 +1,67 @@
+"""From launch to the first boundary on the X screen, the memory by then, and the size of the archive."""
+
+import re
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.benchmarks.measure import row
+from tests.bundle.outside import IN_CANVAS, ROOT, Running, built_archive, grab, shows_boundary
+
+RUNS = 5
+MOST_ARCHIVE_MB = 130
+IDLE_SECONDS = 2  # longer than the window waits before it imports scikit-learn
+
+
+def rows(peer):
+    programs = {
+        "installed": Path(sys.executable).with_name("logitlab"),
+        "bundle": ROOT / "dist/LogitLab/LogitLab",
+    }
+    for name, program in programs.items():
+        if peer and program.exists():
+            orange = peer["cold_start"]
+            seconds, first_mib, idle_mib = measure_start(program)
+            yield row(
+                f"Launch to the first boundary, {name}", seconds, orange["wall_range_ms"][0] / 1000, 2.5
+            )
+            yield amount(f"Memory at the first screen, {name} (MiB)", first_mib, orange["rss_mib"], 2)
+            yield amount(f"Memory once idle, {name} (MiB)", idle_mib, orange["rss_mib"], None)
+    if archive := built_archive():
+        yield amount("Archive (MB), against its limit", archive.stat().st_size / 1e6, MOST_ARCHIVE_MB, 1)
+
+
+def amount(name, ours, peer, target):
+    return row(name, ours / 1000, peer / 1000, target)  # `row` turns seconds into thousandths
+
+
+def measure_start(program):
+    """The quickest start, as Orange's is. A first run warms the caches and finds the window."""
+    with tempfile.TemporaryDirectory() as home:
+        with Running([program], {"HOME": home}) as window:
+            window.wait_for_boundary()
+            wait_until_idle(window.process)
+            idle_mib = peak_mib(window.process)
+        x, y, width, height = IN_CANVAS
+        line = (window.x + x, window.y + y + height // 2, width, 1)  # watching more would slow the start
+        starts = []
+        for _ in range(RUNS):
+            while shows_boundary(grab(*line)):  # the last window is still going
+                time.sleep(0.01)
+            began = time.perf_counter()
+            with Running([program], {"HOME": home}) as window:
+                window.wait_until(lambda: shows_boundary(grab(*line)), "the boundary", poll=0.002)
+                starts.append((time.perf_counter() - began, peak_mib(window.process)))
+    seconds, mebibytes = zip(*starts, strict=True)
+    return min(seconds), max(mebibytes), idle_mib
+
+
+def peak_mib(process):
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
+
+
+def wait_until_idle(process):
+    before = None
+    while before != (before := peak_mib(process)):
+        time.sleep(IDLE_SECONDS)
