@@ -119,7 +119,7 @@ def test_a_cell_can_be_picked_by_keyboard_and_stands_out_of_a_crowd(user):
         user.key(key)
     user.settle()
     assert user.panel.matrix.picked == 2 and user.session.player.playhead.step is None
-    assert "of B, predicted as A" in user.panel.caption.text()
+    assert "of B that are predicted as A" in user.panel.caption.text()
     assert user.window.canvas.grab().toImage() != before
     user.key("Space")
     user.settle()

@@ -38,7 +38,7 @@ _SLIDERS = {
         Scale(0.1, 100, 150, True, digits=3),
     ),
 }
-_VERDICT, _AXIS = 44, 38
+_AXIS = 38
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,8 @@ class Scoreboard(Figure):
             return
         px, style, losses = ink.style.px, ink.style, match.losses
         # Guessing loses 0.69. The scale holds still at 1, and a far worse line runs off its end.
-        plot = QRectF(px(10), 0, self.width() - px(20), self.height() - px(_VERDICT + _AXIS))
+        verdict_height = px(44 if self.width() > px(370) else 58)
+        plot = QRectF(px(10), 0, self.width() - px(20), self.height() - verdict_height - px(_AXIS))
         ink.axis_below(plot, ticks(0, 1, 5), "loss on the training points: lower is better")
         height = plot.height() / len(losses)
         thickness, size = min(0.26 * height, px(20)), int(min(0.5 * height / style.text_scale, LARGE + 4))
@@ -108,7 +109,7 @@ class Scoreboard(Figure):
                 xs = (plot.right() - px(16), plot.right() - px(23))
                 ink.lines([QLineF(x, foot, x + px(5), track.top()) for x in xs], style.card, 3)
         ink.use(style.text, BODY)
-        note = QRectF(0, self.height() - px(_VERDICT), self.width(), px(_VERDICT))
+        note = QRectF(0, self.height() - verdict_height, self.width(), verdict_height)
         ink.painter.drawText(note, LEFT | Qt.TextFlag.TextWordWrap, match.verdict)
 
 
@@ -122,8 +123,10 @@ class BeatPanel(OfferingPanel[Match]):
         go = button(
             "Let descent go on", "Play the descent, starting from your line.", player.play, role="primary"
         )
-        back = button("My line", "Go back to your line, at step 0.", lambda: player.seek(0))
-        swap = button("Swap sides", "Put the classes on each other’s side of your line.", self._swap)
+        back = button("Back to my line", "Go back to your line, at step 0.", lambda: player.seek(0))
+        swap = button(
+            "Swap sides", "Put the classes on each other’s side of your line.", self._swap, role="link"
+        )
         self._fair = button(
             "Drop the machine’s handicap",
             "Take away the penalty and the class weights, so that the machine minimizes this very loss.",
@@ -133,9 +136,7 @@ class BeatPanel(OfferingPanel[Match]):
         for name, each in {"go": go, "back": back, "swap": swap, "fair": self._fair}.items():
             each.setObjectName(f"beat-{name}")
         sliders = column(*self._sliders.values(), spacing=2)
-        body = column(
-            self._board, row(self._fair, STRETCH), sliders, 4, row(go, back, STRETCH, swap), spacing=2
-        )
+        body = column(self._board, row(self._fair, STRETCH, swap), sliders, 4, row(go, back), spacing=2)
         body.setStretch(0, 1)
         self.set_body(body)
 
@@ -163,9 +164,9 @@ class BeatPanel(OfferingPanel[Match]):
         self._sliders["direction"].setVisible(not flat)
         self._fair.setVisible(handicap(run.settings) is not None)
         self.caption.setText(
-            "Drag the dot to move your line, and the tag to steepen it."
+            "Drag: the dot moves your line, the tag steepens it."
             if flat
-            else "Drag the dot to move, a ring to turn, and the tag to steepen."
+            else "Drag: the dot moves, a ring turns, the tag steepens."
         )
         begun, self._begun = self._begun, True
         if not begun and self.session.player.playhead.step is None:

@@ -79,7 +79,9 @@ class MapGrid(CellFigure):
         for title, contest in zip(titles, maps.contests, strict=False):
             self._draw_title(ink, title, contest, names, size)
         ink.use(ink.style.text, size, bold=True)
-        ink.write(titles[-1], "together")
+        ink.write(
+            titles[-1], "together" if titles[-1].width() > text_width("together", size, True) else "all"
+        )
         ink.use(ink.style.muted)
         picture, bottom = maps.order.picture, places[-1].bottom()
         across, up, *_ = [*(picture.run.data.features[axis] for axis in picture.view.axes), "probability"]
@@ -107,6 +109,8 @@ class MapGrid(CellFigure):
                 return
             text = "vs" if contest.negative is not None else text if title.width() > 9 * mark else "vs rest"
         width = min(text_width(text, size), title.width() - mark * len(labels))
+        if len(text) <= len("vs rest") and width < text_width(text, size):
+            text, width = "", 0
         left = title.center().x() - width / 2 + mark * (2 - len(labels)) / 2
         ink.write(QRectF(left, title.top(), width, title.height()), text)
         for x, label in zip((left - mark / 2, left + width + mark / 2), labels, strict=False):
@@ -126,6 +130,7 @@ class MapGrid(CellFigure):
             ink.outline(swatch, ink.style.outline)
             ink.use(ink.style.text)
             text = f"{name}: {counted(maps.disputed[kind], 'point')}"
+            text = text if pitch > px(175) else text.rpartition(" ")[0]
             ink.write(QRectF(swatch.right() + px(6), swatch.top(), pitch - px(30), px(17)), text, LEFT)
 
 
@@ -201,8 +206,8 @@ class ClassesPanel(OfferingPanel[Maps]):
         self.result = self.grid.maps = self._laid.maps = result
         self.grid.update()
         self.caption.setText(
-            "The surest classifier decides. Point at a map to see its boundary."
+            "The surest classifier decides. Point at a map."
             if result.contests[0].negative is None
-            else "Each duel casts a vote, and scores break ties. Point at a map."
+            else "Duels vote, and scores break ties. Point at a map."
         )
         self.session.show_overlay(self._laid)

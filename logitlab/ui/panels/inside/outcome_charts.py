@@ -132,17 +132,17 @@ class RocCurves(Chart):
 
     def draw_report(self, ink: Ink, report: Report) -> None:
         px, style, outcomes = ink.style.px, ink.style, report.outcomes
-        plot = _squarish(QRectF(self.rect()).marginsRemoved(QMarginsF(px(42), px(8), px(8), px(36))))
+        plot = _squarish(QRectF(self.rect()).marginsRemoved(QMarginsF(px(45), px(8), px(8), px(36))))
         ink.outline(plot, style.border)
         ink.axis_below(plot, _QUARTERS[::2], "false positive rate")
         ink.write_up(
-            QRectF(plot.left() - px(42), plot.top() - px(8), px(16), plot.height() + px(16)),
+            QRectF(plot.left() - px(45), plot.top() - px(8), px(16), plot.height() + px(16)),
             "true positive rate",
         )
         ink.use(style.muted)
         for share, text in _QUARTERS[::2]:
             ink.figures(
-                QRectF(0, plot.bottom() - share * plot.height() - 10, plot.left() - 5, 20), text, RIGHT
+                QRectF(0, plot.bottom() - share * plot.height() - 10, plot.left() - px(8), 20), text, RIGHT
             )
         rocs = {place: roc for place, roc in outcomes.rocs.items() if roc}
         if not rocs:
@@ -257,7 +257,7 @@ class Measures(Chart):
 
     def _draw_lines(self, ink: Ink, report: Report, places: range, line: QRectF) -> None:
         px, outcomes, roomy = ink.style.px, report.outcomes, len(report.names) <= 4
-        pitch = min(px(80 if roomy else 50), (line.width() - px(14)) / 3)
+        pitch = min(px(80), line.width() / 5) if roomy else min(px(50), (line.width() - px(14)) / 3)
         cells = [line.adjusted(0, 0, -pitch * (2 - index), 0) for index in range(3)]
         ink.use(ink.style.muted, SMALL if roomy else HEADING)
         for cell, title in zip(cells, ("precision", "recall", "AUC"), strict=True):

@@ -18,7 +18,6 @@ from logitlab.ui.panels.inside.spotlight import Layer, Spotlight, point_layer
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, column, row
-from logitlab.wording import counted
 
 _MOST_SIDE_BY_SIDE = 4  # classes
 
@@ -46,8 +45,8 @@ class ThresholdPanel(FramePanel[_Found]):
         )
         self._page = Segments(
             {
-                "matrix": ("Matrix", "Show the confusion matrix."),
-                "roc": ("ROC", "Show each class’s ROC curve, precision and recall."),
+                "matrix": ("Confusion matrix", "Show the confusion matrix."),
+                "roc": ("ROC curves", "Show each class’s ROC curve, precision and recall."),
             }
         )
         self._rows.setObjectName("threshold-rows")
@@ -57,11 +56,11 @@ class ThresholdPanel(FramePanel[_Found]):
         self._page.chosen.connect(self._page.show_value)
         self._page.chosen.connect(lambda _: self.invalidate())
         self.matrix.changed.connect(self.invalidate)
-        top = row(self._rows, 6, self._page, STRETCH, setting_control(session, "balanced"))
+        top = row(self._rows, STRETCH, setting_control(session, "balanced"))
         charts = row(self.matrix, self._curves, spacing=10)
-        body = column(top, slider, self._histograms, charts, self._measures)
-        body.setStretch(2, 1)
-        body.setStretch(3, 2)
+        body = column(top, self._page, slider, self._histograms, charts, self._measures)
+        body.setStretch(3, 1)
+        body.setStretch(4, 2)
         self.set_body(body)
         self._page.hide()
 
@@ -128,14 +127,13 @@ class ThresholdPanel(FramePanel[_Found]):
         model, count, cell = report.picture.frame.model, len(report.names), self.matrix.picked
         if cell is not None and cell < count**2:
             actual, predicted = (class_phrase(report.names[place]) for place in divmod(cell, count))
-            total = int(report.outcomes.matrix.flat[cell])
-            return f"Marked: {counted(total, 'point')} of {actual}, predicted as {predicted}."
+            return f"Marked: the points of {actual} that are predicted as {predicted}."
         if not isinstance(model, LogisticModel):
             return "kNN’s threshold is fixed: the most votes win. Click a cell."
         if isinstance(model.scheme, OneVsOne):
-            return "The most votes win, and the curves rank by votes. Click a cell."
+            return "The most votes win; the curves rank by votes."
         if count > 2:
-            return "No threshold here: the likeliest class wins. Click a cell."
+            return "The likeliest class wins. Click a cell."
         return f"Above the threshold, {class_phrase(report.names[1])} is predicted. Click a cell."
 
     def _on_rows(self, rows: str) -> None:
