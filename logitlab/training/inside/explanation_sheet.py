@@ -17,6 +17,7 @@ from logitlab.training.run import Model, Run
 from logitlab.wording import MINUS, counted, number, percent
 
 _MOST_TERMS, _MOST_PULLS, _MOST_SCORES, _MOST_LINES = 6, 3, 4, 11
+_LARGEST_EXPONENT = 700
 
 
 def _heading(run: Run, model: Model, place: Floats, row: int | None) -> Row:
@@ -41,12 +42,8 @@ def logistic_sheet(run: Run, model: LogisticModel, contest: int, place: Floats, 
     sheet = [_heading(run, model, place, row), *_products(run, model, found, z)]
     whose = f", for {row_titles(model, classes)[contest]}" * (len(model.weights) > 1)
     sheet.append(Row("score z", (fixed(z),), f"the sum{whose}", "total"))
-    if not isinstance(model.scheme, Softmax):
-        sheet.append(Row("probability p", (factor(found.p),), f"σ(z), the chance of {name}"))
-    else:
-        scores = found.scores[_largest(found.scores - found.scores.min(), _MOST_SCORES)].tolist()
-        powers = [fixed(score, 2) for score in scores] + ["…"] * (len(found.scores) > _MOST_SCORES)
-        sheet.append(Row("probability p", (factor(found.p),), f"exp z ÷ Σ exp({', '.join(powers)})"))
+    how = _softmax_note(found.scores) if isinstance(model.scheme, Softmax) else f"σ(z), the chance of {name}"
+    sheet.append(Row("probability p", (factor(found.p),), how))
     if found.y is None or found.loss is None or found.own_p is None:
         why = "A place has no class" if row is None else "This classifier never sees its class"
         return [*sheet, Row(f"{why}, so it has no loss and no pull.", kind="aside")]
@@ -58,6 +55,14 @@ def logistic_sheet(run: Run, model: LogisticModel, contest: int, place: Floats, 
         formula = f"(1 {MINUS} p)"
     sheet.append(Row("loss", (factor(found.loss),), f"{MINUS}log {formula}"))
     return [*sheet, *_pulls(run, model, found)]
+
+
+def _softmax_note(scores: Floats) -> str:
+    if len(scores) <= _MOST_SCORES:
+        return f"exp z ÷ Σ exp({', '.join(fixed(score, 2) for score in scores.tolist())})"
+    if np.abs(scores).max() < _LARGEST_EXPONENT:
+        return f"exp z ÷ {number(np.exp(scores).sum(), 4)}, all classes’ sum"
+    return "exp z ÷ all classes’ sum"
 
 
 def _products(run: Run, model: LogisticModel, found: Explanation, z: float) -> Iterator[Row]:

@@ -16,8 +16,9 @@ from logitlab.training.picture import has_target
 from logitlab.training.run import Run
 
 _SIDES, _FINE_SIDE = (33, 81), 161  # of the grid that is computed, and of the one that is drawn
-_USUAL_WORK, _MOST_WORK = 1.5e6, 2e7  # scores over the whole grid
-_SCOUT_WORK = 2e8  # rows × weights × steps
+_USUAL_WORK, _MOST_WORK = 1e6, 6e6  # scores over the whole grid
+_FEWEST_SAMPLED = 2_000
+_SCOUT_WORK = 5e7  # rows × weights × steps
 _LEVELS = 12
 _HORIZONS = (40, 400)  # steps that a close-up holds
 _RUNAWAY = 3  # times the start's distance from the best fit, beyond which a path may leave the map
@@ -116,7 +117,7 @@ def survey(
         directions = (np.arange(objective.size) == chosen[:, None]).astype(float)
         plane = Slice(part, anchor, directions, anchor[chosen])
     bounds = _bounds_round(plane, path)
-    most_rows = int(_MOST_WORK / _SIDES[0] ** 2 / objective.blocks)
+    most_rows = max(int(round(_MOST_WORK / _SIDES[0] ** 2 / objective.blocks, -3)), _FEWEST_SAMPLED)
     sample = most_rows if len(objective.X) > most_rows else None
     if sample:
         objective = objective.on_rows(np.random.default_rng(0).permutation(len(objective.X))[:sample])
@@ -130,7 +131,7 @@ def _scouted_path(run: Run, part: int) -> Floats:
     problem = run.problem
     assert problem is not None
     if not run.can_descend:
-        return problem.parts(problem.random_start(run.settings.seed))[part][None]
+        return problem.parts(problem.random_start(run.settings.seed))[part : part + 1]
     descent, objective = Descent(problem, run.settings, lambda _: None), problem.objectives[part]
     affordable = max(int(_SCOUT_WORK / (len(objective.X) * objective.size)), 20)
     steps = min(_HORIZONS[-1] if has_target(run) else 10_000, affordable) if descent.rate else 20

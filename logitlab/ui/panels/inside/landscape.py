@@ -51,6 +51,7 @@ class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
         controls = row(self.across, self.up, self.of_path)
         controls.setStretch(0, 1)
         controls.setStretch(1, 1)
+        self.caption.setText("Working out the contours…")
         self.set_body(column(controls, self.classifier, self.chart))
 
     def choices(self) -> object:
@@ -74,8 +75,9 @@ class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
         weight = "standardized weight" if run.settings.standardize else "weight"
         across, up = (f"{weight} of {self._names[term]}" if term else "intercept" for term in self._terms)
         titles = (across, up) if terms else ("the path’s main direction", "its second direction")
+        subject = "loss" if run.settings.penalty == "none" else "loss + penalty"
         if len(model.weights) > 1 and self.classifier.isEnabled():
-            titles = f"{row_titles(model, run.data.classes)[contest]}: {titles[0]}", titles[1]
+            subject += f", weights of {row_titles(model, run.data.classes)[contest]}"
         wanted, parts = (contest, terms, horizon(run, frame.step)), run.problem.parts(model.weights)
         old = self._mapped[1] if self._mapped and self._mapped[0] == wanted else None
         kept = self._clicked_map(run, wanted)
@@ -83,7 +85,7 @@ class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
         def work() -> tuple[_Wanted, Journey]:
             land = old if old and old.run is run else survey(run, *wanted, kept)
             here = None if frame.step is None else land.plane.positions(parts[land.plane.part])
-            return wanted, Journey(land, titles, land.trail(run.descent, frame.step), here)
+            return wanted, Journey(land, subject, titles, land.trail(run.descent, frame.step), here)
 
         return work
 

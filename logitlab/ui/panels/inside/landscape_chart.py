@@ -23,6 +23,7 @@ _NEAR = 2_000  # pixels beyond the plot
 
 class Journey(NamedTuple):
     land: Landscape
+    subject: str  # what the contours are of
     titles: tuple[str, str]
     trail: Floats
     here: Floats | None  # None at the best fit
@@ -52,7 +53,7 @@ class LandscapeChart(Chart):
 
     def show_journey(self, journey: Journey) -> None:
         self.journey = journey
-        self.set_scene(journey.land.bounds, journey.titles, journey.land)
+        self.set_scene(journey.land.bounds, journey.titles, (journey.land, journey.subject))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         inside = self.journey and self.plane.rect.contains(event.position())
@@ -72,9 +73,10 @@ class LandscapeChart(Chart):
         )
 
         painter.setPen(QColor(style.accent_strong))
-        penalized = land.run.settings.penalty != "none"
+        room = int(plane.rect.width()) - 10
+        subject = painter.fontMetrics().elidedText(self.journey.subject, Qt.TextElideMode.ElideRight, room)
         corner = plane.rect.bottomLeft() + QPointF(2, -style.px(10))
-        taken = [write_at(painter, corner, "loss + penalty" if penalized else "loss", 1, backed=True)]
+        taken = [write_at(painter, corner, subject, 1, backed=True)]
         if land.close_up:
             corner = plane.rect.topRight() + QPointF(-2, style.px(10))
             taken.append(
@@ -114,7 +116,7 @@ class LandscapeChart(Chart):
 
     def paint_moving(self, painter: QPainter, plane: Plane) -> None:
         assert self.journey is not None
-        (_, _, trail, here), style = self.journey, theme()
+        trail, here, style = self.journey.trail, self.journey.here, theme()
         if not len(trail):
             return
         painter.setClipRect(plane.rect)
@@ -145,7 +147,7 @@ class LandscapeChart(Chart):
         painter.drawEllipse(at, 6.5 * scale, 6.5 * scale)
         if not plane.rect.contains(at):
             painter.setPen(colour)
-            corner = plane.rect.bottomRight() - QPointF(2, style.px(10))
+            corner = plane.rect.bottomRight() - QPointF(2, style.px(27))
             write_at(painter, corner, "The descent has left the map.", -1, backed=True)
 
 
