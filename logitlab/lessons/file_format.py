@@ -14,7 +14,7 @@ from logitlab.experiment.document import Experiment
 from logitlab.experiment.file_format import SavedExperiment, to_saved
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.schema import FORMAT, Change, SavedLesson, SavedStep
-from logitlab.lessons.staging import staged
+from logitlab.lessons.staging import staged, without_points
 
 MAX_LESSON_BYTES = 50_000_000
 # The TOML reader is plain Python, and its work grows with the square of a key's length.
@@ -88,11 +88,12 @@ def encode(lesson: Lesson) -> bytes:
             keys.append(key)
             held.append(replace(experiment, source=source))
             saved.append(to_saved(held[-1]))
+        plain = without_points(experiment)
         return Change(
             data=keys.index(key),
-            compare=tuple(map(_plain, experiment.models)),
-            active=experiment.active,
-            view=experiment.view,
+            compare=msgspec.to_builtins(plain.models),
+            active=plain.active,
+            view=plain.view,
             show=scene.show,
             panel=scene.panel or "",
             controls=scene.controls,
@@ -102,21 +103,17 @@ def encode(lesson: Lesson) -> bytes:
 
     def written(step: Step) -> SavedStep:
         first, then = change(step.scene), change(step.answer_scene) if step.answer_scene else None
-        return SavedStep(step.title, step.text, first, step.prompt, step.goals, step.answer, then)
+        title, text, prompt, answer = map(_encodable, (step.title, step.text, step.prompt, step.answer))
+        return SavedStep(title, text, first, prompt, step.goals, answer, then)
 
     steps = tuple(map(written, lesson.steps))
-    whole = SavedLesson(FORMAT, lesson.title, steps, lesson.about, experiments=tuple(saved))
-    content = msgspec.json.encode(whole, enc_hook=_python_number) + b"\n"
+    whole = SavedLesson(FORMAT, _encodable(lesson.title), steps, lesson.about, experiments=tuple(saved))
+    content = msgspec.json.encode(whole) + b"\n"
     if len(content) > MAX_LESSON_BYTES:
         raise InputError(f"The lesson would be {_TOO_LARGE}, so use fewer points or fewer steps.")
     return content
 
 
-def _python_number(number: Any) -> Any:
-    return number.item()
-
-
-def _plain(part: Any) -> Any:
-    """With each field of exactly its declared type, where a control gave a numpy number or 5.0 for 5."""
-    loose = msgspec.to_builtins(part, enc_hook=_python_number)
-    return msgspec.to_builtins(msgspec.convert(loose, type(part), strict=False))
+def _encodable(text: str) -> str:
+    """A field's limit on length can cut an emoji in half."""
+    return text.encode(errors="replace").decode()

@@ -115,6 +115,9 @@ def _fresh(shown: Shown) -> Value:
     return fresh_accuracy(shown.frame.model, source) if same and not why_no_fresh_points(source) else None
 
 
+OF_MARKED = ("score", "probability", "point_loss")
+
+
 def _percentage(title: str, read: Callable[[Shown], Value]) -> Quantity:
     return Quantity(title, read, percent, "00.0%")
 
@@ -124,7 +127,7 @@ def _loss(title: str, read: Callable[[Shown], Value]) -> Quantity:
 
 
 def _decimal(title: str, read: Callable[[Shown], Value]) -> Quantity:
-    return Quantity(title, read, steady, "−0.00")
+    return Quantity(title, read, steady, "−00.00")
 
 
 QUANTITIES: dict[str, Quantity] = {
@@ -174,7 +177,8 @@ QUANTITIES: dict[str, Quantity] = {
     "false_alarms": Quantity("False alarms", _of_counts(lambda _, __, alarms: alarms), widest="00"),
     "score": _decimal("The marked point’s score", _of_marked(lambda z, _: z)),
     "probability": _percentage(
-        "The marked point’s probability of its own class", _of_marked(lambda z, sign: sigmoid(np.array([z * sign]))[0])
+        "The marked point’s probability of its own class",
+        _of_marked(lambda z, sign: sigmoid(np.array([z * sign]))[0]),
     ),
     "point_loss": _decimal(
         "The marked point’s loss", _of_marked(lambda z, sign: 0 - log_sigmoid(np.array([z * sign]))[0])

@@ -18,7 +18,7 @@ from logitlab.experiment.view import Bounds, home
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.schema import BuiltIn, Change, SavedLesson, SavedStep
 
-MAX_LESSON_VALUES = 10_000_000  # rows × features, over all the data that a lesson holds or has made
+MAX_LESSON_VALUES = 10_000_000  # over all the points and starting weights that a lesson holds or has made
 
 
 def staged(saved: SavedLesson) -> Lesson:
@@ -31,6 +31,11 @@ def staged(saved: SavedLesson) -> Lesson:
         except (InputError, msgspec.ValidationError) as error:
             raise InputError(f"step {place}: {error}") from error
     return Lesson(saved.title, tuple(steps), saved.about)
+
+
+def without_points(experiment: Experiment) -> SavedExperiment:
+    """Its models and view in their saved form, which is quick however large the data is."""
+    return to_saved(edits.clear().apply(experiment))
 
 
 class _Stage:
@@ -51,6 +56,7 @@ class _Stage:
     def changed(self, scene: Scene, change: Change) -> Scene:
         checkpoint()
         experiment = _with_view(_with_models(self._with_data(scene.experiment, change), change), change)
+        self._spend(sum(len(model.start) for model in experiment.models))
         kept_marks = scene.marked if change.data is None else ()
         marked = kept_marks if change.marked is None else change.marked
         if any(row >= len(experiment.data) for row in marked):
@@ -144,5 +150,5 @@ def _with_view(experiment: Experiment, change: Change) -> Experiment:
     }
     view = replace(view, **{name: on for name, on in switches.items() if on is not None})
     if view != experiment.view:  # it must pass as a saved experiment's would, and that needs no points
-        from_saved(msgspec.structs.replace(to_saved(edits.clear().apply(experiment)), view=view))
+        from_saved(msgspec.structs.replace(without_points(experiment), view=view))
     return replace(experiment, view=view)

@@ -71,7 +71,14 @@ class Author(QObject):
         return sorted(set(user_folder("lesson-drafts").glob(f"*{SUFFIX}")) - {self._kept})
 
     def write_new(self) -> None:
-        self._once_safe(lambda: self._begin(Lesson("My lesson", ()), None))
+        def begin() -> None:
+            self._begin(Lesson("My lesson", ()), None)
+            if self.left_drafts():
+                self._session.say(
+                    "An earlier draft was never saved. Recover it from the Lessons menu.", "hint"
+                )
+
+        self._once_safe(begin)
 
     def edit(self, lesson: Lesson, path: Path | None, index: int = 0) -> None:
         self._once_safe(lambda: self._begin(lesson, path, index))

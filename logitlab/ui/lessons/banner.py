@@ -36,7 +36,7 @@ class Banner(QWidget):
         elif wanted == "editor":
             from logitlab.ui.lessons.editor import LessonEditor
 
-            self._card = LessonEditor(self._window, self._author)
+            self._card = LessonEditor(self._window, self._tutor, self._author)
         if self._card:
             self._rows.addWidget(self._card)
         self.setVisible(self._card is not None)

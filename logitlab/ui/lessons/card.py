@@ -65,26 +65,29 @@ class LessonCard(Card):
         watch(lambda: (tutor.lesson, tutor.page, tutor.answered), lambda shown: self._show_page(*shown))
         watch(lambda: (tutor.on_script, tutor.solved), lambda shown: self._show_verdict(*shown))
         self._session, self._strip = window.session, window.canvas_card.strip
-        self._hushed: set[str] = set()
+        self._asked_on: Page | None = None
+        self._strip.notes.pressed.connect(self._on_notes)
         self._session.changed.connect(self._hush)
 
+    def _on_notes(self) -> None:
+        self._asked_on = self._tutor.page
+
     def _hush(self) -> None:
-        """A quiet scene closes each notice as it comes up. The Notes button still opens it."""
+        """A quiet scene closes each notice as it comes up, until they are asked for."""
         tutor, notice = self._tutor, self._strip.notice
-        if tutor.lesson and tutor.on_script and tutor.step.scene_at(tutor.page.answered).quiet:
-            self._hushed &= {each.code for each in self._session.notices()}
-            if notice and notice.code not in {"message", *self._hushed}:
-                self._hushed.add(notice.code)
-                self._strip.dismiss.click()
+        if not (notice and tutor.lesson and tutor.on_script) or tutor.page == self._asked_on:
+            return
+        if notice.code != "message" and tutor.step.scene_at(tutor.page.answered).quiet:
+            self._strip.dismiss.click()
 
     def _show_page(self, lesson: Lesson, page: Page, answered: bool) -> None:
         tutor, step = self._tutor, lesson.steps[page.step]
         self.title.setText(step.title or lesson.title)
-        self.lesson_title.setText(lesson.title if step.title else "")
+        self.lesson_title.setText("Preview" if tutor.path is None else lesson.title if step.title else "")
         self.steps.setText(f"{page.step + 1} of {len(lesson.steps)}")
         lead = "Your turn: " if step.goals else "Predict: "
         asking = Passage(step.text, step.prompt and lead + step.prompt)
-        telling = Passage(step.answer or step.text)
+        telling = Passage(step.answer or step.text, asked=step.prompt)
         passages = (telling, asking) if answered else (asking, telling)
         self.prose.show_passage(*passages, running=step.scene_at(page.answered).show == "play")
         if step.prompt and not answered:
@@ -92,7 +95,7 @@ class LessonCard(Card):
         elif tutor.goes_on_to_another:
             action = "Next lesson", "Go on to the course’s next lesson."
         elif tutor.at_end:
-            action = "Finish", "Close the lesson, and go back to your own work."
+            action = "Finish", "Close the lesson, and go back to where you were."
         else:
             action = "Next", "Go to the next step."
         self.forward.setText(action[0])

@@ -10,11 +10,12 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_PROMPT, MAX_TEXT, MAX_TITLE, Scene, Step
-from logitlab.lessons.quantities import QUANTITIES, Shown
+from logitlab.lessons.quantities import QUANTITIES
 from logitlab.lessons.text import Blank
 from logitlab.ui.controls.settings import CONTROLS
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.loan import present_scene
+from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, Card, button, column, describe, heading, holding, label, literal, row
 
@@ -36,9 +37,10 @@ _INVITATION = (
 
 
 class LessonEditor(Card):
-    def __init__(self, window: "Window", author: Author) -> None:
+    def __init__(self, window: "Window", tutor: Tutor, author: Author) -> None:
         super().__init__()
         self._window, self._author, self._session = window, author, window.session
+        self._tutor = tutor
         self.setObjectName("lesson-editor")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setStyleSheet(f"QPushButton {{ min-height: {theme().px(22)}px }}")
@@ -242,9 +244,8 @@ class LessonEditor(Card):
 
     def _list_numbers(self, menu: QMenu) -> None:
         """Those that the active model has just now, each with its value."""
-        session = self._session
-        picture, slot = session.live.picture, session.experiment.active
-        shown = picture and Shown(picture.run, picture.frame, session.experiment.source, session.desk.marked)
+        slot = self._session.experiment.active
+        shown = self._tutor.shown()[slot]
         for name, quantity in QUANTITIES.items():
             value = "" if quantity.slow or not shown else quantity.value(shown)
             if value is not None:
@@ -286,7 +287,9 @@ class LessonEditor(Card):
         scene = present_scene(self._window, step.scene.controls if step else ())
         if step is None:
             return scene
-        return replace(scene, show="play" if step.scene.show == "play" else scene.show, quiet=step.scene.quiet)
+        return replace(
+            scene, show="play" if step.scene.show == "play" else scene.show, quiet=step.scene.quiet
+        )
 
     def _add(self) -> None:
         self._author.add_step()

@@ -87,7 +87,7 @@ def _moving(tutor: Tutor) -> list[Command]:
             "lesson-close",
             "Close the lesson",
             tutor.close,
-            tip="Close the lesson, and go back to your own work.",
+            tip="Close the lesson, and go back to where you were.",
             icon="close",
             enabled=in_lesson,
         ),

@@ -13,6 +13,7 @@ from logitlab.lessons.text import Blank, filled, pieces
 from logitlab.ui.theme import BODY, theme
 
 _SIZE, _LINE, _PADDING = BODY + 1, 20, 3
+_MOST_SQUEEZE = 1.4  # a running number that is long for a moment is narrowed, and does not push the words
 USUAL_LINES = 3
 _WORDS = re.compile(r"\n| +|[^\n ]+")
 
@@ -20,11 +21,12 @@ _WORDS = re.compile(r"\n| +|[^\n ]+")
 class Passage(NamedTuple):
     text: str
     prompt: str = ""  # on a line of its own, in bold
+    asked: str = ""  # what the text answers: above it, if there is a line to spare
 
 
 class _Placed(NamedTuple):
     piece: str | Blank
-    bold: bool
+    part: str  # which of the passage's
     x: float
     line: int
     width: float
@@ -49,7 +51,7 @@ class Prose(QWidget):
         self.lines = USUAL_LINES
 
     def text(self) -> str:
-        return " ".join(filled(part, self._values) for part in self._passage if part)
+        return filled(f"{self._passage.text} {self._passage.prompt}".strip(), self._values)
 
     def show_passage(self, passage: Passage, other: Passage, running: bool) -> None:
         """There is room for the step's `other` passage too. `running` leaves room for a descent's numbers."""
@@ -59,7 +61,8 @@ class Prose(QWidget):
 
     def show_values(self, values: Mapping[Blank, str], faded: bool) -> None:
         self._values, self._faded = values, faded
-        if any(self._needed(blank) > width for blank, width in self._slots.items()):
+        give = _MOST_SQUEEZE if self._running else 1
+        if any(self._needed(blank) > give * width for blank, width in self._slots.items()):
             self._lay_out()
         self.setAccessibleDescription(self.text())
         self.update()
@@ -72,37 +75,47 @@ class Prose(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         style, metrics = theme(), self._metrics[False]
         baseline = round((self.line_height + metrics.ascent() - metrics.descent()) / 2)
+        colours = {"asked": style.muted, "text": style.text, "prompt": style.accent}
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for piece, bold, x, line, width in self.placed:
-                top = line * self.line_height
+            for piece, part, x, line, width in self.placed:
+                place = QRectF(x, line * self.line_height, width, self.line_height)
                 if isinstance(piece, Blank):
-                    painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(QColor(style.accent_soft))
-                    painter.drawRoundedRect(QRectF(x, top + 1, width, self.line_height - 2), 4, 4)
-                    piece, font, colour = self._values.get(piece, "…"), self._number_font, style.text
-                    x += (width - self._number_metrics.horizontalAdvance(piece)) / 2
+                    self._paint_number(painter, self._values.get(piece, "…"), place, baseline)
                 else:
-                    font = self._fonts[bold]
-                    colour = style.muted if self._faded else style.accent if bold else style.text
-                painter.setFont(font)
-                painter.setPen(QColor(colour))
-                painter.drawText(QPointF(x, top + baseline), piece)
+                    painter.setFont(self._fonts[part == "prompt"])
+                    painter.setPen(QColor(style.muted if self._faded else colours[part]))
+                    painter.drawText(QPointF(x, place.top() + baseline), piece)
+
+    def _paint_number(self, painter: QPainter, text: str, slot: QRectF, baseline: int) -> None:
+        width = self._number_metrics.horizontalAdvance(text)
+        painter.save()
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme().accent_soft))
+        painter.drawRoundedRect(slot.adjusted(0, 1, 0, -1), 4, 4)
+        painter.setFont(self._number_font)
+        painter.setPen(QColor(theme().text))
+        painter.translate(slot.center().x(), slot.top() + baseline)
+        painter.scale(min((slot.width() - 2) / max(width, 1), 1), 1)
+        painter.drawText(QPointF(-width / 2, 0), text)
+        painter.restore()
 
     def _needed(self, blank: Blank) -> float:
         texts = self._values.get(blank, ""), QUANTITIES[blank.name].widest * self._running, "0"
         return max(map(self._number_metrics.horizontalAdvance, texts)) + 2 * theme().px(_PADDING)
 
     def _lay_out(self) -> None:
-        self.placed, other = list(self._flow(self._passage)), self._flow(self._other)
-        self.lines = max([self.lines, *(each.line + 1 for each in (*self.placed, *other))])
+        bare, other = (list(self._flow(each._replace(asked=""))) for each in (self._passage, self._other))
+        self.lines = max([self.lines, *(each.line + 1 for each in (*bare, *other))])
+        whole = list(self._flow(self._passage))
+        self.placed = whole if all(each.line < self.lines for each in whole) else bare
         self.setFixedHeight(self.lines * self.line_height)
         self.update()
 
     def _flow(self, passage: Passage) -> Iterator[_Placed]:
         line, room = 0, max(self.width(), 200)
-        for bold, text in zip((False, True), passage, strict=True):
-            x = 0.0
+        for part in ("asked", "text", "prompt"):
+            x, bold, text = 0.0, part == "prompt", getattr(passage, part)
             for word in self._words(text.strip(), bold, room):
                 widths = [self._width(piece, bold) for piece in word]
                 if word == ["\n"] or (x and x + sum(widths) > room):
@@ -111,7 +124,7 @@ class Prose(QWidget):
                     x += widths[0] * bool(x)
                     continue
                 for piece, width in zip(word, widths, strict=True):
-                    yield _Placed(piece, bold, x, line, width)
+                    yield _Placed(piece, part, x, line, width)
                     x += width
             line += bool(x)
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from logitlab.experiment.store import Store
 from logitlab.lessons.course import course
 from logitlab.lessons.lesson import Lesson, Page, Step
-from logitlab.lessons.quantities import Shown
+from logitlab.lessons.quantities import OF_MARKED, Shown
 from logitlab.lessons.text import Blank, blanks, read_blanks
 from logitlab.ui.background import Background
 from logitlab.ui.lessons.loan import Loan, known_controls, show_scene
@@ -45,7 +45,7 @@ class Tutor(QObject):
         self._following: Path | None = None
         self._blanks: set[Blank] = set()
         self._read_from: object = None
-        self._arrived = False
+        self._arrived = self._speaks_of_marked = False
         self._reader = Background(self, "lesson")
         self._session.changed.connect(self._follow)
 
@@ -70,6 +70,13 @@ class Tutor(QObject):
     def goes_on_to_another(self) -> bool:
         return self.at_end and self._following is not None
 
+    def shown(self) -> list[Shown | None]:
+        """Each model as it is on screen."""
+        session = self._session
+        source, marked = session.experiment.source, session.desk.marked
+        pictures = [model.picture for model in session.models]
+        return [Shown(each.run, each.frame, source, marked) if each else None for each in pictures]
+
     def open(self, path: Path) -> None:
         def begin(lesson: Lesson) -> None:
             if self._opening == path:
@@ -91,6 +98,7 @@ class Tutor(QObject):
         self.page, self.values, self.on_script, self.solved = page, {}, True, False
         step, scene = self.step, self.step.scene_at(page.answered)
         self._blanks = blanks(step.text, step.prompt, step.answer)
+        self._speaks_of_marked = any(blank.name in OF_MARKED for blank in self._blanks)
         self._read_from, self._arrived = None, False
         store = Store(scene.experiment)
         show_scene(self._window, scene, store)
@@ -133,6 +141,8 @@ class Tutor(QObject):
             return
         playhead, step = session.player.playhead, self.step
         on_script = step.on_script(self.page.answered, session.experiment, playhead.step)
+        if self._speaks_of_marked:
+            on_script &= session.desk.marked[:1] == step.scene_at(self.page.answered).marked[:1]
         if on_script != self.on_script:
             self.on_script, self.solved = on_script, False
             self.changed.emit()
@@ -140,9 +150,7 @@ class Tutor(QObject):
         self._arrived |= caught_up  # until then, the numbers would be the last step's
         if not self._arrived or self._reader.busy:
             return
-        source, marked = session.experiment.source, session.desk.marked
-        pictures = [model.picture for model in session.models]
-        shown = [Shown(each.run, each.frame, source, marked) if each else None for each in pictures]
+        shown = self.shown()
         descents = [(model.descent, model.descent and model.descent.status) for model in session.models]
         # A descent may still be on its way, and the verdict must not flicker while it is waited for.
         judging = caught_up and not playhead.playing

@@ -1,0 +1,62 @@
+"""One telling moment of each lesson, the card's other states, and the editor."""
+
+from functools import partial
+
+from PySide6.QtTest import QTest
+
+from logitlab.lessons.lesson import Page
+from tests.lessons.classroom import begin, settle
+
+MOMENTS = {
+    "sigmoid": Page(1, True),
+    "loss": Page(3),
+    "descent": Page(4, True),
+    "iris": Page(3, True),
+    "standardize": Page(5, True),
+    "knn": Page(2, True),
+    "polynomial": Page(2),
+    "overfitting": Page(1, True),
+    "penalties": Page(2, True),
+    "separation": Page(4),
+    "multiclass": Page(0, True),
+    "threshold": Page(2),
+}
+
+
+def moment(name, user):
+    begin(user, name).go(MOMENTS[name])
+    settle(user)
+
+
+def off_script(user):
+    moment("knn", user)
+    user.set("k", 12)
+    settle(user)
+
+
+def solved(user):
+    moment("separation", user)
+    user.drag(user.experiment.data.points[2], (0.5, 0.5), (0.8, 0.7))
+    settle(user)
+
+
+def editor(user):
+    user.command("lesson-write")
+    for degree, title in ((1, "A line"), (2, "A curve")):
+        user.load("moons")
+        user.set("degree", degree)
+        user.press("editor-add")
+        QTest.keyClicks(user.find("editor-text"), "At degree {degree}, the model gets {train} right.")
+        QTest.keyClicks(user.find("editor-title"), title)
+    QTest.keyClicks(user.find("editor-prompt"), "Will degree 3 do better?")
+    user.set("degree", 3)
+    user.command("panel-sigmoid")
+
+
+SCENES = {
+    **{f"lesson-{name}": partial(moment, name) for name in MOMENTS},
+    "lesson-off-script": off_script,
+    "lesson-solved": solved,
+    "lesson-editor": editor,
+    "lesson-editor-empty": lambda user: user.command("lesson-write"),
+}

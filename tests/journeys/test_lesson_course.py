@@ -1,0 +1,61 @@
+"""Every page of every lesson, with a clicker in the real window."""
+
+import re
+
+import pytest
+
+from logitlab.lessons.course import course
+from logitlab.lessons.text import ABSENT, pieces
+from logitlab.ui.lessons.prose import USUAL_LINES
+from tests.lessons.claims import CLAIMS, FIGURE, Model
+from tests.lessons.classroom import begin, click_on, said
+
+_SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z0-9{])")
+
+
+def unchecked_numbers(template, text, phrases):
+    """The sentences that have a typed number, not a live one, and no claim that touches them."""
+    spans = [(text.index(phrase), text.index(phrase) + len(phrase)) for phrase in phrases]
+    for written, shown in zip(_SENTENCE_END.split(template), _SENTENCE_END.split(text), strict=False):
+        start = text.index(shown)
+        typed = "".join(piece for piece in pieces(written) if isinstance(piece, str))
+        if re.search(r"\b[0-9]", typed) and not any(a < start + len(shown) and b > start for a, b in spans):
+            yield shown
+
+
+def test_the_course_has_its_twelve_lessons_and_each_has_claims():
+    assert list(course()) == list(CLAIMS) and len(CLAIMS) == 12
+
+
+@pytest.mark.parametrize("name", course())
+def test_every_page_is_true(user, name):
+    own = user.experiment
+    tutor, claims, faults, heights = begin(user, name), dict(CLAIMS[name]), [], set()
+    for page in tutor.lesson.pages:
+        if page != tutor.lesson.pages[0]:
+            click_on(user)
+        step, key, text = tutor.step, f"{page.step + 1}{'a' * page.answered}", said(user)
+        scene = step.scene_at(page.answered)
+        assert (tutor.page, tutor.on_script, tutor.solved) == (page, True, False), key
+        assert (user.session.desk.panel, user.session.desk.controls) == (scene.panel, scene.controls), key
+        assert user.panel is None or not user.panel.why_not(), key
+        assert user.notice is None, key
+        assert not re.search(f"[{{}}…{ABSENT}]|\\b(nan|inf)\\b", text), text
+        assert user.find("lesson-text").lines == USUAL_LINES, key
+        heights.add(user.find("lesson").height())
+
+        phrases = claims.pop(key)
+        assert [phrase for phrase in phrases if phrase not in text] == [], text
+        model = Model(user)
+        faults += [
+            (key, phrase) for phrase, holds in phrases.items() if holds is not FIGURE and not holds(model)
+        ]
+        template = step.answer if page.answered else step.text
+        faults += [(key, "unchecked", each) for each in unchecked_numbers(template, text, phrases)]
+        if step.goals:
+            met = all(goal.met(each) for goal in step.goals for each in tutor.shown()[:1])
+            assert met == page.answered, f"{key}: a task starts unsolved, and Show me solves it"
+    assert faults == [] and claims == {}
+    assert len(heights) == 1 and heights.pop() <= 115
+    user.press("lesson-close")
+    assert user.experiment is own

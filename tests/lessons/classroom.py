@@ -1,0 +1,42 @@
+"""Following a lesson in the real window."""
+
+from PySide6.QtCore import QPoint
+
+from logitlab.ui.lessons.tutor import Tutor
+from tests.driver import pause, wait_until
+
+
+def tutor_of(user):
+    return user.window.findChild(Tutor)
+
+
+def settle(user):
+    """A descent that is playing is taken to its end, which saves the six seconds."""
+    session, player = user.session, user.session.player
+    wait_until(lambda: not session.busy)
+    if player.playhead.playing:
+        wait_until(lambda: all(model.current for model in session.models) and player.finished)
+        player.set(type(player.playhead)(float(player.total), playing=True))
+    user.settle()
+    wait_until(lambda: tutor_of(user).settled and session.settled)
+
+
+def begin(user, name):
+    """From the Lessons menu, which lists the course when it is first opened."""
+    menu = next(door for door in user.window.doors if door.title() == "Le&ssons")
+    menu.popup(user.window.mapToGlobal(QPoint(10, 60)))
+    pause(0)
+    menu.close()
+    user.command(f"lesson:{name}")
+    settle(user)
+    return tutor_of(user)
+
+
+def click_on(user, times=1, key="PgDown"):
+    for _ in range(times):
+        user.key(key)
+        settle(user)
+
+
+def said(user):
+    return user.find("lesson-text").text()
