@@ -53,7 +53,9 @@ class LandscapeChart(Chart):
 
     def show_journey(self, journey: Journey) -> None:
         self.journey = journey
-        self.set_scene(journey.land.bounds, journey.titles, (journey.land, journey.subject))
+        self.set_scene(
+            journey.land.bounds, journey.titles, (journey.land, journey.subject, journey.trail[:1].tolist())
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         inside = self.journey and self.plane.rect.contains(event.position())
@@ -77,6 +79,8 @@ class LandscapeChart(Chart):
         subject = painter.fontMetrics().elidedText(self.journey.subject, Qt.TextElideMode.ElideRight, room)
         corner = plane.rect.bottomLeft() + QPointF(2, -style.px(10))
         taken = [write_at(painter, corner, subject, 1, backed=True)]
+        for x, y in plane.to_pixels(self.journey.trail[:1]).tolist():  # the start, and its name
+            taken.append(QRectF(x - style.px(16), y - style.px(22), style.px(32), style.px(28)))
         if land.close_up:
             corner = plane.rect.topRight() + QPointF(-2, style.px(10))
             taken.append(
