@@ -98,8 +98,7 @@ def environment(name: str, extra: str = "") -> Path:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     wanted = f"{ROOT}\n{project}\n{(ROOT / 'constraints.txt').read_text('utf-8')}"
     stamp = folder / f"installed-{extra or 'app'}.txt"
-    runs = shutil.which(str(python)) and shutil.which(str(programs / "pip"))
-    if not runs:
+    if not all(shutil.which(program, path=programs) for program in ("python", "pip")):
         say(f"making {folder}")
         if not succeeds(sys.executable, "-m", "venv", "--clear", folder):
             sys.exit("run.py: could not make a virtual environment; the reason is above.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QUrl, qVersion
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from logitlab import __version__
 from logitlab.resources import resource
@@ -34,5 +34,7 @@ def install(window: "Window") -> None:
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
 
-    window.commands.add("File", [SEPARATOR, Command("quit", "Quit", window.close, ("Ctrl+Q",))])
+    window.commands.add(
+        "File", [SEPARATOR, Command("quit", "Quit", QApplication.closeAllWindows, ("Ctrl+Q",))]
+    )
     window.commands.add("Help", [Command("about", "About LogitLab", show_about)])

@@ -4,9 +4,8 @@ import signal
 import sys
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from logitlab import __version__
 from logitlab.errors import InputError
@@ -17,8 +16,6 @@ from logitlab.ui import runtime
 from logitlab.ui.crash import CrashReporter
 from logitlab.ui.theme import LIGHT, apply_theme
 from logitlab.ui.window import Window
-
-_WARM_UP_MS = 1_000
 
 
 def application() -> QApplication:
@@ -60,5 +57,5 @@ def run_window(
         window.showMaximized()
     else:
         window.show()
-    QTimer.singleShot(_WARM_UP_MS, window, runtime.warm_up)
+    runtime.WarmUp(window, [window.sidebar, *window.findChildren(QMenu)])
     return app.exec()

@@ -97,13 +97,16 @@ class CrashDialog(QDialog):
     """Not modal, and it leaves the keyboard with the window: a lecture can go on around it."""
 
     def __init__(self, window: QWidget | None, where: str) -> None:
-        super().__init__(window, windowTitle="LogitLab", objectName="crash")
+        super().__init__(window)
+        self.setWindowTitle("LogitLab")
+        self.setObjectName("crash")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, window is not None)
         title = label("Something went wrong")
         title.setFont(theme().font(BODY + 4, bold=True))
         self._reports: list[str] = []
-        self._details = QPlainTextEdit(readOnly=True, tabChangesFocus=True, objectName="crash-details")
+        self._details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self._details.setObjectName("crash-details")
         self._details.setFont(theme().font(SMALL))
         describe(self._details, "Details of the error", "What a developer needs to find the fault.")
         self._copy = button("Copy details", "Copy these details, to paste into a report.", self._copy_details)

@@ -5,7 +5,8 @@ import sys
 import threading
 from importlib import import_module
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QMenu, QWidget
 
 from logitlab.ui.timers import timer
 
@@ -32,12 +33,30 @@ def _collect_due() -> None:
         gc.collect(max(due))
 
 
-def warm_up() -> None:
-    """Import what iris and kNN need before anyone waits for it."""
+class WarmUp(QObject):
+    """Imports what iris and kNN need once the user heads for them, by opening or entering one of `doors`.
 
-    def import_all() -> None:
-        for name in _SLOW_IMPORTS:
-            import_module(name)
-        gc.freeze()  # modules live for ever, and walking them would make each full collection a stall
+    Not sooner, since scikit-learn nearly doubles the memory, and placing points and training do without it.
+    """
 
-    threading.Thread(target=import_all, name="warm-up").start()
+    def __init__(self, owner: QObject, doors: list[QWidget]) -> None:
+        super().__init__(owner)
+        self._begun = False
+        for door in doors:
+            door.installEventFilter(self)
+        # Modules live for ever, and walking them would make each full collection a stall.
+        timer(self, _COLLECT_MS, gc.freeze).start()
+
+    def eventFilter(self, door: QObject, event: QEvent) -> bool:
+        is_opening = event.type() == QEvent.Type.Show and isinstance(door, QMenu)
+        if not self._begun and (is_opening or event.type() == QEvent.Type.Enter):
+            self._begun = True
+            self.deleteLater()
+            threading.Thread(target=_import_slow_modules, name="warm-up").start()
+        return False
+
+
+def _import_slow_modules() -> None:
+    for name in _SLOW_IMPORTS:
+        import_module(name)
+    gc.freeze()

@@ -1,4 +1,4 @@
-"""From launch to the first boundary on the X screen, the memory by then, and the size of the archive."""
+"""From launch to the first boundary on the X screen, the memory once idle, and the size of the archive."""
 
 import re
 import sys
@@ -7,11 +7,11 @@ import time
 from pathlib import Path
 
 from tests.benchmarks.measure import row
-from tests.bundle.outside import IN_CANVAS, ROOT, Running, built_archive, grab, shows_boundary
+from tests.bundle.outside import IN_CANVAS, ROOT, WHOLE_WINDOW, Running, built_archive, grab, shows_boundary
 
 RUNS = 5
 MOST_ARCHIVE_MB = 130
-IDLE_SECONDS = 2  # longer than the window waits before it imports scikit-learn
+IDLE_SECONDS = 2
 
 
 def rows(peer):
@@ -22,12 +22,12 @@ def rows(peer):
     for name, program in programs.items():
         if peer and program.exists():
             orange = peer["cold_start"]
-            seconds, first_mib, idle_mib = measure_start(program)
+            seconds, first_mib, warm_mib = measure_start(program)
             yield row(
                 f"Launch to the first boundary, {name}", seconds, orange["wall_range_ms"][0] / 1000, 2.5
             )
             yield amount(f"Memory at the first screen, {name} (MiB)", first_mib, orange["rss_mib"], 2)
-            yield amount(f"Memory once idle, {name} (MiB)", idle_mib, orange["rss_mib"], None)
+            yield amount(f"Memory with scikit-learn loaded, {name} (MiB)", warm_mib, orange["rss_mib"], None)
     if archive := built_archive():
         yield amount("Archive (MB), against its limit", archive.stat().st_size / 1e6, MOST_ARCHIVE_MB, 1)
 
@@ -41,8 +41,10 @@ def measure_start(program):
     with tempfile.TemporaryDirectory() as home:
         with Running([program], {"HOME": home}) as window:
             window.wait_for_boundary()
-            wait_until_idle(window.process)
-            idle_mib = peak_mib(window.process)
+            window.look_when_still(WHOLE_WINDOW)
+            first_mib = settled_mib(window.process)
+            window.keys("alt+d", "Escape", "Escape")  # opening a menu loads scikit-learn
+            warm_mib = settled_mib(window.process)
         x, y, width, height = IN_CANVAS
         line = (window.x + x, window.y + y + height // 2, width, 1)  # watching more would slow the start
         starts = []
@@ -52,16 +54,16 @@ def measure_start(program):
             began = time.perf_counter()
             with Running([program], {"HOME": home}) as window:
                 window.wait_until(lambda: shows_boundary(grab(*line)), "the boundary", poll=0.002)
-                starts.append((time.perf_counter() - began, peak_mib(window.process)))
-    seconds, mebibytes = zip(*starts, strict=True)
-    return min(seconds), max(mebibytes), idle_mib
+                starts.append(time.perf_counter() - began)
+    return min(starts), first_mib, warm_mib
 
 
 def peak_mib(process):
     return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
 
 
-def wait_until_idle(process):
+def settled_mib(process):
     before = None
     while before != (before := peak_mib(process)):
         time.sleep(IDLE_SECONDS)
+    return before

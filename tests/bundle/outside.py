@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 ROOT = Path(__file__).resolve().parents[2]
 IN_CANVAS = (120, 150, 760, 300)  # x, y, width and height in the window, well inside the first screen's plot
+WHOLE_WINDOW = (0, 0, 1280, 720)
 PATIENCE_SECONDS = 90
 
 

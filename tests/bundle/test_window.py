@@ -8,13 +8,12 @@ from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from logitlab.ui.theme import LIGHT
-from tests.bundle.outside import pixels_of, share_changed
+from tests.bundle.outside import WHOLE_WINDOW, pixels_of, share_changed
 from tests.driver import pause
 
 pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="needs X"), pytest.mark.usefixtures("qapp")]
 
 EMPTY_PLACES = [(840, 330), (870, 400), (810, 440)]
-WHOLE_WINDOW = (0, 0, 1280, 720)
 BESIDE_CANVAS = (560, 70, 390, 500)
 
 

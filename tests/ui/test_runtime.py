@@ -1,0 +1,40 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
+
+from logitlab.ui import runtime
+from tests.driver import pause
+
+
+def enter_sidebar(user):
+    QTest.mouseMove(user.window.windowHandle(), user.window.sidebar.mapTo(user.window, QPoint(40, 40)))
+
+
+@pytest.mark.parametrize(
+    "head_for_it", [enter_sidebar, lambda user: user.load("circle")], ids=["kNN", "data"]
+)
+def test_scikit_learn_is_imported_once_the_user_heads_for_it(user, monkeypatch, head_for_it):
+    imported = []
+    monkeypatch.setattr(runtime, "import_module", imported.append)
+    monkeypatch.setattr(runtime.gc, "freeze", lambda: None)  # it would hide leaks from later tests
+    user.hover(0, 0)
+    pause(0)
+    runtime.WarmUp(user.window, [user.window.sidebar, *user.window.findChildren(QMenu)])
+
+    def imported_by_now():
+        pause(0)
+        for thread in threading.enumerate():
+            if thread.name == "warm-up":
+                thread.join()
+        return imported
+
+    user.click(0.3, 2.4)
+    user.key("Space")
+    assert imported_by_now() == []
+    for _ in range(2):
+        head_for_it(user)
+        assert imported_by_now() == ["sklearn.datasets", "sklearn.neighbors"]
+        user.hover(0, 0)
