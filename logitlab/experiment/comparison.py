@@ -19,6 +19,7 @@ from logitlab.limits import MAX_MODELS, MAX_ROWS_TIMES_TERMS
 from logitlab.wording import counted, number
 
 _MOST_TERMS = 250  # in a ready-made model, so that it fits at once
+_STRAIGHT = ("clouds", "imbalanced", "halfplane", "blobs")
 # The degree and C at which a curve follows a built-in shape.
 _CURVES = {
     **dict.fromkeys(("circle", "parabola", "noisy-curve", "xor"), (2, 1.0)),
@@ -57,7 +58,9 @@ def choose_model(experiment: Experiment, slot: int) -> Experiment:
 
 @edit("Compare models")
 def compare(experiment: Experiment, models: tuple[Settings, ...]) -> Experiment:
-    return replace(experiment, models=models, active=len(models) - 1)
+    """The controls edit the last one that has weights, so that the timeline has a descent to show."""
+    active = max(range(len(models)), key=lambda slot: (models[slot].has_weights, slot))
+    return replace(experiment, models=models, active=active)
 
 
 def _varied(base: Settings, field: str, *values: Any) -> tuple[Settings, ...]:
@@ -136,24 +139,25 @@ class Comparison:
     stand_in: str  # the built-in data that it loads when the present data cannot show it
     fewest_classes: int = 2
     fewest_rows: int = 4
+    bends: bool = False  # whether it needs classes that a line does not suit
     races: bool = False  # whether the models differ only on their way to the best fit
 
-    @property
-    def needs(self) -> str:
-        if self.fewest_classes > 2:
-            return f"This comparison needs {self.fewest_classes} classes"
-        return f"This comparison needs {self.fewest_rows} training points of two classes"
-
-    def suits(self, experiment: Experiment) -> bool:
-        labels = experiment.data.labels[experiment.split.train]
-        return len(labels) >= self.fewest_rows and len(np.unique(labels)) >= self.fewest_classes
+    def lacks(self, experiment: Experiment) -> str | None:
+        """What the present data would need to show this comparison."""
+        labels, source = experiment.data.labels[experiment.split.train], experiment.source
+        if len(np.unique(labels)) < self.fewest_classes:
+            return f"points of {self.fewest_classes} classes"
+        if len(labels) < self.fewest_rows:
+            return f"{self.fewest_rows} training points"
+        is_straight = source.built_in in _STRAIGHT and not source.edited
+        return "data that a line does not suit" if self.bends and is_straight else None
 
     def edit_for(self, experiment: Experiment) -> Edit:
         """Making the edit may load data or go through all of it. Applying it is instant."""
-        if self.suits(experiment):
+        if not self.lacks(experiment):
             return compare(self.models(experiment))
         change = edits.load(built_in(self.stand_in))
-        if not self.suits(change.apply(experiment)):
+        if self.lacks(change.apply(experiment)):
             change = change.then(edits.resplit(share=0.25))
         change = change.then(edits.change_view(show_disagreement=experiment.view.show_disagreement))
         comparing = compare(self.models(change.apply(experiment)))
@@ -162,13 +166,14 @@ class Comparison:
 
 COMPARISONS = {
     "line-curve": Comparison(
-        "Line against curve", "Degree 1 beside a higher degree.", _line_and_curve, "circle"
+        "Line against curve", "Degree 1 beside a higher degree.", _line_and_curve, "circle", bends=True
     ),
     "overfit": Comparison(
         "Too stiff, about right, too free",
         "Three degrees with hardly any penalty, from underfitting to overfitting.",
         _under_and_overfit,
         "noisy-curve",
+        bends=True,
     ),
     "logistic-knn": Comparison(
         "Logistic against kNN",

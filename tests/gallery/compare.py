@@ -1,5 +1,7 @@
 """Models side by side, and the analyses."""
 
+from PySide6.QtWidgets import QApplication
+
 from tests.gallery.basics import four_features, one_feature, ten_classes
 
 
@@ -17,7 +19,8 @@ def scene(*commands, data=None, test=True, first=None, **settings):
     def arrange(user):
         if first:
             first(user)
-            user.key("Esc")
+            if popover := QApplication.activePopupWidget():
+                popover.close()
             user.settle()
         prepared(user, data, test, **settings)
         for command in commands:
@@ -70,13 +73,14 @@ SCENES = {
     "compare-four": four(),
     "compare-four-truth": four("panel-truth", "disagreement"),
     "compare-three-resample": scene("compare-overfit", "panel-resample", data="noisy-curve"),
+    "compare-swapped-data": scene("compare-ovr-ovo", test=False),
     "compare-menu": lambda user: user.press("door:Compare"),
-    "compare-line-curve": scene("compare-line-curve", test=False),
+    "compare-line-curve": scene("compare-line-curve", data="xor", test=False),
     "compare-overfit": scene("compare-overfit", "true-boundary", data="spirals"),
     "compare-knn": scene("compare-logistic-knn", "disagreement", data="moons"),
     "compare-k": scene("compare-k", data="iris"),
     "compare-l1-l2": scene("compare-l1-l2", data="parabola"),
-    "compare-ovr-ovo": scene("compare-ovr-ovo", "disagreement"),
+    "compare-ovr-ovo": scene("compare-ovr-ovo", "disagreement", data="iris"),
     "compare-rates": race("rates", 60),
     "compare-optimizers": race("optimizers", 12),
     "compare-one-feature": scene("compare-logistic-knn", "disagreement", "panel-resample", first=one_feature),

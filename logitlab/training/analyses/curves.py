@@ -8,7 +8,7 @@ import numpy as np
 from logitlab.arrays import Floats, Ints
 from logitlab.experiment.settings import Settings
 from logitlab.learn.terms import term_count
-from logitlab.limits import MAX_DEGREE
+from logitlab.limits import MAX_DEGREE, MAX_MAGNITUDE
 from logitlab.training.analyses.study import Fit, Fold, Score, Study
 from logitlab.training.obstacles import fit_obstacle
 
@@ -31,7 +31,8 @@ class Point(NamedTuple):
 
 
 def values_of(scores: Sequence[Score], metric: Metric) -> Floats:
-    return np.array([getattr(score, metric) for score in scores], dtype=float)
+    """A missing loss is NaN. A far point can make a loss so large that its square would overflow."""
+    return np.array([getattr(score, metric) for score in scores], dtype=float).clip(max=MAX_MAGNITUDE)
 
 
 def sweepable(settings: Settings) -> tuple[str, ...]:
@@ -77,7 +78,7 @@ def complexity_curve(study: Study, field: str) -> Iterator[Point]:
 
 
 def best_point(points: Sequence[Point], field: str, metric: Metric) -> Point:
-    """The best on the held-out folds, and of equals the simplest. A fit that is one of many is a last resort."""
+    """The best on the held-out folds, and of equals the simplest. Separable folds are a last resort."""
     sign = 1 if metric == "loss" else -1
     return min(
         points,
@@ -107,7 +108,8 @@ def learning_sizes(study: Study) -> Ints:
     rows, settings = len(study.split.train), study.settings
     most = rows - -(-rows // study.fold_count)
     needed = max(
-        len(np.unique(study.data.labels[study.split.train])), settings.k * (not settings.has_weights)
+        int(np.count_nonzero(np.bincount(study.data.labels[study.split.train]))),
+        settings.k * (not settings.has_weights),
     )
     if most < needed:
         return np.zeros(0, dtype=int)

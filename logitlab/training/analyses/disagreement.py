@@ -26,7 +26,7 @@ def decisions(picture: Picture) -> Ints:
         for few, many in zip(shape, (height, width), strict=True)
     )
     codes, grid = shading.codes[rows][:, columns], picture.view.grid(*shape[::-1])
-    decided = shading.favourite[codes]
+    decided: Ints = shading.favourite[codes]
     # The shading's favourite knows neither a moved threshold nor how a tie of votes is broken.
     if isinstance(model, LogisticModel):
         if isinstance(model.scheme, TwoClasses) and model.scheme.cut:

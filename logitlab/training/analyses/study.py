@@ -13,6 +13,7 @@ from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import Settings
 from logitlab.learn.knn import KnnModel
 from logitlab.learn.logistic import LogisticModel
+from logitlab.training.analyses.refit import refit
 from logitlab.training.run import Model, logistic_problem
 from logitlab.wording import counted
 
@@ -42,7 +43,7 @@ class Fit(NamedTuple):
         return self.model.weights if isinstance(self.model, LogisticModel) else None
 
     def scores(self, data: Dataset, *parts: Ints) -> list[Score]:
-        """On each set of rows. Only one with just the trained classes has a loss: others would not compare."""
+        """On each set of rows. A loss needs just the trained classes, or it would not compare."""
         rows, cuts = np.concatenate(parts), np.cumsum([0, *map(len, parts)]).tolist()
         model, points, labels = self.model, data.points.take(rows, axis=0), data.labels[rows]
         spans = list(map(slice, cuts, cuts[1:]))
@@ -97,7 +98,7 @@ class Study:
         if earlier and not earlier.separable and (weights := earlier.weights) is not None:
             hint = np.zeros((len(weights), problem.shape[1]))
             hint[:, : weights.shape[1]] = weights
-        optimum = problem.best_fit(hint)
+        optimum = refit(problem, hint)
         return Fit(problem.model(optimum.weights), optimum.status == "no_optimum")
 
     @property

@@ -15,7 +15,7 @@ from logitlab.ui.theme import theme
 from logitlab.ui.widgets import column
 
 _EDGE = 2
-_BEST_SHAPE = 1.3  # width over height
+_BEST_SHAPE = 1.15  # width over height
 
 
 class _Cell(QWidget):

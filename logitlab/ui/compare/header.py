@@ -111,7 +111,7 @@ class Header(QWidget):
             sparse = any(s.has_weights and s.full_penalty.l1_ratio for s in self._session.experiment.models)
             if sparse and isinstance(model, LogisticModel):
                 in_use = model.weights[:, 1:].any(axis=0)
-                scores["terms"] = f"{np.count_nonzero(in_use):,} of {len(in_use):,}"
+                scores["terms"] = f"{np.count_nonzero(in_use):,} of {len(model.terms) - 1:,}"
             if "loss" in numbers:
                 scores["loss"] = numbers["loss"]
         if scores != self.scores:

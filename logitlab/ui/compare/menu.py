@@ -65,9 +65,9 @@ def _compare(session: Session, comparison: Comparison) -> None:
         session.player.show_best()
         if comparison.races:
             session.player.play()
-        if not comparison.suits(before):
+        if lacking := comparison.lacks(before):
             title = session.experiment.source.title
-            session.say(f"{comparison.needs}, so this is “{title}”. Undo brings your data back.", "hint")
+            session.say(f"This needs {lacking}, so here is “{title}”. Undo goes back.", "hint")
 
     session.loader.run(lambda: comparison.edit_for(before), show, wait=0.02)
     session.choose()  # so that the window shows that it is busy

@@ -46,7 +46,6 @@ class ComplexityPanel(AnalysisPanel):
             {
                 "degree": ("Degree", "Try every degree, with the other settings as they are."),
                 "C": ("C", "Try penalties from strong to weak, with the other settings as they are."),
-                "k": ("k", "Try few and many neighbours."),
             }
         )
         self._against.setObjectName("against")
@@ -54,7 +53,7 @@ class ComplexityPanel(AnalysisPanel):
         self._metrics = metric_choice()
         self._metrics.chosen.connect(partial(self._choose, "_metric"))
         self.key = Key()
-        tip = "Scores on the folds’ own rows, on the rows that they held out, and on the test points; click to set."
+        tip = "Scores on the folds’ own and held-out rows, and on the test points; click to set a value."
         self.chart = ScoreChart("Complexity curve", tip, picks=True)
         self.chart.setObjectName("complexity-plot")
         self.chart.picked.connect(self._pick)
@@ -80,21 +79,21 @@ class ComplexityPanel(AnalysisPanel):
         return self._field if self._field in fields else fields[0]
 
     @property
-    def metric(self) -> Metric:
+    def score(self) -> Metric:
         return self._metric if self.session.experiment.settings.has_weights else "accuracy"
 
     def why_not_this_model(self) -> str | None:
         return Study.of(self.session.experiment).why_no_folds()
 
     def refresh(self) -> None:
-        experiment, field, metric = self.session.experiment, self.field, self.metric
+        experiment, field, metric = self.session.experiment, self.field, self.score
         study = Study.of(experiment, ignoring=(field,))
         self.stream.ask((study, field), partial(complexity_curve, study, field))
-        for name, each in self._against.buttons.items():
-            each.setVisible(name in sweepable(experiment.settings))
+        self._against.buttons["C"].setVisible("C" in sweepable(experiment.settings))
         self._against.show_value(field)
         self._metrics.show_value(metric)
-        self._metrics.buttons["loss"].setVisible(experiment.settings.has_weights)
+        for choice in (self._against, self._metrics):  # kNN leaves nothing to choose
+            choice.setVisible(experiment.settings.has_weights)
         self._chooser.setEnabled(self.stream.done)
 
         points, value = self.stream.pieces, getattr(experiment.settings, field)
@@ -121,7 +120,7 @@ class ComplexityPanel(AnalysisPanel):
         return f"{text} Where train improves and the others do not, the model is overfitting."
 
     def _best(self) -> Point:
-        return best_point(self.stream.pieces, self.field, self.metric)
+        return best_point(self.stream.pieces, self.field, self.score)
 
     def _choose(self, attribute: str, value: str) -> None:
         setattr(self, attribute, value)

@@ -43,7 +43,7 @@ class LearningPanel(AnalysisPanel):
         self.stream.ask(study, partial(learning_curve, study))
         metric = self._metric if study.settings.has_weights else "accuracy"
         self._metrics.show_value(metric)
-        self._metrics.buttons["loss"].setVisible(study.settings.has_weights)
+        self._metrics.setVisible(study.settings.has_weights)
         points = self.stream.pieces
         if not points:
             self._sizes = learning_sizes(study).tolist()
@@ -64,7 +64,7 @@ class LearningPanel(AnalysisPanel):
                 f"{text} Up to {separable[-1]:,} points, a fold can be separated perfectly and has no best "
                 "fit, so those scores are arbitrary. A penalty cures that."
             )
-        return f"{text} While a gap is left between the curves, more points would help. Once they meet, only another model can."
+        return f"{text} More points help until the curves meet; after that, only another model can."
 
     @property
     def _index(self) -> int:

@@ -20,7 +20,7 @@ from logitlab.ui.panels.inside.classifier_choice import ClassifierChoice
 from logitlab.ui.panels.inside.figure import faded
 from logitlab.ui.plots import pen
 from logitlab.ui.session import Session
-from logitlab.ui.theme import theme
+from logitlab.ui.theme import BODY, theme
 from logitlab.ui.widgets import column
 from logitlab.wording import counted, number
 
@@ -53,9 +53,9 @@ class PathChart(Chart):
             return
         self._stops, self._shown = stops, (len(stops), row)
         self.clear_shapes()
-        weights = np.array([stop.weights[row, 1:] for stop in stops] or [[0.0]])
+        weights = np.array([stop.weights[row, 1:] for stop in stops] or [np.zeros(1)])
         largest = np.abs(weights).max(axis=0)
-        self._unit = min(10.0 ** np.floor(np.log10(largest.max() or 1)), 1.0)
+        self._unit = min(10.0 ** np.floor(np.log10(largest.max() or 1)), 1.0) / 5
         heights, xs = np.arcsinh(weights / self._unit), np.log10(values[: len(weights)]).tolist()
         self._lines = [line(xs, column) for column in heights.T.tolist()]
         together = QPainterPath()
@@ -63,7 +63,8 @@ class PathChart(Chart):
             together.addPath(self._lines[term])
         self.add_shape(together, pen(theme().muted, 1, 0.6 if len(largest) < 30 else 0.3))
         low, high = min(heights.min(), -0.3), max(heights.max(), 0.3)
-        steps = [self._unit * size for size in ((1, 3, 10, 30) if high - low < 8 else 10.0 ** np.arange(9))]
+        sizes = (0.3, 1, 3, 10, 30) if high - low < 10 else 10.0 ** np.arange(9)
+        steps = [5 * self._unit * size for size in sizes]
         marks = [0, *steps, *(-step for step in steps)]
         up, span = {asinh(mark / self._unit): number(mark) for mark in marks}, high - low
         across = log_marks(values[0], values[-1], number)
@@ -86,15 +87,16 @@ class PathChart(Chart):
                 if term <= len(self._lines):
                     painter.drawPath(onto.map(self._lines[term - 1]))
         x = self.paint_marker(painter, rect, log10(self._C), f"C = {number(self._C)}")
-        if self.stale or not self.named:
+        if self.stale or not self.named or abs(x - self.at(log10(self._C), 0).x()) > 2:
             return
-        # The names stand on the side of the strong penalty, where the lines have come together, if they fit.
-        metrics, height = painter.fontMetrics(), style.px(17)
+        painter.setFont(style.font(BODY + 1))
+        metrics, height = painter.fontMetrics(), style.px(20)
         order = sorted(self.named, key=self.named.__getitem__, reverse=True)
         texts = [
             metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, int(rect.width() * 0.42)) for name in order
         ]
-        side = -1 if x > max(map(metrics.horizontalAdvance, texts)) + style.px(26) else 1
+        # The names leave the side of the strong penalty clear, where terms drop out, if they can.
+        side = 1 if rect.width() - x > max(map(metrics.horizontalAdvance, texts)) + style.px(26) else -1
         ys = [self.at(0, asinh(self.named[name] / self._unit)).y() for name in order]
         places = _spread(ys, height, style.px(30), rect.height() - height / 2)
         for text, y, place in zip(texts, ys, places, strict=True):

@@ -7,18 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTransform
 
 from logitlab.data.source import Source
 from logitlab.experiment.view import View
-from logitlab.learn.boundary import Lines
 from logitlab.limits import MAX_MODELS
 from logitlab.training.analyses.resample import DRAWS, Draw, disagreement_rate, outline, resampled
 from logitlab.training.analyses.study import Study
 from logitlab.training.analyses.truth import why_no_fresh_points
 from logitlab.training.obstacles import fit_obstacle
 from logitlab.ui.canvas.overlay import Overlay, Stage
-from logitlab.ui.canvas.painting import line_pen, paint_lines
 from logitlab.ui.panels.analyses.analysis import AnalysisPanel
 from logitlab.ui.panels.analyses.chart import Chart, Scale, accuracy_scale, line, paint_dot
 from logitlab.ui.panels.analyses.key import Entry, Key
@@ -36,57 +34,57 @@ _SIZE = (560, 420)  # of the grid on which the faint boundaries are traced
 class Ghost(NamedTuple):
     draw: Draw
     view: View
-    lines: Lines
+    lines: list[QPolygonF]
 
 
 def _ghosts(study: Study, source: Source, view: View, known: Sequence[Draw]) -> Iterator[Ghost]:
     """Draws that are known are only traced again, as after a zoom."""
     for draw in chain(known, resampled(study, source, len(known))):
-        yield Ghost(draw, view, outline(draw.fit.model, view, _SIZE))
+        lines = outline(draw.fit.model, view, _SIZE)
+        yield Ghost(draw, view, [QPolygonF([QPointF(x, y) for x, y in each.tolist()]) for each in lines])
 
 
 class Ghosts(Overlay):
-    """Thirty lines are slow to paint, so the window keeps them as an image."""
+    """Thirty lines are too slow to paint at every move of the pointer, so they are kept as an image."""
 
     def __init__(self) -> None:
         self.by_slot: dict[int, list[Ghost]] = {}
         self._images: dict[int, tuple[object, QImage]] = {}
 
-    def paint_under(self, painter: QPainter, stage: Stage) -> None:
-        ghosts, rect = self.by_slot.get(stage.slot, []), stage.plane.rect
-        if painter.paintEngine().type() != QPaintEngine.Type.Raster:
-            self._paint(painter, stage, ghosts)
-            return
-        ratio = painter.deviceTransform().m11()
-        wanted = (stage.plane, ratio)
-        kept = self._images.get(stage.slot)
-        if kept is None or kept[0] != wanted:
-            image = QImage((rect.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
-            image.setDevicePixelRatio(ratio)
-            image.fill(Qt.GlobalColor.transparent)
-            with QPainter(image) as own:
-                own.setRenderHint(QPainter.RenderHint.Antialiasing)
-                own.translate(-rect.topLeft())
-                self._paint(own, stage, ghosts)
-            kept = self._images[stage.slot] = wanted, image
-        painter.drawImage(rect.topLeft(), kept[1])
-
     def show(self, slot: int, ghosts: list[Ghost]) -> bool:
         """Whether that changes anything."""
-        before = self.by_slot.get(slot, [])
-        if len(before) == len(ghosts) and all(a is b for a, b in zip(before, ghosts, strict=True)):
+        if list(map(id, ghosts)) == list(map(id, self.by_slot.get(slot, []))):
             return False
         self.by_slot[slot] = ghosts
         self._images.pop(slot, None)
         return True
 
-    @staticmethod
-    def _paint(painter: QPainter, stage: Stage, ghosts: list[Ghost]) -> None:
-        thin = line_pen(faded(stage.theme.text, 0.3), 0)  # one pixel on any screen, which Qt draws quickest
+    def paint_under(self, painter: QPainter, stage: Stage) -> None:
+        if not (ghosts := self.by_slot.get(stage.slot)):
+            return
+        ratio = painter.deviceTransform().m11()
+        kept = self._images.get(stage.slot)
+        if kept is None or kept[0] != (stage.plane, ratio):
+            kept = self._images[stage.slot] = (stage.plane, ratio), _image(ghosts, stage, ratio)
+        painter.drawImage(stage.plane.rect.topLeft(), kept[1])
+
+
+def _image(ghosts: list[Ghost], stage: Stage, ratio: float) -> QImage:
+    rect = stage.plane.rect
+    image = QImage((rect.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        # One device pixel wide, which Qt draws quickest, and so darker where pixels are small.
+        painter.setPen(QPen(faded(stage.theme.text, min(0.3 * ratio, 0.6)), 0))
         for ghost in (each for each in ghosts if each.view.axes == stage.experiment.view.axes):
-            place = stage.plane.rect_of(ghost.view.bounds)
-            onto = QTransform(place.width() / _SIZE[0], 0, 0, place.height() / _SIZE[1], place.x(), place.y())
-            paint_lines(painter, ghost.lines, thin, onto)
+            place = stage.plane.rect_of(ghost.view.bounds).translated(-rect.topLeft())
+            scale = place.width() / _SIZE[0], place.height() / _SIZE[1]
+            painter.setTransform(QTransform(scale[0], 0, 0, scale[1], place.x(), place.y()))
+            for each in ghost.lines:
+                painter.drawPolyline(each)
+    return image
 
 
 class PairsChart(Chart):

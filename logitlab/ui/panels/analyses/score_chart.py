@@ -1,7 +1,7 @@
 """Train, cross-validated and test scores against a setting or a size."""
 
 from collections.abc import Sequence
-from math import isfinite, log10
+from math import log10
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -108,9 +108,9 @@ class ScoreChart(Chart):
             self.add_shape(line(xs + xs[::-1], band), fill=faded(colour, 0.13))
             self.add_shape(line(xs, mean.clip(max=top)), pen(colour, 2.2 if name[0] == "c" else 1.4))
         if metric == "accuracy":
-            up = accuracy_scale(lowest, room_above=0.1)
+            up = accuracy_scale(lowest, room_above=0.14)
         else:
-            highest = max(min(highest, _HIGHEST_LOSS), 1e-3) if isfinite(highest) else _HIGHEST_LOSS
+            highest = max(min(highest, _HIGHEST_LOSS), 1e-3)
             up = Scale(0, 1.1 * highest, dict(ticks(0, highest, 6)), "loss")
         low, high = values[0], values[-1]
         whole = [value for value in values if value == 1 or not value % (5 if high > 10 else 1)]

@@ -32,6 +32,7 @@ class Stream(QObject, Generic[_Piece]):
         self._question: object = None
         self._rest: Iterator[_Piece] | None = None
         self._background = Background(self, "analysis")
+        self._background.refused.connect(self._on_refused)
         self._pause = timer(self, _PAUSE_MS, self._take_turn)
         session.watch(self, lambda: session.experiment, lambda _: self._give_way())
 
@@ -62,6 +63,10 @@ class Stream(QObject, Generic[_Piece]):
             self._pause.start()
         else:
             self._background.run(partial(_some_of, self._rest), self._on_turn)
+
+    def _on_refused(self, reason: str) -> None:
+        self._session.say(reason)
+        self._on_turn(([], True))
 
     def _on_turn(self, result: tuple[list[_Piece], bool]) -> None:
         pieces, ended = result

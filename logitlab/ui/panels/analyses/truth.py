@@ -209,7 +209,7 @@ class TruthPanel(AnalysisPanel):
         self.chart.show_blocks(blocks, self._best[1] if self._best and self._best[0] == source else None)
         self._keep.setVisible(has_true_boundary(source))
         self._hold_out.setVisible(not len(experiment.split.test))
-        truth = "No model can beat the dotted true boundary in the long run."
+        truth = "On fresh points, no model can expect to beat the dotted true boundary."
         if not has_true_boundary(source):
             truth = no_fresh or "With a feature left out, the true boundary is not known."
         self.caption.setText(f"{_uncertainty(pictures.get(experiment.active))} {truth}".strip())
@@ -225,4 +225,5 @@ def _uncertainty(picture: Picture | None) -> str:
     if picture is None or (accuracy := picture.frame.test_accuracy) is None:
         return ""
     rows = len(picture.run.split.test)
-    return f"From {counted(rows, 'test point')}, the accuracy is only known to be {interval_in_words(accuracy, rows)} (95% interval)."
+    known = interval_in_words(accuracy, rows)
+    return f"{counted(rows, 'test point')} can only place the accuracy at {known} (95% interval)."
