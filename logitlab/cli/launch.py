@@ -4,21 +4,30 @@ from functools import partial
 
 from logitlab import __version__
 from logitlab.cli.options import SOURCE_HELP, Parser, add_experiment_options, source_path, state_from
+from logitlab.lessons.course import SUFFIX as LESSON_SUFFIX
+from logitlab.lessons.course import course, find_lesson
 
 
 def main(arguments: list[str]) -> int:
     parser = Parser(
         "logitlab",
         "Open the LogitLab window.",
-        "`logitlab fit SOURCE` prints a fit without a window, and takes --help too.",
+        "`logitlab fit` prints a fit and `logitlab export` writes a file, without a window. Both take --help.",
     )
     parser.add_argument("source", nargs="?", metavar="SOURCE", help=SOURCE_HELP)
+    parser.add_argument("--lesson", metavar="NAME", help=f"a lesson file, or one of: {', '.join(course())}")
     parser.add_argument("--version", action="version", version=f"LogitLab {__version__}")
     add_experiment_options(parser)
     options = parser.parse(arguments)
+    if options.source and options.source.lower().endswith(
+        LESSON_SUFFIX
+    ):  # as when its file is double-clicked
+        options.lesson, options.source = options.source, None
+    lesson = None if options.lesson is None else find_lesson(options.lesson)
     experiment, playhead = state_from(options)
 
     from logitlab.ui.app import run_window  # the other commands must not load Qt
     from logitlab.ui.files.windows import begin
 
-    return run_window(experiment, playhead, partial(begin, path=source_path(options), is_free=not arguments))
+    start = partial(begin, path=source_path(options), is_free=not arguments, lesson=lesson)
+    return run_window(experiment, playhead, start)

@@ -139,7 +139,13 @@ class LiveModel(QObject):
             self._draw(self.run)
 
     def _finishing(self) -> bool:
-        unseen = self._fitting or self._painter.busy or (self._descending and self._step is not None)
+        shown = self.picture is not None and self.picture.run is self.run
+        # Past step 0 the loss curve counts too, so that dragging the rate bends the whole run.
+        unseen = (
+            self._fitting
+            or self._painter.busy
+            or (self._descending and self._step is not None and (self._step > 0 or not shown))
+        )
         return self._dragging and unseen and time.perf_counter() - self._asked_at < _PATIENCE
 
     def _fit(self, inputs: Inputs) -> None:

@@ -5,6 +5,7 @@ from math import expm1, log1p
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from logitlab.ui.canvas.axes import ticks
@@ -63,6 +64,7 @@ class Plot(pg.PlotWidget):
             enableMenu=False,
             axisItems={"bottom": self.bottom_axis, "left": self.left_axis},
         )
+        self.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)  # unused, and would outlive the plot
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.disableAutoRange()

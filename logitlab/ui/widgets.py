@@ -67,8 +67,20 @@ class Line(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            fitted = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), self._align, fitted)
+            painter.drawText(self.rect(), self._align, self.fitted())
+
+    def fitted(self) -> str:
+        return self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+
+
+class Sentences(Line):
+    """Shortens itself by whole sentences."""
+
+    def fitted(self) -> str:
+        text = self.text()
+        while self.fontMetrics().horizontalAdvance(text) > self.width():
+            text = text[: text.rfind(". ") + 1]
+        return text
 
 
 def button(

@@ -15,7 +15,7 @@ from tests.references import clouds, dataset
 
 
 def fresh_experiment(rows=200, classes=2, *models):
-    """Two classes are a new draw of the parabola, on which Orange is timed. `models` are dicts of settings."""
+    """Two classes are a new draw of the parabola, which Orange is timed on. `models` are settings."""
     seed = secrets.randbits(31)
     if classes == 2:
         loaded = built_in("parabola", recipe=Recipe(rows, 0.1, seed))

@@ -152,7 +152,6 @@ def test_the_batch_is_ringed_only_while_sgd_shows_a_step(user):
     def is_shown():
         return any(isinstance(overlay, batch.BatchOverlay) for overlay in user.session.desk.overlays)
 
-    batch.install(user.window)
     user.press(user.window.sidebar.readout.hold_out)
     act(user, user.set, "optimizer", "sgd")
     assert not is_shown()

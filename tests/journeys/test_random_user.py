@@ -4,18 +4,22 @@ LOGITLAB_ACTIONS=50000 makes it a long run, and LOGITLAB_SEED another one.
 """
 
 import os
+import pkgutil
 import re
 import sys
 import time
+import traceback
+from collections import deque
 from dataclasses import replace
+from importlib import import_module
 from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, Phase, note, seed, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
-from PySide6.QtCore import QPoint, Qt
+from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+from PySide6.QtCore import QPoint, Qt, qInstallMessageHandler
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -30,6 +34,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from logitlab import ui
 from logitlab.training.run import run_to
 from logitlab.ui.folders import preferences
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, Driver, pause
@@ -38,7 +43,7 @@ ACTIONS, SEED = (
     int(os.environ.get(f"LOGITLAB_{name}", usual)) for name, usual in (("ACTIONS", 600), ("SEED", 0))
 )
 ACTIONS_A_WINDOW = 100
-PATIENCE = 1.5  # seconds; a user who has asked for more work than this moves on
+PATIENCE = 0.7  # seconds; a user who has asked for more work than this moves on
 NOT_FINITE = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 TYPED = [
     "0",
@@ -80,25 +85,55 @@ KEYS = [
 ]
 LEFT_OUT = {"quit", "new-window"}
 
-# Hypothesis favours small numbers, so each action spreads its own seed over the choices.
-chance = st.integers(0, 2**32).map(Random)
+
+class Record:
+    """Faults are gathered: threads keep Hypothesis from repeating one, and a long run finds several."""
+
+    def __init__(self):
+        self.faults, self.painted, self.history, self.actions = {}, [], deque(maxlen=16), 0
+
+    def add(self, kind, details):
+        self.faults.setdefault(kind, f"{details}\nafter: {', '.join(self.history)}")
+
+    def add_error(self, error):
+        self.add(
+            str(traceback.extract_tb(error.__traceback__)[-1]), "".join(traceback.format_exception(error))
+        )
+
+
+def action(method):
+    @rule(number=st.integers(0, 2**32))
+    def checked(self, number):
+        self.record.actions += 1
+        self.note(method.__name__)
+        try:
+            method(self, Random(number + self.record.actions))  # Hypothesis favours a few small numbers
+            self.look_around()
+        except Exception as error:
+            self.record.add_error(error)
+
+    checked.__name__ = method.__name__
+    return checked
 
 
 class RandomUser(RuleBasedStateMachine):
-    def __init__(self, folder, painted, troubles, qt_log):
+    def __init__(self, folder, record):
         super().__init__()
-        self.folder, self.painted, self.troubles, self.qt_log = folder, painted, troubles, qt_log
+        self.folder, self.record = folder, record
         self.user = Driver()
         self.window, self.session = self.user.window, self.user.session
         for menu in self.window.findChildren(QMenu):
             menu.aboutToShow.emit()  # some fill themselves only then
         self.start, self.first_store = self.session.experiment, self.session.store
 
+    def note(self, what):
+        self.record.history.append(str(what))
+
     def pick(self, random, kind, within=None):
         root = within or QApplication.activePopupWidget() or self.window.centralWidget()
         usable = [each for each in root.findChildren(kind) if each.isVisible() and each.isEnabled()]
         chosen = random.choice(usable) if usable else None
-        note(f"    {chosen and (chosen.accessibleName() or chosen.objectName() or type(chosen).__name__)}")
+        self.note(chosen and (chosen.accessibleName() or chosen.objectName() or type(chosen).__name__))
         return chosen
 
     def close_popups(self):
@@ -113,48 +148,48 @@ class RandomUser(RuleBasedStateMachine):
             pause(3)
         return self.session.settled
 
-    @rule(random=chance)
+    @action
     def use_a_command(self, random):
         self.close_popups()
         actions = self.window.commands.actions
         name = random.choice([name for name in actions if name not in LEFT_OUT and actions[name].isEnabled()])
-        note(f"    {name}")
+        self.note(name)
         actions[name].trigger()
 
-    @rule(random=chance)
+    @action
     def press_a_key(self, random):
         self.close_popups()
         self.window.canvas.setFocus()
         key = random.choice(KEYS)
-        note(f"    {key}")
+        self.note(key)
         self.user.key(key)
 
-    @rule(random=chance)
+    @action
     def press_a_button(self, random):
         if (
             button := self.pick(random, QAbstractButton)
         ) and button.objectName() != "data":  # its menu blocks
             QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
 
-    @rule(random=chance)
+    @action
     def drag_a_slider(self, random):
         if slider := self.pick(random, QSlider):
             self.drag(slider, [QPoint(round(random.random() ** 2 * slider.width()), 8) for _ in range(3)])
 
-    @rule(random=chance)
+    @action
     def type_a_value(self, random):
         if entry := self.pick(random, QLineEdit):
             text = random.choice(TYPED)
-            note(f"    {text}")
+            self.note(text)
             self.user.type(entry, text)
 
-    @rule(random=chance)
+    @action
     def choose_from_a_list(self, random):
         if box := self.pick(random, QComboBox):
             for _ in range(random.randint(1, 3)):
                 QTest.keyClick(box, random.choice([Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up]))
 
-    @rule(random=chance)
+    @action
     def work_on_a_canvas(self, random):
         self.close_popups()
         canvas = random.choice(self.window.canvas_card.area.canvases)
@@ -165,24 +200,24 @@ class RandomUser(RuleBasedStateMachine):
         if random.random() < 0.2:
             self.user.scroll(*canvas.plane.to_data(path[-1].toPointF()), random.choice([-30, -2, 2, 30]))
 
-    @rule(random=chance)
+    @action
     def drag_over_a_view_or_the_timeline(self, random):
         self.close_popups()
         holder = self.user.panel if self.user.panel and random.random() < 0.7 else self.window.timeline
         if holder.isVisible() and (widget := holder.childAt(self.path_over(random, holder)[0])):
-            note(f"    {type(widget).__name__}")
+            self.note(type(widget).__name__)
             self.drag(widget, self.path_over(random, widget))
 
-    @rule(random=chance)
+    @action
     def open_a_view_or_wait(self, random):
         if random.random() < 0.5:
             pause(random.randint(1, 60))
         else:
             name = random.choice(list(self.window.panels))
-            note(f"    {name}")
+            self.note(name)
             self.window.commands.actions[f"panel-{name}"].trigger()
 
-    @rule(random=chance)
+    @action
     def save_and_reopen_or_check_the_numbers(self, random):
         self.close_popups()
         if not self.settle():
@@ -238,21 +273,18 @@ class RandomUser(RuleBasedStateMachine):
                 QTest.mouseMove(widget, pixel)
         QTest.mouseRelease(self.window if gone else widget, button, PLAIN, path[-1])
 
-    @invariant()
-    def nothing_went_wrong(self):
+    def look_around(self):
         pause(0)
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
         pause(0)
-        assert not self.troubles, self.troubles
-        assert not [record.message for record in self.qt_log.records]
         texts = [
             each.text()
             for each in self.window.findChildren(QWidget)
             if isinstance(each, QLabel | QLineEdit) and each.isVisible()
         ]
-        assert not [text for text in (*texts, *self.painted) if NOT_FINITE.search(text)]
-        self.painted.clear()
+        texts += [self.record.painted.pop() for _ in range(len(self.record.painted))]
+        assert not [text for text in texts if NOT_FINITE.search(text)]
 
     def teardown(self):
         try:
@@ -265,26 +297,44 @@ class RandomUser(RuleBasedStateMachine):
             preferences().clear()
 
 
-def test_a_random_user_breaks_nothing(qapp, qtlog, tmp_path, monkeypatch):
-    painted, troubles, draw_text = [], [], QPainter.drawText
+@pytest.mark.no_qt_log
+def test_a_random_user_breaks_nothing(qapp, tmp_path, monkeypatch):
+    record, draw_text = Record(), QPainter.drawText
 
     def record_text(painter, *arguments):
-        painted.extend(each for each in arguments if isinstance(each, str))
+        record.painted.extend(each for each in arguments if isinstance(each, str))
         return draw_text(painter, *arguments)
 
-    def record_error(*error):
-        troubles.append(error[1])
-        sys.__excepthook__(*error)
+    def record_warning(_, __, message):
+        record.add(re.sub(r"\d+", "", message), message + "\n" + "".join(traceback.format_stack(limit=5)))
 
+    def recording(paint):
+        def paint_event(widget, event):
+            try:
+                paint(widget, event)
+            except Exception as error:  # under QTest, PySide would crash on it before reporting it
+                record.add_error(error)
+
+        return paint_event
+
+    for module in pkgutil.walk_packages(ui.__path__, "logitlab.ui."):
+        for kind in vars(import_module(module.name)).values():
+            if isinstance(kind, type) and kind.__module__ == module.name and "paintEvent" in vars(kind):
+                monkeypatch.setattr(kind, "paintEvent", recording(kind.paintEvent))
     monkeypatch.setattr(QPainter, "drawText", record_text)
-    monkeypatch.setattr(sys, "excepthook", record_error)
-    run_state_machine_as_test(
-        seed(SEED)(lambda: RandomUser(tmp_path, painted, troubles, qtlog)),
-        settings=settings(
-            max_examples=ACTIONS // ACTIONS_A_WINDOW,
-            stateful_step_count=ACTIONS_A_WINDOW,
-            phases=[Phase.generate],  # threads make a failure too hard to repeat for shrinking
-            suppress_health_check=list(HealthCheck),
-            derandomize=False,
-        ),
+    monkeypatch.setattr(sys, "excepthook", lambda _, error, __: record.add_error(error))
+    earlier_handler = qInstallMessageHandler(record_warning)
+    machine = seed(SEED)(lambda: RandomUser(tmp_path, record))
+    run = settings(
+        max_examples=max(ACTIONS // ACTIONS_A_WINDOW, 1),
+        stateful_step_count=ACTIONS_A_WINDOW,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+        derandomize=False,
     )
+    try:
+        run_state_machine_as_test(machine, settings=run)
+    finally:
+        qInstallMessageHandler(earlier_handler)
+        print(f"{record.actions:,} actions", *record.faults.values(), sep="\n\n")
+    assert not record.faults and record.actions > ACTIONS / 2

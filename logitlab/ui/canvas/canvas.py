@@ -90,7 +90,7 @@ class Canvas(QWidget):
                 painter.drawLine(at - arm, at + arm)
         elif radius:
             painter.drawEllipse(at, radius, radius)
-        if stage.picture and not radius and not self.input.pressed:
+        if stage.picture and not (radius or self.input.pressed or self.input.on_handle):
             paint_pointer_tag(painter, stage, position)
 
     def _contents(self) -> tuple[object, ...]:

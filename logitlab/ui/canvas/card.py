@@ -12,7 +12,7 @@ from logitlab.ui.controls.chips import Chips
 from logitlab.ui.controls.inputs import show_while
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import Card, Line, column, holding, row
+from logitlab.ui.widgets import Card, Sentences, column, holding, row
 
 
 class CanvasCard(Card):
@@ -21,7 +21,7 @@ class CanvasCard(Card):
         self._session = session
         self.area = CanvasArea(session)
         self.strip = NoticeStrip(session, self.area)
-        self.hint, self.legend = Line("muted"), Legend(session)
+        self.hint, self.legend = Sentences("muted"), Legend(session)
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName("Progress")
         self._progress.setFixedWidth(theme().px(110))
@@ -62,7 +62,9 @@ class CanvasCard(Card):
         if activity := self._session.activity:
             name, share = activity
             return (f"{name}…", -1) if share is None else (f"{name}… {share:.0%}", round(100 * share))
-        return "" if self._presenting else TOOLS[self._session.desk.tool].hint, None
+        desk = self._session.desk
+        hints = [overlay.hint for overlay in desk.overlays if overlay.hint and desk.tool == "point"]
+        return "" if self._presenting else (*hints, TOOLS[desk.tool].hint)[0], None
 
     def _show_status(self, status: tuple[str, int | None]) -> None:
         text, percent = status

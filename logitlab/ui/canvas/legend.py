@@ -1,11 +1,14 @@
 """What the lines and the hollow markers mean. It lists only what is on the canvas."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from logitlab.experiment.document import Experiment
 from logitlab.training.picture import Picture, has_target
+from logitlab.ui.canvas.overlay import Overlay, shows_target
 from logitlab.ui.canvas.painting import BOUNDARY_WIDTH, TARGET_WIDTH, line_pen
 from logitlab.ui.session import Session
 from logitlab.ui.theme import SMALL, Theme, theme
@@ -15,11 +18,13 @@ Entries = tuple[tuple[str, str], ...]  # (kind of sample, text)
 _SAMPLE, _GAP = 22, 14
 
 
-def legend_entries(experiment: Experiment, picture: Picture | None) -> Entries:
+def legend_entries(
+    experiment: Experiment, picture: Picture | None, overlays: Iterable[Overlay] = ()
+) -> Entries:
     entries = []
     if picture and picture.frame.step is not None:
         entries.append(("line", "this step"))
-        entries += [("dashes", "best fit")] * has_target(picture.run)
+        entries += [("dashes", "best fit")] * shows_target(picture, overlays)
     elif picture:
         entries.append(("line", "best fit" if has_target(picture.run) else "boundary"))
     entries += [("filled", "train"), ("hollow", "test")] * bool(len(experiment.split.test))
@@ -69,7 +74,11 @@ class Legend(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.entries: Entries = ()
-        session.watch(self, lambda: legend_entries(session.experiment, session.live.picture), self._show)
+        session.watch(
+            self,
+            lambda: legend_entries(session.experiment, session.live.picture, session.desk.overlays),
+            self._show,
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -1,11 +1,12 @@
 """Each class's marker: one shape and one colour, the same everywhere. Test points are hollow."""
 
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from math import ceil, cos, pi, sin
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF
 
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.cancel import checkpoint
@@ -104,16 +105,49 @@ def uncovered(pixels: Floats, size: float) -> Ints:
     return order.take(np.sort(top[top >= 0]))
 
 
+def paint_circles(painter: QPainter, pixels: Floats, radius: float, colour: str, width: float) -> None:
+    engine = painter.paintEngine()
+    if engine.type() != QPaintEngine.Type.Raster or painter.transform().isScaling():  # an export
+        for x, y in pixels.tolist():
+            _paint_circle(painter, QPointF(x, y), radius, colour, width)
+        return
+    stamp = _circle_stamp(radius, colour, width, painter.device().devicePixelRatioF())
+    for x, y in (pixels - stamp.deviceIndependentSize().width() / 2).tolist():
+        painter.drawImage(QPointF(x, y), stamp)
+
+
+def _paint_circle(painter: QPainter, at: QPointF, radius: float, colour: str, width: float) -> None:
+    painter.setPen(QPen(QColor(colour), width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(at, radius, radius)
+
+
+@lru_cache(maxsize=16)
+def _circle_stamp(radius: float, colour: str, width: float, pixel_ratio: float) -> QImage:
+    return _stamp(
+        radius + width, pixel_ratio, partial(_paint_circle, radius=radius, colour=colour, width=width)
+    )
+
+
 @lru_cache(maxsize=16)
 def _stamps(size: float, pixel_ratio: float, theme: Theme) -> list[QImage]:
-    side, stamps = 2 * ceil((0.8 * size + 1) * pixel_ratio), []
-    for label in range(len(_OUTLINES)):
-        for hollow in (False, True):
-            stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-            stamp.setDevicePixelRatio(pixel_ratio)
-            stamp.fill(Qt.GlobalColor.transparent)
-            with QPainter(stamp) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint_marker(painter, QPointF(side, side) / (2 * pixel_ratio), label, size, theme, hollow)
-            stamps.append(stamp)
-    return stamps
+    return [
+        _stamp(
+            0.8 * size + 1,
+            pixel_ratio,
+            partial(paint_marker, label=label, size=size, theme=theme, hollow=hollow),
+        )
+        for label in range(len(_OUTLINES))
+        for hollow in (False, True)
+    ]
+
+
+def _stamp(reach: float, pixel_ratio: float, paint: Callable[[QPainter, QPointF], None]) -> QImage:
+    side = 2 * ceil(reach * pixel_ratio)
+    stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    stamp.setDevicePixelRatio(pixel_ratio)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(painter, QPointF(side, side) / (2 * pixel_ratio))
+    return stamp

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 from logitlab.arrays import Floats, Ints
 from logitlab.learn.grid import Shading
 from logitlab.training.picture import Picture
-from logitlab.ui.canvas.markers import marker_size, paint_markers, uncovered
-from logitlab.ui.canvas.overlay import Overlay, Stage
+from logitlab.ui.canvas.markers import marker_size, paint_circles, paint_markers, uncovered
+from logitlab.ui.canvas.overlay import Overlay, Stage, shows_target
 from logitlab.ui.canvas.plane import Plane
 from logitlab.ui.theme import Theme
 
@@ -84,6 +84,7 @@ def paint_plot(
     buried = len(stage.experiment.data) > _BURYING
     layers = [
         *(overlay.paint_under for overlay in overlays),
+        *([_paint_target] if shows_target(stage.picture, overlays) else []),
         *((points, _paint_boundary) if buried else (_paint_boundary, points)),
         _paint_mistakes,
         *(overlay.paint_over for overlay in overlays),
@@ -103,13 +104,18 @@ def _paint_shading(painter: QPainter, stage: Stage, image: QImage) -> None:
         painter.drawImage(covered, image)
 
 
+def _paint_target(painter: QPainter, stage: Stage) -> None:
+    if picture := stage.picture:
+        dashed = line_pen(stage.theme.muted, TARGET_WIDTH * stage.theme.mark_scale, dashed=True)
+        lines = [*picture.target, *picture.target_curves.values()]
+        paint_lines(painter, lines, dashed, placing(picture, stage.plane))
+
+
 def _paint_boundary(painter: QPainter, stage: Stage) -> None:
     picture, theme = stage.picture, stage.theme
     if picture is None:
         return
     onto, scale = placing(picture, stage.plane), theme.mark_scale
-    dashed = line_pen(theme.muted, TARGET_WIDTH * scale, dashed=True)
-    paint_lines(painter, [*picture.target, *picture.target_curves.values()], dashed, onto)
     thin = picture.curves or sum(map(len, picture.boundary)) > _MOST_WIDE_VERTICES
     width = 1 if thin else BOUNDARY_WIDTH * scale
     paint_lines(painter, picture.boundary, line_pen(theme.text, width), onto)
@@ -143,10 +149,7 @@ def paint_rings(painter: QPainter, stage: Stage, rows: Ints, colour: str, width:
     radius = 0.68 * stage_marker_size(stage) + width + 0.5
     if len(pixels) > _MOST_RINGS:
         pixels, width = pixels[uncovered(pixels, 4 * radius)], 1
-    painter.setPen(QPen(QColor(colour), width * theme.mark_scale))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for x, y in pixels.tolist():
-        painter.drawEllipse(QPointF(x, y), radius, radius)
+    paint_circles(painter, pixels, radius, colour, width * theme.mark_scale)
 
 
 def _paint_mistakes(painter: QPainter, stage: Stage) -> None:

@@ -36,7 +36,7 @@ class PointerInput(QObject):
         self._button = Qt.MouseButton.NoButton
         self._hovered: int | None = None
         self._pixel = QPointF()
-        self.has_pointer = self._by_keyboard = False
+        self.has_pointer = self.on_handle = self._by_keyboard = False
         self._repeat = timer(self, _REPEAT_MS, self._repeat_stroke, repeats=True)
         self._zoom_pause = timer(self, _ZOOM_PAUSE_MS, self._end_zoom)
         canvas.installEventFilter(self)
@@ -154,7 +154,10 @@ class PointerInput(QObject):
         cursor = TOOLS[session.desk.tool].cursor if self.has_pointer else Qt.CursorShape.ArrowCursor
         can_pick = session.desk.tool == "point" and len(session.experiment.data) <= _MOST_HOVERED
         self._hovered = nearest_row(session, plane, pixel) if can_pick and not self.pressed else None
-        if self.row_in_hand is not None:
+        self.on_handle = any(each.has_handle_at(pixel, self._stage()) for each in session.desk.overlays)
+        if self.on_handle:
+            self._hovered = None
+        if self.on_handle or self.row_in_hand is not None:
             cursor = Qt.CursorShape.ClosedHandCursor if self.pressed else Qt.CursorShape.OpenHandCursor
         if cursor != self._canvas.cursor().shape():
             self._canvas.setCursor(cursor)

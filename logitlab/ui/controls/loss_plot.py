@@ -27,7 +27,6 @@ class _Curve(NamedTuple):
 class LossPlot(Plot):
     def __init__(self, session: Session) -> None:
         super().__init__(up="loss", bottom_axis=StepAxis("bottom"))
-        self.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)  # unused, and would outlive the plot
         self._session = session
         self._kept: dict[LiveModel, _Curve] = {}
         self._items: list[pg.PlotCurveItem] = []

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from html import escape
+from math import ceil, floor
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
@@ -13,6 +14,7 @@ from logitlab.learn.multiclass import Softmax
 from logitlab.limits import MAX_CLASSES
 from logitlab.training.equation import equation
 from logitlab.training.picture import Picture, has_target
+from logitlab.training.uncertainty import accuracy_interval
 from logitlab.ui.canvas.markers import paint_marker
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, HEADING, LARGE, Theme, theme
@@ -20,10 +22,14 @@ from logitlab.ui.widgets import button, describe
 from logitlab.wording import counted, percent, steady
 
 _TITLE_HEIGHT, _NUMBERS_HEIGHT = 19, 66
+_COLUMNS = (0, 0.34, 0.71, 1)
 _MOST_TERMS = 14
 _AS_ZEROS = str.maketrans("123456789−", "000000000+")
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_TIP = "The model in the data’s own units, the share of points that it gets right, and its mean log loss."
+_TIP = (
+    "The share of points that the model gets right, its mean log loss, and its equation in the data’s units. "
+    "In brackets is the range that the accuracy on new points has at 95% confidence."
+)
 
 
 def title_of(picture: Picture) -> str:
@@ -39,6 +45,14 @@ def numbers_of(picture: Picture) -> dict[str, str]:
     numbers = {"train": percent(frame.train_accuracy)}
     numbers["test"] = "" if frame.test_accuracy is None else percent(frame.test_accuracy)
     return numbers if frame.loss is None else {**numbers, "loss": steady(frame.loss, 3)}
+
+
+def likely_range(picture: Picture) -> str:
+    """Of the accuracy on new points, at 95%: a few test points decide little."""
+    if picture.frame.test_accuracy is None:
+        return ""
+    low, high = accuracy_interval(picture.frame.test_accuracy, len(picture.run.split.test))
+    return f"({floor(100 * low)}–{ceil(100 * high - 1e-9)})"
 
 
 @lru_cache(maxsize=4096)
@@ -126,19 +140,22 @@ class Readout(QWidget):
                 self._paint_numbers(painter, picture, style)
 
     def _cell(self, index: int) -> QRectF:
-        height, width = theme().px(_NUMBERS_HEIGHT), self.width() / 3
-        return QRectF(index * width, theme().px(_TITLE_HEIGHT), width, height - theme().px(13))
+        left, right = (share * self.width() for share in _COLUMNS[index : index + 2])
+        return QRectF(left, theme().px(_TITLE_HEIGHT), right - left, theme().px(_NUMBERS_HEIGHT - 13))
 
     def _paint_numbers(self, painter: QPainter, picture: Picture, style: Theme) -> None:
         numbers, split = numbers_of(picture), style.px(34)
         painter.setFont(style.font(BODY))
         painter.setPen(QColor(style.muted))
         for index, name in enumerate(numbers):
-            painter.drawText(self._cell(index).adjusted(0, split, 0, 0), _LEFT, name)
+            caption = f"{name} {likely_range(picture)}" if name == "test" else name
+            painter.drawText(
+                self._cell(index).adjusted(0, split, 0, 0), _LEFT | Qt.TextFlag.TextDontClip, caption
+            )
         painter.setPen(QColor(style.text))
         for index, value in enumerate(numbers.values()):
             cell = self._cell(index)
-            painter.setFont(style.font(LARGE * min(1, 5 / max(len(value), 1)), bold=True))
+            painter.setFont(style.font((LARGE - 1) * min(1, 5 / max(len(value), 1)), bold=True))
             painter.drawText(cell.adjusted(0, 0, 0, split - cell.height()), _LEFT, value)
 
     def _paint_equations(self, painter: QPainter, picture: Picture, style: Theme) -> None:

@@ -55,14 +55,16 @@ class Toolbar(QWidget):
         return super().event(event)
 
     def _share_room(self) -> None:
-        """Before the class names are cut short, the wordy buttons shrink to their icons."""
-        wordy = [self.adjust, *self._doors]
-        words = {each: each.fontMetrics().horizontalAdvance(each.accessibleName()) + 4 for each in wordy}
-        bare = self._row.sizeHint().width() - sum(width for each, width in words.items() if each.text())
-        slack = 0 if self.adjust.text() else 24  # keeps it from flickering at the threshold
-        fits = bare + sum(words.values()) + slack <= self.width()
-        for each in wordy:
-            each.setText(each.accessibleName() if fits else "")
+        """Before the class names are cut short, the wordy buttons shrink to their icons, one by one."""
+        wordy = [*self._doors, self.adjust]
+        words = [each.fontMetrics().horizontalAdvance(each.accessibleName()) + 4 for each in wordy]
+        needed = self._row.sizeHint().width() - sum(
+            w for each, w in zip(wordy, words, strict=True) if each.text()
+        )
+        for each, width in zip(wordy, words, strict=True):
+            needed += width
+            slack = 0 if each.text() else 6  # keeps it from flickering at the threshold
+            each.setText(each.accessibleName() if needed + slack <= self.width() else "")
 
     def _show_title(self, title: str) -> None:
         self.data.setText(

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QWidget
 
 from logitlab.data.cells import listed, quoted
 from logitlab.data.choosing import Unfinished, attempt
@@ -17,12 +16,17 @@ from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import SUFFIX, is_saved, read_saved
 from logitlab.experiment.store import Store
+from logitlab.lessons import course
 from logitlab.training.playhead import Playhead
 from logitlab.ui.dialogs import ask_to_open
 from logitlab.ui.files import recent
 from logitlab.ui.files.chooser import Chooser, table_choice
 from logitlab.ui.files.document import Document
+from logitlab.ui.lessons.menu import open_lesson
 from logitlab.ui.session import Session
+
+if TYPE_CHECKING:
+    from logitlab.ui.window import Window
 
 _Result = TypeVar("_Result")
 _DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
@@ -31,7 +35,7 @@ _DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
 class Opener(QObject):
     """For the UI thread."""
 
-    def __init__(self, window: QWidget, session: Session, document: Document) -> None:
+    def __init__(self, window: "Window", session: Session, document: Document) -> None:
         super().__init__(window)
         self._window, self._session, self.document = window, session, document
         window.setAcceptDrops(True)
@@ -43,12 +47,14 @@ class Opener(QObject):
     def ask(self) -> None:
         from logitlab.data.reading import TABLE_SUFFIXES
 
-        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *TABLE_SUFFIXES))
-        filters = [f"Tables and experiments ({patterns})", "All files (*)"]
-        ask_to_open(self._window, "Open a table or an experiment", filters, self.open)
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, course.SUFFIX, *TABLE_SUFFIXES))
+        filters = [f"Tables, experiments and lessons ({patterns})", "All files (*)"]
+        ask_to_open(self._window, "Open", filters, self.open)
 
     def open(self, path: Path) -> None:
-        if is_saved(path):
+        if path.suffix.lower() == course.SUFFIX:
+            open_lesson(self._window, path)
+        elif is_saved(path):
             self._load(lambda: read_saved(path), lambda saved: self._replace(*saved, path))
         else:
             self._load_table(lambda: table_choice(path), lambda loaded: self._take_file(loaded, path))

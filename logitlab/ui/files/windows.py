@@ -14,6 +14,7 @@ from logitlab.experiment.saved_file import is_saved, read_saved
 from logitlab.ui.files import recent
 from logitlab.ui.files.opening import Opener
 from logitlab.ui.files.recovery import Autosave, Slot, abandoned_slots
+from logitlab.ui.lessons.menu import open_lesson
 
 if TYPE_CHECKING:
     from logitlab.ui.window import Window
@@ -28,7 +29,7 @@ def opener_of(window: QObject) -> Opener:
     return opener
 
 
-def begin(window: "Window", path: Path | None, *, is_free: bool) -> None:
+def begin(window: "Window", path: Path | None, *, is_free: bool, lesson: Path | None = None) -> None:
     """`path` is the file that it shows. Recovered work takes a free window, or else gets its own."""
     opener = opener_of(window)
     if path and is_saved(path):
@@ -53,6 +54,8 @@ def begin(window: "Window", path: Path | None, *, is_free: bool) -> None:
             other.show()
             window.session.say("Unsaved work was recovered into another window.", "hint")
     _autosave(window, own_slot)
+    if lesson:
+        open_lesson(window, lesson)
     # Only macOS sends files this way, and a filter on the application sees every event.
     if sys.platform == "darwin" and (application := QApplication.instance()):
         application.installEventFilter(SystemFiles(application))

@@ -51,6 +51,8 @@ def _disc(label: int, diameter: int, pixel_ratio: float, theme: Theme) -> QImage
 
 
 class ExplainOverlay(Overlay):
+    hint = "Click a point or a place to explain it."
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self.marks: Marks | None = None

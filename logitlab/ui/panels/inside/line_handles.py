@@ -47,6 +47,9 @@ def _inside(place: complex, rect: QRectF) -> complex:
 
 
 class LineHandles(Overlay):
+    hint = "Drag the handles to place your line."
+    hides_answer = True
+
     def __init__(self, place: Callable[[Edit], object]) -> None:
         self.lines: Lines | None = None
         self._place = place
@@ -92,6 +95,10 @@ class LineHandles(Overlay):
             fill, edge = (style.accent, style.card) if name == "move" else (style.card, style.accent)
             ink.dot(at, style.px(9), fill, edge, 2.5)
             ink.dot(at, style.px(2), edge, edge)
+
+    def has_handle_at(self, pixel: QPointF, stage: Stage) -> bool:
+        reach = stage.theme.px(_GRIP)
+        return any(QLineF(handle, pixel).length() <= reach for handle in self.handles(stage).values())
 
     def press(self, pixel: QPointF, stage: Stage) -> bool:
         if (line := self._line(stage)) is None:
