@@ -3,40 +3,59 @@
 import numpy as np
 
 from logitlab.arrays import Bools, Floats
+from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.objective import Objective, quiet_overflow
 from logitlab.training.run import Run
 
 _MOST_WEIGHTS = 2_500  # newton-cholesky writes out the whole Hessian
-_WORST_CONDITION = 1e12  # beyond about this it gives up, with a warning
+# Past about these it gives up, with a warning. The second holds where the loss is nearly flat.
+_WORST_CONDITION, _WORST_FLAT_CONDITION, _FLAT = 1e13, 1e11, 1e-7
+_EASY_CONDITION = 1e9
+_WIDEST_MARGIN = 8e3  # a point that is further out is a wall, at which its line search fails
+_MOST_LIBLINEAR_C = 10
 _MOST_SAGA_PASSES, _MOST_SAGA_WORK = 2e6, 1e10  # the work is multiplications: about a minute
 _SAGA_E_FOLDS = 20
 
 
-def why_out_of_reach(run: Run) -> str | None:
-    """The start of a sentence; None if scikit-learn will find the same weights."""
+def usual_solver(problem: LogisticProblem) -> str:
+    return "saga" if problem.objectives[0].has_l1 else "newton-cholesky"
+
+
+def sure_solver(run: Run) -> str | None:
+    """One that will find the same weights, if there is any."""
+    problem, settings = run.problem, run.settings
+    assert problem is not None and run.optimum is not None
+    if run.optimum.status != "converged":
+        return None
+    solver = usual_solver(problem)
+    reaches = _saga_reaches if solver == "saga" else _newton_reaches
+    with quiet_overflow():
+        if all(map(reaches, problem.objectives, problem.parts(run.optimum.weights))):
+            return solver
+    is_binary_l1 = settings.full_penalty.l1_ratio == 1 and problem.objectives[0].blocks == 1
+    suits_liblinear = is_binary_l1 and settings.standardize and settings.C <= _MOST_LIBLINEAR_C
+    return "liblinear" if suits_liblinear else None
+
+
+def why_unsolved(run: Run) -> str:
+    """For a run without a sure solver."""
     assert run.problem is not None and run.optimum is not None
     if run.optimum.status == "no_optimum":
-        return "The classes can be separated, so there is no best fit, and each solver stops somewhere else"
-    parts = zip(run.problem.objectives, run.problem.parts(run.optimum.weights), strict=True)
-    with quiet_overflow():
-        if run.problem.objectives[0].has_l1:
-            if run.optimum.status != "converged" or not all(_saga_reaches(*part) for part in parts):
-                return (
-                    "scikit-learn's solver for this penalty, saga, would not reach this best fit in good time"
-                )
-        elif run.optimum.status != "converged" or not all(_newton_reaches(*part) for part in parts):
-            return "This problem is too large or too ill-conditioned for scikit-learn to solve exactly"
-    return None
+        return "The classes can be separated, so there is no best fit, and each solver stops somewhere else."
+    if usual_solver(run.problem) == "saga":
+        return "scikit-learn's solver for this model, saga, is not sure to reach its best fit in good time."
+    return "This problem is too large or too ill-conditioned for scikit-learn to solve exactly."
 
 
 def _newton_reaches(objective: Objective, w: Floats) -> bool:
-    if objective.size > _MOST_WEIGHTS:
+    if objective.size > _MOST_WEIGHTS or objective.margins(w).max() > _WIDEST_MARGIN:
         return False
     steepest = float(np.einsum("ij,ij", objective.X, objective.X)) / len(objective.X)
-    if steepest < objective.l2[-1] * _WORST_CONDITION / 1e3 and objective.l2[-1] < _WORST_CONDITION / 1e3:
+    if steepest / _EASY_CONDITION < objective.l2[-1] < _EASY_CONDITION:
         return True  # the penalty alone curves it enough
     curvatures = _curvatures(objective, w, np.ones(objective.size, dtype=bool))
-    return bool(max(curvatures[-1], steepest) < curvatures[0] * _WORST_CONDITION)
+    worst = _WORST_CONDITION if curvatures[0] > _FLAT else _WORST_FLAT_CONDITION
+    return bool(max(curvatures[-1], steepest) < curvatures[0] * worst)
 
 
 def _saga_reaches(objective: Objective, w: Floats) -> bool:
@@ -47,8 +66,10 @@ def _saga_reaches(objective: Objective, w: Floats) -> bool:
         return False
     rows = len(objective.X)
     step = 1 / (np.einsum("ij,ij->i", objective.X, objective.X).max() / 2 + 4 * objective.l2.max())
-    flattest = max(_curvatures(objective, w, moving)[0], 1e-300)
-    passes = _SAGA_E_FOLDS * max(1 / (step * flattest * rows), 2)
+    flattest = _curvatures(objective, w, moving)[0]
+    passes = _SAGA_E_FOLDS * max(1 / max(step * flattest * rows, 1e-30), 2)
+    if objective.blocks > 1 or not moving.all():  # only the penalty's steady pull takes a weight to zero
+        passes += np.abs(w).max() / max(step * objective.l1.max() * rows, 1e-30)
     return bool(passes < _MOST_SAGA_PASSES and passes * rows * (objective.size + 20) < _MOST_SAGA_WORK)
 
 

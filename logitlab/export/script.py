@@ -4,7 +4,7 @@ import re
 
 from logitlab.errors import InputError
 from logitlab.export.literals import comment, enclosed, indented, lines
-from logitlab.export.reach import why_out_of_reach
+from logitlab.export.reach import sure_solver, usual_solver, why_unsolved
 from logitlab.export.script_data import data_part
 from logitlab.export.script_descent import LOOPS, descent_part, given_part
 from logitlab.export.script_model import ModelPart, best_fit_part, classifier, knn_part
@@ -66,27 +66,28 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
 def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
     if run.problem is None or not isinstance(frame.model, LogisticModel):
         return knn_part(run)
-    descent, remark = run.descent, None
-    if descent and frame.step is not None:
+    if run.descent and frame.step is not None:
+        descent, title = run.descent, run.descent.optimizer.title.replace("’", "'")
         if run.settings.optimizer in LOOPS:
             return descent_part(run, frame.step, brief)
-        title = descent.optimizer.title.replace("’", "'")
-        if descent.status != "converged" or frame.step < descent.last_step or why_out_of_reach(run):
-            why = (
-                f"{title} sets each step's length by a line search, and no library's takes the same steps "
-                f"as LogitLab's. So these are LogitLab's own weights at step {frame.step:,}, intercept first."
-            )
-            return given_part(run, frame.model.weights, comment(why), brief)
-        remark = f"{title} converged to the best fit, which scikit-learn finds by other steps."
-    elif reason := why_out_of_reach(run):
-        terms = "A" if run.settings.penalize_intercept else "A[:, 1:]"
-        why = lines(
-            comment(f"{reason}. To try it, fit this on {terms} and y_train:"),
-            *(f"#     {line}" for line in classifier(run.problem, run.settings).split("\n")),
-            "# So these are LogitLab's own weights, intercept first.",
+        if descent.status == "converged" and frame.step == descent.last_step and (solver := sure_solver(run)):
+            remark = f"{title} converged to the best fit, which scikit-learn finds by other steps."
+            return best_fit_part(run, solver, remark)
+        why = comment(
+            f"{title} sets each step's length by a line search, and no library takes the same steps as "
+            f"LogitLab. So these are LogitLab's own weights at step {frame.step:,}, intercept first."
         )
-        return given_part(run, frame.model.weights, why, brief)
-    return best_fit_part(run, remark)
+    elif solver := sure_solver(run):
+        return best_fit_part(run, solver)
+    else:
+        terms = "A" if run.settings.penalize_intercept else "A[:, 1:]"
+        to_try = classifier(run.problem, run.settings, usual_solver(run.problem))
+        why = lines(
+            comment(f"{why_unsolved(run)} To try it, fit this on {terms} and y_train:"),
+            *(f"#     {line}" for line in to_try.split("\n")),
+            "# These are LogitLab's own weights, intercept first.",
+        )
+    return given_part(run, frame.model.weights, why, brief)
 
 
 def _imports(code: str) -> str:

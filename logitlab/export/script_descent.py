@@ -1,5 +1,7 @@
 """The part of a script that finds its weights in plain numpy, or is given them."""
 
+import numpy as np
+
 from logitlab.arrays import Floats
 from logitlab.experiment.settings import Settings
 from logitlab.export.literals import comment, enclosed, indented, lines, matrix, numbers
@@ -10,6 +12,7 @@ from logitlab.learn.optimizers import ADAM_DECAYS, ADAM_EPSILON, MOMENTUM
 from logitlab.training.descent import Descent
 from logitlab.training.run import Run
 
+_HUGE_PART = 1e9  # of a score
 _PLAIN_STEP = "w = w - rate * gradient"
 # optimizer: (before the loop, the move). The others' steps hang on every detail of a line search.
 LOOPS = {
@@ -65,7 +68,11 @@ def descent_part(run: Run, step: int, brief: bool) -> ModelPart:
 def given_part(run: Run, weights: Floats, why: str, brief: bool) -> ModelPart:
     """`why` is comment lines."""
     assert run.problem is not None
-    return _using_weights(run.problem, run.settings, lines(why, matrix("W", weights, brief)))
+    sizes = np.maximum(run.problem.X.max(axis=0), -run.problem.X.min(axis=0))
+    fragile = bool(np.abs(weights * sizes).max() > _HUGE_PART) and comment(
+        "They are so large that rounding can change the scores, and so the numbers below."
+    )
+    return _using_weights(run.problem, run.settings, lines(why, fragile, matrix("W", weights, brief)))
 
 
 def _loop(descent: Descent) -> str:

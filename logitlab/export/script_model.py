@@ -10,6 +10,11 @@ from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.multiclass import OneVsOne, OneVsRest, TwoClasses
 from logitlab.training.run import Run
 
+_TIGHT = {
+    "newton-cholesky": ("tol=1e-10", "max_iter=1000"),
+    "saga": ("tol=1e-9", "max_iter=10_000_000", "random_state=0"),
+    "liblinear": ("tol=1e-8", "max_iter=100_000", "random_state=0"),
+}
 _WRAPPERS: dict[type, str] = {OneVsRest: "OneVsRestClassifier", OneVsOne: "OneVsOneClassifier"}
 
 
@@ -28,14 +33,14 @@ def knn_part(run: Run) -> ModelPart:
     return ModelPart(lines("# The model", _fitting(steps)), "model.predict", "model.predict_proba({})")
 
 
-def best_fit_part(run: Run, remark: str | None = None) -> ModelPart:
+def best_fit_part(run: Run, solver: str, remark: str | None = None) -> ModelPart:
     assert run.problem is not None
     settings, scheme = run.settings, run.problem.scheme
     code = lines(
         "# The model",
         remark and comment(remark),
         settings.penalize_intercept and "# To be penalized, the intercept is a weight on a column of ones.",
-        classifier(run.problem, settings),
+        classifier(run.problem, settings, solver),
         _fitting([*term_steps(settings, settings.penalize_intercept), "classifier"]),
     )
     predict, shares = "model.predict", "model.predict_proba({})"
@@ -68,19 +73,19 @@ def term_steps(settings: Settings, ones: bool) -> list[str]:
     ]
 
 
-def classifier(problem: LogisticProblem, settings: Settings) -> str:
+def classifier(problem: LogisticProblem, settings: Settings, solver: str) -> str:
     """The default solver and tolerance stop well short of the optimum."""
     penalty = settings.full_penalty
     arguments = ["C=np.inf" if np.isinf(penalty.C) else f"C={numbers([penalty.C])}"]
     arguments += [f"l1_ratio={numbers([penalty.l1_ratio])}"] * (settings.penalty != "none")
     arguments += ["fit_intercept=False"] * settings.penalize_intercept
     arguments += ['class_weight="balanced"'] * settings.balanced
-    if problem.objectives[0].has_l1:
-        arguments += ['solver="saga"', "tol=1e-9", "max_iter=10_000_000", "random_state=0"]
-    else:
-        arguments += ['solver="newton-cholesky"', "tol=1e-10", "max_iter=1000"]
+    arguments += [f'solver="{solver}"', *_TIGHT[solver]]
+    frees_intercept = solver == "liblinear" and not settings.penalize_intercept
+    arguments += ["intercept_scaling=10_000"] * frees_intercept
     wrapper = _WRAPPERS.get(type(problem.scheme))
     return lines(
+        frees_intercept and "# liblinear penalizes the intercept, and scaling it up all but undoes that.",
         enclosed("classifier = LogisticRegression(", arguments, ")"),
         wrapper and f"classifier = {wrapper}(classifier)",
     )

@@ -37,7 +37,8 @@ def table_bytes(snapshot: Snapshot) -> bytes:
     parts = np.where(experiment.split.is_test, "test", "train")
     shares = frame.model.probabilities(data.points) if frame else None
 
-    text = io.StringIO()
+    # Without a byte-order mark, Excel garbles what is not ASCII.
+    text = io.TextIOWrapper(file := io.BytesIO(), "utf-8-sig", newline="")
     writer = csv.writer(text)
     writer.writerow(map(guarded, _distinct(header)))
     for start in range(0, len(data), _CHUNK_ROWS):
@@ -52,7 +53,8 @@ def table_bytes(snapshot: Snapshot) -> bytes:
             *([empty] * len(names) if shares is None else shares[rows].T.tolist()),
         ]
         writer.writerows(zip(*columns, strict=True))
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles what is not ASCII
+    text.flush()
+    return file.getvalue()
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from logitlab.experiment.settings import Settings
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
 from logitlab.ui.background import Background
@@ -23,7 +22,7 @@ class CodePanel(Panel):
         self._writer, self._rest = Background(self, "script"), timer(self, _REST_MS, self._catch_up)
         self._writer.ended.connect(self._rest.start)
         self._stale = False
-        self._settings: Settings | None = None
+        self._model: object = None  # the code scrolls to a change in this, and not to a moved point or view
         self.view = CodeView()
         self.view.setObjectName("code")
         describe(self.view, "Python script", "A script that gives the same numbers and the same plot.")
@@ -70,12 +69,13 @@ class CodePanel(Panel):
             models=(run.settings,),
             active=0,
         )
+        model = (run.settings, picture.frame.step is None)
         snapshot = Snapshot(experiment, picture.frame.step, (run,))
-        self._writer.run(partial(script_text, snapshot, brief=True), partial(self._show, run.settings))
+        self._writer.run(partial(script_text, snapshot, brief=True), partial(self._show, model))
 
-    def _show(self, settings: Settings, code: str) -> None:
-        self.view.show_code(code, follow=settings != self._settings)
-        self._settings = settings
+    def _show(self, model: object, code: str) -> None:
+        self.view.show_code(code, follow=model != self._model)
+        self._model = model
         shortened = any(line.lstrip().startswith("…") for line in code.splitlines())
         self._note.setText(
             "Copy and Save fill in the “…”." if shortened else "Needs scikit-learn and matplotlib."

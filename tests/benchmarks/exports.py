@@ -1,0 +1,26 @@
+"""Each export grows no faster than its rows: ten times as many take at most twelve times as long."""
+
+from functools import partial
+
+from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
+from logitlab.export.size import Size
+from logitlab.export.snapshot import Snapshot
+from logitlab.ui.exporting.pictures import picture_bytes
+from tests.benchmarks.measure import best_seconds, row
+from tests.export.scenes import own_points
+
+FEW, MANY = 10_000, 100_000
+
+
+def _seconds(suffix, count):
+    """With the fit. The points are the user's own, so that the script has to write them all out."""
+    snapshot = Snapshot(own_points(count, share=0.2, steps=20))
+    if suffix in TEXT_FORMATS:
+        return best_seconds(partial(TEXT_FORMATS[suffix], snapshot), 9)
+    return best_seconds(partial(picture_bytes, snapshot, Size.usual(1, suffix), suffix), 2)
+
+
+def rows(peer):
+    for suffix in (*PICTURE_SUFFIXES, *TEXT_FORMATS):
+        name = f"export {suffix}, {MANY:,} rows against 12 × {FEW:,}"
+        yield row(name, _seconds(suffix, MANY), 12 * _seconds(suffix, FEW), 1)

@@ -1,0 +1,76 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from logitlab.data.reading import read_table
+from logitlab.data.source import from_table
+from logitlab.errors import InputError
+from logitlab.experiment import edits
+from logitlab.export.snapshot import Snapshot
+from logitlab.export.table import table_bytes
+from tests.export.scenes import edited, odd_names, own_points, renamed, typed
+from tests.references import reference_model
+
+
+def rows_of(snapshot):
+    return list(csv.reader(io.StringIO(table_bytes(snapshot).decode("utf-8-sig"))))
+
+
+def test_columns_and_numbers_are_scikit_learns():
+    snapshot = typed("iris --test-size 0.25 --degree 2")
+    data, split = snapshot.experiment.data, snapshot.experiment.split
+    header, *rows = rows_of(snapshot)
+    cells = np.array(rows)
+    model = reference_model(snapshot.experiment.settings, 3).fit(
+        data.points[split.train], data.labels[split.train]
+    )
+    assert header == [
+        *data.features,
+        "species",
+        "split",
+        "prediction",
+        *(f"P({name})" for name in data.classes),
+    ]
+    assert set(np.flatnonzero(cells[:, 3] == "test")) == set(split.test)
+    assert cells[:, 4].tolist() == [data.classes[k] for k in model.predict(data.points)]
+    assert cells[:, 5:].astype(float) == pytest.approx(model.predict_proba(data.points), abs=1e-7)
+
+
+@pytest.mark.parametrize(
+    "experiment",
+    [
+        odd_names(),
+        odd_names(multiclass="ovo"),
+        typed("iris --classes virginica,setosa --features 4,2,1").experiment,
+        edited(own_points(5_000, features=1, share=0.2, model="knn")),
+        renamed(own_points(), ("split", "class"), ("1", "-1")),
+        renamed(own_points(), ("prediction", "a, b; c"), ("'=x", "it's +1")),
+        renamed(own_points(), ("1", "2"), ("+a", "@b")),
+    ],
+)
+def test_it_opens_again_as_it_was(tmp_path, experiment):
+    (tmp_path / "points.csv").write_bytes(table_bytes(Snapshot(experiment)))
+    data = from_table("points.csv", read_table(tmp_path / "points.csv")).data
+    assert (data.features, data.classes) == (experiment.data.features, experiment.data.classes)
+    assert data == experiment.data
+
+
+def test_no_text_starts_like_a_formula():
+    cells = {cell for row in rows_of(Snapshot(odd_names())) for cell in row}
+    assert {"'=1+1", "'=키 <b>x</b>", "-1"} <= cells
+    np.array([cell for cell in cells if cell.startswith(tuple("=+-@"))], dtype=float)  # they are all numbers
+
+
+def test_points_without_a_model_have_no_predictions():
+    experiment = edits.relabel(np.arange(90), 0).apply(own_points())
+    assert {tuple(row[2:]) for row in rows_of(Snapshot(experiment))[1:]} == {("A", "train", "", "", "")}
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"), [(edits.clear(), "no points"), (edits.rename_class(0, "NA"), "missing value")]
+)
+def test_refusals(edit, words):
+    with pytest.raises(InputError, match=words):
+        table_bytes(Snapshot(edit.apply(own_points())))
