@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from logitlab.ui.theme import SMALL, theme
 
+_MOST_MARKED = 12  # lines. Marking most of a script would point at nothing
 _TOKENS = re.compile(
-    r"""(?P<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?P<comment>[#…].*)"""
+    r"""(?P<string>"{3}(?:.*"{3})?|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?P<comment>[#…].*)"""
     rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)|(?P<number>\b\d[\d_.]*(?:e[+-]?\d+)?)"
 )
 
@@ -61,7 +62,7 @@ class CodeView(QPlainTextEdit):
             cursor.setPosition(self._start_of(end), QTextCursor.MoveMode.KeepAnchor)
             cursor.insertText("".join(self._lines[new_start:new_end]))
         changed = [line for *_, start, end in changes for line in range(start, end)] if old else []
-        self.setExtraSelections([self._marked(line) for line in changed])
+        self.setExtraSelections([self._marked(line) for line in changed if len(changed) <= _MOST_MARKED])
         if not old:
             self.moveCursor(QTextCursor.MoveOperation.Start)
         # The summary on the first line and the imports only echo the change that matters.
