@@ -1,6 +1,7 @@
 """The `logitlab` command: a thin second door to the code behind the window."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -29,5 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"logitlab: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:  # as into `head`. Python would complain again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except KeyboardInterrupt:
         return 130

@@ -12,7 +12,7 @@ def main(arguments: list[str]) -> int:
     parser = Parser(
         "logitlab",
         "Open the LogitLab window.",
-        "`logitlab fit` prints a fit and `logitlab export` writes a file, without a window. Both take --help.",
+        "Without a window, `logitlab fit` prints a fit and `logitlab export` writes a file.",
     )
     parser.add_argument("source", nargs="?", metavar="SOURCE", help=SOURCE_HELP)
     parser.add_argument("--lesson", metavar="NAME", help=f"a lesson file, or one of: {', '.join(course())}")

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 from html import escape
-from math import ceil, floor
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
@@ -14,7 +13,7 @@ from logitlab.learn.multiclass import Softmax
 from logitlab.limits import MAX_CLASSES
 from logitlab.training.equation import equation
 from logitlab.training.picture import Picture, has_target
-from logitlab.training.uncertainty import accuracy_interval
+from logitlab.training.uncertainty import interval_in_words
 from logitlab.ui.canvas.markers import paint_marker
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, HEADING, LARGE, Theme, theme
@@ -28,7 +27,7 @@ _AS_ZEROS = str.maketrans("123456789−", "000000000+")
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _TIP = (
     "The share of points that the model gets right, its mean log loss, and its equation in the data’s units. "
-    "In brackets is the range that the accuracy on new points has at 95% confidence."
+    "Beside “test” is the range that the accuracy on new points has at 95% confidence."
 )
 
 
@@ -51,8 +50,7 @@ def likely_range(picture: Picture) -> str:
     """Of the accuracy on new points, at 95%: a few test points decide little."""
     if picture.frame.test_accuracy is None:
         return ""
-    low, high = accuracy_interval(picture.frame.test_accuracy, len(picture.run.split.test))
-    return f"({floor(100 * low)}–{ceil(100 * high - 1e-9)})"
+    return interval_in_words(picture.frame.test_accuracy, len(picture.run.split.test))
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,52 @@
+"""What `logitlab` hands to the window."""
+
+import pytest
+
+from logitlab import __version__
+from logitlab.cli import main
+from logitlab.lessons.course import course
+
+
+@pytest.fixture
+def launch(open_window, monkeypatch):
+    """Runs the command, with a driven window in place of the event loop."""
+
+    def run(*arguments):
+        opened = []
+
+        def run_window(experiment, playhead, begin):
+            opened.append(open_window(experiment, playhead))
+            begin(opened[0].window)
+            opened[0].settle()
+            return 0
+
+        monkeypatch.setattr("logitlab.ui.app.run_window", run_window)
+        assert main(arguments) == 0
+        return opened[0]
+
+    return run
+
+
+def test_the_window_opens_on_the_source_and_the_options(launch):
+    user = launch("iris", "--features", "3,4", "--degree", "2", "--optimizer", "gd", "--steps", "25")
+    assert user.experiment.data.features == ("petal length", "petal width")
+    assert user.find("degree").entry.text() == "2" and user.frame.step == 25
+
+
+@pytest.mark.parametrize("wanted", ["descent", "3", str(course()["descent"])])
+def test_a_lesson_opens_by_name_number_or_path(launch, wanted):
+    user = launch("--lesson", wanted)
+    assert user.session.store is not user.session.own_store
+    assert user.experiment.source.built_in == "halfplane"
+
+
+def test_an_unknown_lesson_is_refused_with_those_that_exist(capsys):
+    assert main(["--lesson", "calculus"]) == 2
+    message = capsys.readouterr().err
+    assert "calculus" in message and all(name in message for name in course())
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"LogitLab {__version__}\n"
