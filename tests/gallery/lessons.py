@@ -53,10 +53,19 @@ def editor(user):
     user.command("panel-sigmoid")
 
 
+def numbers_menu(user):
+    editor(user)
+    user.settle()
+    insert = user.find("editor-number")
+    insert.menu().popup(insert.mapToGlobal(insert.rect().bottomLeft()))
+
+
 SCENES = {
     **{f"lesson-{name}": partial(moment, name) for name in MOMENTS},
     "lesson-off-script": off_script,
     "lesson-solved": solved,
     "lesson-editor": editor,
+    "lesson-editor-numbers": numbers_menu,
+    "lesson-menu": lambda user: user.press("door:Lessons"),
     "lesson-editor-empty": lambda user: user.command("lesson-write"),
 }

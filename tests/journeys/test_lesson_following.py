@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from logitlab.lessons.lesson import Page
 from logitlab.lessons.text import ABSENT
 from logitlab.ui.lessons.menu import open_lesson
+from logitlab.ui.window import Window
 from tests.driver import LEFT, pause, wait_until
 from tests.lessons.classroom import begin, click_on, said, settle, tutor_of
 
@@ -194,6 +195,14 @@ def test_the_manuals_example_is_a_lesson_that_can_be_solved(user, tmp_path):
     user.set("degree", 3)
     settle(user)
     assert said(user) == "Degree 3 does it, with 9 terms."
+
+
+def test_a_lesson_can_be_asked_for_before_the_window_is_shown(open_window, monkeypatch):
+    show = Window.show
+    monkeypatch.setattr(Window, "show", lambda window: (open_lesson(window, "loss"), show(window)))
+    user = open_window()
+    settle(user)
+    assert "each gets 92% of the points" in said(user)
 
 
 def test_a_hushed_notice_can_still_be_asked_for(user):

@@ -178,6 +178,17 @@ def test_saving_or_discarding_lets_the_window_close(open_window, tmp_path, draft
     assert load(tmp_path / "kept.logitlesson").steps[0].title == "Kept"
 
 
+def test_the_draft_and_the_users_own_work_are_each_asked_about_once(user):
+    user.click(2, -2)
+    user.command("lesson-write")
+    add(user, "Dropped")
+    user.window.close()
+    answer(user, Button.Discard)
+    assert user.window.isVisible() and not user.shows("lesson-editor")
+    answer(user, Button.Discard)
+    assert not user.window.isVisible()
+
+
 def test_a_draft_outlives_a_crash(open_window, drafts):
     first = open_window()
     first.command("lesson-write")

@@ -10,26 +10,17 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_PROMPT, MAX_TEXT, MAX_TITLE, Scene, Step
-from logitlab.lessons.quantities import QUANTITIES
 from logitlab.lessons.text import Blank
-from logitlab.ui.controls.settings import CONTROLS
 from logitlab.ui.lessons.author import Author
+from logitlab.ui.lessons.editor_menus import list_numbers, list_options
 from logitlab.ui.lessons.loan import present_scene
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, Card, button, column, describe, heading, holding, label, literal, row
+from logitlab.ui.widgets import STRETCH, Card, button, column, describe, heading, holding, label, row
 
 if TYPE_CHECKING:
     from logitlab.ui.window import Window
 
-_CONTROL_TITLES = {
-    "timeline": "Timeline",
-    "tools": "Point tools",
-    "classes": "Classes",
-    "split": "Test split",
-    "recipe": "Size and noise",
-    **{name: control.name[0].upper() + control.name[1:] for name, control in CONTROLS.items()},
-}
 _INVITATION = (
     "Set up the window as the class should see it: the data, the model, the step of the descent and the "
     "open view. Then press Add step, and type what you want to say."
@@ -226,7 +217,10 @@ class LessonEditor(Card):
             "number", "Insert number", "Put a live number in the text.", self._list_numbers
         )
         options = self._menu_button(
-            "options", "Options", "Choose the step’s controls in Present, or let it play.", self._list_options
+            "options",
+            "Options",
+            "Choose the step’s controls in Present, or let it play.",
+            partial(list_options, author=self._author),
         )
         title = self._step_line("title", "The step’s title", MAX_TITLE)
         return holding(
@@ -243,43 +237,13 @@ class LessonEditor(Card):
         return made
 
     def _list_numbers(self, menu: QMenu) -> None:
-        """Those that the active model has just now, each with its value."""
         slot = self._session.experiment.active
-        shown = self._tutor.shown()[slot]
-        for name, quantity in QUANTITIES.items():
-            value = "" if quantity.slow or not shown else quantity.value(shown)
-            if value is not None:
-                text = f"{quantity.title}\t{'' if value == '' else quantity.write(value)}"
-                menu.addAction(literal(text)).triggered.connect(partial(self._insert, Blank(name, slot)))
+        list_numbers(menu, self._tutor.shown()[slot], slot, self._insert)
 
-    def _insert(self, blank: Blank, *_: object) -> None:
+    def _insert(self, blank: Blank) -> None:
         field = self._typing_in if self._typing_in.isEnabled() else self.text
         field.insert(str(blank)) if isinstance(field, QLineEdit) else field.insertPlainText(str(blank))
         field.setFocus()
-
-    def _list_options(self, menu: QMenu) -> None:
-        step = self._author.step
-        assert step is not None
-        scene = step.scene
-
-        def option(text: str, checked: bool, changed: Scene) -> None:
-            action = menu.addAction(text)
-            action.setCheckable(True)
-            action.setChecked(checked)
-            action.triggered.connect(lambda: self._author.change_step(scene=changed))
-
-        plays = scene.show == "play"
-        option(
-            "Play the descent when the step opens", plays, replace(scene, show="best" if plays else "play")
-        )
-        option("Keep notices off the canvas", scene.quiet, replace(scene, quiet=not scene.quiet))
-        menu.addSeparator()
-        menu.addAction("Controls to show in Present").setEnabled(False)
-        for name, title in _CONTROL_TITLES.items():
-            if name not in CONTROLS or CONTROLS[name].matters(scene.experiment) or name in scene.controls:
-                toggled = set(scene.controls) ^ {name}
-                controls = tuple(each for each in _CONTROL_TITLES if each in toggled)
-                option(title, name in scene.controls, replace(scene, controls=controls))
 
     def _present(self) -> Scene:
         """A step that plays goes on doing so, wherever its descent has got to."""

@@ -48,7 +48,8 @@ def install(window: "Window") -> None:
     menu.aboutToShow.connect(on_show)
     window.doors.append(menu)
     window.banners.append(partial(Banner, window, tutor, author))
-    window.close_guards.append(author.may_close_window)
+    # First, or the question about the user's own work would be asked both before it and after it.
+    window.close_guards.insert(0, author.may_close_window)
 
 
 def _list_course(window: "Window", menu: QMenu, before: QAction) -> None:
