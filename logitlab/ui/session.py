@@ -32,6 +32,7 @@ class Desk:
     marked: tuple[int, ...] = ()  # rows of the data that stand out on the canvas
     panel: str | None = None  # the view that is open beside the canvas
     controls: tuple[str, ...] | None = None  # those that a lesson's step names; None outside a lesson
+    quiet: bool = False  # whether notices wait to be asked for, since they would spoil a lesson's question
     overlays: tuple[Overlay, ...] = ()
     message: Notice | None = None  # an answer to the last thing that the user did
 

@@ -95,9 +95,9 @@ class Window(QMainWindow):
             delete(contents)
 
     def _timeline_matters(self) -> bool:
-        """A lesson needs its room, unless the step is about the descent."""
-        named = self.session.desk.controls
-        return named is None or "timeline" in named or self.session.player.playhead.step is not None
+        """A lesson needs its room, unless the step names it or a descent is under way."""
+        named, playhead = self.session.desk.controls, self.session.player.playhead
+        return named is None or "timeline" in named or bool(playhead.step or playhead.playing)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not all(may_close() for may_close in self.close_guards):

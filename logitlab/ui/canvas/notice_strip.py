@@ -51,15 +51,17 @@ class NoticeStrip(QFrame):
         """The notice to show, as text since remedies do not compare, and how many more are waiting."""
         notices = self._session.notices()
         self._closed &= {notice.code for notice in notices}
-        open_ones = [
-            n for n in notices if n.code not in self._closed and (n.level != "remark" or self._asked_for)
-        ]
+        open_ones = [each for each in notices if each.code not in self._closed and not self._waits(each)]
         self.notice = notice = next(iter(open_ones), None)
         self._asked_for &= notice is not None
         wording = (
             (notice.text, notice.remedy.label if notice.remedy else "", notice.level) if notice else None
         )
         return wording, len(notices) - (notice is not None)
+
+    def _waits(self, notice: Notice) -> bool:
+        is_hushed = self._session.desk.quiet and notice.code != "message"
+        return (is_hushed or notice.level == "remark") and not self._asked_for
 
     def _show(self, shown: tuple[tuple[str, str, str] | None, int]) -> None:
         wording, waiting = shown

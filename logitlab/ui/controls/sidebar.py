@@ -28,6 +28,13 @@ class SettingsCard(Card):
         controls = [setting_control(session, field) for field in usual]
         self.rows = column(row(heading(title), STRETCH, self.more), *controls, margins=(12, 6, 12, 10))
         self.setLayout(self.rows)
+        session.watch(
+            self, lambda: bool(set(rare) & set(session.desk.controls or ())), self._unfold_for_lesson
+        )
+
+    def _unfold_for_lesson(self, named: bool) -> None:
+        if named == (self._rare is None or self._rare.isHidden()):
+            self._toggle()
 
     def _toggle(self) -> None:
         opening = self._rare is None or self._rare.isHidden()

@@ -100,7 +100,11 @@ class Timeline(Card):
 
     def _why_no_curve(self) -> str:
         session = self._session
-        if session.player.can_play and session.player.playhead.step is None and not session.live.previews:
+        if (
+            session.player.can_play
+            and session.player.playhead.step is None
+            and not any(model.previews for model in session.models)
+        ):
             return "Press Train to run the descent. Its loss at each step will show here."
         if session.player.can_play or (session.live.run is None and not session.live.stopped):
             return ""

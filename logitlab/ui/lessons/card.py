@@ -64,21 +64,6 @@ class LessonCard(Card):
         watch(lambda: (tutor.values, not tutor.on_script), lambda shown: self.prose.show_values(*shown))
         watch(lambda: (tutor.lesson, tutor.page, tutor.answered), lambda shown: self._show_page(*shown))
         watch(lambda: (tutor.on_script, tutor.solved), lambda shown: self._show_verdict(*shown))
-        self._session, self._strip = window.session, window.canvas_card.strip
-        self._asked_on: Page | None = None
-        self._strip.notes.pressed.connect(self._on_notes)
-        self._session.changed.connect(self._hush)
-
-    def _on_notes(self) -> None:
-        self._asked_on = self._tutor.page
-
-    def _hush(self) -> None:
-        """A quiet scene closes each notice as it comes up, until they are asked for."""
-        tutor, notice = self._tutor, self._strip.notice
-        if not (notice and tutor.lesson and tutor.on_script) or tutor.page == self._asked_on:
-            return
-        if notice.code != "message" and tutor.step.scene_at(tutor.page.answered).quiet:
-            self._strip.dismiss.click()
 
     def _show_page(self, lesson: Lesson, page: Page, answered: bool) -> None:
         tutor, step = self._tutor, lesson.steps[page.step]

@@ -25,7 +25,12 @@ class Loan:
         session.use_store(self._store, self._playhead)
         label = min(desk.label, len(session.experiment.data.classes) - 1)
         session.choose(
-            tool=desk.tool, label=label, panel=desk.panel, controls=desk.controls, marked=desk.marked
+            tool=desk.tool,
+            label=label,
+            panel=desk.panel,
+            controls=desk.controls,
+            quiet=desk.quiet,
+            marked=desk.marked,
         )
 
 

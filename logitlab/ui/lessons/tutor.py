@@ -103,7 +103,7 @@ class Tutor(QObject):
         store = Store(scene.experiment)
         show_scene(self._window, scene, store)
         self._store = store
-        self._session.choose(controls=known_controls(scene))
+        self._session.choose(controls=known_controls(scene), quiet=scene.quiet)
         self.changed.emit()
 
     def back_to_script(self) -> None:
@@ -145,6 +145,7 @@ class Tutor(QObject):
             on_script &= session.desk.marked[:1] == step.scene_at(self.page.answered).marked[:1]
         if on_script != self.on_script:
             self.on_script, self.solved = on_script, False
+            session.choose(quiet=on_script and step.scene_at(self.page.answered).quiet)
             self.changed.emit()
         caught_up = all(_caught_up(model, playhead.step) for model in session.models)
         self._arrived |= caught_up  # until then, the numbers would be the last step's
