@@ -10,7 +10,7 @@ from logitlab.data.reading import read_table
 from logitlab.data.source import from_table
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import read_saved, write_saved
-from tests.benchmarks.measure import best_seconds, row
+from tests.benchmarks.measure import amount, best_seconds, row
 
 ALLOWED = 12
 
@@ -49,5 +49,4 @@ def rows(peer):
     for name, (seconds, size) in large.items():
         title = f"{name}, 1,000,000 rows against {ALLOWED} × 100,000"
         yield row(title, seconds, ALLOWED * small[name][0], 1)
-        # `row` multiplies by a thousand, which makes megabytes of these.
-        yield row(f"{title}: peak MB", size / 1e9, ALLOWED * small[name][1] / 1e9, 1)
+        yield amount(f"{title}: peak MB", size / 1e6, ALLOWED * small[name][1] / 1e6, 1)

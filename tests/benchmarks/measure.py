@@ -22,3 +22,8 @@ def row(name, ours_seconds, peer_seconds, target):
         "ratio": round(peer_seconds / ours_seconds, 2),
         "target": target,
     }
+
+
+def amount(name, ours, peer, target):
+    """A row in another unit, which its name gives."""
+    return row(name, ours / 1000, peer / 1000, target)
