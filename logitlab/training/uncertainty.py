@@ -1,8 +1,6 @@
 """How far an accuracy that was measured on a few rows can be trusted."""
 
-from math import sqrt
-
-from logitlab.wording import percent
+from math import ceil, floor, sqrt
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
@@ -18,8 +16,7 @@ def accuracy_interval(share: float, rows: int) -> tuple[float, float]:
 
 
 def interval_in_words(share: float, rows: int) -> str:
-    """Such as "81–97%", with tenths only where whole percents would say too little."""
+    """Such as "81–97%", rounded outwards, with tenths only where whole percents would say too little."""
     low, high = accuracy_interval(share, rows)
-    if high - low < 0.04:
-        return f"{percent(low).removesuffix('%')}–{percent(high)}"
-    return f"{100 * low:.0f}–{high:.0%}"
+    parts = 10 if high - low < 0.04 else 1
+    return f"{floor(100 * parts * low) / parts:g}–{ceil(100 * parts * high) / parts:g}%"

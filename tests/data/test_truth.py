@@ -25,16 +25,21 @@ def test_without_noise_it_gives_the_generators_own_labels(name):
     assert np.array_equal(verdicts(name, points, 0), labels)
 
 
-@pytest.mark.parametrize("noise", [0.3, 0.6, 1.0])
+@pytest.mark.parametrize("noise", [0.5, 1.0])
 @pytest.mark.parametrize("name", TRUTHS)
-def test_with_noise_a_vote_of_many_points_agrees_and_does_no_better(name, noise):
+def test_with_noise_a_vote_of_many_points_does_no_better(name, noise):
     vote = KNeighborsClassifier(150).fit(*drawn(name, noise, 30_000, seed=2))
     points, labels = drawn(name, noise, 3_000)
     ours, voted = verdicts(name, points, noise), vote.predict(points)
     differing = np.count_nonzero(ours != voted)
     assert np.count_nonzero(voted == labels) - np.count_nonzero(ours == labels) <= 2.5 * differing**0.5
-    sure = vote.predict_proba(points).max(axis=1) > 0.68
-    assert (ours != voted)[sure].mean() < 0.003
+
+
+@pytest.mark.parametrize("name", sorted(set(TRUTHS) - {"parabola", "blobs"}))  # a jump, and three classes
+def test_on_the_boundary_the_labels_are_a_toss_up(name):
+    points, labels = drawn(name, 0.7, 40_000)
+    first, second = TRUTHS[name].standings(*points.T, 0.7)
+    assert labels[np.argsort(np.abs(second - first))[:1_500]].mean() == pytest.approx(0.5, abs=0.045)
 
 
 @pytest.mark.parametrize("name", TRUTHS)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QApplication
 
 from tests.gallery.basics import four_features, one_feature, ten_classes
+from tests.gallery.projector import dark, presenting
 
 
 def prepared(user, data=None, test=True, **settings):
@@ -74,6 +75,11 @@ SCENES = {
     "compare-four-truth": four("panel-truth", "disagreement"),
     "compare-three-resample": scene("compare-overfit", "panel-resample", data="noisy-curve"),
     "compare-swapped-data": scene("compare-ovr-ovo", test=False),
+    "compare-dark": dark(scene("compare-l1-l2", "panel-path", "true-boundary", data="parabola")),
+    "compare-present": presenting(four()),
+    "compare-larger-text": scene(
+        "compare-overfit", "panel-complexity", "larger", "larger", data="noisy-curve"
+    ),
     "compare-menu": lambda user: user.press("door:Compare"),
     "compare-line-curve": scene("compare-line-curve", data="xor", test=False),
     "compare-overfit": scene("compare-overfit", "true-boundary", data="spirals"),

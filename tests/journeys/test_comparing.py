@@ -46,7 +46,7 @@ def test_data_that_was_swapped_in_is_announced_and_undone_in_one_step(user):
 
 
 def test_a_click_or_a_key_chooses_the_model_that_the_controls_edit(user):
-    user.key("Ctrl+M")
+    user.key("Ctrl+D")
     user.set("degree", 3)
     assert [(h.title, h.active) for h in headers(user)] == [("Degree 1", False), ("Degree 3", True)]
     user.press("model-0")

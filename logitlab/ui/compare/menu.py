@@ -85,7 +85,7 @@ def _arranging(session: Session) -> list[Command]:
             "add-model",
             "Add a model",
             lambda: session.apply(add_model()),
-            ("Ctrl+M",),
+            ("Ctrl+D",),
             "Put a copy of this model beside it, to change as you like.",
             enabled=lambda: count() < MAX_MODELS,
         ),

@@ -20,7 +20,7 @@ from logitlab.ui.panels.inside.classifier_choice import ClassifierChoice
 from logitlab.ui.panels.inside.figure import faded
 from logitlab.ui.plots import pen
 from logitlab.ui.session import Session
-from logitlab.ui.theme import BODY, theme
+from logitlab.ui.theme import BODY, SMALL, theme
 from logitlab.ui.widgets import column
 from logitlab.wording import counted, number
 
@@ -89,12 +89,11 @@ class PathChart(Chart):
         x = self.paint_marker(painter, rect, log10(self._C), f"C = {number(self._C)}")
         if self.stale or not self.named or abs(x - self.at(log10(self._C), 0).x()) > 2:
             return
-        painter.setFont(style.font(BODY + 1))
+        painter.setFont(style.font(BODY + 1 if max(map(len, self.named)) < 12 else SMALL))
         metrics, height = painter.fontMetrics(), style.px(20)
         order = sorted(self.named, key=self.named.__getitem__, reverse=True)
-        texts = [
-            metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, int(rect.width() * 0.42)) for name in order
-        ]
+        room = int(max(x, rect.width() - x)) - style.px(26)
+        texts = [metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room) for name in order]
         # The names leave the side of the strong penalty clear, where terms drop out, if they can.
         side = 1 if rect.width() - x > max(map(metrics.horizontalAdvance, texts)) + style.px(26) else -1
         ys = [self.at(0, asinh(self.named[name] / self._unit)).y() for name in order]
@@ -123,7 +122,7 @@ def _spread(ys: list[float], gap: float, top: float, bottom: float) -> list[floa
 
 class PathPanel(AnalysisPanel):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session, caption_lines=2)
         self.stream: Stream[Stop] = self.new_stream()
         self._classifier = ClassifierChoice()
         self._classifier.chosen.connect(self.invalidate)

@@ -11,7 +11,6 @@ from logitlab.arrays import Floats
 from logitlab.training.analyses.curves import Metric, Point, values_of
 from logitlab.training.uncertainty import interval_in_words
 from logitlab.ui.canvas.axes import ticks
-from logitlab.ui.controls.inputs import Segments
 from logitlab.ui.panels.analyses.chart import Chart, Scale, accuracy_scale, line, log_marks, paint_dot
 from logitlab.ui.panels.analyses.key import Entry
 from logitlab.ui.panels.inside.figure import faded
@@ -20,17 +19,6 @@ from logitlab.ui.theme import theme
 from logitlab.wording import number, percent, steady
 
 _HIGHEST_LOSS = 2.5  # an overfitted model's loss has no bound, and would flatten the rest
-
-
-def metric_choice() -> Segments:
-    choice = Segments(
-        {
-            "accuracy": ("Accuracy", "Score by the share of points that the model gets right."),
-            "loss": ("Loss", "Score by the mean log loss, which also counts how sure the model is."),
-        }
-    )
-    choice.setObjectName("metric")
-    return choice
 
 
 def written(score: float, metric: Metric) -> str:
@@ -107,11 +95,12 @@ class ScoreChart(Chart):
             band = np.concatenate([mean - spread, (mean + spread)[::-1]]).clip(0, top)
             self.add_shape(line(xs + xs[::-1], band), fill=faded(colour, 0.13))
             self.add_shape(line(xs, mean.clip(max=top)), pen(colour, 2.2 if name[0] == "c" else 1.4))
+        for_tag = theme().px(26) / max(self.height() - theme().px(80), theme().px(100))
         if metric == "accuracy":
-            up = accuracy_scale(lowest, room_above=0.14)
+            up = accuracy_scale(lowest, room_above=for_tag)
         else:
             highest = max(min(highest, _HIGHEST_LOSS), 1e-3)
-            up = Scale(0, 1.1 * highest, dict(ticks(0, highest, 6)), "loss")
+            up = Scale(0, (1 + for_tag) * highest, dict(ticks(0, highest, 6)), "loss")
         low, high = values[0], values[-1]
         whole = [value for value in values if value == 1 or not value % (5 if high > 10 else 1)]
         across = log_marks(low, high, number) if self._logarithmic else {v: number(v) for v in whole}
