@@ -13,8 +13,10 @@ from logitlab.data.split import Split
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import edit
+from logitlab.experiment.settings import Settings
 from logitlab.experiment.view import Bounds, View, home
-from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS
+from logitlab.learn.terms import term_count
+from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
 from logitlab.wording import MINUS, number
 
 _MOST_ZOOM = 1e4  # in or out, from the view that fits the data
@@ -172,8 +174,20 @@ def resplit(experiment: Experiment, share: float | None = None, seed: int | None
 def change_settings(experiment: Experiment, /, **changes: Any) -> Experiment:
     """Of the active model."""
     models = list(experiment.models)
-    models[experiment.active] = replace(experiment.settings, **changes)
+    settings = replace(experiment.settings, **changes)
+    if "start" not in changes:
+        settings = _with_start_for_degree(settings, experiment.settings.degree, len(experiment.data.features))
+    models[experiment.active] = settings
     return replace(experiment, models=tuple(models))
+
+
+def _with_start_for_degree(settings: Settings, old_degree: int, feature_count: int) -> Settings:
+    """Typed starting weights stay with their terms, and new terms start at zero."""
+    old, new = (term_count(feature_count, degree) + 1 for degree in (old_degree, settings.degree))
+    if not isinstance(settings.start, tuple) or len(settings.start) % old or new > MAX_TERMS + 1:
+        return settings
+    rows = np.pad(np.reshape(settings.start, (-1, old)), ((0, 0), (0, new)))[:, :new]
+    return replace(settings, start=tuple(rows.ravel().tolist()))
 
 
 @edit("Change view")

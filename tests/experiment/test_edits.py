@@ -100,3 +100,10 @@ def test_a_view_that_cannot_be_drawn_is_ignored_and_home_returns(clouds):
     panned = edits.change_view(bounds=Bounds(0, 1, 0, 1)).apply(clouds)
     assert panned != clouds
     assert edits.go_home().apply(panned) == clouds
+
+
+def test_typed_starting_weights_follow_a_change_of_degree():
+    line = edits.change_settings(start=(1.0, 2.0, 3.0)).apply(Experiment.opening())
+    curve = edits.change_settings(degree=2).apply(line)
+    assert curve.settings.start == (1, 2, 3, 0, 0, 0)
+    assert edits.change_settings(degree=1).apply(curve) == line
