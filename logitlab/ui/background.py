@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -71,7 +72,8 @@ class Background(QObject):
                 job.error = error
             job.seconds = time.perf_counter() - job.began
             if not job.ticket.cancelled:
-                self._finished.emit()
+                with suppress(RuntimeError):  # the owner may have been destroyed just now
+                    self._finished.emit()
             job.finished.set()
 
         self._worker.submit(attempt, job.ticket)

@@ -1,7 +1,7 @@
 """The widget that shows one model over the points."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -24,7 +24,7 @@ class Canvas(QWidget):
         super().__init__()
         self.session, self.slot, self.live = session, slot, session.models[slot]
         self.plane = plane_within(QRectF(self.rect()), session.experiment, theme())
-        self._painted = False
+        self._painted, self._pixel_ratio = False, 1.0
         self.setObjectName("canvas")
         self.setAccessibleName("Canvas: the points and the decision boundary")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -54,6 +54,8 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         stage, overlays = self.stage(), self.session.desk.overlays
+        if self._pixel_ratio != self.devicePixelRatioF():  # the window went to another screen
+            QTimer.singleShot(0, self, self._lay_out)
         with QPainter(self) as painter:
             if not self.plane.rect.contains(QRectF(event.rect())):
                 painter.fillRect(self.rect(), QColor(stage.theme.card))
@@ -101,8 +103,9 @@ class Canvas(QWidget):
 
     def _lay_out(self, *_: object) -> None:
         self.plane = plane_within(QRectF(self.rect()), self.session.experiment, theme())
+        self._pixel_ratio = self.devicePixelRatioF()
         if self.testAttribute(Qt.WidgetAttribute.WA_Resized):
-            size = (self.plane.rect.size() * self.devicePixelRatioF()).toSize()
+            size = (self.plane.rect.size() * self._pixel_ratio).toSize()
             self.live.set_size((size.width(), size.height()))
         self.update()
 
