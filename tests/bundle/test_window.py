@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from logitlab.lessons.course import course
 from logitlab.ui.theme import LIGHT
 from tests.bundle.outside import WHOLE_WINDOW, pixels_of, share_changed
 from tests.driver import pause
@@ -48,6 +49,14 @@ def test_it_looks_as_it_does_from_source(app, user, source):
     with app.open(source) as window:
         window.wait_for_boundary()
         window.wait_until(lambda: share_changed(expected, window.look(WHOLE_WINDOW)) < 0.002, "the same look")
+        window.quit()
+
+
+def test_a_lesson_opens(app):
+    assert all(name in "".join(app.run("--help").stdout.split()) for name in course())
+    with app.open("--lesson", "polynomial") as window:
+        window.wait_for_boundary()
+        window.look_when_still(WHOLE_WINDOW)
         window.quit()
 
 
