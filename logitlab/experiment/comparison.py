@@ -159,7 +159,6 @@ class Comparison:
         change = edits.load(built_in(self.stand_in))
         if self.lacks(change.apply(experiment)):
             change = change.then(edits.resplit(share=0.25))
-        change = change.then(edits.change_view(show_disagreement=experiment.view.show_disagreement))
         comparing = compare(self.models(change.apply(experiment)))
         return replace(change.then(comparing), label=comparing.label)
 

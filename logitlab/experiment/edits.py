@@ -14,7 +14,7 @@ from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import edit
 from logitlab.experiment.settings import Settings
-from logitlab.experiment.view import Bounds, View, home
+from logitlab.experiment.view import Bounds, home
 from logitlab.learn.terms import term_count
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
 from logitlab.wording import MINUS, number
@@ -26,7 +26,7 @@ _MOST_ZOOM = 1e4  # in or out, from the view that fits the data
 def load(experiment: Experiment, loaded: Loaded) -> Experiment:
     """New data under the same models, test share and split seed."""
     split = Split.draw(len(loaded.data), experiment.split.share, experiment.split.seed)
-    view = replace(View.of(loaded.data), ring_mistakes=experiment.view.ring_mistakes)
+    view = experiment.view.for_data(loaded.data)
     return replace(experiment, source=loaded.source, data=loaded.data, split=split, view=view)
 
 
@@ -159,8 +159,7 @@ def drop_feature(experiment: Experiment, feature: int) -> Experiment:
 
 
 def _with_features(experiment: Experiment, data: Dataset) -> Experiment:
-    view = replace(View.of(data), ring_mistakes=experiment.view.ring_mistakes)
-    return replace(_with_points(experiment, data), view=view)
+    return replace(_with_points(experiment, data), view=experiment.view.for_data(data))
 
 
 @edit("Change test split")
@@ -175,7 +174,7 @@ def change_settings(experiment: Experiment, /, **changes: Any) -> Experiment:
     """Of the active model."""
     models = list(experiment.models)
     settings = replace(experiment.settings, **changes)
-    if "start" not in changes:
+    if "degree" in changes and "start" not in changes:
         settings = _with_start_for_degree(settings, experiment.settings.degree, len(experiment.data.features))
     models[experiment.active] = settings
     return replace(experiment, models=tuple(models))
@@ -183,8 +182,10 @@ def change_settings(experiment: Experiment, /, **changes: Any) -> Experiment:
 
 def _with_start_for_degree(settings: Settings, old_degree: int, feature_count: int) -> Settings:
     """Typed starting weights stay with their terms, and new terms start at zero."""
+    if not isinstance(settings.start, tuple):
+        return settings
     old, new = (term_count(feature_count, degree) + 1 for degree in (old_degree, settings.degree))
-    if not isinstance(settings.start, tuple) or len(settings.start) % old or new > MAX_TERMS + 1:
+    if len(settings.start) % old or new > MAX_TERMS + 1:
         return settings
     rows = np.pad(np.reshape(settings.start, (-1, old)), ((0, 0), (0, new)))[:, :new]
     return replace(settings, start=tuple(rows.ravel().tolist()))

@@ -1,6 +1,6 @@
 """Which plane of the data the canvas shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -45,6 +45,11 @@ class View:
         axes = (0, 1)[: len(data.features)]
         held = data.points.mean(axis=0) if len(data) else np.zeros(len(data.features))
         return cls(axes, tuple(held.tolist()), home(data, axes))
+
+    def for_data(self, data: Dataset) -> Self:
+        """Another plane, with the same things marked on it."""
+        fresh = self.of(data)
+        return replace(self, axes=fresh.axes, held=fresh.held, bounds=fresh.bounds)
 
     def grid(self, width: int, height: int) -> Grid:
         """The centres of the pixels, from the top left."""

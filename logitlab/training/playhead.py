@@ -6,7 +6,7 @@ from typing import Self
 
 RUN_SECONDS = 6.0
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
-# Steps play on a log scale that turns linear below this many, or the first few would stand still for a second.
+# Steps play on a log scale that turns linear below this many, or the first few would each hang on screen.
 _EVEN_STEPS = 20
 
 

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.measure import row
+from tests.benchmarks.measure import amount, row
 from tests.bundle.outside import IN_CANVAS, ROOT, WHOLE_WINDOW, Running, built_archive, grab, shows_boundary
 
 RUNS = 5
@@ -30,10 +30,6 @@ def rows(peer):
             yield amount(f"Memory with scikit-learn loaded, {name} (MiB)", warm_mib, orange["rss_mib"], None)
     if archive := built_archive():
         yield amount("Archive (MB), against its limit", archive.stat().st_size / 1e6, MOST_ARCHIVE_MB, 1)
-
-
-def amount(name, ours, peer, target):
-    return row(name, ours / 1000, peer / 1000, target)  # `row` turns seconds into thousandths
 
 
 def measure_start(program):

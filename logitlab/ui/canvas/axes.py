@@ -57,8 +57,9 @@ def paint_axes(painter: QPainter, outer: QRectF, plane: Plane, experiment: Exper
     metrics, line = QFontMetricsF(painter.font()), theme.px(16)
     across = ticks(left, right, int(rect.width() / theme.px(64)))
     widest = max((metrics.horizontalAdvance(text) for _, text in across), default=0)
-    across = ticks(left, right, int(rect.width() / max(theme.px(64), 1.5 * widest)))
-    up = ticks(bottom, top, min(int(rect.height() / theme.px(40)), 8))
+    most = min(max(rect.width() / theme.px(64), 5), rect.width() / (1.5 * widest + theme.px(12)))
+    across = ticks(left, right, int(most))
+    up = ticks(bottom, top, min(max(int(rect.height() / theme.px(40)), 4), 8))
     if len(experiment.view.axes) == 1:
         up = [(value, text) for value, text in up if -1e-9 <= value <= 1 + 1e-9]
 

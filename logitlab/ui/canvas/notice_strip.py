@@ -41,6 +41,7 @@ class NoticeStrip(QFrame):
         self.notes.hide()
         parent.installEventFilter(self)
         session.watch(self, self._wording, self._show)
+        session.watch(self, lambda: len(session.models), lambda _: self._place())
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -82,7 +83,8 @@ class NoticeStrip(QFrame):
     def _place(self) -> None:
         parent, margin = self.parentWidget(), theme().px(10)
         assert parent is not None
-        room = parent.rect().adjusted(theme().px(52) + margin, margin, -margin, 0)
+        headers = theme().px(26) * (len(self._session.models) > 1)
+        room = parent.rect().adjusted(theme().px(52) + margin, margin + headers, -margin, 0)
         buttons = self.dismiss.sizeHint().width() + (self.remedy.sizeHint().width() + 8) * (
             not self.remedy.isHidden()
         )

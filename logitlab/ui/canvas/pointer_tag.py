@@ -32,6 +32,7 @@ def verdicts(picture: Picture, position: tuple[float, float]) -> list[tuple[int,
 def paint_pointer_tag(painter: QPainter, stage: Stage, position: tuple[float, float]) -> None:
     assert stage.picture is not None
     theme, rect, rows = stage.theme, stage.plane.rect, verdicts(stage.picture, position)
+    rows = rows[:1] if min(rect.width(), rect.height()) < theme.px(250) else rows
     plain, bold = theme.font(BODY), theme.font(BODY, bold=True, even_digits=True)
     metrics, line, pad = QFontMetricsF(plain), theme.px(19), theme.px(8)
     classes = stage.picture.run.data.classes
@@ -44,7 +45,8 @@ def paint_pointer_tag(painter: QPainter, stage: Stage, position: tuple[float, fl
     )
     width = 3 * pad + line + max(map(metrics.horizontalAdvance, names)) + number_width
     tag, at = QRectF(0, 0, width, len(rows) * line + pad), stage.plane.to_point(*position)
-    tag.moveLeft(round(at.x() + 18 if at.x() + 20 + width < rect.right() else at.x() - 18 - width) + 0.5)
+    left = at.x() + 18 if at.x() + 20 + width < rect.right() else at.x() - 18 - width
+    tag.moveLeft(round(max(left, rect.left() + 2)) + 0.5)
     tag.moveTop(
         round(at.y() + 18 if at.y() + 20 + tag.height() < rect.bottom() else at.y() - 18 - tag.height()) + 0.5
     )

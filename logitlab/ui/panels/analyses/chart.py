@@ -51,7 +51,6 @@ class Chart(Plot):
 
     def __init__(self, name: str, tip: str, *, picks: bool = False) -> None:
         super().__init__()
-        self.getPlotItem().ctrlMenu.setParent(self, Qt.WindowType.Popup)  # or it would outlive the plot
         self.left_axis.setWidth(theme().px(58))
         self.getPlotItem().setContentsMargins(0, 6, theme().px(14), 0)
         describe(self, name, tip)
