@@ -4,6 +4,7 @@ from math import floor, isqrt, log10
 
 import numpy as np
 
+from logitlab.colours import CLASS_COLOURS, TINT
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.view import lanes
 from logitlab.export.literals import lines, numbers, texts
@@ -11,10 +12,7 @@ from logitlab.export.script_model import ModelPart
 from logitlab.learn.multiclass import OneVsOne, TwoClasses
 from logitlab.training.run import Run
 
-# The light theme's colours and tint, and matplotlib's nearest to each class's marker.
-COLOURS = "#0072b2 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #5e3c99 #8c8c1e #882255 #596273"
-TINT = 0.36
-_MARKERS = "o^sDvP*pX>"
+_MARKERS = "o^sDvP*pX>"  # matplotlib's nearest to each class's marker
 _GRID_ENTRIES, _GRID_SIDE = 20_000_000, 500
 _FIRST_ASIAN_LETTER = "\u1100"
 _FONTS = """\
@@ -33,7 +31,7 @@ def plot_part(experiment: Experiment, run: Run, model: ModelPart) -> str:
         "# The plot",
         "$" in names and 'plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $',
         is_asian and _FONTS,
-        texts("colours", COLOURS.split()[: len(data.classes)]),
+        texts("colours", CLASS_COLOURS[: len(data.classes)]),
         'plt.figure(layout="constrained")',
         f"left, right, bottom, top = {numbers(bounds)}",
         _grid(experiment, run),

@@ -1,5 +1,8 @@
 """Colours, type and sizes. Widgets ask `theme()` when they are built or painted, and hold no colours."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
@@ -7,8 +10,9 @@ from string import Template
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
+from logitlab.colours import CLASS_COLOURS, TINT
 from logitlab.resources import resource
 
 FONT_FAMILY = "Inter"
@@ -32,21 +36,9 @@ class Theme:
     trouble: str = "#fff6e0"
     trouble_edge: str = "#e8bd58"
     mistake: str = "#c81e3c"
-    # Okabe and Ito's colours for colour-blind viewers, then four more. Marker shapes tell the rest.
-    classes: tuple[str, ...] = (
-        "#0072b2",
-        "#e69f00",
-        "#009e73",
-        "#cc79a7",
-        "#d55e00",
-        "#56b4e9",
-        "#5e3c99",
-        "#8c8c1e",
-        "#882255",
-        "#596273",
-    )
+    classes: tuple[str, ...] = CLASS_COLOURS
     models: tuple[str, ...] = ("#2a5bd0", "#d1345b", "#1b2233", "#12a5a5")  # those that are compared
-    tint: float = 0.36  # how much of a class's colour shades a place that is certainly its own
+    tint: float = TINT
     text_scale: float = 1.0
     mark_scale: float = 1.0  # of markers and lines
 
@@ -98,10 +90,21 @@ DARK = Theme(
     tint=0.3,
 )
 _current = LIGHT
+_borrowed: ContextVar[Theme | None] = ContextVar("theme", default=None)
 
 
 def theme() -> Theme:
-    return _current
+    return _borrowed.get() or _current
+
+
+@contextmanager
+def themed(style: Theme) -> Iterator[None]:
+    """Meanwhile, `theme()` gives this one on this thread."""
+    token = _borrowed.set(style)
+    try:
+        yield
+    finally:
+        _borrowed.reset(token)
 
 
 def apply_theme(application: QApplication, new: Theme) -> None:
@@ -109,6 +112,11 @@ def apply_theme(application: QApplication, new: Theme) -> None:
     _current = new
     load_fonts()
     application.setStyle("Fusion")
+    dress(application, new)
+
+
+def dress(target: QApplication | QWidget, new: Theme) -> None:
+    """The part of a theme that Qt applies by itself."""
     palette, role = QPalette(QColor(new.card), QColor(new.window)), QPalette.ColorRole
     for roles, colour in (
         ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText), new.text),
@@ -120,11 +128,11 @@ def apply_theme(application: QApplication, new: Theme) -> None:
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
-    application.setPalette(palette)
-    application.setFont(new.font())
+    target.setPalette(palette)
+    target.setFont(new.font())
     sizes = {"control": f"{new.px(28)}px", "small": f"{new.px(22)}px"}
     style = Template(resource("style.qss").read_text("utf-8"))
-    application.setStyleSheet(style.substitute(asdict(new), **sizes, icons=resource("icons").as_posix()))
+    target.setStyleSheet(style.substitute(asdict(new), **sizes, icons=resource("icons").as_posix()))
 
 
 @cache

@@ -17,7 +17,6 @@ from logitlab.export import script_plot
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
 from logitlab.training.picture import shares
-from logitlab.ui.theme import LIGHT
 from tests.export.scenes import ODD_CLASSES, ODD_FEATURES, edited, odd_names, own_points, typed
 
 SCHEMES = [(2, "softmax"), (3, "softmax"), (3, "ovr"), (4, "ovo")]
@@ -202,10 +201,6 @@ def test_it_runs_as_a_file_without_a_warning(tmp_path):
 def test_weights_that_cancel_are_owned_up_to():
     assert "rounding can change" in script_text(typed("breast-cancer --degree 12 --penalty none"))
     assert "rounding can change" not in script_text(typed("halfplane --penalty none"))
-
-
-def test_its_colours_are_the_windows():
-    assert (tuple(script_plot.COLOURS.split()), script_plot.TINT) == (LIGHT.classes, LIGHT.tint)
 
 
 def test_there_is_no_script_without_a_model():

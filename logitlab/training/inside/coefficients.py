@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logitlab.arrays import Floats, Ints
+from logitlab.arrays import Floats
 from logitlab.experiment import edits
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
 from logitlab.training.obstacles import Notice, Remedy
 from logitlab.training.run import Frame, Run
-from logitlab.wording import number
+from logitlab.wording import MINUS, number
 
 Z_95 = NormalDist().inv_cdf(0.975)
 
@@ -50,7 +50,7 @@ def exp_text(logarithm: float) -> str:
         return f"exp({number(logarithm, 2)})"
     exponent = floor(logarithm / log(10))
     mantissa, carry = f"{exp(logarithm - exponent * log(10)):.1e}".split("e")
-    return f"{mantissa}e{exponent + int(carry)}".replace("-", "−")
+    return f"{mantissa}e{exponent + int(carry)}".replace("-", MINUS)
 
 
 def errors_obstacle(run: Run, frame: Frame) -> Notice | None:
@@ -91,8 +91,3 @@ def standard_errors(run: Run) -> Errors | None:
     factor = directions / sizes[:, None] / lengths / np.sqrt(len(objective.X))
     in_both_units = (run.problem.scaling.to_data_units(factor), factor)
     return Errors(*(np.hypot.reduce(each, axis=0) for each in in_both_units))
-
-
-def largest_terms(sizes: Floats, most: int) -> Ints:
-    """The intercept and the largest of the other terms, in their own order."""
-    return np.append(0, np.sort(np.argsort(-sizes[1:], kind="stable")[: most - 1]) + 1)

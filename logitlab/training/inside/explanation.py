@@ -8,6 +8,7 @@ from logitlab.arrays import Floats, Ints
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
 from logitlab.learn.objective import log_sigmoid, log_softmax, quiet_overflow, sigmoid, softmax
+from logitlab.training.inside.picking import thinned
 from logitlab.training.picture import shares
 from logitlab.training.run import Run
 
@@ -18,7 +19,7 @@ _CANDIDATES = 300
 def telling_row(run: Run) -> int:
     """A training point that the best fit just gets wrong, or the nearest thing to one."""
     assert run.best is not None
-    rows = run.split.train[:: -(-len(run.split.train) // _CANDIDATES)]
+    rows = thinned(run.split.train, _CANDIDATES)
     own = shares(run.best.model, run.data.points[rows])[np.arange(len(rows)), run.data.labels[rows]]
     return int(rows[np.abs(own - _TELLING_DOUBT).argmin()])
 

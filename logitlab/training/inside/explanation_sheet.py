@@ -12,6 +12,7 @@ from logitlab.learn.objective import quiet_overflow
 from logitlab.training.equation import class_phrase
 from logitlab.training.inside.contests import row_titles
 from logitlab.training.inside.explanation import Explanation, explain
+from logitlab.training.inside.picking import largest_first, largest_terms
 from logitlab.training.inside.worksheet import Row, factor, fixed, precise, term_title
 from logitlab.training.run import Model, Run
 from logitlab.wording import MINUS, counted, number, percent
@@ -30,10 +31,6 @@ def _heading(run: Run, model: Model, place: Floats, row: int | None) -> Row:
     title = f"{'Test point' if is_test else 'Point'} {row + 1:,}: {class_phrase(classes[label])}"
     verdict += ", which is right" if predicted == label else ", which is wrong"
     return Row(title, note=verdict, kind="title", label=label, hollow=is_test)
-
-
-def _largest(sizes: Floats, count: int) -> list[int]:
-    return sorted(np.argsort(-np.abs(sizes), kind="stable")[:count].tolist())
 
 
 def logistic_sheet(run: Run, model: LogisticModel, contest: int, place: Floats, row: int | None) -> list[Row]:
@@ -70,10 +67,8 @@ def _products(run: Run, model: LogisticModel, found: Explanation, z: float) -> I
         products = found.values * found.weights
     shown = list(range(len(products)))
     if len(shown) > _MOST_TERMS:
-        shown = [
-            0,
-            *(term + 1 for term in _largest(products[1:], _MOST_TERMS - 2) if found.weights[term + 1]),
-        ]
+        largest = largest_terms(products, _MOST_TERMS - 1).tolist()
+        shown = [term for term in largest if term == 0 or found.weights[term]]
     yield Row("term", ("value", "× weight", "= product"), kind="header")
     for term in shown:
         numbers = factor(found.values[term]), precise(found.weights[term]), fixed(products[term])
@@ -87,7 +82,7 @@ def _pulls(run: Run, model: LogisticModel, found: Explanation) -> Iterator[Row]:
     if pull is None or found.share is None or found.y is None:
         yield Row("A test point has no pull: training never sees it.", kind="aside")
         return
-    shown = _largest(pull, _MOST_PULLS)
+    shown = sorted(largest_first(pull)[:_MOST_PULLS].tolist())
     names = tuple(term_title(model.terms, term, run.data.features) for term in shown)
     yield Row("error", (factor(found.p - found.y),), f"p {MINUS} y, with y = {found.y}")
     yield Row("term" if len(shown) == len(pull) else "terms pulled most", names, kind="header")
@@ -107,7 +102,7 @@ def neighbour_rows(run: Run, model: KnnModel, place: Floats) -> Ints:
 def vote_sheet(run: Run, model: KnnModel, place: Floats, row: int | None, voters: Ints) -> list[Row]:
     data, standardized = run.data, run.settings.standardize
     votes = np.bincount(data.labels[voters], minlength=len(data.classes))
-    voted = [label for label in np.argsort(-votes, kind="stable").tolist() if votes[label]]
+    voted = [label for label in largest_first(votes).tolist() if votes[label]]
     listed = voters[: max(_MOST_LINES - len(voted), 3) - 1].tolist()
     spread = data.points[run.split.train].std(axis=0) if standardized else np.ones(len(place))
     distances = np.linalg.norm((data.points[listed] - place) / np.where(spread > 0, spread, 1), axis=1)

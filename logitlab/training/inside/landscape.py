@@ -12,6 +12,7 @@ from logitlab.experiment.view import Bounds
 from logitlab.learn.boundary import Lines, simplified, zero_lines
 from logitlab.learn.objective import Objective, log_sigmoid, log_softmax, quiet_overflow
 from logitlab.training.descent import Descent, starting_weights
+from logitlab.training.inside.picking import shuffled
 from logitlab.training.picture import has_target
 from logitlab.training.run import Run
 
@@ -120,7 +121,7 @@ def survey(
     most_rows = max(int(round(_MOST_WORK / _SIDES[0] ** 2 / objective.blocks, -3)), _FEWEST_SAMPLED)
     sample = most_rows if len(objective.X) > most_rows else None
     if sample:
-        objective = objective.on_rows(np.random.default_rng(0).permutation(len(objective.X))[:sample])
+        objective = objective.on_rows(shuffled(len(objective.X))[:sample])
     heights = _heights(objective, plane, bounds)
     contours, share = _contours(heights, bounds), _share_within(plane, path)
     return Landscape(run, plane, bounds, heights, contours, sample, share, best, close_up)

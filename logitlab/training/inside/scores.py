@@ -8,6 +8,7 @@ from logitlab.arrays import Bools, Floats, Ints
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax, TwoClasses
 from logitlab.learn.objective import log_sigmoid
+from logitlab.training.inside.picking import shuffled
 from logitlab.training.run import Run
 
 _REACHES = (6, 8, 10, 12)  # of the axis, either side of 0
@@ -73,7 +74,7 @@ def spread_of(run: Run, model: LogisticModel, row: int | None) -> Spread:
     bars = np.bincount(
         (positive * _BARS + (along * _BARS).astype(int))[np.abs(z) <= reach], minlength=2 * _BARS
     )
-    drawn = np.random.default_rng(0).permutation(len(rows))
+    drawn = shuffled(len(rows))
     if len(rows) > _MOST_DRAWN:  # the others would be hidden under these
         slots = np.full(2 * _SLOTS, -1)
         slots[(2 * (along * _SLOTS).astype(int) + positive)[drawn]] = np.arange(len(rows))

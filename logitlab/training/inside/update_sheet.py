@@ -4,6 +4,7 @@ import numpy as np
 
 from logitlab.learn.logistic import LogisticModel
 from logitlab.training.inside.contests import row_titles
+from logitlab.training.inside.picking import heaviest_terms
 from logitlab.training.inside.update import Updates, at_rest
 from logitlab.training.inside.worksheet import Row, cells, decimals_for, precise, term_title
 from logitlab.training.picture import has_target
@@ -24,7 +25,7 @@ def term_pages(run: Run, contest: int) -> list[tuple[int, ...]]:
     weights = run.optimum.weights[contest]
     order = list(range(len(weights)))
     if len(order) > 2 * _COLUMNS:
-        order[1:] = (np.argsort(-np.abs(weights[1:]), kind="stable") + 1).tolist()
+        order[1:] = heaviest_terms(weights).tolist()
     return [tuple(sorted(order[start : start + _COLUMNS])) for start in range(0, len(order), _COLUMNS)]
 
 

@@ -22,6 +22,7 @@ class Input(QWidget):
     chosen = Signal(object)
     released = Signal()  # a drag has ended
     refused = Signal(str)
+    bound = False  # whether it shows a part of the experiment
 
     @property
     def dragging(self) -> bool:
@@ -38,6 +39,7 @@ def bind(session: Session, control: Input, read: Callable[[], Any], edit: Callab
         session.apply(edit(value), gesture=control if control.dragging else None)
         control.show_value(read())  # the edit may have been refused
 
+    control.bound = True
     control.chosen.connect(on_chosen)
     control.released.connect(session.end_gesture)
     control.refused.connect(session.say)
@@ -278,6 +280,12 @@ class Choice(Input):
 
     def show_value(self, value: Any) -> None:
         self.box.setCurrentIndex(self.values.index(value) if value in self.values else -1)
+
+    def offer(self, texts: list[str]) -> None:
+        """Other entries, whose values are their places."""
+        self.values = list(range(len(texts)))
+        self.box.clear()
+        self.box.addItems(texts)
 
     def _on_activated(self, index: int) -> None:
         self.chosen.emit(self.values[index])

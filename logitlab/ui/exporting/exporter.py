@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,10 +19,13 @@ from logitlab.export.script import script_text
 from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
 from logitlab.ui.dialogs import ask_to_save
+from logitlab.ui.exporting.light_twin import LightTwin, awaited
 from logitlab.ui.exporting.panel_picture import SCALE, panel_image
 from logitlab.ui.exporting.pictures import figure_image, picture_bytes, png_bytes
 from logitlab.ui.exporting.size_dialog import SizeDialog
+from logitlab.ui.panels.panel import Panel, PanelEntry
 from logitlab.ui.session import Session
+from logitlab.ui.theme import LIGHT, theme
 
 _KINDS = {
     ".png": "PNG image",
@@ -62,10 +67,14 @@ class Exporter:
     def save_text(self, suffix: str) -> None:
         self._save(suffix, partial(TEXT_FORMATS[suffix], snapshot_of(self._session)))
 
-    def save_panel(self, panel: QWidget, title: str) -> None:
-        self._save(
-            ".png", partial(png_bytes, panel_image(panel, title), SCALE), f"-{self._session.desk.panel}"
-        )
+    def save_panel(self, panel: Panel, entry: PanelEntry) -> None:
+        light = replace(LIGHT, text_scale=theme().text_scale, mark_scale=theme().mark_scale)
+        if light == theme():
+            image: Future[QImage] = Future()
+            image.set_result(panel_image(panel, entry.title))
+        else:
+            image = LightTwin(panel, entry, light).image
+        self._save(".png", lambda: png_bytes(awaited(image), SCALE), f"-{entry.name}")
 
     def copy_picture(self) -> None:
         def put(image: QImage) -> None:

@@ -33,7 +33,7 @@ def install(window: "Window") -> None:
 
     def save_panel() -> None:
         if (panel := window.panel_host.panel) and session.desk.panel:
-            exporter().save_panel(panel, window.panels[session.desk.panel].title)
+            exporter().save_panel(panel, window.panels[session.desk.panel])
 
     commands.menus["File"].addSeparator()
     commands.add(

@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+from operator import attrgetter
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from logitlab.ui.canvas.overlay import Overlay
+from logitlab.ui.panels.choices import ChoiceKeeper, Choices
 from logitlab.ui.session import Session
+from logitlab.ui.theme import theme, themed
 from logitlab.ui.timers import timer
 from logitlab.ui.widgets import column, holding, label
 
@@ -27,16 +31,26 @@ class PanelEntry:
         return make(session)
 
 
+class PanelState(NamedTuple):
+    choices: Choices
+    carried: dict[str, object]
+
+
 class Panel(QWidget):
     """It exists only while it is open.
 
     A subclass builds its widgets and calls `set_body`. From then on, whenever `inputs()` changes, the
     panel either shows the sentence from `why_not()` or calls `refresh()`.
+
+    The choices in its controls are kept for it (see ChoiceKeeper).
     """
+
+    carried: tuple[str, ...] = ()  # attributes, such as "matrix.picked", that also survive a new theme
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session = session
+        self.session, self.keeper = session, ChoiceKeeper(self)
+        self.own_theme = theme()  # the window's, unless it is built for an export
         self.caption = label(role="muted", wrap=True)
         self.reason = label(role="muted", wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -50,7 +64,19 @@ class Panel(QWidget):
         page = column(body, self.caption)
         page.setStretch(0, 1)
         self._pages.addWidget(holding(page))
+        self.keeper.watch(self)
         self.session.watch(self, self.inputs, lambda _: self.invalidate())
+
+    @property
+    def state(self) -> PanelState:
+        return PanelState(self.keeper.choices, {path: attrgetter(path)(self) for path in self.carried})
+
+    def resume(self, state: PanelState) -> None:
+        """Straight after it is built, to go on where another of its kind was."""
+        for path, value in state.carried.items():
+            owner, _, name = path.rpartition(".")
+            setattr(attrgetter(owner)(self) if owner else self, name, value)
+        self.keeper.recall(state.choices)
 
     def inputs(self) -> object:
         """Whatever the panel is drawn from. By default, the picture on the active canvas."""
@@ -83,6 +109,8 @@ class Panel(QWidget):
         self.reason.setText(reason or "")
         self._pages.setCurrentIndex(0 if reason else 1)
         if not reason:
-            self.refresh()
+            with themed(self.own_theme):
+                self.refresh()
+                self.keeper.replay()
         if self.overlay and (self.overlay in self.session.desk.overlays) == bool(reason):
             self.session.show_overlay(self.overlay, not reason)

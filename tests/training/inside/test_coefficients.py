@@ -6,11 +6,11 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from logitlab.training.inside.coefficients import (
     errors_obstacle,
     exp_text,
-    largest_terms,
     log_odds_ratios,
     rival_of,
     standard_errors,
 )
+from logitlab.training.inside.picking import largest_terms
 from tests.references import clouds, dataset, reference_model, run_of
 
 

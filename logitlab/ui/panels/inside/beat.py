@@ -22,7 +22,8 @@ from logitlab.training.inside.own_line import (
 from logitlab.training.picture import Picture, has_target
 from logitlab.ui.canvas.axes import ticks
 from logitlab.ui.controls.inputs import Scale, Slider
-from logitlab.ui.panels.inside.figure import LEFT, RIGHT, Figure, Ink
+from logitlab.ui.figures.figure import Figure
+from logitlab.ui.figures.ink import LEFT, RIGHT, Ink
 from logitlab.ui.panels.inside.line_handles import LineHandles
 from logitlab.ui.panels.inside.offering import Obstacle, OfferingPanel
 from logitlab.ui.session import Session
@@ -114,6 +115,8 @@ class Scoreboard(Figure):
 
 
 class BeatPanel(OfferingPanel[Match]):
+    carried = ("_begun",)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.overlay = self.handles = LineHandles(partial(self._place, gesture=self))

@@ -20,7 +20,8 @@ from logitlab.training.picture import Picture
 from logitlab.ui.canvas.overlay import Overlay, Stage
 from logitlab.ui.canvas.painting import line_pen, paint_lines, placing
 from logitlab.ui.controls.inputs import Check
-from logitlab.ui.panels.inside.figure import LEFT, RIGHT, CellFigure, Ink, text_width
+from logitlab.ui.figures.figure import CellFigure
+from logitlab.ui.figures.ink import LEFT, RIGHT, Ink, text_width
 from logitlab.ui.panels.inside.offering import Obstacle, OfferingPanel
 from logitlab.ui.panels.inside.small_maps import Maps, Order, hatching, paint_maps
 from logitlab.ui.panels.inside.spotlight import is_about
@@ -156,6 +157,8 @@ class _Laid(Overlay):
 
 
 class ClassesPanel(OfferingPanel[Maps]):
+    carried = ("grid.picked",)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.overlay = self._laid = _Laid()

@@ -27,10 +27,9 @@ class ClassifierChoice(Choice):
         titles = row_titles(model, classes)
         offered = "Class" if isinstance(model.scheme, Softmax) else "Classifier", titles
         if offered != self._offered:
-            self._offered, self.values = offered, list(range(len(titles)))
+            self._offered = offered
             self.title.setText(offered[0])
-            self.box.clear()
-            self.box.addItems(titles)
+            self.offer(titles)
             self.show_value(self.row if self.row < len(titles) else 0)
             self.setVisible(len(titles) > 1)
         return self.row

@@ -28,6 +28,8 @@ class _Found(NamedTuple):
 
 
 class ExplainPanel(FramePanel[_Found]):
+    carried = ("overlay.clicked", "classifier.row")
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.overlay: ExplainOverlay = ExplainOverlay(session)

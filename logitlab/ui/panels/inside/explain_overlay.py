@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from logitlab.arrays import Floats, Ints
 from logitlab.experiment.view import View
+from logitlab.training.inside.picking import thinned
 from logitlab.training.run import Run
 from logitlab.ui.canvas.overlay import Overlay, Stage
 from logitlab.ui.canvas.painting import line_pen, stage_marker_size
 from logitlab.ui.canvas.tools import nearest_row
+from logitlab.ui.figures.ink import faded
 from logitlab.ui.session import Session
 from logitlab.ui.theme import Theme
 
@@ -40,12 +42,10 @@ def _disc(label: int, diameter: int, pixel_ratio: float, theme: Theme) -> QImage
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(pixel_ratio)
     image.fill(Qt.GlobalColor.transparent)
-    ink = QColor(theme.classes[label])
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(line_pen(ink, 1))
-        ink.setAlpha(60)
-        painter.setBrush(ink)
+        painter.setPen(line_pen(theme.classes[label], 1))
+        painter.setBrush(faded(theme.classes[label], 0.235))
         painter.drawEllipse(1, 1, diameter, diameter)
     return image
 
@@ -56,17 +56,17 @@ class ExplainOverlay(Overlay):
     def __init__(self, session: Session) -> None:
         self._session = session
         self.marks: Marks | None = None
-        self._picked: tuple[tuple[float, float], View, tuple[str, ...]] | None = None
+        self.clicked: tuple[tuple[float, float], View, tuple[str, ...]] | None = None
 
     @property
     def place(self) -> tuple[float, ...] | None:
         """The one that was clicked, unless a point is chosen instead. It moves with the slice."""
         experiment = self._session.experiment
         if self._session.desk.marked:
-            self._picked = None
-        if self._picked is None:
+            self.clicked = None
+        if self.clicked is None:
             return None
-        position, view, features = self._picked
+        position, view, features = self.clicked
         if (view.axes, features) != (experiment.view.axes, experiment.data.features):
             return None
         return tuple(experiment.view.places(np.array([position]))[0].tolist())
@@ -80,7 +80,7 @@ class ExplainOverlay(Overlay):
 
     def drag(self, pixel: QPointF, stage: Stage) -> None:
         if stage.plane.rect.contains(pixel):
-            self._picked = stage.plane.to_data(pixel), stage.experiment.view, stage.experiment.data.features
+            self.clicked = stage.plane.to_data(pixel), stage.experiment.view, stage.experiment.data.features
             self._session.choose(marked=())
 
     def paint_under(self, painter: QPainter, stage: Stage) -> None:
@@ -97,14 +97,14 @@ class ExplainOverlay(Overlay):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for colour, width in ((stage.theme.card, 6), (stage.theme.text, 2.5)):
             painter.setPen(line_pen(colour, width * scale))
-            if self._picked:
+            if self.clicked:
                 painter.drawLines([QLineF(at - arm, at + arm) for arm in arms])
             else:
                 painter.drawEllipse(at, ring, ring)
 
     def _centre(self, stage: Stage) -> QPointF | None:
-        if self.place is not None and self._picked:
-            return stage.plane.to_point(*self._picked[0])
+        if self.place is not None and self.clicked:
+            return stage.plane.to_point(*self.clicked[0])
         marked, experiment = self._session.desk.marked, stage.experiment
         return (
             stage.plane.to_point(*experiment.view.positions(experiment.data)[marked[0]]) if marked else None
@@ -129,7 +129,7 @@ class ExplainOverlay(Overlay):
                 if diameter > size:  # a smaller one would be hidden under its point
                     painter.drawImage(QPointF(x, y), _disc(label, diameter, ratio, theme))
         if marks.voters is not None and (centre := self._centre(stage)) is not None:
-            voters = marks.voters[:: -(-len(marks.voters) // _MOST_LINES)]
+            voters = thinned(marks.voters, _MOST_LINES)
             width = (2 if len(voters) <= 30 else 1) * theme.mark_scale
             for voter, (x, y) in zip(voters, stage.plane.to_pixels(positions[voters]).tolist(), strict=True):
                 painter.setPen(line_pen(theme.classes[data.labels[voter]], width))

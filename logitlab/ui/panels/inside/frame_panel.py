@@ -8,6 +8,7 @@ from logitlab.training.run import Run
 from logitlab.ui.background import Background
 from logitlab.ui.panels.panel import Panel
 from logitlab.ui.session import Session
+from logitlab.ui.theme import themed
 
 _Result = TypeVar("_Result")
 _WAIT = 0.003  # seconds; work this quick is painted together with the canvas
@@ -60,7 +61,8 @@ class FramePanel(Panel, Generic[_Result]):
             return
         if background.busy and (picture.run is self._run or background.age < _PATIENCE):
             return
-        work = self.prepare(picture)
+        with themed(self.own_theme):
+            work = self.prepare(picture)
         self._asked, self._run = (self.inputs(),), picture.run
         background.run(work, self._on_done, _WAIT)
 
@@ -70,6 +72,7 @@ class FramePanel(Panel, Generic[_Result]):
         super().leave()
 
     def _on_done(self, result: _Result) -> None:
-        self.present(result)
+        with themed(self.own_theme):
+            self.present(result)
         if self._asked != (self.inputs(),):
             Panel.invalidate(self)

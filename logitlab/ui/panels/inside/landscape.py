@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
 from logitlab.experiment import edits
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
 from logitlab.training.inside.contests import row_titles
 from logitlab.training.inside.landscape import Landscape, horizon, survey
+from logitlab.training.inside.picking import heaviest_terms
 from logitlab.training.inside.worksheet import term_title
 from logitlab.training.picture import Picture, has_target
 from logitlab.training.run import Run
@@ -27,6 +26,7 @@ _Wanted = tuple[int, tuple[int, int] | None, int | None]
 
 class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
     without_weights = "kNN has no weights and no loss to go down. Choose Logistic to see this view."
+    carried = ("_mapped", "_clicked")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -110,23 +110,24 @@ class LandscapePanel(FramePanel[tuple[_Wanted, Journey]]):
     def _offer_terms(self, run: Run, model: LogisticModel, contest: int) -> None:
         """At first, the two that the best fit weighs most."""
         assert run.optimum is not None
-        self._named, terms = (model.terms, run.data.features), list(range(len(model.terms)))
+        self._named, terms = (model.terms, run.data.features), range(len(model.terms))
         self._names = [term_title(model.terms, term, run.data.features) for term in terms]
-        heaviest = np.argsort(-np.abs(run.optimum.weights[contest, 1:]), kind="stable") + 1
+        heaviest = heaviest_terms(run.optimum.weights[contest])
         first, second = sorted([*heaviest.tolist(), 0][:2])
         self._terms = first, second
         for control, arrow, term in zip((self.across, self.up), "→↑", self._terms, strict=True):
-            control.values = terms
-            control.box.clear()
-            control.box.addItems([f"{arrow} {name}" for name in self._names])
+            control.offer([f"{arrow} {name}" for name in self._names])
             control.show_value(term)
 
     def _choose_term(self, axis: int, term: int) -> None:
         """If the other axis has it, the two swap."""
-        other = self._terms[axis] if term == self._terms[1 - axis] else self._terms[1 - axis]
+        swaps = term == self._terms[1 - axis]
+        other = self._terms[axis] if swaps else self._terms[1 - axis]
         self._terms = (other, term) if axis else (term, other)
         self.across.show_value(self._terms[0])
         self.up.show_value(self._terms[1])
+        if swaps:  # that is a choice too, to be kept
+            (self.across if axis else self.up).chosen.emit(other)
         self.invalidate()
 
     def _choose_plane(self, of_path: bool) -> None:

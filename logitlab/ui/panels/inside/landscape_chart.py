@@ -10,9 +10,9 @@ from logitlab.arrays import Floats
 from logitlab.training.inside.landscape import Landscape
 from logitlab.ui.canvas.painting import line_pen, paint_lines
 from logitlab.ui.canvas.plane import Plane
-from logitlab.ui.panels.inside.chart import Chart, write_at
-from logitlab.ui.theme import HEADING, SMALL, theme
-from logitlab.ui.widgets import describe
+from logitlab.ui.figures.chart import Chart
+from logitlab.ui.figures.ink import Ink, faded
+from logitlab.ui.theme import HEADING, theme
 from logitlab.wording import number
 
 _DEEPEST_TINT = 0.42
@@ -34,14 +34,10 @@ class LandscapeChart(Chart):
     tick_room = 34
 
     def __init__(self) -> None:
-        super().__init__()
+        tip = "The path’s shadow over the contours of the loss; click to start the descent there."
+        super().__init__("Loss landscape", tip)
         self.journey: Journey | None = None
         self.setCursor(Qt.CursorShape.CrossCursor)
-        describe(
-            self,
-            "Loss landscape",
-            "The path’s shadow over the contours of the loss; click to start the descent there.",
-        )
 
     @property
     def plane(self) -> Plane:
@@ -62,44 +58,37 @@ class LandscapeChart(Chart):
         if inside and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(self.plane.to_data(event.position()))
 
-    def paint_still(self, painter: QPainter, plane: Plane) -> None:
+    def draw_still(self, ink: Ink, plane: Plane) -> None:
         assert self.journey is not None
-        land, style = self.journey.land, theme()
+        painter, style, land = ink.painter, ink.style, self.journey.land
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(plane.rect, _depths(land.heights))
-        ink = QColor(style.accent)
-        ink.setAlpha(120)
+        pen = line_pen(faded(style.accent, 0.47), 1)
         contours = [(level, list(map(plane.to_pixels, lines))) for level, lines in land.contours if lines]
-        paint_lines(
-            painter, (line for _, lines in contours for line in lines), line_pen(ink, 1), QTransform()
-        )
+        paint_lines(painter, (line for _, lines in contours for line in lines), pen, QTransform())
 
-        painter.setPen(QColor(style.accent_strong))
-        room = int(plane.rect.width()) - 10
-        subject = painter.fontMetrics().elidedText(self.journey.subject, Qt.TextElideMode.ElideRight, room)
+        ink.use(style.accent_strong)
+        subject = ink.fitted(self.journey.subject, plane.rect.width() - 10)
         corner = plane.rect.bottomLeft() + QPointF(2, -style.px(10))
-        taken = [write_at(painter, corner, subject, 1, backed=True)]
+        taken = [ink.write_at(corner, subject, 1, backed=True)]
         for x, y in plane.to_pixels(self.journey.trail[:1]).tolist():  # the start, and its name
             taken.append(QRectF(x - style.px(16), y - style.px(22), style.px(32), style.px(28)))
         if land.close_up:
             corner = plane.rect.topRight() + QPointF(-2, style.px(10))
-            taken.append(
-                write_at(painter, corner, f"close-up of steps 0 to {land.close_up}", -1, backed=True)
-            )
+            taken.append(ink.write_at(corner, f"close-up of steps 0 to {land.close_up}", -1, backed=True))
         if land.best is not None:
             best = plane.to_point(*land.plane.positions(land.best))
-            painter.setFont(style.font(SMALL, bold=True))
+            ink.use(style.text, bold=True)
             painter.setPen(line_pen(style.text, 2 * style.mark_scale))
             arms = (QPointF(5, 5) * style.mark_scale, QPointF(5, -5) * style.mark_scale)
             painter.drawLines([QLineF(best - arm, best + arm) for arm in arms])
-            taken.append(write_at(painter, best + QPointF(0, style.px(17)), "best fit"))
-        painter.setPen(QColor(style.accent_strong))
-        painter.setFont(style.font(HEADING))
-        self._label(painter, plane, contours, plane.to_point(*land.plane.origin), taken)
+            taken.append(ink.write_at(best + QPointF(0, style.px(17)), "best fit"))
+        ink.use(style.accent_strong, HEADING)
+        self._label(ink, plane, contours, plane.to_point(*land.plane.origin), taken)
 
     def _label(
         self,
-        painter: QPainter,
+        ink: Ink,
         plane: Plane,
         contours: list[tuple[float, list[Floats]]],
         best: QPointF,
@@ -116,11 +105,11 @@ class LandscapeChart(Chart):
                 at = QPointF(*pixels[np.abs(turns).argmin()])
                 room = QRectF(at.x() - px(20), at.y() - px(11), px(40), px(22))
                 if not (room.contains(best) or any(map(room.intersects, taken))):
-                    taken.append(write_at(painter, at, number(level, 6), backed=True))
+                    taken.append(ink.write_at(at, number(level, 6), backed=True))
 
-    def paint_moving(self, painter: QPainter, plane: Plane) -> None:
+    def draw_moving(self, ink: Ink, plane: Plane) -> None:
         assert self.journey is not None
-        trail, here, style = self.journey.trail, self.journey.here, theme()
+        painter, style, trail, here = ink.painter, ink.style, self.journey.trail, self.journey.here
         if not len(trail):
             return
         painter.setClipRect(plane.rect)
@@ -141,8 +130,8 @@ class LandscapeChart(Chart):
         painter.setPen(line_pen(colour, 2 * scale))
         painter.setBrush(QColor(style.card))
         painter.drawEllipse(start, 4.5 * scale, 4.5 * scale)
-        painter.setPen(QColor(style.text))
-        write_at(painter, start - QPointF(0, style.px(16)), "start", backed=True)
+        ink.use(style.text)
+        ink.write_at(start - QPointF(0, style.px(16)), "start", backed=True)
         if here is None:
             return
         at = plane.to_point(*here)
@@ -152,7 +141,7 @@ class LandscapeChart(Chart):
         if not plane.rect.contains(at):
             painter.setPen(colour)
             corner = plane.rect.bottomRight() - QPointF(2, style.px(27))
-            write_at(painter, corner, "The descent has left the map.", -1, backed=True)
+            ink.write_at(corner, "The descent has left the map.", -1, backed=True)
 
 
 def _depths(heights: Floats) -> QImage:

@@ -17,7 +17,7 @@ from logitlab.learn.multiclass import TwoClasses
 from logitlab.learn.objective import sigmoid
 from logitlab.training.inside.own_line import Lines
 from logitlab.ui.canvas.overlay import Overlay, Stage
-from logitlab.ui.panels.inside.figure import Ink, faded, text_width
+from logitlab.ui.figures.ink import Ink, faded, text_width
 from logitlab.wording import percent
 
 _RISE = log(9)  # of the score, from the line to the steepness handle: 50% becomes 90%

@@ -11,7 +11,8 @@ from PySide6.QtGui import QColor, QPainter
 from logitlab.training.equation import class_phrase
 from logitlab.training.inside.confusion import BINS, Outcomes, Ratio
 from logitlab.training.picture import Picture
-from logitlab.ui.panels.inside.figure import LEFT, RIGHT, CellFigure, Figure, Ink, faded
+from logitlab.ui.figures.figure import CellFigure, Figure
+from logitlab.ui.figures.ink import LEFT, RIGHT, Ink, faded
 from logitlab.ui.theme import BODY, HEADING, LARGE, SMALL, theme
 from logitlab.wording import number, percent
 
@@ -114,7 +115,7 @@ class Matrix(CellFigure):
         return _squarish(grid)
 
 
-class Chart(Figure):
+class ReportFigure(Figure):
     report: Report | None = None
 
     def draw(self, ink: Ink) -> None:
@@ -125,7 +126,7 @@ class Chart(Figure):
         raise NotImplementedError
 
 
-class RocCurves(Chart):
+class RocCurves(ReportFigure):
     def __init__(self) -> None:
         tip = "Each curve is what every threshold would give for its class; the dot is what is predicted now."
         super().__init__("roc", "ROC curve", tip)
@@ -139,11 +140,7 @@ class RocCurves(Chart):
             QRectF(plot.left() - px(45), plot.top() - px(8), px(16), plot.height() + px(16)),
             "true positive rate",
         )
-        ink.use(style.muted)
-        for share, text in _QUARTERS[::2]:
-            ink.figures(
-                QRectF(0, plot.bottom() - share * plot.height() - 10, plot.left() - px(8), 20), text, RIGHT
-            )
+        ink.ticks_left(plot, _QUARTERS[::2], px(8))
         rocs = {place: roc for place, roc in outcomes.rocs.items() if roc}
         if not rocs:
             ink.write(plot.adjusted(0, -px(16), 0, 0), "No curve: these points")
@@ -169,7 +166,7 @@ class RocCurves(Chart):
                 ink.marker(at, outcomes.classes[place], 13)
 
 
-class Histograms(Chart):
+class Histograms(ReportFigure):
     def __init__(self) -> None:
         tip = "Each class’s points by probability: right of the line, the second class is predicted."
         super().__init__("probabilities", "The points by their probability", tip)
@@ -205,7 +202,7 @@ class Histograms(Chart):
         )
 
 
-class Measures(Chart):
+class Measures(ReportFigure):
     """For two classes a row of large numbers, and for more a line a class."""
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QTransform
+from PySide6.QtGui import QMouseEvent, QTransform
 
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.experiment.view import Bounds
@@ -14,9 +14,9 @@ from logitlab.training.inside.scores import Spread
 from logitlab.ui.canvas.markers import marker_size, paint_markers
 from logitlab.ui.canvas.painting import line_pen, paint_lines
 from logitlab.ui.canvas.plane import Plane
-from logitlab.ui.panels.inside.chart import Chart, write_at
-from logitlab.ui.theme import BODY, SMALL, theme
-from logitlab.ui.widgets import describe
+from logitlab.ui.figures.chart import Chart
+from logitlab.ui.figures.ink import Ink, faded
+from logitlab.ui.theme import BODY, theme
 from logitlab.wording import MINUS, number, steady
 
 _GAP, _BAR = 0.04, 0.17  # above 1 and below 0, in probability
@@ -43,12 +43,11 @@ class SigmoidChart(Chart):
     picked = Signal(object)  # rows of the data
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(
+            "Points by their score", "Each point at its score; click one to find it on the canvas."
+        )
         self.scene: Scene | None = None
         self._marked: tuple[int, ...] = ()
-        describe(
-            self, "Points by their score", "Each point at its score; click one to find it on the canvas."
-        )
 
     def show_scene(self, scene: Scene) -> None:
         self.scene, reach = scene, scene.spread.reach
@@ -80,9 +79,10 @@ class SigmoidChart(Chart):
             return super().up_ticks(plane)
         return [(0, "0"), (0.5, "0.5"), (1, "1")]
 
-    def paint_still(self, painter: QPainter, plane: Plane) -> None:
+    def draw_still(self, ink: Ink, plane: Plane) -> None:
         assert self.scene is not None
-        style, (spread, costs, sides, _), (left, right, bottom, top) = theme(), self.scene, plane.bounds
+        painter, style = ink.painter, ink.style
+        (spread, costs, sides, _), (left, right, bottom, top) = self.scene, plane.bounds
         painter.setPen(line_pen(style.border, 1))
         for height in (0,) if costs else (0, 1):
             painter.drawLine(plane.to_point(left, height), plane.to_point(right, height))
@@ -93,16 +93,16 @@ class SigmoidChart(Chart):
         if not costs:
             painter.drawLine(plane.to_point(left, threshold), plane.to_point(right, threshold))
         if spread.threshold and not costs:
-            painter.setPen(QColor(style.muted))
+            ink.use(style.muted)
             at = plane.to_point(right, threshold) + QPointF(-2, style.px(10))
-            write_at(painter, at, f"threshold {number(threshold)}", -1)
+            ink.write_at(at, f"threshold {number(threshold)}", -1)
 
         z = np.linspace(left, right, 120)
-        painter.setFont(style.font(BODY + 2, bold=True))
         if not costs:
             curve = self._on_curve(z, z > 0)
             paint_lines(painter, [curve], line_pen(style.text, 2 * style.mark_scale), QTransform())
-            write_at(painter, plane.to_point(0.55 * left, 0.75), "p = σ(z)")
+            ink.use(style.text, BODY + 2, bold=True)
+            ink.write_at(plane.to_point(0.55 * left, 0.75), "p = σ(z)")
         for positive, side in enumerate(sides):
             if side and costs:
                 curve = self._on_curve(z, np.full(len(z), bool(positive)))
@@ -111,24 +111,26 @@ class SigmoidChart(Chart):
                     plane.to_point(0.78 * (left if positive else right), 0.93 * top),
                     2 * positive - 1,
                 )
-                painter.setFont(style.font(BODY + 2, bold=True))
-                write_at(painter, at, f"{MINUS}log p" if positive else f"{MINUS}log(1 {MINUS} p)", inward)
+                ink.use(side.colour, BODY + 2, bold=True)
+                ink.write_at(at, f"{MINUS}log p" if positive else f"{MINUS}log(1 {MINUS} p)", inward)
                 if side.name:
                     at += QPointF(inward * style.px(18), style.px(19))
-                    self._name(painter, at, f"for {side.name}", inward, 0.29 * plane.rect.width())
+                    self._name(ink, at, f"for {side.name}", inward, 0.29 * plane.rect.width())
 
-    def paint_moving(self, painter: QPainter, plane: Plane) -> None:
+    def draw_moving(self, ink: Ink, plane: Plane) -> None:
         assert self.scene is not None
-        style, spread, (left, right, _, top) = theme(), self.scene.spread, plane.bounds
+        painter, style = ink.painter, ink.style
+        spread, (left, right, _, top) = self.scene.spread, plane.bounds
         if self.scene.costs:
             height = min(spread.mean_loss, 0.78 * top)
             painter.setPen(line_pen(style.text, 1, dashed=True))
             if height == spread.mean_loss:
                 painter.drawLine(plane.to_point(left, height), plane.to_point(right, height))
             at = plane.to_point(right, max(height, 0.03 * top)) - QPointF(2, style.px(11))
-            write_at(painter, at, f"mean loss {steady(spread.mean_loss, 3)}", -1, backed=True)
+            ink.use(style.text)
+            ink.write_at(at, f"mean loss {steady(spread.mean_loss, 3)}", -1, backed=True)
         else:
-            self._paint_bars(painter, plane, spread)
+            self._draw_bars(ink, plane, spread)
         drawn, size = spread.drawn, marker_size(len(spread.drawn), style)
         paint_markers(painter, self.pixels(drawn), spread.labels[drawn], spread.is_test[drawn], size, style)
         if self._marked:
@@ -136,15 +138,14 @@ class SigmoidChart(Chart):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for x, y in self.pixels(np.flatnonzero(np.isin(spread.rows, self._marked))).tolist():
                 painter.drawEllipse(QPointF(x, y), 0.9 * size, 0.9 * size)
-        painter.setPen(QColor(style.muted))
-        painter.setFont(style.font(SMALL))
+        ink.use(style.muted)
         heights = (0.45 * top,) * 2 if self.scene.costs else (0.08, 0.92)
         for count, x, y, inward in zip(spread.beyond, (left, right), heights, (1, -1), strict=True):
             if count:
                 text = f"← {count:,} further" if inward > 0 else f"{count:,} further →"
-                write_at(painter, plane.to_point(x, y), text, inward)
+                ink.write_at(plane.to_point(x, y), text, inward)
 
-    def _paint_bars(self, painter: QPainter, plane: Plane, spread: Spread) -> None:
+    def _draw_bars(self, ink: Ink, plane: Plane, spread: Spread) -> None:
         """Each class stands at its own y: the positive one on 1, and the other under 0."""
         assert self.scene is not None
         tallest = max(spread.bars.max(), len(spread.rows) / 20)
@@ -157,21 +158,17 @@ class SigmoidChart(Chart):
                 plane.to_point(spread.reach, foot + outward * _BAR),
             )
             width, full = (end.x() - start.x()) / len(counts), end.y() - start.y()
-            colour = QColor(side.colour)
-            colour.setAlpha(150)
+            colour = faded(side.colour, 0.59)
             for index in np.flatnonzero(counts).tolist():
                 height = full * max(counts[index] / tallest, 0.03)
                 bar = QRectF(start.x() + index * width, start.y(), width - 1, height)
-                painter.fillRect(bar.normalized().toRect(), colour)
+                ink.painter.fillRect(bar.normalized().toRect(), colour)
             at = QPointF(start.x() if positive else end.x(), start.y() + 0.75 * full)
-            self._name(painter, at, side.name, outward, 0.4 * plane.rect.width())
+            self._name(ink, at, side.name, outward, 0.4 * plane.rect.width())
 
-    def _name(self, painter: QPainter, at: QPointF, name: str, side: int, room: float) -> None:
-        painter.setFont(theme().font(BODY))
-        painter.setPen(QColor(theme().text))
-        write_at(
-            painter, at, painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(room)), side
-        )
+    def _name(self, ink: Ink, at: QPointF, name: str, side: int, room: float) -> None:
+        ink.use(ink.style.text, BODY)
+        ink.write_at(at, ink.fitted(name, room), side)
 
     def _on_curve(self, z: Floats, positive: Bools) -> Floats:
         assert self.scene is not None

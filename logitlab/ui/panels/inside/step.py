@@ -71,9 +71,7 @@ class StepPanel(FramePanel[list[Row]]):
         names = [
             ", ".join(term_title(model.terms, term, run.data.features) for term in page) for page in pages
         ]
-        self.terms.values = list(range(len(pages)))
-        self.terms.box.clear()
-        self.terms.box.addItems(names)
+        self.terms.offer(names)
         self.terms.show_value(self._page)
         self.terms.setVisible(len(pages) > 1)
         self.terms.title.setVisible(len(model.weights) == 1)

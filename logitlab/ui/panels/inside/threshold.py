@@ -11,7 +11,7 @@ from logitlab.training.picture import Picture
 from logitlab.ui.canvas.crowd import MOST_DIRECT
 from logitlab.ui.controls.inputs import Segments, Slider
 from logitlab.ui.controls.settings import setting_control
-from logitlab.ui.panels.inside.figure import faded
+from logitlab.ui.figures.ink import faded
 from logitlab.ui.panels.inside.frame_panel import FramePanel
 from logitlab.ui.panels.inside.outcome_charts import Histograms, Matrix, Measures, Report, RocCurves
 from logitlab.ui.panels.inside.spotlight import Layer, Spotlight, point_layer
@@ -27,6 +27,8 @@ _Found = tuple[
 
 
 class ThresholdPanel(FramePanel[_Found]):
+    carried = ("matrix.picked",)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.overlay = self._spotlight = Spotlight()
@@ -138,6 +140,6 @@ class ThresholdPanel(FramePanel[_Found]):
 
     def _on_rows(self, rows: str) -> None:
         self._wants_test = rows == "test"
-        if self._wants_test and not len(self.session.experiment.split.test):
+        if self._wants_test and not (self.keeper.replaying or len(self.session.experiment.split.test)):
             self.session.apply(edits.resplit(share=0.25))
         self.invalidate()

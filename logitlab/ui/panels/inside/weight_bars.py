@@ -8,9 +8,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from logitlab.arrays import Floats, Ints
-from logitlab.training.inside.coefficients import largest_terms
+from logitlab.training.inside.picking import largest_terms
 from logitlab.ui.canvas.axes import ticks
-from logitlab.ui.panels.inside.figure import LEFT, RIGHT, Figure, Ink, faded, text_width
+from logitlab.ui.figures.figure import Figure
+from logitlab.ui.figures.ink import LEFT, RIGHT, Ink, faded, text_width
 from logitlab.ui.theme import BODY, theme
 from logitlab.wording import counted, number, steady
 

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QScrollBar
 
 from logitlab.arrays import Floats
 from logitlab.training.inside.coefficients import Z_95, Errors, exp_text
-from logitlab.ui.panels.inside.figure import LEFT, RIGHT, Figure, Ink, text_width
+from logitlab.ui.figures.figure import Figure
+from logitlab.ui.figures.ink import LEFT, RIGHT, Ink, text_width
 from logitlab.ui.theme import BODY, SMALL, theme
 from logitlab.ui.widgets import STRETCH, describe, row
-from logitlab.wording import number
+from logitlab.wording import MINUS, number
 
 _HEAD, _TERM, _DETAIL = 26, 28, 20
 
@@ -58,7 +59,7 @@ class Table:
 
 
 def _plain_exp(logarithm: float) -> str:
-    return exp_text(logarithm).replace("−", "-").replace(",", "")
+    return exp_text(logarithm).replace(MINUS, "-").replace(",", "")
 
 
 class WeightTable(Figure):

@@ -18,6 +18,7 @@ from logitlab.training.inside.coefficients import (
     rival_of,
     standard_errors,
 )
+from logitlab.training.inside.worksheet import term_title
 from logitlab.training.obstacles import Notice, Remedy
 from logitlab.training.picture import Picture, has_target
 from logitlab.training.run import Run
@@ -38,7 +39,7 @@ _COLLINEAR = Notice(
 
 @lru_cache(maxsize=2)
 def _names(terms: Terms, features: tuple[str, ...]) -> list[str]:
-    return ["intercept", *(terms.name(term, features) for term in range(1, len(terms)))]
+    return [term_title(terms, term, features) for term in range(len(terms))]
 
 
 class _Listed(NamedTuple):

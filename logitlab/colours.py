@@ -1,0 +1,16 @@
+"""The classes' colours on white paper, which the window and the exported scripts share."""
+
+# Okabe and Ito's colours for colour-blind viewers, then four more. Marker shapes tell the rest.
+CLASS_COLOURS = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#d55e00",
+    "#56b4e9",
+    "#5e3c99",
+    "#8c8c1e",
+    "#882255",
+    "#596273",
+)
+TINT = 0.36  # how much of a class's colour shades a place that is certainly its own

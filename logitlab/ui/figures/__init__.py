@@ -1,0 +1,1 @@
+"""Charts painted by hand, which is quick enough for every frame of a descent."""
