@@ -1,5 +1,6 @@
 """Cooperative cancelling and progress, so that long work stays a plain function."""
 
+import threading
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -14,7 +15,12 @@ class Ticket:
 
     cancelled: bool = False
     progress: float | None = None
+    gives_way: bool = False  # whether it rests at its checkpoints while the window is at work
 
+
+window_idle = threading.Event()
+window_idle.set()
+_LONGEST_REST = 0.02  # seconds, so that work goes on even beside a window that never rests
 
 current_ticket: ContextVar[Ticket | None] = ContextVar("current_ticket", default=None)
 
@@ -22,6 +28,8 @@ current_ticket: ContextVar[Ticket | None] = ContextVar("current_ticket", default
 def checkpoint(progress: float | None = None) -> None:
     """Stop here if the work was cancelled, and note the share done. Does nothing off a worker."""
     if ticket := current_ticket.get():
+        if ticket.gives_way and not window_idle.is_set():
+            window_idle.wait(_LONGEST_REST)
         if ticket.cancelled:
             raise Cancelled
         if progress is not None:

@@ -79,6 +79,7 @@ class Driver:
             lambda: (
                 self.session.settled
                 and self.window.timeline.plot is not None
+                and all(canvas.settled for canvas in self.window.canvas_card.area.canvases)
                 and (self.panel is None or self.panel.settled)
             )
         )

@@ -19,7 +19,7 @@ _Result = TypeVar("_Result")
 @dataclass
 class _Job:
     done: Callable[[Any], object]
-    ticket: Ticket = field(default_factory=Ticket)
+    ticket: Ticket
     began: float = field(default_factory=time.perf_counter)
     finished: threading.Event = field(default_factory=threading.Event)
     seconds: float = 0.0
@@ -61,7 +61,8 @@ class Background(QObject):
 
     def run(self, work: Callable[[], _Result], done: Callable[[_Result], object], wait: float = 0.0) -> None:
         """Work that has been taking less than `wait` seconds is waited for, which saves painting twice."""
-        self._job = job = _Job(done)
+        waits = self._last_seconds < wait
+        self._job = job = _Job(done, Ticket(gives_way=not waits))
 
         def attempt() -> None:
             try:
@@ -77,8 +78,10 @@ class Background(QObject):
             job.finished.set()
 
         self._worker.submit(attempt, job.ticket)
-        if self._last_seconds < wait and job.finished.wait(wait):
+        if waits and job.finished.wait(wait):
             self._deliver()
+        else:
+            job.ticket.gives_way = True
 
     def cancel(self) -> None:
         self._job = None

@@ -217,7 +217,9 @@ class LiveModel(QObject):
         shot, last = _Shot(run, step, self._view, self._size, theme()), self.picture
         if shot != self._shot:
             self._shot = shot
-            self._painter.run(lambda: _render(shot, last), self._on_picture, _WAIT)
+            # A new step changes nothing on screen until its picture comes, so nothing is painted twice.
+            only_steps = last is not None and (last.run, last.view, last.size) == (run, shot.view, shot.size)
+            self._painter.run(lambda: _render(shot, last), self._on_picture, 0 if only_steps else _WAIT)
 
     def _on_picture(self, rendered: tuple[Picture, QImage] | None) -> None:
         if rendered:

@@ -18,6 +18,7 @@ class Player(QObject):
     """For the UI thread. Its timer runs only while something plays or trains."""
 
     moved = Signal()
+    ticked = Signal()  # time has passed, and perhaps moved the playhead on
 
     def __init__(self, parent: QObject, models: Callable[[], list[LiveModel]], playhead: Playhead) -> None:
         super().__init__(parent)
@@ -133,11 +134,12 @@ class Player(QObject):
         now = time.perf_counter()
         seconds, self._ticked_at = min(now - self._ticked_at, 0.1), now
         if not self.playhead.playing or not all(model.current for model in self._models()):
-            self.moved.emit()  # the step that is waited for may have arrived
+            self.ticked.emit()  # the step that is waited for may have arrived
         elif not self.can_play:
             self.pause()
         elif not self.at_end:
-            self.set(self.playhead.advanced(seconds, self.total, self.ready))
+            self.playhead = self.playhead.advanced(seconds, self.total, self.ready)
+            self.ticked.emit()
         elif all(_reached_best(model) for model in self._descending):
             self.show_best()
         else:

@@ -40,6 +40,7 @@ class Axis(pg.AxisItem):
     def set_title(self, text: str) -> None:
         """As plain text: pyqtgraph reads its labels as HTML."""
         self.setLabel(escape(text), color=theme().text)
+        self.resizeEvent()  # which centres it
 
 
 class StepAxis(Axis):

@@ -8,6 +8,7 @@ from importlib import import_module
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
+from logitlab.cancel import window_idle
 from logitlab.ui.timers import timer
 
 # At Python's usual 5 ms, a worker in a tight numpy loop holds up each of the window's many small calls.
@@ -21,6 +22,22 @@ def tune(owner: QObject) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.disable()
     timer(owner, _COLLECT_MS, _collect_due, repeats=True).start()
+
+
+class RightOfWay(QObject):
+    """Workers that give way rest from `take` until the events that follow, painting included, are done.
+
+    A numpy loop lets go of Python's lock and takes it back so quickly that the window rarely gets a turn.
+    """
+
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner)
+        self._done = timer(self, 0, window_idle.set)
+        self.destroyed.connect(lambda: window_idle.set())
+
+    def take(self) -> None:
+        window_idle.clear()
+        self._done.start()
 
 
 def _collect_due() -> None:

@@ -1,5 +1,6 @@
 """What one window is showing: the store, the playhead, the live models and the passing choices."""
 
+import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
@@ -17,9 +18,11 @@ from logitlab.ui.background import Background
 from logitlab.ui.canvas.overlay import Overlay
 from logitlab.ui.live import SLOW, Inputs, LiveModel
 from logitlab.ui.player import Player
+from logitlab.ui.runtime import RightOfWay
 from logitlab.ui.watch import Watch
 
 _Value = TypeVar("_Value")
+_QUIET_SECONDS = 0.05
 _STOPPED = Notice("stopped", "The fit was stopped.", Remedy("Fit again", Edit("", lambda same: same)), "hint")
 
 
@@ -52,9 +55,12 @@ class Session(QObject):
         self.player = Player(self, lambda: self.models, playhead)
         self.loader = Background(self, "loader")
         self.loader.refused.connect(self.say)
+        self._right_of_way = RightOfWay(self)
         self._tasks: dict[Background, str] = {}
         self._dragging = self._following = False
+        self._announced_at = 0.0
         self.player.moved.connect(self._follow)
+        self.player.ticked.connect(self._on_tick)
         self._follow()
 
     @property
@@ -221,6 +227,19 @@ class Session(QObject):
         self._follow()
 
     def _follow(self) -> None:
+        self._lead_models()
+        self._announce()
+
+    def _on_tick(self) -> None:
+        """While pictures are coming, each announces the time as well."""
+        pictures = [model.picture for model in self.models]
+        self._lead_models()
+        arrived = pictures != [model.picture for model in self.models]
+        if arrived or not self.live.working or time.perf_counter() - self._announced_at > _QUIET_SECONDS:
+            self._announce()
+
+    def _lead_models(self) -> None:
+        self._right_of_way.take()
         experiment = self.experiment
         while len(self.models) > len(experiment.models):
             self.models[-1].close()
@@ -228,16 +247,17 @@ class Session(QObject):
         while len(self.models) < len(experiment.models):
             self.models.append(LiveModel(self))
             self.models[-1].changed.connect(self._announce)
-        self._following = True  # one announcement at the end covers whatever finishes on the way
+        self._following = True  # the announcement that follows covers whatever finishes on the way
         try:
             for model, settings in zip(self.models, experiment.models, strict=True):
                 inputs = Inputs(experiment.data, experiment.split, settings)
                 model.follow(inputs, experiment.view, self.player.playhead.step, self._dragging)
         finally:
             self._following = False
-        self._announce()
 
     def _announce(self) -> None:
         if not self._following:
+            self._announced_at = time.perf_counter()
+            self._right_of_way.take()
             self.player.keep_time(self.busy or any(model.working for model in self.models))
             self.changed.emit()

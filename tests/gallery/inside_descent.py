@@ -10,6 +10,7 @@ def view(name, *arrangements, step=None, then=None, **settings):
             user.load(arrangement) if isinstance(arrangement, str) else arrangement(user)
             user.settle()
         user.session.apply(edits.change_settings(**settings))
+        user.settle()
         user.command(f"panel-{name}")
         user.settle()
         if step is not None:

@@ -40,6 +40,13 @@ class Canvas(QWidget):
         )
         session.watch(self, self._contents, self._repaint_plot)
 
+    @property
+    def settled(self) -> bool:
+        """Whether the points are drawn as they now are."""
+        if len(self.session.experiment.data) <= MOST_DIRECT or not self.isVisible():
+            return True
+        return self._crowd.is_of(self.stage(), self.devicePixelRatioF())
+
     def stage(self) -> Stage:
         experiment, picture = self.session.experiment, self.live.picture
         if picture and (picture.view.axes, picture.run.data.features) != (

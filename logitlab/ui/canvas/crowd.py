@@ -23,14 +23,16 @@ class CrowdLayer(QObject):
 
     def paint(self, painter: QPainter, stage: Stage) -> None:
         experiment, ratio = stage.experiment, painter.device().devicePixelRatioF()
-        wanted = (experiment.data, experiment.split, experiment.view.axes, stage.plane, stage.theme, ratio)
-        if wanted != self._asked and not self._background.busy:
+        if (wanted := _looks(stage, ratio)) != self._asked and not self._background.busy:
             self._asked = wanted
             self._background.run(lambda: (stage, _layer(stage, ratio)), self._keep)
         if self._layer:
             drawn, image = self._layer
             if drawn.experiment.view.axes == experiment.view.axes:
                 painter.drawImage(stage.plane.rect_of(drawn.plane.bounds), image, QRectF(image.rect()))
+
+    def is_of(self, stage: Stage, pixel_ratio: float) -> bool:
+        return not self._background.busy and self._asked == _looks(stage, pixel_ratio)
 
     def forget(self) -> None:
         self._layer = self._asked = None
@@ -39,6 +41,11 @@ class CrowdLayer(QObject):
     def _keep(self, layer: tuple[Stage, QImage]) -> None:
         self._layer = layer
         self.changed.emit()
+
+
+def _looks(stage: Stage, pixel_ratio: float) -> object:
+    experiment = stage.experiment
+    return experiment.data, experiment.split, experiment.view.axes, stage.plane, stage.theme, pixel_ratio
 
 
 def _layer(stage: Stage, pixel_ratio: float) -> QImage:

@@ -16,6 +16,7 @@ from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import describe
 
+_GROWTH = 5  # points by which a curve grows at a time while it is computed
 _RUNAWAY = 30  # times the first loss, above which the axis turns logarithmic
 
 
@@ -80,7 +81,9 @@ class LossPlot(Plot):
                 continue
             if descent and (descent.status or model.activity or not model.working):
                 total = descent.last_step if descent.status else descent.settings.steps
-                kept[model] = _Curve(tuple(descent.curve), total)
+                growing = descent.status is None and model.working
+                count = len(descent.curve) // _GROWTH * _GROWTH if growing else len(descent.curve)
+                kept[model] = _Curve(tuple(descent.curve[:count]), total)
             elif old:
                 kept[model] = old
         self._kept = kept

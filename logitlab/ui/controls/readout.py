@@ -167,10 +167,11 @@ class Readout(QWidget):
             if label is not None:
                 paint_marker(painter, QPointF(style.px(6), line.center().y()), label, style.px(9), style)
             painter.setPen(QColor(style.text))
-            fitted = painter.fontMetrics().elidedText(
-                text.strip(), Qt.TextElideMode.ElideRight, int(line.width())
-            )
-            painter.drawText(line, _LEFT, fitted)
+            if _advance(text.strip().translate(_AS_ZEROS), size, style) > line.width():
+                text = painter.fontMetrics().elidedText(
+                    text.strip(), Qt.TextElideMode.ElideRight, int(line.width())
+                )
+            painter.drawText(QPointF(line.left(), line.bottom() - style.px(5)), text)
 
     def _lines(self, picture: Picture) -> tuple[int, list[tuple[int | None, str]]]:
         """The type size, and as much of the formulas as fits, with a class on each first line."""

@@ -19,7 +19,7 @@ from logitlab.ui.canvas.legend import Entries, legend_entries, legend_width, pai
 from logitlab.ui.canvas.markers import paint_marker
 from logitlab.ui.canvas.overlay import Stage
 from logitlab.ui.canvas.painting import paint_plot, shading_image
-from logitlab.ui.compare.overlays import saved_overlays, shows_disagreement, shows_truth
+from logitlab.ui.compare.overlays import saved_overlays
 from logitlab.ui.controls.readout import numbers_of, title_of
 from logitlab.ui.theme import BODY, LIGHT, SMALL
 from logitlab.wording import counted, number
@@ -169,9 +169,7 @@ def _notes(experiment: Experiment) -> list[str]:
         held[_MOST_HELD - 1 :] = [f"and {counted(len(held) - _MOST_HELD + 1, 'more feature')} held still"]
     if held:
         notes.append(f"A slice at {', '.join(held)}. The numbers use all features.")
-    marks = ["Hatched: where the models disagree."] * shows_disagreement(experiment)
-    marks += ["Dotted: the true boundary."] * shows_truth(experiment)
-    return notes + [" ".join(marks)] * bool(marks)
+    return notes
 
 
 def _one_line(text: str) -> str:

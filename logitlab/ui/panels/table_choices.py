@@ -10,7 +10,7 @@ from logitlab.data.table import Table
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import edit
 from logitlab.ui.controls.data_options import class_checks, feature_checks
-from logitlab.ui.controls.inputs import Choice
+from logitlab.ui.controls.inputs import Choice, Input
 from logitlab.ui.files.chooser import Chooser
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
@@ -124,4 +124,6 @@ def _ticked(
     session.watch(opener, summary, opener.setText)
     title = label(field.capitalize())
     title.setMinimumWidth(theme().px(54))
-    return holding(row(title, opener))
+    control = Input()
+    control.setLayout(row(title, opener))
+    return control

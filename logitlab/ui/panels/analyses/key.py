@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from logitlab.ui.figures.figure import Figure
+from logitlab.ui.figures.ink import LEFT, Ink, text_width
 from logitlab.ui.panels.analyses.chart import paint_dot
-from logitlab.ui.panels.inside.figure import LEFT, Figure, Ink, text_width
 from logitlab.ui.theme import BODY, theme
 
 _SIZE = BODY + 4

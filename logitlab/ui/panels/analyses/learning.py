@@ -10,6 +10,8 @@ from logitlab.ui.widgets import STRETCH, column, row
 
 
 class LearningPanel(CurvePanel):
+    carried = ("_chosen_size",)
+
     def __init__(self, session: Session) -> None:
         tip = "Scores of the model when it learns from only some of the training points; click to read one."
         super().__init__(session, "learning", "Learning curve", tip)

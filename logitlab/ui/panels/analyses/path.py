@@ -13,11 +13,11 @@ from logitlab.experiment import edits
 from logitlab.learn.logistic import LogisticModel
 from logitlab.training.analyses.path import PATH_VALUES, Stop, next_to_drop, path_values, regularization_path
 from logitlab.training.analyses.study import Study
+from logitlab.ui.figures.ink import faded
 from logitlab.ui.panels.analyses.analysis import AnalysisPanel
 from logitlab.ui.panels.analyses.chart import Chart, Scale, line, log_marks, paint_dot
 from logitlab.ui.panels.analyses.stream import Stream
 from logitlab.ui.panels.inside.classifier_choice import ClassifierChoice
-from logitlab.ui.panels.inside.figure import faded
 from logitlab.ui.plots import pen
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, SMALL, theme

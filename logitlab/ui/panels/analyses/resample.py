@@ -17,11 +17,11 @@ from logitlab.training.analyses.study import Study
 from logitlab.training.analyses.truth import why_no_fresh_points
 from logitlab.training.obstacles import fit_obstacle
 from logitlab.ui.canvas.overlay import Overlay, Stage
+from logitlab.ui.figures.ink import faded
 from logitlab.ui.panels.analyses.analysis import AnalysisPanel
 from logitlab.ui.panels.analyses.chart import Chart, Scale, accuracy_scale, line, paint_dot
 from logitlab.ui.panels.analyses.key import Entry, Key
 from logitlab.ui.panels.analyses.stream import Stream
-from logitlab.ui.panels.inside.figure import faded
 from logitlab.ui.plots import pen
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme

@@ -11,9 +11,9 @@ from logitlab.arrays import Floats
 from logitlab.training.analyses.curves import Metric, Point, values_of
 from logitlab.training.uncertainty import interval_in_words
 from logitlab.ui.canvas.axes import ticks
+from logitlab.ui.figures.ink import faded
 from logitlab.ui.panels.analyses.chart import Chart, Scale, accuracy_scale, line, log_marks, paint_dot
 from logitlab.ui.panels.analyses.key import Entry
-from logitlab.ui.panels.inside.figure import faded
 from logitlab.ui.plots import pen
 from logitlab.ui.theme import theme
 from logitlab.wording import number, percent, steady

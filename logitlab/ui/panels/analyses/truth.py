@@ -23,10 +23,11 @@ from logitlab.training.uncertainty import accuracy_interval, interval_in_words
 from logitlab.ui.canvas.overlay import Stage
 from logitlab.ui.compare.overlays import TrueBoundary, shows_truth, truth_pen
 from logitlab.ui.controls.inputs import Check, bind
+from logitlab.ui.figures.figure import Figure
+from logitlab.ui.figures.ink import LEFT, RIGHT, Ink, faded, text_width
 from logitlab.ui.panels.analyses.analysis import AnalysisPanel
 from logitlab.ui.panels.analyses.chart import accuracy_scale, paint_dot
 from logitlab.ui.panels.analyses.stream import Stream
-from logitlab.ui.panels.inside.figure import LEFT, RIGHT, Figure, Ink, faded, text_width
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY
 from logitlab.ui.widgets import STRETCH, button, column, row

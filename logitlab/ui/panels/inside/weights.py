@@ -56,7 +56,8 @@ def _bars(picture: Picture, chosen: int, raw: bool) -> Bars:
     weights = np.array([each[chosen] for each in stops])
     weights = model.scaling.to_data_units(weights) if raw else weights
     target = weights[1] if descending and has_target(run) else None
-    sizes = np.abs(weights).max(axis=0)
+    # Without an optimum, the best fit's weights are only some huge ones, which would dwarf a descent's.
+    sizes = np.abs(weights if has_target(run) else np.delete(weights, 1, axis=0)).max(axis=0)
     if not raw:  # with a scale that followed them down, shrinking weights would look the same as ever
         sizes[0] = max(sizes[0], 1)
     positive, negative = model.contests[chosen]
