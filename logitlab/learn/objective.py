@@ -165,8 +165,10 @@ class BinaryObjective(Objective):
 
     def gradient(self, w: Floats) -> Floats:
         """Xᵀ(p − y) / n, where p − y = ∓σ(−margin) keeps its digits when p is near y."""
-        errors = self._pulls / (_ONE + np.exp(self.margins(w)))
-        gradient: Floats = errors.dot(self.X)
+        odds = self.margins(w)
+        np.exp(odds, odds)  # in place: a step is short enough for new arrays to count
+        odds += _ONE
+        gradient: Floats = np.divide(self._pulls, odds, odds).dot(self.X)
         if self.has_l2:
             gradient += self.l2 * w
         return gradient
