@@ -11,8 +11,10 @@ import numpy as np
 
 from tests.benchmarks.measure import amount, row
 from tests.benchmarks.windows import fresh_experiment, window_on
+from tests.bundle.outside import ROOT
 from tests.driver import pause
 
+INSTALLED, BUNDLE = Path(sys.executable).with_name("logitlab"), ROOT / "dist/LogitLab/LogitLab"
 FRAMES, EDITS, MOST_GROWTH_MIB = 100_000, 1_000, 20
 MEMORY_CAP_MIB, FIT_SECONDS, REFUSAL_SECONDS = 4_096, 60, 5
 
@@ -21,11 +23,11 @@ def resident_mib():
     return int(re.search(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
-def command(*arguments):
+def command(*arguments, program=INSTALLED):
     """The exit status, seconds and peak MiB of `logitlab`, run under the cap on memory."""
     began, capped = time.perf_counter(), ["prlimit", f"--as={MEMORY_CAP_MIB << 20}"]
-    program = [*capped, sys.executable, "-m", "logitlab", *map(str, arguments)]
-    process = subprocess.Popen(program, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    call = [*capped, program, *map(str, arguments)]
+    process = subprocess.Popen(call, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     peak = 0
     while process.poll() is None:  # the kernel's own count would start from this large process's
         found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
@@ -58,16 +60,17 @@ def lecture():
 
 
 def scaling():
-    for name, options in {
+    fits = {
         "best fit": [],
         "kNN": ["--model", "knn"],
         "1,000 steps": ["--optimizer", "gd", "--steps", 1000, "--rate", 0.001],
-    }.items():
-        few, many = (
-            command("fit", "parabola", "--degree", 3, "--size", size, *options) for size in (10_000, 100_000)
-        )
-        assert few[0] == many[0] == 0
-        yield row(f"command line, {name}, 100,000 rows (peer: 12 × 10,000)", many[1], 12 * few[1], 1)
+    }
+    for door, program in {"command line": INSTALLED, "bundle": BUNDLE}.items():
+        for name, options in fits.items() if program.exists() else ():
+            fit = ["fit", "parabola", "--degree", 3, *options, "--size"]
+            few, many = (command(*fit, size, program=program) for size in (10_000, 100_000))
+            assert few[0] == many[0] == 0
+            yield row(f"{door}, {name}, 100,000 rows (peer: 12 × 10,000)", many[1], 12 * few[1], 1)
     status, _, peak = command(
         "fit", "spirals", "--degree", 20, "--C", 1e4, "--optimizer", "gd", "--steps", 1_000_000
     )

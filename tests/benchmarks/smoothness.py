@@ -1,9 +1,16 @@
 """The 99th-percentile gap between the ticks of a 16 ms timer, beside that of the same window when idle."""
 
 import time
+from functools import partial
+from itertools import product
 
 import numpy as np
 
+from logitlab.cancel import checkpoint
+from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
+from logitlab.export.size import Size
+from logitlab.export.snapshot import Snapshot
+from logitlab.ui.exporting.pictures import picture_bytes
 from logitlab.ui.timers import timer
 from tests.benchmarks.measure import row
 from tests.benchmarks.windows import fresh_experiment, window_on
@@ -13,7 +20,7 @@ ENDLESS = {"steps": 1_000_000, "rate": 1e-4}
 INSIDE = ("sigmoid", "explain", "step", "landscape", "weights", "threshold", "classes", "beat")
 
 
-def frame_gap(user, seconds=3.0):
+def frame_gap(user, seconds=4.0):
     ticks = []
     clock = timer(user.window, 16, lambda: ticks.append(time.perf_counter()), repeats=True)
     clock.start()
@@ -26,9 +33,7 @@ def gap_row(name, busy, idle, most):
     return row(f"frame gap, {name} (peer: {most} × idle)", busy, most * idle, 1)
 
 
-def rows(_):
-    with window_on(fresh_experiment()) as user:
-        idle = frame_gap(user)
+def training(idle):
     for count, classes, degree in (
         (200, 2, 2),
         (200, 2, 20),
@@ -43,17 +48,49 @@ def rows(_):
             busy = frame_gap(user)
             assert user.session.player.playhead.playing
             yield gap_row(f"training, {count:,} points, {classes} classes, degree {degree}", busy, idle, 1.25)
-    for name in INSIDE:
+
+
+def views(idle):
+    for name, count in product(INSIDE, (200, 100_000)):
         classes, settings = (3, {"multiclass": "ovr"}) if name == "classes" else (2, {})
         with window_on(
-            fresh_experiment(200, classes, {"degree": 1 if name == "beat" else 2, **settings})
+            fresh_experiment(count, classes, {"degree": 1 if name == "beat" else 2, **settings})
         ) as user:
             user.command(f"panel-{name}")
             user.settle()
             user.key("Space")
-            yield gap_row(f"playing with “{name}” open", frame_gap(user), idle, 1.5)
+            yield gap_row(f"playing with “{name}” open, {count:,} points", frame_gap(user), idle, 1.5)
+
+
+def sweeps(idle):
     for count in (200, 100_000):
         with window_on(fresh_experiment(count, 2, {"degree": 2})) as user:
             user.command("panel-complexity")
             pause(300)
             yield gap_row(f"sweeping degrees, {count:,} points", frame_gap(user, 1.5), idle, 1.25)
+
+
+def exports(idle):
+    with window_on(fresh_experiment(100_000, 2, {"degree": 2, "steps": 100})) as user:
+        snapshot = Snapshot(user.experiment)
+        for suffix in (*PICTURE_SUFFIXES, *TEXT_FORMATS):
+            make = TEXT_FORMATS.get(suffix) or partial(
+                picture_bytes, size=Size.usual(1, suffix), suffix=suffix
+            )
+
+            def again_and_again(make=make):
+                while make(snapshot):
+                    checkpoint()
+
+            user.session.start_task("Exporting", again_and_again, print)
+            busy = frame_gap(user)
+            user.session.stop()
+            user.settle()
+            yield gap_row(f"exporting {suffix}, 100,000 points", busy, idle, 1.25)
+
+
+def rows(_):
+    with window_on(fresh_experiment()) as user:
+        idle = frame_gap(user)
+    for group in (training, views, sweeps, exports):
+        yield from group(idle)
