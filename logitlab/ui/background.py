@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from logitlab.cancel import Cancelled, Ticket
 from logitlab.errors import InputError
+from logitlab.learn.objective import quiet_overflow
 from logitlab.training.worker import Worker
 
 _Result = TypeVar("_Result")
@@ -66,7 +67,8 @@ class Background(QObject):
 
         def attempt() -> None:
             try:
-                job.result = work()
+                with quiet_overflow():  # a saturated sigmoid overflows on its way to the exact limit
+                    job.result = work()
             except Cancelled:
                 raise
             except Exception as error:

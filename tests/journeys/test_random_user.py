@@ -140,13 +140,20 @@ class RandomUser(RuleBasedStateMachine):
         for popup in iter(QApplication.activePopupWidget, None):
             popup.close()
 
+    def caught_up(self):
+        """A loss curve or a remark may still be on its way."""
+        return not self.session.busy and all(
+            live.settled or (live.current and live.picture and live.picture.run is live.run)
+            for live in self.session.models
+        )
+
     def settle(self):
         """Whether it came to rest in time."""
         self.session.player.pause()
         deadline = time.monotonic() + PATIENCE
-        while not self.session.settled and time.monotonic() < deadline:
+        while not self.caught_up() and time.monotonic() < deadline:
             pause(3)
-        return self.session.settled
+        return self.caught_up()
 
     @action
     def use_a_command(self, random):
