@@ -12,7 +12,7 @@ from logitlab.training.playhead import Playhead
 MAX_LESSON_STEPS = 100
 MAX_TITLE, MAX_PROMPT, MAX_TEXT = 80, 300, 1_000  # characters
 MAX_MARKED = 1_000
-OTHER_CONTROLS = ("timeline", "tools", "classes", "split", "recipe")  # besides the model's settings
+OTHER_CONTROLS = ("timeline", "tools", "classes", "split", "recipe", "numbers")  # besides the settings
 
 Show = Literal["best", "play"] | int  # the best fit, the descent playing from its start, or one of its steps
 

@@ -46,8 +46,12 @@ def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:
 
 def sections(window: "Window") -> list[Section]:
     menus = [QMenu.menuInAction(action) for action in window.menuBar().actions()]
-    listed = [(menu.menuAction().iconText(), list(_keys_in(menu))) for menu in menus]
-    return [section for section in (_CANVAS, *listed) if section[1]]
+    listed = [_CANVAS]
+    for menu in menus:
+        known = {key for _, keys in listed for key in keys}  # a command can be in two menus
+        if new := [key for key in _keys_in(menu) if key not in known]:
+            listed.append((menu.menuAction().iconText(), new))
+    return listed
 
 
 def _block(section: Section, style: Theme) -> QWidget:
@@ -71,6 +75,7 @@ class KeyList(QDialog):
         self.setObjectName("keys")
         self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.addAction(window.commands.actions["keys"])  # it has the keyboard now, and the same key closes it
         columns: list[list[Section]] = [[] for _ in range(_COLUMNS)]
         for section in sections(window):
             min(columns, key=lambda stack: sum(len(keys) + 2 for _, keys in stack)).append(section)

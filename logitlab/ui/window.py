@@ -85,6 +85,8 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not self.presenting)
         self.panel_host.follow_session()
         show_while(session, self.timeline, self._timeline_matters)
+        if isinstance(self.sidebar, PresentBar):
+            show_while(session, self.sidebar, self.sidebar.matters)
         self.canvas.setFocus()
         self.canvas.first_painted.connect(self.timeline.add_plot, Qt.ConnectionType.QueuedConnection)
 

@@ -1,6 +1,8 @@
 """Present, the dark theme, larger text and the list of keys."""
 
-from tests.gallery import basics
+from functools import partial
+
+from tests.gallery import basics, lessons
 
 
 def presenting(arrange):
@@ -29,6 +31,8 @@ def larger_text(user):
 SCENES = {
     "present-descent": presenting(basics.descent),
     "present-iris": presenting(basics.iris),
+    "present-lesson": presenting(partial(lessons.moment, "iris")),
+    "dark-lesson": dark(partial(lessons.moment, "penalties")),
     "dark-descent": dark(basics.descent),
     "dark-classes": dark(basics.ten_classes),
     "dark-notice": dark(basics.step_limit),

@@ -103,3 +103,15 @@ def test_a_comparison_with_its_overlays_is_saved_and_opened(user, open_window):
     assert other.experiment == user.experiment
     for ours, theirs in zip(canvases(user), canvases(other), strict=True):
         assert ours.grab().toImage() == theirs.grab().toImage()
+
+
+def test_one_vs_one_s_loss_is_named_apart(user):
+    user.load("iris")
+    user.set("multiclass", "ovo")
+    user.settle()
+    assert "duel loss" in user.find("readout").text()
+    assert user.window.timeline.plot.left_axis.labelText == "duel loss"
+    user.key("Ctrl+D")
+    user.set("multiclass", "ovr")
+    user.settle()
+    assert [list(header.scores)[-1] for header in headers(user)] == ["duel loss", "loss"]

@@ -49,6 +49,17 @@ def paste_file(user, path):
     QApplication.clipboard().clear()
 
 
+def let_reading_time_pass(user):
+    """Whether the notice was one that closes by itself."""
+    user.hover(*user.experiment.data.points.min(axis=0))
+    clock = user.window.canvas_card.strip.reading_time
+    if running := clock.isActive():
+        clock.start(0)
+        pause(20)
+        user.settle()
+    return running
+
+
 def send_from_system(user, path):
     assert SystemFiles().eventFilter(QApplication.instance(), QFileOpenEvent(str(path)))
     user.settle()
@@ -240,3 +251,21 @@ def test_a_new_window_has_its_own_work(user):
 def test_the_command_lines_own_arguments_are_not_opened_twice(user, marks, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["logitlab", str(marks)])
     assert not SystemFiles().eventFilter(QApplication.instance(), QFileOpenEvent(str(marks)))
+
+
+def test_a_table_opens_at_its_best_fit_whatever_step_was_showing(user, marks):
+    user.scrub(15)
+    open_file(user, marks)
+    assert len(user.experiment.data) == 4 and user.frame.step is None
+
+
+def test_a_hint_uncovers_the_points_by_itself_and_trouble_stays(user, marks):
+    open_file(user, marks)
+    assert "Guessed" in user.notice.text and "left out" in user.notice.text
+    assert let_reading_time_pass(user) and user.notice is None
+    user.press("notes")
+    user.settle()
+    assert user.notice is not None and not let_reading_time_pass(user)
+    user.session.say("The disk is full.")
+    user.settle()
+    assert not let_reading_time_pass(user) and user.notice.text == "The disk is full."

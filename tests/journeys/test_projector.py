@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -58,6 +59,19 @@ def test_present_shows_just_the_controls_that_a_step_names(user):
     ]
     user.key("Space")
     assert user.shows("timeline")
+
+
+def test_a_lesson_s_view_or_comparison_takes_the_room_of_a_side_bar_without_controls(user):
+    user.present()
+    user.session.choose(panel="sigmoid")
+    assert user.shows("readout")
+    for controls, stays in ((("timeline",), False), (("C",), True), (("numbers",), True), ((), False)):
+        user.session.choose(controls=controls)
+        assert user.shows("readout") == stays, controls
+    user.session.choose(panel=None)
+    assert user.shows("readout")
+    user.key("Ctrl+D")
+    assert not user.shows("readout")
 
 
 def test_the_dark_theme_reaches_the_shading_and_is_remembered(open_window):
@@ -133,3 +147,13 @@ def test_the_question_mark_lists_the_keys(user):
     pause(0)
     texts = [each.text() for each in user.find("keys").findChildren(QLabel)]
     assert texts[texts.index("Space") + 1] == "Play or pause"
+    assert texts.count("Ctrl+O") == 1
+
+
+def test_the_question_mark_closes_the_list_once_that_has_the_keyboard(user):
+    user.key("?")
+    keys = user.find("keys")
+    keys.activateWindow()
+    assert QTest.qWaitForWindowActive(keys)
+    QTest.keyClick(keys, "?")
+    assert not user.shows("keys")

@@ -6,13 +6,17 @@ from PySide6.QtWidgets import QFrame, QWidget
 from logitlab.training.obstacles import Notice
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
+from logitlab.ui.timers import timer
 from logitlab.ui.widgets import button, describe, label, literal, row
+
+_GLANCE, _PER_LETTER = 4000, 60  # milliseconds that a hint is given to be read
 
 
 class NoticeStrip(QFrame):
     """Floats over the top of its parent, so that the canvas never moves to make room for it.
 
-    A notice that was closed stays closed for as long as its cause lasts.
+    A notice that was closed stays closed for as long as its cause lasts. A hint closes by itself,
+    since it covers points; trouble does not.
     """
 
     def __init__(self, session: Session, parent: QWidget) -> None:
@@ -39,8 +43,10 @@ class NoticeStrip(QFrame):
         )
         self.notes.setObjectName("notes")
         self.notes.hide()
+        self.reading_time = timer(self, _GLANCE, self._on_read)
         parent.installEventFilter(self)
         session.watch(self, self._wording, self._show)
+        session.watch(self, self._passing_hint, self._time_reading)
         session.watch(self, lambda: len(session.models), lambda _: self._place())
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
@@ -80,6 +86,25 @@ class NoticeStrip(QFrame):
             self._place()
         self.setVisible(wording is not None)
 
+    def _passing_hint(self) -> str | None:
+        """One that offers a remedy, was asked for, or says how to get a model at all, stays."""
+        notice = self.notice
+        if notice is None or notice.level != "hint" or notice.remedy or self._asked_for:
+            return None
+        return notice.text if notice.code == "message" or self._session.live.picture else None
+
+    def _time_reading(self, text: str | None) -> None:
+        if text:
+            self.reading_time.start(_GLANCE + _PER_LETTER * len(text))
+        else:
+            self.reading_time.stop()
+
+    def _on_read(self) -> None:
+        if self.underMouse():  # or a click meant for Close would add a point
+            self.reading_time.start(_GLANCE)
+        else:
+            self._close()
+
     def _place(self) -> None:
         parent, margin = self.parentWidget(), theme().px(10)
         assert parent is not None
@@ -99,6 +124,8 @@ class NoticeStrip(QFrame):
 
     def _close(self) -> None:
         if self.notice and self.notice.code == "message":
+            said = self.notice.text  # which may have quoted a notice
+            self._closed |= {n.code for n in self._session.notices() if n.text in said} - {"message"}
             self._session.choose(message=None)
         elif self.notice:
             self._closed.add(self.notice.code)

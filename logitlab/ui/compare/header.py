@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from logitlab.experiment.comparison import choose_model, remove_model, slot_titles
 from logitlab.learn.logistic import LogisticModel
-from logitlab.ui.controls.readout import numbers_of
+from logitlab.ui.controls.readout import loss_name, numbers_of
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, SMALL, theme
 from logitlab.ui.widgets import button, describe
@@ -112,8 +112,8 @@ class Header(QWidget):
             if sparse and isinstance(model, LogisticModel):
                 in_use = model.weights[:, 1:].any(axis=0)
                 scores["terms"] = f"{np.count_nonzero(in_use):,} of {len(model.terms) - 1:,}"
-            if "loss" in numbers:
-                scores["loss"] = numbers["loss"]
+            if (loss := loss_name(picture)) in numbers:
+                scores[loss] = numbers[loss]
         if scores != self.scores:
             self.scores = scores
             self.setAccessibleDescription(", ".join(f"{name} {text}" for name, text in scores.items()))

@@ -38,8 +38,10 @@ def rename_class(session: Session, label: int, anchor: QWidget) -> None:
 
 
 class Chip(QPushButton):
-    def __init__(self, session: Session, label: int) -> None:
+    def __init__(self, session: Session, label: int, *, name_first: bool) -> None:
+        """Where room is short, the name gives way to the count, unless `name_first`."""
         super().__init__()
+        self._name_first = name_first
         self.setCheckable(True)
         self._session, self.label, self.name, self.count = session, label, "", ""
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -59,11 +61,16 @@ class Chip(QPushButton):
 
     def sizeHint(self) -> QSize:
         name = QFontMetrics(theme().font(BODY, bold=True)).horizontalAdvance(self.name)
-        return self.minimumSizeHint() + QSize(min(name, theme().px(_LONGEST_NAME)) + theme().px(8), 0)
+        return self._size_with(min(name, theme().px(_LONGEST_NAME)) + theme().px(8) + self._count_width())
 
     def minimumSizeHint(self) -> QSize:
-        count = self.fontMetrics().horizontalAdvance("0" * len(self.count))
-        return QSize(theme().px(_MARKER_ROOM + _PAD) + count, theme().px(28) + 2)
+        return self._size_with(self._count_width())
+
+    def _size_with(self, text_width: int) -> QSize:
+        return QSize(theme().px(_MARKER_ROOM + _PAD) + text_width, theme().px(28) + 2)
+
+    def _count_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance("0" * len(self.count))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -74,13 +81,15 @@ class Chip(QPushButton):
             paint_marker(
                 painter, QPointF(style.px(14), self.height() / 2 + 0.5), self.label, style.px(12), style
             )
-            painter.setPen(QColor(style.muted))
-            painter.drawText(room, middle | Qt.AlignmentFlag.AlignRight, self.count)
+            width = int(room.width()) + style.px(4)
+            if not self._name_first or self.width() >= self.sizeHint().width():
+                painter.setPen(QColor(style.muted))
+                painter.drawText(room, middle | Qt.AlignmentFlag.AlignRight, self.count)
+                width = self.width() - self.minimumSizeHint().width() - style.px(5)
             painter.setPen(QColor(style.text))
             painter.setFont(style.font(BODY, bold=True))
-            width = self.width() - self.minimumSizeHint().width() - style.px(5)
             name = painter.fontMetrics().elidedText(self.name, Qt.TextElideMode.ElideRight, width)
-            painter.drawText(room, middle, name.removeprefix("…"))
+            painter.drawText(room, middle | Qt.TextFlag.TextDontClip, name.removeprefix("…"))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._rename()
@@ -123,7 +132,7 @@ class Chips(QWidget):
     def _show(self, classes: tuple[tuple[str, ...], tuple[int, ...]]) -> None:
         names, counts = classes
         while len(self.chips) < len(names):
-            self.chips.append(Chip(self._session, len(self.chips)))
+            self.chips.append(Chip(self._session, len(self.chips), name_first=not self._can_add))
             self._row.insertWidget(len(self.chips) - 1, self.chips[-1])
         for chip in self.chips:
             if chip.label < len(names):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from logitlab.training.descent import CurvePoint
+from logitlab.ui.controls.readout import loss_name
 from logitlab.ui.live import LiveModel
 from logitlab.ui.plots import Plot, StepAxis, pen
 from logitlab.ui.session import Session
@@ -51,6 +52,7 @@ class LossPlot(Plot):
             item.setZValue(10)
         self.getViewBox().sigResized.connect(self._place_cursor)
         session.watch(self, self._curves, self._show_curves)
+        session.watch(self, self._title, self.left_axis.set_title)
         session.watch(self, lambda: session.shown_step, self._place_cursor)
 
     def position_of(self, step: float) -> float:
@@ -71,6 +73,11 @@ class LossPlot(Plot):
         if event.buttons() & Qt.MouseButton.LeftButton and self._session.player.can_play:
             place = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint()))
             self._session.player.seek(round(expm1(min(place.x(), 20))))
+
+    def _title(self) -> str:
+        """Where only some curves are one-vs-one's, the headers say which."""
+        names = {loss_name(model.picture) for model in self._session.models if model.picture}
+        return names.pop() if len(names) == 1 else "loss"
 
     def _curves(self) -> tuple[tuple[_Curve | None, ...], int]:
         """An old curve stays until the new one is whole, or is long in coming, so that nothing flickers."""

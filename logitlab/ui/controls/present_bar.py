@@ -28,6 +28,13 @@ class PresentBar(QWidget):
         self.setFixedWidth(theme().px(_WIDTH))
         session.watch(self, lambda: session.desk.controls, self._rebuild)
 
+    def matters(self) -> bool:
+        """With nothing to hold but the numbers, it leaves its room to a lesson's view or comparison."""
+        desk = self._session.desk
+        if desk.controls is None or (desk.panel is None and len(self._session.models) == 1):
+            return True
+        return any(name in CONTROLS or name in _DATA_CONTROLS or name == "numbers" for name in desk.controls)
+
     def _rebuild(self, named: tuple[str, ...] | None) -> None:
         session = self._session
         names = _WITHOUT_LESSON if named is None else named

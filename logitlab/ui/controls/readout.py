@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from html import escape
+from math import ceil
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from logitlab.experiment import edits
 from logitlab.learn.logistic import LogisticModel
-from logitlab.learn.multiclass import Softmax
+from logitlab.learn.multiclass import OneVsOne, Softmax
 from logitlab.limits import MAX_CLASSES
 from logitlab.training.equation import equation
 from logitlab.training.picture import Picture, has_target
@@ -18,7 +19,7 @@ from logitlab.ui.canvas.markers import paint_marker
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, HEADING, LARGE, Theme, theme
 from logitlab.ui.widgets import button, describe
-from logitlab.wording import counted, percent, steady
+from logitlab.wording import percent, steady
 
 _TITLE_HEIGHT, _NUMBERS_HEIGHT = 19, 66
 _COLUMNS = (0, 0.34, 0.71, 1)
@@ -27,7 +28,8 @@ _AS_ZEROS = str.maketrans("123456789−", "000000000+")
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _TIP = (
     "The share of points that the model gets right, its mean log loss, and its equation in the data’s units. "
-    "Beside “test” is the range that the accuracy on new points has at 95% confidence."
+    "Beside “test” is the range that the accuracy on new points has at 95% confidence. "
+    "One-vs-one’s “duel loss” is the mean over its duels, and cannot be compared with another scheme’s loss."
 )
 
 
@@ -39,11 +41,17 @@ def title_of(picture: Picture) -> str:
     return "Best fit" if has_target(picture.run) else "No best fit · one of many"
 
 
+def loss_name(picture: Picture) -> str:
+    """One-vs-one's is a mean over its duels, so it must not pass for the other schemes' loss."""
+    model = picture.frame.model
+    return "duel loss" if isinstance(model, LogisticModel) and isinstance(model.scheme, OneVsOne) else "loss"
+
+
 def numbers_of(picture: Picture) -> dict[str, str]:
     frame = picture.frame
     numbers = {"train": percent(frame.train_accuracy)}
     numbers["test"] = "" if frame.test_accuracy is None else percent(frame.test_accuracy)
-    return numbers if frame.loss is None else {**numbers, "loss": steady(frame.loss, 3)}
+    return numbers if frame.loss is None else {**numbers, loss_name(picture): steady(frame.loss, 3)}
 
 
 def likely_range(picture: Picture) -> str:
@@ -179,9 +187,8 @@ class Readout(QWidget):
         size = BODY if isinstance(model, LogisticModel) and len(model.weights) > 1 else BODY + 2
         room = max((self.height() - style.px(_TITLE_HEIGHT + _NUMBERS_HEIGHT)) // style.px(size + 6), 1)
         if not isinstance(model, LogisticModel):
-            words = (
-                f"No formula: the {counted(model.k, 'nearest point')} {'votes' if model.k == 1 else 'vote'}."
-            )
+            voters = "nearest point decides" if model.k == 1 else f"{model.k:,} nearest points vote"
+            words = f"No formula: the {voters}."
             return size, [(None, line) for line in _wrapped(words.split(), self.width(), size, style)]
 
         count = len(model.weights)
@@ -191,7 +198,7 @@ class Readout(QWidget):
         width = self.width() - style.px(16) * (count > 1)
         lines: list[tuple[int | None, str]] = []
         for row in range(shown):
-            allowed = max((spare - len(lines)) // (shown - row), 1)
+            allowed = max(ceil((spare - len(lines)) / (shown - row)), 1)
             for most_terms in range(min(_MOST_TERMS, 3 * allowed, len(model.terms)), 0, -1):
                 contest, pieces = equation(model, picture.run.data, row, most_terms)
                 if len(wrapped := _wrapped(pieces, width, size, style)) <= allowed:

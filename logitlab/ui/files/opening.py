@@ -137,6 +137,7 @@ class Opener(QObject):
     def _use(self, loaded: Loaded, label: str) -> None:
         self._session.choose(marked=())
         self._session.apply(replace(edits.load(loaded), label=label))
+        self._session.player.show_best()  # the step that was showing belongs to other data
         self.tell_guess()
 
     def _replace(self, experiment: Experiment, step: int | None, path: Path | None) -> None:

@@ -18,6 +18,7 @@ _CONTROL_TITLES = {
     "classes": "Classes",
     "split": "Test split",
     "recipe": "Size and noise",
+    "numbers": "Scores and equation",
     **{name: control.name[0].upper() + control.name[1:] for name, control in CONTROLS.items()},
 }
 # The live number that begins each of the Insert menu's submenus, in the order of their table.
