@@ -84,6 +84,8 @@ def _with_classes(columns: Iterable[Column], keys: set[str]) -> list[Column]:
 
 def _is_likely_label(column: Column, last_first: Sequence[Column]) -> bool:
     name = folded(column.name)
+    if name == "y" and max(column.values.counts) == 1:
+        return False  # a coordinate, in a table so short that every column has few values
     if name == "y" and column is not last_first[0]:
         # Beside x, and before another column of classes, y is a coordinate.
         return len(column.values) < len(last_first[0].values)

@@ -72,6 +72,11 @@ def select(table: Table, selection: Selection) -> Selected:
 
 
 def _choose_columns(table: Table, selection: Selection) -> tuple[Column, tuple[Column, ...]]:
+    if len(table.columns) == 1:
+        raise InputError(
+            "The table has only one column, but needs a label and a feature, "
+            "each in its own cell or with a comma, semicolon or tab between them."
+        )
     features = tuple(table.column(entry) for entry in selection.features or ())
     if selection.label is None:
         label = guess_label(table, features, selection.classes or ())

@@ -42,6 +42,11 @@ SAME_AS_CLEAN = {
     "comments": "# made by hand\n" + CLEAN.replace("3.5", "# later\n3.5"),
     "numpy's header": "# " + CLEAN.replace(",", " "),
     "footer": CLEAN + "Total,100,\nSource: our class\n",
+    "a remark with commas": CLEAN + "Made up by Ann, Bob, Cy, and Di\n",
+    "a remark below spaces": CLEAN.replace(",", " ") + "Note: 1 = pass, 0 = fail\n",
+    "remarks as wide as the table": CLEAN.replace(",", "\t") + "Source: our class\nn = 4\n",
+    "a sentence below spaces": CLEAN.replace(",", " ") + "Collected in class\n",
+    "a sentence below tabs": CLEAN.replace(",", "\t") + "Collected in class\n",
     "header twice": CLEAN.replace("3.5", "a,b,label\n3.5"),
     "stated separator": "sep=;\n" + CLEAN.replace(",", ";"),
     "trailing separators": "a,b,label\n" + ROWS.replace("\n", ",\n"),
@@ -74,6 +79,15 @@ def test_same_as_a_clean_table(form):
         (ROWS, ("column 1", "column 2", "column 3"), ["1.5", "20", "no"]),
         ("Week 3\n" + ROWS, ("column 1", "column 2", "column 3"), ["1.5", "20", "no"]),
         ("Marks, week 3\n\n" + ROWS, ("column 1", "column 2", "column 3"), ["1.5", "20", "no"]),
+        (
+            "Exam results\n" + ROWS.replace(",", " "),
+            ("column 1", "column 2", "column 3"),
+            ["1.5", "20", "no"],
+        ),
+        ("Marks of week 3\n1.5 no\n2.5 yes\n3.5 no\n", ("column 1", "column 2"), ["1.5", "no"]),
+        ("x, y, label\n46, 24, 1\n5, 71, 0\n47, 16, 0\n", ("x", "y", "label"), ["46", "24", "1"]),
+        ('"x", "label"\n33, "a"\n17, "a"\n79, "b"\n', ("x", "label"), ["33", "a"]),
+        ("Week 2 marks\n\nclass x\na 1\na 2\nb 3\nb 4\n", ("class", "x"), ["a", "1"]),
         ("1.5,target\n2.5,other\n3.5,other\n", ("column 1", "column 2"), ["1.5", "target"]),
         ("x,who\n1,a\ud800\n2,b\ud800\n", ("x", "who"), ["1", "a?"]),
         ("1,5;0\n2,5;1\n3,5;0\n", ("column 1", "column 2"), ["1.5", "0"]),
@@ -102,6 +116,10 @@ def test_lines_are_those_of_the_file_and_skipped_ones_are_told():
     assert dict(table.notes)["lines_skipped"].endswith("rows 1, 9.")
 
 
+def test_a_y_that_never_repeats_is_a_coordinate():
+    assert dataset("group,x,y\n0,55,77\n0,82,5\n1,51,20\n1,32,39\n").features == ("x", "y")
+
+
 def test_a_class_called_average_is_no_total():
     assert len(parse_table("grade,x\ngood,1\ngood,2\npoor,3\naverage,4\n")) == 4
 
@@ -110,6 +128,8 @@ def test_a_class_called_average_is_no_total():
     ("separator", "written", "numbers", "codes"),
     [
         ("\t", ["1.234", "2.500"], [1.234, 2.5], []),
+        ("\t", ["950", "1,234"], [950, 1234], ["number_format"]),
+        (",", ['"$52,000"', '"$950"'], [52000, 950], ["units", "number_format"]),
         ("\t", ["1,234", "0,500"], [1.234, 0.5], []),
         ("\t", ["1,234", "2,500.5"], [1234, 2500.5], ["number_format"]),
         ("\t", ["1,234", "2,500,000"], [1234, 2500000], ["number_format"]),
@@ -133,7 +153,9 @@ def test_number_formats(separator, written, numbers, codes):
     [
         (" \n\n", "empty"),
         ("x,label\n", "no rows of data"),
-        ("x\tlabel\n950\ta\n1,234\tb\n", "Row 3 of column “x” holds “1,234”, which could be decimals or"),
+        ("x\tlabel\n9.500\ta\n1,234\tb\n", "Row 3 of column “x” holds “1,234”, which could be decimals or"),
+        ('"x,label"\n"1,a"\n"2,b"\n', "only one column"),
+        (CLEAN + "five,ten,yes\n", "Row 6 of column “a” holds “five”"),
         ('x,label\n1,a\n2,"b\n3,a\n4,b\n', "Row 3 has a quote"),
         (CLEAN.replace("3.5", "3,5"), "Row 4 has 4 cells but the header has 3"),
         ("x,label\n1,5,0\n2,5,1\n3,5,0\n4,5,1\n5,a,b,c\n", "Row 6 has 4 cells"),
@@ -162,7 +184,15 @@ def test_refusals_name_the_cause(text, cause):
 def test_encodings(tmp_path, encoding, names):
     path = tmp_path / "table.csv"
     path.write_bytes(f"{names}\n{ROWS}".encode(encoding))
-    assert read_table(path).names == tuple(names.split(","))
+    table = read_table(path)
+    assert table.names == tuple(names.split(","))
+    assert ("encoding" in dict(table.notes)) == (not encoding.startswith("utf"))
+
+
+def test_gbk_that_windows_1252_cannot_hold_is_read(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_bytes(("體重,類別\n" + "1.5,貓\n2.5,狗\n" * 3).encode("gbk"))
+    assert read_table(path).names == ("體重", "類別")
 
 
 def test_the_end_of_a_long_file_counts_as_much_as_its_start(tmp_path):

@@ -33,7 +33,7 @@ def assemble(rows: Iterable[Row], share_read: Callable[[], float], separator: st
         head.append(row)
     if not head:
         raise NoRowsError("The table is empty.")
-    layout = find_layout(head)
+    layout = find_layout(head, separator)
     collector = _Collector(layout, separator)
     pending = head[layout.start :]
     batch_rows = max(_LEAST_BATCH_ROWS, _BATCH_CELLS // len(layout.names))
@@ -43,7 +43,7 @@ def assemble(rows: Iterable[Row], share_read: Callable[[], float], separator: st
         pending += batch
         collector.add(pending[: -2 * FOOT_ROWS])
         del pending[: -2 * FOOT_ROWS]
-    end = len(pending) - count_footer(pending, len(layout.names))
+    end = len(pending) - count_footer(pending, len(layout.names), separator)
     collector.add(pending[:end])
     collector.skipped += [line for line, _ in pending[end:]]
     return collector.table()

@@ -105,7 +105,7 @@ def _read_column(
         return column
     row, cell = found
     where = f"Row {lines[row]} of column {quoted(name)} holds {quoted(cell)}"
-    if not is_settled and (in_column or (with_comma and (with_point or separator != ";"))):
+    if not is_settled and (in_column or (with_comma and (with_point or (in_file and separator != ";")))):
         return replace(
             column,
             doubt=f"{where}, which could be decimals or thousands, "

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import TextIO
 
@@ -31,13 +32,18 @@ def read_bytes(content: bytes) -> Table:
         include_encodings=_ENCODINGS,
         max_bytes=max(1, len(content)),  # the first accent may come on the last line
         prefer_superset=True,
+        no_match_encoding="gb18030",  # it has a character for nearly every pair of bytes
     )["encoding"]
     if encoding is None:
         raise InputError("The file is neither a text table nor a workbook.")
     try:
-        return read_text(io.TextIOWrapper(io.BytesIO(content), encoding), len(content))
+        table = read_text(io.TextIOWrapper(io.BytesIO(content), encoding), len(content))
     except UnicodeError as error:
         raise InputError(f"The file is damaged: part of it is not {encoding} text like the rest.") from error
+    if content.isascii() or encoding.lower().startswith("utf"):
+        return table
+    note = "encoding", f"The file was read as {encoding} text. If names look garbled, save it as UTF-8."
+    return replace(table, notes=(*table.notes, note))
 
 
 def read_text(stream: TextIO, size: int) -> Table:

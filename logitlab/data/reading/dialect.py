@@ -39,7 +39,8 @@ def find_dialect(first_lines: Sequence[str], separator: str | None = None) -> Di
     found = clevercsv.Detector().detect(sample, delimiters=candidates) if sample else None
 
     separator = found.delimiter if found and found.delimiter in candidates else candidates[0]
-    if separator == "\t" and _is_even(whole, r"\s+") and not _is_even(bare, r"\t") and " " in "".join(bare):
+    data = [line for line in bare if re.search(r"\d", line)] or bare  # a remark has its own spaces
+    if separator == "\t" and _is_even(whole, r"\s+") and not _is_even(data, r"\t") and " " in "".join(data):
         separator = " "  # typed with tabs here and spaces there
     # Apostrophes also begin guarded cells and words, so they are quotes only if they enclose whole cells.
     enclosing = rf"(?:^|[{separator}]) *'[^'{separator}]*[^\s{separator}]'(?:[ {separator}]|$)"
@@ -69,7 +70,9 @@ def _possible_separators(lines: Sequence[str]) -> list[str]:
 def _commas_are_in_numbers(lines: Sequence[str], separator: str) -> bool:
     cells = [cell.strip() for line in lines for cell in line.split(separator) if "," in cell]
     is_split = any(len(line.strip().split(separator)) > 1 for line in lines)
-    return is_split and 10 * sum(read_number(cell) is not None for cell in cells) >= 9 * len(cells)
+    # In "46, 24" the comma ends a cell, though "46," alone would be a number.
+    numbers = sum(read_number(cell) is not None and not cell.endswith(",") for cell in cells)
+    return is_split and 10 * numbers >= 9 * len(cells)
 
 
 def _is_even(lines: Sequence[str], gap: str) -> bool:

@@ -20,6 +20,7 @@ _RULE = re.compile(r"[-=:+_ ]{3,}")
 _UNIT = re.compile(r"[(\[].*[)\]]|units?|-|[%$€£¥]|°[cf]?|[kcmμn]?[gmsl](/\w+)?|min|h|years?|days?|eur|usd")
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計|합계):?")
 _MEAN = re.compile(r"(mean|average):?")
+_REMARK = re.compile(r"[^\W\d]+( [^\W\d]+)?:|n ?= ?\d|\*+ ?[^\W\d]")  # as in "Source: …" and "n = 40"
 
 
 @dataclass(frozen=True)
@@ -78,16 +79,16 @@ class _Body:
         return self.numbers_and_texts(row)[0] == 0 and self.known_words(row) == 0
 
 
-def find_layout(head: Sequence[Row]) -> Layout:
+def find_layout(head: Sequence[Row], separator: str | None) -> Layout:
     """Tell title, header and data apart in the first rows of a file."""
     lines = [line for line, _ in head]
     rows = [[cleaned(cell) for cell in cells[:_COLUMNS_JUDGED]] for _, cells in head]
     later = len(rows) // 2
     body = _Body(rows[later:])
-    first_full = next(
-        (at for at, row in enumerate(rows) if sum(map(bool, row)) >= body.filled and body.is_data(row)), later
-    )
     width = mode(len(cells) for _, cells in head[later:])
+    most = width if separator == " " else _COLUMNS_JUDGED  # more words than columns are a title
+    full = (at for at, row in enumerate(rows) if body.filled <= sum(map(bool, row)) <= most)
+    first_full = next((at for at in full if body.is_data(rows[at])), later)
 
     header = _find_header(rows[:first_full], lines, body)
     if header is None and ((len(rows) == 1 and not body.numeric) or _has_counted_names(rows)):
@@ -109,7 +110,9 @@ def find_layout(head: Sequence[Row]) -> Layout:
         names[0] = names[0].removeprefix("# ")
     has_row_names = len(names) == width - 1 and _has_row_names([cells for _, cells in head[start:]], width)
     stands_apart = start < len(lines) and lines[start] > lines[start - 1] + 1
-    if stands_apart and len(names) < width and not has_row_names:  # a title with separators in it
+    # Spaces split any title into cells, so there only one word a column makes a header.
+    is_prose = separator == " " and len(names) != width and not _names_a_label(names)
+    if (is_prose or (stands_apart and len(names) < width)) and not has_row_names:
         return Layout(None, [""] * width, start, lines[:start])
     return Layout(head[header][1], [""] * has_row_names + names, start, skipped, has_row_names)
 
@@ -194,17 +197,36 @@ def _has_row_names(rows: Sequence[list[str]], width: int) -> bool:
     )
 
 
-def count_footer(rows: Sequence[Row], width: int) -> int:
+def count_footer(rows: Sequence[Row], width: int, separator: str | None) -> int:
     """How many of a table's last rows are totals or remarks."""
-    leads = [folded(next(cell for cell in cells if cell.strip())) for _, cells in rows]
+    filled = [[folded(cell) for cell in cells[:_COLUMNS_JUDGED] if cell.strip()] or [""] for _, cells in rows]
+    leads = [cells[0] for cells in filled]
     words = [lead for lead in leads if not _is_number(lead)]
     begin_with_classes = len(set(words)) < len(words)
     for count in range(min(FOOT_ROWS, len(rows))):
-        lead, cells = leads[-1 - count], rows[-1 - count][1]
-        is_alone = width > 1 and sum(bool(cell.strip()) for cell in cells) == 1
-        is_remark = is_alone and (" " in lead or len(cells) == 1) and not _is_number(lead)
+        at = len(rows) - 1 - count
+        lead = leads[at]
+        is_remark = width > 1 and _is_remark(rows[at][1], filled[:at][-FOOT_ROWS:], width, separator)
         # Where the rows begin with their class, "average" is a class too.
         is_total = _TOTAL.fullmatch(lead) or (_MEAN.fullmatch(lead) and not begin_with_classes)
         if not (is_remark or is_total) or leads.count(lead) > 1:
             return count
     return min(FOOT_ROWS, len(rows))
+
+
+def _is_remark(cells: list[str], above: Sequence[list[str]], width: int, separator: str | None) -> bool:
+    """Separators in a sentence split it, perhaps into just as many cells as a row of data has."""
+    filled = [folded(cell) for cell in cells if cell.strip()]
+    if _is_number(filled[0]):
+        return False
+    if len(filled) == 1:
+        return " " in filled[0] or len(cells) == 1
+    if cells[0].strip() in MISSING:
+        return False
+    if _REMARK.match(" ".join(filled)):
+        return 2 * sum(_REMARK.match(" ".join(row)) is not None for row in above) < len(above)
+    known = {cell for row in above for cell in row}
+    if not any(map(_is_number, known)) or known.intersection(filled):
+        return False
+    numbers = sum(map(_is_number, filled))
+    return 2 * numbers < len(filled) if len(cells) > width else separator == " " and not numbers
