@@ -19,9 +19,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--version", action="version", version=f"LogitLab {__version__}")
     add_experiment_options(parser)
     options = parser.parse(arguments)
-    if options.source and options.source.lower().endswith(
-        LESSON_SUFFIX
-    ):  # as when its file is double-clicked
+    if options.source and options.source.lower().endswith(LESSON_SUFFIX):  # as by a double click
         options.lesson, options.source = options.source, None
     lesson = None if options.lesson is None else find_lesson(options.lesson)
     experiment, playhead = state_from(options)

@@ -3,11 +3,13 @@
 import argparse
 import csv
 import math
+import re
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from logitlab.data.catalogue import CATALOGUE, Generated
+from logitlab.data.cells import plain_number
 from logitlab.data.choosing import changed
 from logitlab.data.selection import Selection
 from logitlab.data.source import Loaded, built_in, from_table, reselected
@@ -15,12 +17,13 @@ from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import SUFFIX, is_saved, read_saved
-from logitlab.experiment.settings import CHOICES, Settings, parse_numbers, parse_start
+from logitlab.experiment.settings import CHOICES, RANGES, Settings, parse_numbers, parse_start
 from logitlab.limits import MAX_STEPS
 from logitlab.training.playhead import Playhead
 
 SOURCE_HELP = f"a table file, a saved {SUFFIX} experiment, or a built-in data set: {', '.join(CATALOGUE)}"
 _RECIPE_OPTIONS = {"size": "size", "noise": "noise", "data_seed": "seed"}
+_NEGATIVE = re.compile(r"-[\d.]")
 
 
 class Parser(argparse.ArgumentParser):
@@ -34,7 +37,9 @@ class Parser(argparse.ArgumentParser):
         """argparse would take the `-1,2` of `--at -1,2` for an option."""
         joined: list[str] = []
         for argument in arguments:
-            if joined and joined[-1] in ("--at", "--start", "--classes") and not argument.startswith("--"):
+            option = joined[-1] if joined else ""
+            is_list = option in ("--at", "--start", "--classes") and not argument.startswith("--")
+            if is_list or (re.fullmatch(r"--[\w-]+", option) and _NEGATIVE.match(argument)):
                 joined[-1] += f"={argument}"
             else:
                 joined.append(argument)
@@ -43,6 +48,14 @@ class Parser(argparse.ArgumentParser):
 
 def _names(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in next(csv.reader([text], skipinitialspace=True)))
+
+
+def _steps(text: str) -> int:
+    """Also as the help and tutorials write it: 10,000 or 1e4."""
+    number = plain_number(re.sub(r"[,_](?=\d{3}(?!\d))", "", text))
+    if number is None or not number.is_integer():
+        raise InputError(f"--steps needs a whole number, not “{text}”.")
+    return int(number)
 
 
 def add_experiment_options(parser: Parser) -> None:
@@ -76,7 +89,7 @@ def add_experiment_options(parser: Parser) -> None:
     training = parser.add_argument_group("training").add_argument
     training("--optimizer", type=str.lower, choices=("best", *CHOICES["optimizer"]), help="default best")
     training("--rate", type=float, metavar="X", help="the learning rate (default: automatic)")
-    training("--steps", type=int, metavar="N", help="the step limit (default 10,000)")
+    training("--steps", type=_steps, metavar="N", help="the step limit (default 10,000)")
     training("--stop-rule", choices=CHOICES["stop_rule"], help="what must vanish (default gradient)")
     training("--start", type=parse_start, metavar="zeros|random|B,W1,…", help="default random")
     training("--seed", type=int, metavar="N", help="for the random start and batches (default 0)")
@@ -90,6 +103,9 @@ def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
     else:
         experiment, playhead = Experiment.of(_load(options)), Playhead()
     typed = {f.name: value for f in fields(Settings) if (value := getattr(options, f.name)) is not None}
+    if typed.get("C", 0) > RANGES["C"][2]:  # scikit-learn's way to ask for no penalty is C = inf, or huge
+        del typed["C"]
+        typed["penalty"] = "none"
     if options.optimizer == "best":
         del typed["optimizer"]
         playhead = Playhead()
@@ -155,6 +171,8 @@ def _load(options: argparse.Namespace) -> Loaded:
     path, name = source_path(options), _catalogue_key(source)
     entry = None if path else CATALOGUE[name]
     typed = _typed_recipe(options, isinstance(entry, Generated))
+    if entry and options.sheet is not None:
+        raise InputError(f"--sheet is for a workbook, and “{source}” is a built-in data set.")
     if isinstance(entry, Generated):
         return built_in(name, selection, replace(entry.recipe, **typed))
     if path is None:

@@ -101,4 +101,11 @@ def parse_start(text: str) -> Start:
     word = text.strip().lower()
     if word == "random":
         return "random"
-    return "zeros" if word in ("zero", "zeros") else parse_numbers(text)
+    if word in ("zero", "zeros"):
+        return "zeros"
+    try:
+        return parse_numbers(text)
+    except InputError:
+        raise InputError(
+            f"The start must be zeros, random or a list of numbers, such as 1, −0.5, 2, not “{text}”."
+        ) from None

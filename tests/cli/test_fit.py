@@ -189,6 +189,16 @@ def test_json_stays_strict_at_the_extremes(fit, options):
     assert 0 <= fit(options)["train_accuracy"] <= 1
 
 
+@pytest.mark.parametrize("huge", ["inf", "1e42"])
+def test_a_huge_c_is_no_penalty(fit, huge):
+    assert fit(f"--C {huge}", ALTERNATING)["coef"] == [[pytest.approx(0.908184)]]
+
+
+@pytest.mark.parametrize("steps", ["1,000", "1e3", "1_000"])
+def test_steps_as_people_write_them(fit, steps):
+    assert fit(f"--optimizer gd --rate 1e-6 --steps {steps}", ALTERNATING)["steps"] == 1000
+
+
 def test_the_report(command):
     status, out, _ = command(f"parabola --no-standardize {QUARTER} --at 0,0")
     assert status == 0
@@ -207,6 +217,10 @@ def test_the_report(command):
         ("iris --degree 21", None, "degree"),
         ("iris --features 1,2,3,4 --degree 20", None, "terms"),
         ("iris --C 0", None, "C must"),
+        ("iris --C -1e-3", None, "C must"),
+        ("iris --steps 1,5", None, "whole number"),
+        ("iris --start ones", None, "zeros, random"),
+        ("iris --sheet 1", None, "workbook"),
         ("iris --rate nan", None, "rate"),
         ("iris --steps 1000001", None, "step"),
         ("iris --test-size 1", None, "test size"),
