@@ -42,7 +42,7 @@ class Window(QMainWindow):
         for install in FEATURES:
             install(self)
         self.lay_out()
-        self.setMinimumSize(900, 560)
+        self.setMinimumSize(900, 500)  # a 1920×1080 screen at 200% has 960×540
         self.resize(1280, 720)
 
     @property

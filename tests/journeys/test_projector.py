@@ -84,6 +84,30 @@ def test_the_dark_theme_reaches_the_shading_and_is_remembered(open_window):
     assert theme() == DARK
 
 
+def test_notes_can_still_be_reached_in_present(user):
+    user.load("iris")
+    assert user.shows("notes")
+    user.present()
+    user.press("notes")
+    assert user.notice is not None
+
+
+def test_present_fits_a_full_hd_screen_at_double_scale(user):
+    user.present()
+    user.window.resize(960, 540)
+    assert user.window.size().toTuple() == (960, 540)
+
+
+def test_a_short_threshold_view_gives_the_matrix_the_histograms_room(user):
+    user.command("panel-threshold")
+    user.settle()
+    histograms = user.find("probabilities")
+    assert histograms.height() >= 64
+    user.window.resize(960, 520)
+    pause(30)
+    assert histograms.height() == 0
+
+
 def test_the_text_size_can_be_changed(user):
     height = user.find("play").height()
     user.key("Ctrl+=")

@@ -52,3 +52,8 @@ def test_the_c_slider_stops_on_every_power_of_ten():
     assert [scale.value(scale.notch(10.0**power)) for power in range(-4, 5)] == [
         10.0**p for p in range(-4, 5)
     ]
+
+
+@given(st.floats(-100, 100), st.floats(0.01, 100), st.integers(0, 8))
+def test_even_a_short_axis_has_two_ticks_to_give_it_a_scale(low, span, most):
+    assert len(ticks(low, low + span, most)) >= 2

@@ -21,6 +21,9 @@ def ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     power = floor(log10(rough))
     step = next(factor * 10.0**power for factor in (1, 2, 5, 10) if factor * 10.0**power >= rough)
     values = [index * step for index in range(ceil(low / step), floor(high / step) + 1)]
+    if len(values) < 2 and most < 5:  # one value alone gives no scale; five steps always hold two
+        finer = ticks(low, high, most + 1)
+        return finer[::2] if len(finer) > max(most, 2) + 1 else finer
     last_digit, size = floor(log10(step) + 1e-9), max(abs(low), abs(high))
     if 1e-4 < size < 1e7:
         return [(v, f"{v + 0.0:,.{max(-last_digit, 0)}f}".replace("-", MINUS)) for v in values]

@@ -42,7 +42,7 @@ class NoticeStrip(QFrame):
             role="quiet",
         )
         self.notes.setObjectName("notes")
-        self.notes.hide()
+        self.notes.setParent(parent)  # until the footer takes it; without one it would open as a window
         self.reading_time = timer(self, _GLANCE, self._on_read)
         parent.installEventFilter(self)
         session.watch(self, self._wording, self._show)
@@ -73,8 +73,7 @@ class NoticeStrip(QFrame):
     def _show(self, shown: tuple[tuple[str, str, str] | None, int]) -> None:
         wording, waiting = shown
         self.notes.setText(f"{waiting} {'note' if waiting == 1 else 'notes'}")
-        if self.notes.parentWidget():
-            self.notes.setVisible(waiting > 0)
+        self.notes.setVisible(waiting > 0)
         if wording:
             text, remedy, level = wording
             self.text.setText(text)

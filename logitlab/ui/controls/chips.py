@@ -13,7 +13,7 @@ from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, theme
 from logitlab.ui.widgets import Popover, button, column, describe, row
 
-_MARKER_ROOM, _PAD, _LONGEST_NAME = 25, 9, 110
+_MARKER_ROOM, _PAD, _SHORTEST_NAME, _LONGEST_NAME = 25, 9, 36, 110
 
 
 def add_class(session: Session) -> None:
@@ -38,10 +38,8 @@ def rename_class(session: Session, label: int, anchor: QWidget) -> None:
 
 
 class Chip(QPushButton):
-    def __init__(self, session: Session, label: int, *, name_first: bool) -> None:
-        """Where room is short, the name gives way to the count, unless `name_first`."""
+    def __init__(self, session: Session, label: int) -> None:
         super().__init__()
-        self._name_first = name_first
         self.setCheckable(True)
         self._session, self.label, self.name, self.count = session, label, "", ""
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -82,7 +80,8 @@ class Chip(QPushButton):
                 painter, QPointF(style.px(14), self.height() / 2 + 0.5), self.label, style.px(12), style
             )
             width = int(room.width()) + style.px(4)
-            if not self._name_first or self.width() >= self.sizeHint().width():
+            # Where room is short the count goes first, unless no more than a stub of the name would show.
+            if self.width() >= self.sizeHint().width() or width < style.px(_SHORTEST_NAME):
                 painter.setPen(QColor(style.muted))
                 painter.drawText(room, middle | Qt.AlignmentFlag.AlignRight, self.count)
                 width = self.width() - self.minimumSizeHint().width() - style.px(5)
@@ -132,7 +131,7 @@ class Chips(QWidget):
     def _show(self, classes: tuple[tuple[str, ...], tuple[int, ...]]) -> None:
         names, counts = classes
         while len(self.chips) < len(names):
-            self.chips.append(Chip(self._session, len(self.chips), name_first=not self._can_add))
+            self.chips.append(Chip(self._session, len(self.chips)))
             self._row.insertWidget(len(self.chips) - 1, self.chips[-1])
         for chip in self.chips:
             if chip.label < len(names):

@@ -99,6 +99,7 @@ class LossPlot(Plot):
     def _show_curves(self, shown: tuple[tuple[_Curve | None, ...], int]) -> None:
         curves, active = shown
         style, lines = theme(), []
+        wide = 2.4 * self.devicePixelRatio()  # these pens are measured in the screen's own pixels
         for slot, curve in enumerate(curves):
             if curve and curve.points:
                 steps, losses, test_losses = np.array(curve.points, dtype=float).T
@@ -106,7 +107,7 @@ class LossPlot(Plot):
                 if slot == active and np.isfinite(test_losses).all():
                     lines.append((steps, test_losses, pen(colour, 1, 0.6)))
                 ragged = np.count_nonzero(np.diff(losses) > 0.01 * losses[1:]) > 8  # a wide pen would be slow
-                lines.append((steps, losses, pen(colour, 1 if ragged else 2.4)))
+                lines.append((steps, losses, pen(colour, 1 if ragged else wide)))
 
         top = max((float(values.max()) for _, values, _ in lines), default=1.0)
         first = max((float(values[0]) for _, values, _ in lines), default=1.0)

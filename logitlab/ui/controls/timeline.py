@@ -35,7 +35,7 @@ class Timeline(Card):
         self.speed.setFixedWidth(style.px(52))
         steps = row(*map(commands.button, ("restart", "back", "forward")), self.speed, spacing=4)
         transport = holding(column(STRETCH, self.play, steps, STRETCH))
-        transport.setFixedWidth(style.px(172))
+        transport.setFixedWidth(max(style.px(172), 172))  # the buttons' padding does not shrink with the type
 
         self._explanation = label(role="muted", wrap=True)
         self._explanation.setAlignment(Qt.AlignmentFlag.AlignCenter)

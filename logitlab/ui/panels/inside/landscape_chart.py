@@ -31,7 +31,7 @@ class Journey(NamedTuple):
 
 class LandscapeChart(Chart):
     clicked = Signal(object)  # a position
-    tick_room = 34
+    tick_room = 46  # for “−0.001”
 
     def __init__(self) -> None:
         tip = "The path’s shadow over the contours of the loss; click to start the descent there."

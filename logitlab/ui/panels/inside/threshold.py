@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QResizeEvent
+
 from logitlab.experiment import edits
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import OneVsOne
@@ -20,6 +22,7 @@ from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, column, row
 
 _MOST_SIDE_BY_SIDE = 4  # classes
+_HISTOGRAMS_FROM = 345  # pixels of height
 
 _Found = tuple[
     Report, tuple[int, ...], Layer | None
@@ -65,6 +68,11 @@ class ThresholdPanel(FramePanel[_Found]):
         body.setStretch(4, 2)
         self.set_body(body)
         self._page.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a short panel the histograms cannot be drawn, and leave their room to the matrix."""
+        fit = self.height() >= self.own_theme.px(_HISTOGRAMS_FROM)
+        self._histograms.setMaximumHeight(self.height() * fit)
 
     def choices(self) -> object:
         picture, on_matrix = self.session.live.picture, self._page.buttons["matrix"].isChecked()
