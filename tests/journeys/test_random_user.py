@@ -339,9 +339,12 @@ def test_a_random_user_breaks_nothing(qapp, tmp_path, monkeypatch):
         suppress_health_check=list(HealthCheck),
         derandomize=False,
     )
+    drag_distance = qapp.startDragDistance()
+    qapp.setStartDragDistance(10_000)  # dragging selected text would wait for a real button to come up
     try:
         run_state_machine_as_test(machine, settings=run)
     finally:
+        qapp.setStartDragDistance(drag_distance)
         qInstallMessageHandler(earlier_handler)
         print(f"{record.actions:,} actions", *record.faults.values(), sep="\n\n")
     assert not record.faults and record.actions > ACTIONS / 2
