@@ -90,7 +90,11 @@ CATALOGUE: dict[str, Generated | Measured] = {
         "Parabola", "A curve, with some wrong labels.", generators.parabola, Recipe(200, 0.1, 666), "01"
     ),
     "noisy-curve": Generated(
-        "Noisy curve", "Few, noisy points: easy to overfit.", generators.noisy_curve, Recipe(80, 0.5, 0), "01"
+        "Noisy curve",
+        "Few, noisy points: easy to overfit.",
+        generators.noisy_curve,
+        Recipe(80, 0.5, 13),
+        "01",
     ),
     "blobs": Generated("Blobs", "Three round classes.", generators.blobs, Recipe(150, 0.8, 0)),
     "moons": Generated("Moons", "Two interlocking arcs.", generators.moons, Recipe(200, 0.2, 0)),

@@ -37,7 +37,7 @@ def test_halfplane():
 
 
 def test_noisy_curve():
-    random = np.random.RandomState(0)
+    random = np.random.RandomState(13)
     points = random.uniform(-2, 2, (80, 2))
     assert_holds("noisy-curve", points, random.rand(80) < expit(2 * (1 - points[:, 0] ** 2 - points[:, 1])))
 
