@@ -41,7 +41,7 @@ class LossPlot(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.left_axis.setWidth(theme().px(58))
-        self.getPlotItem().setContentsMargins(0, 6, theme().px(18), 0)
+        self.getPlotItem().setContentsMargins(0, 6, 0, 0)
         veil = QColor(theme().card)
         veil.setAlpha(170)
         # Both live in the plot's pixels, so that moving them repaints a sliver and no curve.
@@ -123,7 +123,8 @@ class LossPlot(Plot):
             item.setVisible(index < len(lines))
         end = log1p(max([1, *(curve.total for curve in curves if curve)])) if any(curves) else log1p(10_000)
         up = (-2, 1.1 * log10(top)) if runaway else (0, 1.08 * max(top, 1e-6))
-        self.getViewBox().setRange(xRange=(-0.004 * end, 1.004 * end), yRange=up, padding=0)
+        # The room at the right is for the last tick's label.
+        self.getViewBox().setRange(xRange=(-0.004 * end, 1.05 * end), yRange=up, padding=0)
         self._place_cursor()
 
     def _place_cursor(self, *_: object) -> None:

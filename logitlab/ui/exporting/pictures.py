@@ -21,7 +21,7 @@ from logitlab.ui.exporting.figure import Figure, Fits, Points
 from logitlab.ui.theme import FONT_FAMILY, LIGHT, load_fonts
 
 _DPI = 96  # of the layout
-_SVG_FONT = re.compile(rb'(<[^<>]* font-family="|\nfont-family=")' + FONT_FAMILY.encode() + rb'"')
+_SVG_FONT = re.compile(rb'(<[^<>]* font-family="|^font-family=")' + FONT_FAMILY.encode() + rb'"')
 _SVG_FALLBACKS = b", 'Helvetica Neue', Helvetica, Arial, sans-serif"
 _XML_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 
@@ -86,7 +86,11 @@ def _svg(figure: Figure, fits: Fits) -> bytes:
         figure.paint(painter, fits)
     content = bytes(file.data().data()).translate(None, _XML_CONTROLS)
     # A viewer without the font would otherwise take one with serifs.
-    return _SVG_FONT.sub(lambda found: found[0][:-1] + _SVG_FALLBACKS + b'"', content)
+    # Line by line, since one search through megabytes would hold up the window.
+    lines = content.splitlines(keepends=True)
+    return b"".join(
+        _SVG_FONT.sub(lambda found: found[0][:-1] + _SVG_FALLBACKS + b'"', line) for line in lines
+    )
 
 
 def _pdf(figure: Figure, fits: Fits) -> bytes:

@@ -92,7 +92,8 @@ class Opener(QObject):
         if event.type() not in _DRAGS or not isinstance(event, QDropEvent):
             return False
         content = event.mimeData()
-        if _files(content) or (content.hasText() and not content.hasUrls()):
+        is_outside_text = content.hasText() and not content.hasUrls() and event.source() is None
+        if _files(content) or is_outside_text:
             event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the sender would delete its file
             event.accept()
             if event.type() == QEvent.Type.Drop:
