@@ -46,8 +46,10 @@ class Axis(pg.AxisItem):
 class StepAxis(Axis):
     """Positions are log(1 + step), which has room for step 0."""
 
+    REACH = 1.05  # of the last step's position, which leaves room for its label
+
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        last = expm1(high)
+        last = expm1(high / self.REACH) + 0.5
         steps = [0, 1, 2, 5, 10, 20] if last < 30 else [0, 1, *(10**power for power in range(1, 7))]
         return [(1.0, [log1p(step) for step in steps if step <= last])]
 

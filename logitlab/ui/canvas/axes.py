@@ -60,7 +60,7 @@ def paint_axes(painter: QPainter, outer: QRectF, plane: Plane, experiment: Exper
     metrics, line = QFontMetricsF(painter.font()), theme.px(16)
     across = ticks(left, right, int(rect.width() / theme.px(64)))
     widest = max((metrics.horizontalAdvance(text) for _, text in across), default=0)
-    most = min(max(rect.width() / theme.px(64), 5), rect.width() / (1.5 * widest + theme.px(12)))
+    most = min(max(rect.width() / theme.px(84), 5), rect.width() / (1.5 * widest + theme.px(12)))
     across = ticks(left, right, int(most))
     up = ticks(bottom, top, min(max(int(rect.height() / theme.px(40)), 4), 8))
     if len(experiment.view.axes) == 1:

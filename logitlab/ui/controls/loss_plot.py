@@ -123,8 +123,7 @@ class LossPlot(Plot):
             item.setVisible(index < len(lines))
         end = log1p(max([1, *(curve.total for curve in curves if curve)])) if any(curves) else log1p(10_000)
         up = (-2, 1.1 * log10(top)) if runaway else (0, 1.08 * max(top, 1e-6))
-        # The room at the right is for the last tick's label.
-        self.getViewBox().setRange(xRange=(-0.004 * end, 1.05 * end), yRange=up, padding=0)
+        self.getViewBox().setRange(xRange=(-0.004 * end, StepAxis.REACH * end), yRange=up, padding=0)
         self._place_cursor()
 
     def _place_cursor(self, *_: object) -> None:
