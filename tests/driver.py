@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
 from logitlab.experiment.document import Experiment
 from logitlab.training.playhead import Playhead
@@ -166,6 +166,8 @@ class Driver:
         pause(0)
         (dialog,) = (each for each in self.window.findChildren(QFileDialog) if each.isVisible())
         entry = dialog.findChild(QLineEdit, "fileNameEdit")
+        for view in dialog.findChildren(QAbstractItemView):
+            view.clearSelection()  # as typing does; a selected file would win over the text
         entry.setText(str(path))
         QTest.keyClick(entry, Qt.Key.Key_Return)
         pause(0)
