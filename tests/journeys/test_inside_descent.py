@@ -76,8 +76,9 @@ def test_explain_takes_a_number_and_turns_to_that_points_class(user):
     act(user, user.set, "classifier-choice", 2)
     expected = user.frame.model.probabilities(user.experiment.data.points[:1])[0, 2]
     assert cells(panel, "probability p") == pytest.approx([expected], rel=0.01)
-    act(user, user.set, "explain-point", 151)
-    assert user.notice.text == "The points are numbered from 1 to 150."
+    for beyond in (0, 151):
+        act(user, user.set, "explain-point", beyond)
+        assert user.notice.text == "The points are numbered from 1 to 150."
 
     with_discs = user.window.canvas.grab().toImage()
     act(user, user.set, "explain-sizes", False)

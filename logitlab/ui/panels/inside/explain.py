@@ -121,7 +121,8 @@ class ExplainPanel(FramePanel[_Found]):
         self.session.choose(marked=())
 
     def _pick(self, number: int) -> None:
-        if 1 <= number <= (count := len(self.session.experiment.data)):
+        count = len(self.session.experiment.data)
+        if 1 <= number <= count:
             self.session.choose(marked=(number - 1,))
         else:
             self.session.say(f"The points are numbered from 1 to {count:,}.")
