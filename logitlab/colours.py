@@ -1,5 +1,8 @@
 """The classes' colours on white paper, which the window and the exported scripts share."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 # Okabe and Ito's colours for colour-blind viewers, then four more. Marker shapes tell the rest.
 CLASS_COLOURS = (
     "#0072b2",
@@ -14,3 +17,8 @@ CLASS_COLOURS = (
     "#596273",
 )
 TINT = 0.36  # how much of a class's colour shades a place that is certainly its own
+
+
+def channels(colour: str) -> NDArray[np.float64]:
+    """The red, green and blue of "#rrggbb", from 0 to 255."""
+    return np.array(list(bytes.fromhex(colour[1:])), dtype=np.float64)

@@ -1,4 +1,4 @@
-"""Numbers as people read them."""
+"""Numbers and text as people read them."""
 
 MINUS = "−"
 
@@ -31,3 +31,8 @@ def percent(share: float) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def encodable(text: str) -> str:
+    """A file's name, pasted text or a field that was cut short may hold half of a surrogate pair."""
+    return text.encode(errors="replace").decode()

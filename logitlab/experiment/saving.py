@@ -13,6 +13,7 @@ from logitlab.data.table import Table
 from logitlab.experiment import schema
 from logitlab.experiment.document import Experiment
 from logitlab.limits import MAX_KEPT_CELLS, MAX_STEPS
+from logitlab.wording import encodable
 
 _Part = TypeVar("_Part")
 Pack = Callable[[NDArray[Any]], Any]
@@ -36,7 +37,7 @@ def to_saved(
         step=None if step is None else min(int(step), MAX_STEPS),
         view=_plain(experiment.view),
         source=schema.SavedSource(
-            _encodable(source.title),
+            encodable(source.title),
             source.built_in,
             source.recipe and _plain(source.recipe),
             source.selection,
@@ -47,7 +48,7 @@ def to_saved(
         ),
         data=schema.SavedData(
             data.features,
-            tuple(map(_encodable, data.classes)),
+            tuple(map(encodable, data.classes)),
             [pack(values) for values in data.points.T],
             pack(data.labels),
             pack(data.table_rows),
@@ -60,11 +61,6 @@ def _plain(part: _Part) -> _Part:
     """With each field of exactly its declared type, where a control gave a numpy number or 5.0 for 5."""
     fields = msgspec.to_builtins(part, enc_hook=lambda number: number.item())
     return msgspec.convert(fields, type(part), strict=False)
-
-
-def _encodable(text: str) -> str:
-    """A file's name or pasted text may hold half of a surrogate pair."""
-    return text.encode(errors="replace").decode()
 
 
 def _table(table: Table, pack: Pack) -> schema.SavedTable:

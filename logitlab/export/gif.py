@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from logitlab.colours import channels
 from logitlab.errors import InputError
 from logitlab.export.snapshot import Snapshot
 from logitlab.training.picture import has_target
@@ -65,11 +66,11 @@ class Palette:
         def ramp(start: NDArray[np.float64], end: NDArray[np.float64], count: int) -> NDArray[np.float64]:
             return np.linspace(start, end, count + 1)[1:]
 
-        white, black = _channels(paper), _channels(ink)
-        tints = [white + (_channels(colour) - white) * tint for colour in classes]
-        edges = [white[None], ramp(white, black, 16), *(ramp(white, _channels(each), 3) for each in others)]
+        white, black = channels(paper), channels(ink)
+        tints = [white + (channels(colour) - white) * tint for colour in classes]
+        edges = [white[None], ramp(white, black, 16), *(ramp(white, channels(each), 3) for each in others)]
         for colour, tinted in zip(classes, tints, strict=True):
-            edges += [ramp(tinted, _channels(colour), 4), ramp(tinted, black, 3)[:-1]]
+            edges += [ramp(tinted, channels(colour), 4), ramp(tinted, black, 3)[:-1]]
         levels = min((_COLOUR_COUNT - sum(map(len, edges))) // len(classes), _MOST_SHADES)
         shades = [ramp(white, tinted, levels) for tinted in tints]
         self.colours = np.unique(np.concatenate([*edges, *shades]).round().astype(np.int32), axis=0)
@@ -80,17 +81,13 @@ class Palette:
         colours = pixels & 0xFFFFFF
         indices = self._nearest.take(colours)
         if len(new := np.unique(colours[indices == _UNSEEN])):
-            channels = np.column_stack([new >> 16, new >> 8 & 255, new & 255]).astype(float)
-            distances = (self.colours**2).sum(axis=1) - 2 * channels @ self.colours.T
+            wanted = np.column_stack([new >> 16, new >> 8 & 255, new & 255]).astype(float)
+            distances = (self.colours**2).sum(axis=1) - 2 * wanted @ self.colours.T
             self._nearest[new] = distances.argmin(axis=1)
             indices = self._nearest.take(colours)
         image = Image.fromarray(indices.astype(np.uint8))
         image.putpalette(self.colours.astype(np.uint8).tobytes())
         return image
-
-
-def _channels(colour: str) -> NDArray[np.float64]:
-    return np.array(list(bytes.fromhex(colour[1:])), dtype=np.float64)
 
 
 def gif_bytes(frames: Iterable[Pixels], milliseconds: list[int], palette: Palette) -> bytes:

@@ -15,6 +15,7 @@ from logitlab.experiment.file_format import SavedExperiment, to_saved
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.schema import FORMAT, Change, SavedLesson, SavedStep
 from logitlab.lessons.staging import staged, without_points
+from logitlab.wording import encodable
 
 MAX_LESSON_BYTES = 50_000_000
 # The TOML reader is plain Python, and its work grows with the square of a key's length.
@@ -103,17 +104,12 @@ def encode(lesson: Lesson) -> bytes:
 
     def written(step: Step) -> SavedStep:
         first, then = change(step.scene), change(step.answer_scene) if step.answer_scene else None
-        title, text, prompt, answer = map(_encodable, (step.title, step.text, step.prompt, step.answer))
+        title, text, prompt, answer = map(encodable, (step.title, step.text, step.prompt, step.answer))
         return SavedStep(title, text, first, prompt, step.goals, answer, then)
 
     steps = tuple(map(written, lesson.steps))
-    whole = SavedLesson(FORMAT, _encodable(lesson.title), steps, lesson.about, experiments=tuple(saved))
+    whole = SavedLesson(FORMAT, encodable(lesson.title), steps, lesson.about, experiments=tuple(saved))
     content = msgspec.json.encode(whole) + b"\n"
     if len(content) > MAX_LESSON_BYTES:
         raise InputError(f"The lesson would be {_TOO_LARGE}, so use fewer points or fewer steps.")
     return content
-
-
-def _encodable(text: str) -> str:
-    """A field's limit on length can cut an emoji in half."""
-    return text.encode(errors="replace").decode()

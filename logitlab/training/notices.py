@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
+from logitlab.data.cells import listed
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import edit
@@ -35,13 +36,8 @@ def fit_notices(run: Run) -> Iterator[Notice]:
         text = "This model is too badly scaled to solve exactly, so the fit shown is only close to the best."
         tamed = edits.change_settings(standardize=True, penalty="l2", C=1.0)
         yield Notice("inexact", text, Remedy("Use the default scaling and penalty", tamed))
-    trained = np.bincount(run.data.labels[run.split.train], minlength=len(run.data.classes))
-    if missing := [
-        name
-        for name, *has in zip(run.data.classes, run.data.counts, trained, strict=True)
-        if has[0] and not has[1]
-    ]:
-        text = f"Every point of {_listed(missing)} is in the test split, so the model never predicts it."
+    if missing := run.untrained_classes:
+        text = f"Every point of {listed(missing)} is in the test split, so the model never predicts it."
         yield Notice("class_missing", text, Remedy("Reshuffle", _reshuffle_to_train_every_class()))
     if not run.settings.has_weights and run.settings.k > (rows := len(run.split.train)):
         text = (
@@ -147,7 +143,3 @@ def _repeats(points: Floats, labels: Ints) -> tuple[Ints, bool]:
     order = np.lexsort(points.T)
     same = (points[order[1:]] == points[order[:-1]]).all(axis=1)
     return order[1:][same], bool((labels[order[1:]] != labels[order[:-1]])[same].any())
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(f"“{name}”" for name in names)

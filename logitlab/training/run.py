@@ -75,6 +75,13 @@ class Run:
     def descent_obstacle(self) -> Notice | None:
         return descent_obstacle(self.problem, self.settings) if self.problem else None
 
+    @cached_property
+    def untrained_classes(self) -> list[str]:
+        """Those that have points, but none in training."""
+        data = self.data
+        trained = np.bincount(data.labels[self.split.train], minlength=len(data.classes))
+        return [name for k, name in enumerate(data.classes) if data.counts[k] and not trained[k]]
+
     @property
     def can_descend(self) -> bool:
         return self.problem is not None and self.descent_obstacle is None

@@ -6,9 +6,9 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 
 from logitlab.ui.canvas.axes import ticks
+from logitlab.ui.figures.ink import faded
 from logitlab.ui.theme import SMALL, theme
 from logitlab.wording import number
 
@@ -79,6 +79,4 @@ class Plot(pg.PlotWidget):
 
 
 def pen(colour: str, width: float = 1.0, alpha: float = 1.0, **options: Any) -> Any:
-    ink = QColor(colour)
-    ink.setAlphaF(alpha)
-    return pg.mkPen(ink, width=width * theme().mark_scale, **options)
+    return pg.mkPen(faded(colour, alpha), width=width * theme().mark_scale, **options)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from logitlab.arrays import Floats, Ints
+from logitlab.colours import channels
 from logitlab.learn.grid import Shading
 from logitlab.training.picture import Picture
 from logitlab.ui.canvas.markers import marker_size, paint_circles, paint_markers, uncovered
@@ -25,10 +26,7 @@ _MOST_WIDE_VERTICES = 1_500  # a more ragged line is drawn thin: it reads better
 
 @cache
 def _channels(theme: Theme) -> tuple[Floats, Floats]:
-    rows = np.array(
-        [list(bytes.fromhex(name[1:])) for name in (theme.card, *theme.classes)], dtype=np.float64
-    )
-    return rows[0], rows[1:]
+    return channels(theme.card), np.array([channels(colour) for colour in theme.classes])
 
 
 def shading_image(shading: Shading, theme: Theme) -> QImage:

@@ -11,6 +11,7 @@ from logitlab.training.analyses.truth import has_true_boundary, true_boundary
 from logitlab.training.picture import Picture
 from logitlab.ui.canvas.overlay import Overlay, Stage
 from logitlab.ui.canvas.painting import line_pen, paint_lines
+from logitlab.ui.figures.ink import faded
 from logitlab.ui.theme import Theme
 
 Pictures = Sequence[Picture | None]  # one a slot
@@ -37,9 +38,7 @@ def shows_truth(experiment: Experiment) -> bool:
 
 
 def hatch_pen(theme: Theme) -> QPen:
-    ink = QColor(theme.mistake)
-    ink.setAlphaF(0.65)
-    return line_pen(ink, theme.mark_scale)
+    return line_pen(faded(theme.mistake, 0.65), theme.mark_scale)
 
 
 def truth_pen(theme: Theme) -> QPen:
