@@ -191,7 +191,7 @@ class Driver:
         return self.window.canvas.plane.to_point(x, y).toPoint()
 
     def pixel_of_row(self, row):
-        return self.pixel(*self.experiment.view.positions(self.experiment.data)[row])
+        return self.pixel(*self.experiment.viewport.positions(self.experiment.data)[row])
 
     def click(self, x, y, button=LEFT):
         """On the canvas, in the data's units."""

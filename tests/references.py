@@ -65,7 +65,7 @@ def reference_model(settings, class_count, **options):
 
 
 def reference_weights(fitted):
-    """(contests, terms) in the trained space, the intercept first."""
+    """(classifiers, terms) in the trained space, the intercept first."""
     rows = [
         np.column_stack([each.intercept_, each.coef_]) if each.fit_intercept else each.coef_
         for each in getattr(fitted[-1], "estimators_", [fitted[-1]])

@@ -9,8 +9,8 @@ from logitlab.cli.options import SOURCE_HELP, Parser, add_experiment_options, pl
 from logitlab.experiment.document import Experiment
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import OneVsOne
-from logitlab.training.equation import equation, term_names
-from logitlab.training.notices import data_notices, descent_notices, fit_notices, source_notices
+from logitlab.explain.equation import equation, term_names
+from logitlab.explain.notices import data_notices, descent_notices, fit_notices, source_notices
 from logitlab.training.run import Frame, Run, run_to
 from logitlab.wording import counted, number, percent
 

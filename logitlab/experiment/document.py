@@ -6,8 +6,9 @@ from typing import Self
 from logitlab.data.dataset import Dataset
 from logitlab.data.source import Loaded, Source, built_in
 from logitlab.data.split import Split
+from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.settings import Settings
-from logitlab.experiment.view import View
+from logitlab.experiment.viewport import Viewport
 
 
 @dataclass(frozen=True)
@@ -15,13 +16,14 @@ class Experiment:
     source: Source
     data: Dataset
     split: Split
-    view: View
+    viewport: Viewport
     models: tuple[Settings, ...] = field(default=(Settings(),))  # one, or those that are compared
     active: int = 0  # the model that the controls edit
+    open_view: OpenView = field(default_factory=OpenView)
 
     @classmethod
     def of(cls, loaded: Loaded) -> Self:
-        return cls(loaded.source, loaded.data, Split.draw(len(loaded.data)), View.of(loaded.data))
+        return cls(loaded.source, loaded.data, Split.draw(len(loaded.data)), Viewport.of(loaded.data))
 
     @classmethod
     def opening(cls) -> Self:

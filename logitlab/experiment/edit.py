@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from logitlab.experiment.document import Experiment
+from logitlab.messages import tr
 
 _Arguments = ParamSpec("_Arguments")
 _Change = Callable[Concatenate[Experiment, _Arguments], Experiment]
@@ -13,7 +14,7 @@ _Change = Callable[Concatenate[Experiment, _Arguments], Experiment]
 
 @dataclass(frozen=True)
 class Edit:
-    label: str  # as in "Undo <label>"
+    label: str  # as in "Undo: <label>"
     apply: Callable[[Experiment], Experiment]
 
     def then(self, other: "Edit") -> "Edit":
@@ -22,12 +23,15 @@ class Edit:
 
 
 def edit(label: str) -> Callable[[_Change[_Arguments]], Callable[_Arguments, Edit]]:
-    """Turns `change(experiment, *arguments)` into `change(*arguments)`, which gives an Edit for later."""
+    """Turns `change(experiment, *arguments)` into `change(*arguments)`, which gives an Edit for later.
+
+    Its label is marked with `tr_later`.
+    """
 
     def decorate(change: _Change[_Arguments]) -> Callable[_Arguments, Edit]:
         @wraps(change)
         def bind(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> Edit:
-            return Edit(label, lambda experiment: change(experiment, *arguments, **options))
+            return Edit(tr(label), lambda experiment: change(experiment, *arguments, **options))
 
         return bind
 

@@ -12,11 +12,13 @@ from logitlab.data.source import Loaded, blank
 from logitlab.data.split import Split
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.edit import edit
-from logitlab.experiment.settings import Settings
-from logitlab.experiment.view import Bounds, home
+from logitlab.experiment.edit import Edit, edit
+from logitlab.experiment.open_view import Choice
+from logitlab.experiment.settings import SETTINGS, Settings
+from logitlab.experiment.viewport import Bounds, home
 from logitlab.learn.terms import term_count
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
+from logitlab.messages import tr, tr_later
 from logitlab.wording import MINUS, number
 
 _MOST_ZOOM = 1e4  # in or out, from the view that fits the data
@@ -26,19 +28,19 @@ _MOST_ZOOM = 1e4  # in or out, from the view that fits the data
 def load(experiment: Experiment, loaded: Loaded) -> Experiment:
     """New data under the same models, test share and split seed."""
     split = Split.draw(len(loaded.data), experiment.split.share, experiment.split.seed)
-    view = experiment.view.for_data(loaded.data)
-    return replace(experiment, source=loaded.source, data=loaded.data, split=split, view=view)
+    viewport = experiment.viewport.for_data(loaded.data)
+    return replace(experiment, source=loaded.source, data=loaded.data, split=split, viewport=viewport)
 
 
 @edit("Draw new points")
 def redraw(experiment: Experiment, loaded: Loaded) -> Experiment:
     """Another draw of the same data. The view stays, unless it would lose a point."""
-    drawn, view = load(loaded).apply(experiment), experiment.view
+    drawn, viewport = load(loaded).apply(experiment), experiment.viewport
     if loaded.data.features != experiment.data.features:
         return drawn
-    positions, (left, right, bottom, top) = view.positions(loaded.data), view.bounds
+    positions, (left, right, bottom, top) = viewport.positions(loaded.data), viewport.bounds
     inside = ((positions > (left, bottom)) & (positions < (right, top))).all()
-    return replace(drawn, view=view) if inside else drawn
+    return replace(drawn, viewport=viewport) if inside else drawn
 
 
 @edit("Open")
@@ -66,7 +68,7 @@ def add_points(experiment: Experiment, points: Floats, label: int) -> Experiment
 @edit("Move point")
 def move_point(experiment: Experiment, row: int, position: tuple[float, float]) -> Experiment:
     """To a position on the canvas. Features that the canvas does not show keep their values."""
-    points, axes = experiment.data.points.copy(), experiment.view.axes
+    points, axes = experiment.data.points.copy(), experiment.viewport.axes
     points[row, list(axes)] = np.clip(position[: len(axes)], -MAX_MAGNITUDE, MAX_MAGNITUDE)
     return _with_points(experiment, replace(experiment.data, points=points))
 
@@ -119,10 +121,10 @@ def remove_class(experiment: Experiment, label: int) -> Experiment:
 
 def _with_classes(experiment: Experiment, data: Dataset) -> Experiment:
     """With one feature each class has a lane, so the canvas makes room for them all."""
-    view = experiment.view
-    if len(view.axes) == 1:
-        view = replace(view, bounds=Bounds(*view.bounds[:2], *home(data, view.axes)[2:]))
-    return replace(_with_points(experiment, data), view=view)
+    viewport = experiment.viewport
+    if len(viewport.axes) == 1:
+        viewport = replace(viewport, bounds=Bounds(*viewport.bounds[:2], *home(data, viewport.axes)[2:]))
+    return replace(_with_points(experiment, data), viewport=viewport)
 
 
 @edit("Rename class")
@@ -159,7 +161,7 @@ def drop_feature(experiment: Experiment, feature: int) -> Experiment:
 
 
 def _with_features(experiment: Experiment, data: Dataset) -> Experiment:
-    return replace(_with_points(experiment, data), view=experiment.view.for_data(data))
+    return replace(_with_points(experiment, data), viewport=experiment.viewport.for_data(data))
 
 
 @edit("Change test split")
@@ -180,6 +182,12 @@ def change_settings(experiment: Experiment, /, **changes: Any) -> Experiment:
     return replace(experiment, models=tuple(models))
 
 
+def change_setting(name: str, value: object) -> Edit:
+    """As its control does, so that Undo names it."""
+    label = tr("Change “{setting}”", setting=tr(SETTINGS[name].title))
+    return replace(change_settings(**{name: value}), label=label)
+
+
 def _with_start_for_degree(settings: Settings, old_degree: int, feature_count: int) -> Settings:
     """Typed starting weights stay with their terms, and new terms start at zero."""
     if not isinstance(settings.start, tuple):
@@ -192,44 +200,65 @@ def _with_start_for_degree(settings: Settings, old_degree: int, feature_count: i
 
 
 @edit("Change view")
-def change_view(experiment: Experiment, /, **changes: Any) -> Experiment:
-    view = replace(experiment.view, **changes)
-    return replace(experiment, view=view) if view.bounds.drawable else experiment
+def change_viewport(experiment: Experiment, /, **changes: Any) -> Experiment:
+    viewport = replace(experiment.viewport, **changes)
+    return replace(experiment, viewport=viewport) if viewport.bounds.drawable else experiment
 
 
 @edit("Zoom")
 def zoom(experiment: Experiment, factor: float, centre: tuple[float, float] | None = None) -> Experiment:
     """Closer by a factor, keeping one position (by default the middle) where it is."""
-    view = experiment.view
-    left, right, bottom, top = view.bounds
+    viewport = experiment.viewport
+    left, right, bottom, top = viewport.bounds
     x, y = centre or ((left + right) / 2, (bottom + top) / 2)
-    fitted = home(experiment.data, view.axes)
+    fitted = home(experiment.data, viewport.axes)
     closeness = (fitted.right - fitted.left) / (right - left) * factor
     if closeness > _MOST_ZOOM if factor > 1 else closeness < 1 / _MOST_ZOOM:
         return experiment
-    if len(view.axes) > 1:
+    if len(viewport.axes) > 1:
         bottom, top = y + (bottom - y) / factor, y + (top - y) / factor
     bounds = Bounds(x + (left - x) / factor, x + (right - x) / factor, bottom, top)
-    return change_view(bounds=bounds).apply(experiment)
+    return change_viewport(bounds=bounds).apply(experiment)
 
 
 @edit("Fit view to data")
 def go_home(experiment: Experiment) -> Experiment:
-    return change_view(bounds=home(experiment.data, experiment.view.axes)).apply(experiment)
+    return change_viewport(bounds=home(experiment.data, experiment.viewport.axes)).apply(experiment)
 
 
 @edit("Change axes")
 def show_feature(experiment: Experiment, axis: int, feature: int) -> Experiment:
     """Put a feature across (axis 0) or up (1). If the other axis has it, the two swap."""
-    axes = list(experiment.view.axes)
+    axes = list(experiment.viewport.axes)
     if axes[1 - axis] == feature:
         axes[1 - axis] = axes[axis]
     axes[axis] = feature
-    return change_view(axes=tuple(axes), bounds=home(experiment.data, tuple(axes))).apply(experiment)
+    return change_viewport(axes=tuple(axes), bounds=home(experiment.data, tuple(axes))).apply(experiment)
 
 
 @edit("Move slice")
 def hold_feature(experiment: Experiment, feature: int, value: float) -> Experiment:
-    held = list(experiment.view.held)
+    held = list(experiment.viewport.held)
     held[feature] = value
-    return change_view(held=tuple(held)).apply(experiment)
+    return change_viewport(held=tuple(held)).apply(experiment)
+
+
+@edit(tr_later("Open a view"))
+def open_view(experiment: Experiment, name: str | None) -> Experiment:
+    """None closes it. Points that were marked in a view are not marked after it."""
+    old = experiment.open_view
+    marked = old.marked if old.name in (None, name) else ()
+    return replace(experiment, open_view=replace(old, name=name, marked=marked))
+
+
+@edit(tr_later("Choose"))
+def choose(experiment: Experiment, control: str, choice: Choice | None) -> Experiment:
+    """In a view. None goes back to the view's default."""
+    old = experiment.open_view
+    choices = {name: each for name, each in {**old.choices, control: choice}.items() if each is not None}
+    return replace(experiment, open_view=replace(old, choices=choices))
+
+
+@edit(tr_later("Mark points"))
+def mark(experiment: Experiment, *rows: int) -> Experiment:
+    return replace(experiment, open_view=replace(experiment.open_view, marked=rows))

@@ -15,7 +15,7 @@ from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.experiment import schema
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.view import View
+from logitlab.experiment.viewport import Viewport
 from logitlab.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS
 
 _LARGEST = 4 * MAX_MAGNITUDE  # centring can take a value a little past the limit on input
@@ -87,17 +87,17 @@ def _split(saved: schema.SavedSplit, rows: int) -> Split:
     return Split(saved.share, saved.seed, train, test)
 
 
-def _check_view(view: View, features: int) -> None:
+def _check_view(viewport: Viewport, features: int) -> None:
     _require(
-        len(view.axes) == len(set(view.axes)) == min(features, 2)
-        and all(0 <= axis < features for axis in view.axes),
+        len(viewport.axes) == len(set(viewport.axes)) == min(features, 2)
+        and all(0 <= axis < features for axis in viewport.axes),
         "its axes are not among its features",
     )
     _require(
-        len(view.held) == features and all(abs(value) <= 100 * MAX_MAGNITUDE for value in view.held),
+        len(viewport.held) == features and all(abs(value) <= 100 * MAX_MAGNITUDE for value in viewport.held),
         "its slice needs one usable value for each feature",
     )
-    _require(view.bounds.drawable, "the bounds of its view cannot be drawn")
+    _require(viewport.bounds.drawable, "the bounds of its view cannot be drawn")
 
 
 def _source(saved: schema.SavedSource) -> Source:

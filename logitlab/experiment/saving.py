@@ -35,7 +35,7 @@ def to_saved(
         models=tuple(map(_plain, experiment.models)),
         active=int(experiment.active),
         step=None if step is None else min(int(step), MAX_STEPS),
-        view=_plain(experiment.view),
+        view=_plain(experiment.viewport),
         source=schema.SavedSource(
             encodable(source.title),
             source.built_in,

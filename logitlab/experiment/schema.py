@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from logitlab.data.catalogue import Recipe
 from logitlab.data.selection import Selection
 from logitlab.experiment.settings import Settings
-from logitlab.experiment.view import View
+from logitlab.experiment.viewport import Viewport
 from logitlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MODELS, MAX_SEED, MAX_STEPS, MAX_TERMS
 
 FORMAT = 1
@@ -65,7 +65,7 @@ class SavedExperiment(Struct, kw_only=True):
     models: Annotated[tuple[Settings, ...], Meta(min_length=1, max_length=MAX_MODELS)]
     active: Annotated[int, Meta(ge=0)] = 0
     step: Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None = None
-    view: View
+    view: Viewport
     source: SavedSource
     data: SavedData
     split: SavedSplit

@@ -1,100 +1,397 @@
-"""Everything about a model and its training that a user can set."""
+"""Everything about a model and its training that a user can set.
 
-import math
-from dataclasses import dataclass
-from typing import Literal
+A new setting is one annotated field here, and a field of the same name in each kind of model that takes it.
+Its control, its option, its words in titles and its place in a saved file all come from this one entry.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, Literal, NamedTuple
 
 from logitlab.errors import InputError
-from logitlab.learn.logistic import Penalty
-from logitlab.learn.multiclass import SCHEMES
-from logitlab.learn.optimizers import OPTIMIZERS
+from logitlab.learn.models import MODELS
+from logitlab.learn.models.estimator import Estimator
+from logitlab.learn.optimizers import OPTIMIZERS, Optimizer
 from logitlab.limits import MAX_DEGREE, MAX_MAGNITUDE, MAX_ROWS, MAX_SEED, MAX_STEPS
-from logitlab.wording import MINUS, number
+from logitlab.messages import tr, tr_later
+from logitlab.typed_numbers import parse_numbers
+from logitlab.wording import number
 
 Start = Literal["random", "zeros"] | tuple[float, ...]
 
-PENALTY_TITLES = {"none": "no penalty", "l1": "L1", "l2": "L2", "elasticnet": "elastic net"}
-SCHEME_TITLES = {"softmax": "softmax", "ovr": "one-vs-rest", "ovo": "one-vs-one"}
-CHOICES = {
-    "model": ("logistic", "knn"),
-    "penalty": tuple(PENALTY_TITLES),
-    "multiclass": tuple(SCHEMES),
-    "optimizer": tuple(OPTIMIZERS),
-    "stop_rule": ("gradient", "loss"),
-}
-# field: (its name in a sentence, lowest, highest)
-RANGES: dict[str, tuple[str, float, float]] = {
-    "degree": ("The degree", 1, MAX_DEGREE),
-    "C": ("C", 1e-12, 1e12),
-    "l1_ratio": ("The L1 ratio", 0, 1),
-    "k": ("k", 1, MAX_ROWS),
-    "threshold": ("The threshold", 0.001, 0.999),
-    "rate": ("The learning rate", 1e-300, 1e12),
-    "steps": ("The step limit", 0, MAX_STEPS),
-    "seed": ("The seed", 0, MAX_SEED),
-    "batch_size": ("The batch size", 1, MAX_ROWS),
-}
+
+class Option(NamedTuple):
+    title: str
+    about: str
+    phrase: str = ""  # in a model's title, if that is not the same
+
+
+class Sweep(NamedTuple):
+    """How a setting governs a model's complexity."""
+
+    values: Sequence[float]  # in rising order
+    axis_title: str
+    logarithmic: bool = True
+    rising_is_freer: bool = True
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A number has `limits`, a choice has `options`, and a switch has neither."""
+
+    title: str
+    about: str
+    phrases: Mapping[Any, str]  # in a model's title: by value, or under "any" with a blank for the value
+    limits: tuple[float, float] | None = None
+    slider: tuple[float, float] | None = None  # its ends. Without one, a number is only typed
+    options: Mapping[str, Option] | None = None
+    sweep: Sweep | None = None
+    is_rare: bool = False  # whether it waits under More, and stays out of a model's summary at its default
+    of_descent: Callable[["Settings"], bool] | None = None  # for one of the descent's: when it has an effect
+
+    def phrase(self, value: Any) -> str:
+        """Such as "degree 2"."""
+        if self.options:
+            return tr(self.options[value].phrase or self.options[value].title)
+        if value in self.phrases:
+            return tr(self.phrases[value])
+        written = ", ".join(map(number, value)) if isinstance(value, tuple) else number(value, 10)
+        return tr(self.phrases["any"], value=written)
+
+
+def _always(_: "Settings") -> bool:
+    return True
 
 
 @dataclass(frozen=True)
 class Settings:
-    model: str = "logistic"
-    k: int = 5
-    degree: int = 1
-    penalty: str = "l2"
-    C: float = 1.0
-    l1_ratio: float = 0.5  # for the elastic net
-    standardize: bool = True
-    penalize_intercept: bool = False
-    balanced: bool = False
-    multiclass: str = "softmax"
-    threshold: float = 0.5  # for two classes
+    """In the order of their controls."""
 
-    optimizer: str = "gd"
-    rate: float | None = None  # None: automatic
-    steps: int = 10_000
-    stop_rule: str = "gradient"
-    start: Start = "random"  # typed weights have the intercept first
-    seed: int = 0
-    batch_size: int = 16
+    model: Annotated[
+        str,
+        Setting(
+            tr_later("Model"),
+            tr_later("The kind of model."),
+            {},
+            options={name: Option(kind.title, kind.about) for name, kind in MODELS.items()},
+        ),
+    ] = "logistic"
+    k: Annotated[
+        int,
+        Setting(
+            tr_later("Neighbours, k"),
+            tr_later("How many of the nearest training points vote."),
+            {"any": tr_later("k = {value}")},
+            (1, MAX_ROWS),
+            (1, 200),
+            sweep=Sweep(
+                (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200),
+                tr_later("k (a smoother boundary →)"),
+                rising_is_freer=False,
+            ),
+        ),
+    ] = 5
+    depth: Annotated[
+        int,
+        Setting(
+            tr_later("Depth"),
+            tr_later("The most questions that the tree asks about one point."),
+            {"any": tr_later("depth {value}")},
+            (1, 100),
+            (1, 20),
+            sweep=Sweep(range(1, 21), tr_later("depth"), logarithmic=False),
+        ),
+    ] = 3
+    kernel: Annotated[
+        str,
+        Setting(
+            tr_later("Kernel"),
+            tr_later("How the SVM measures the likeness of two points."),
+            {},
+            options={
+                "linear": Option(tr_later("Linear"), tr_later("A straight boundary."), tr_later("linear")),
+                "rbf": Option(tr_later("RBF"), tr_later("A curved boundary, from a bump on each point.")),
+            },
+        ),
+    ] = "linear"
+    degree: Annotated[
+        int,
+        Setting(
+            tr_later("Degree"),
+            tr_later("The highest power of the features: 1 draws a line, 2 a conic, more a freer curve."),
+            {"any": tr_later("degree {value}")},
+            (1, MAX_DEGREE),
+            (1, MAX_DEGREE),
+            sweep=Sweep(range(1, MAX_DEGREE + 1), tr_later("degree"), logarithmic=False),
+        ),
+    ] = 1
+    penalty: Annotated[
+        str,
+        Setting(
+            tr_later("Penalty"),
+            tr_later("What large weights cost."),
+            {},
+            options={
+                "none": Option(
+                    tr_later("None"),
+                    tr_later("Fit the training points as closely as possible."),
+                    tr_later("no penalty"),
+                ),
+                "l1": Option("L1", tr_later("Penalize the weights’ sizes, which sets some to exactly zero.")),
+                "l2": Option("L2", tr_later("Penalize the weights’ squares, which shrinks them all.")),
+                "elasticnet": Option(
+                    tr_later("Mix"), tr_later("Elastic net: a mix of L1 and L2."), tr_later("elastic net")
+                ),
+            },
+        ),
+    ] = "l2"
+    C: Annotated[
+        float,
+        Setting(
+            "C",
+            tr_later("The inverse of the penalty’s strength: a small C gives small weights."),
+            {"any": tr_later("C = {value}")},
+            (1e-12, 1e12),
+            (1e-4, 1e4),
+            sweep=Sweep(
+                [float(f"{digit}e{power}") for power in range(-4, 5) for digit in (1, 2, 5)][:-2],
+                tr_later("C (a weaker penalty →)"),
+            ),
+        ),
+    ] = 1.0
+    l1_ratio: Annotated[
+        float,
+        Setting(
+            tr_later("L1 share"),
+            tr_later("The elastic net’s mix: 0 is all L2, and 1 is all L1."),
+            {"any": tr_later("L1 share {value}")},
+            (0, 1),
+            (0, 1),
+        ),
+    ] = 0.5
+    multiclass: Annotated[
+        str,
+        Setting(
+            tr_later("Multiclass scheme"),
+            tr_later("How three or more classes are told apart."),
+            {},
+            options={
+                "softmax": Option(
+                    tr_later("Softmax"),
+                    tr_later("One model that gives all classes’ probabilities together."),
+                    tr_later("softmax"),
+                ),
+                "ovr": Option(
+                    tr_later("One-vs-rest"),
+                    tr_later("One model a class, against all the others."),
+                    tr_later("one-vs-rest"),
+                ),
+                "ovo": Option(
+                    tr_later("One-vs-one"),
+                    tr_later("One model for each pair of classes, and a vote."),
+                    tr_later("one-vs-one"),
+                ),
+            },
+        ),
+    ] = "softmax"
+    standardize: Annotated[
+        bool,
+        Setting(
+            tr_later("Standardize"),
+            tr_later("Give every term mean 0 and deviation 1 before training."),
+            {True: tr_later("standardized"), False: tr_later("not standardized")},
+            is_rare=True,
+        ),
+    ] = True
+    penalize_intercept: Annotated[
+        bool,
+        Setting(
+            tr_later("Penalize the intercept"),
+            tr_later("Treat the intercept as one more weight, as liblinear does."),
+            {True: tr_later("intercept penalized"), False: tr_later("intercept free")},
+            is_rare=True,
+        ),
+    ] = False
+    balanced: Annotated[
+        bool,
+        Setting(
+            tr_later("Balance the classes"),
+            tr_later("Weigh the points so that each class counts the same in all."),
+            {True: tr_later("balanced"), False: tr_later("not balanced")},
+            is_rare=True,
+        ),
+    ] = False
+    threshold: Annotated[
+        float,
+        Setting(
+            tr_later("Threshold"),
+            tr_later("Of two classes, the probability from which the second is predicted."),
+            {"any": tr_later("threshold {value}")},
+            (0.001, 0.999),
+            (0.01, 0.99),
+            is_rare=True,
+        ),
+    ] = 0.5
+    optimizer: Annotated[
+        str,
+        Setting(
+            tr_later("Optimizer"),
+            tr_later("The rule by which a descent takes its steps."),
+            {},
+            options={name: Option(each.title, each.about) for name, each in OPTIMIZERS.items()},
+            of_descent=_always,
+        ),
+    ] = "gd"
+    rate: Annotated[
+        float | None,  # None: automatic
+        Setting(
+            tr_later("Learning rate"),
+            tr_later("How far each step goes: too low crawls, and too high overshoots."),
+            {None: tr_later("automatic rate"), "any": tr_later("rate {value}")},
+            (1e-300, 1e12),
+            (1e-4, 100),
+            of_descent=lambda settings: settings.descent_rule.automatic_rate is not None,
+        ),
+    ] = None
+    batch_size: Annotated[
+        int,
+        Setting(
+            tr_later("Batch size"),
+            tr_later("How many training points each step looks at."),
+            {"any": tr_later("batches of {value}")},
+            (1, MAX_ROWS),
+            (1, 128),
+            of_descent=lambda settings: settings.descent_rule.uses_batches,
+        ),
+    ] = 16
+    steps: Annotated[
+        int,
+        Setting(
+            tr_later("Step limit"),
+            tr_later("The most steps that a descent takes, up to 1,000,000."),
+            {"any": tr_later("step limit {value}")},
+            (0, MAX_STEPS),
+            is_rare=True,
+            of_descent=_always,
+        ),
+    ] = 10_000
+    stop_rule: Annotated[
+        str,
+        Setting(
+            tr_later("Stop rule"),
+            tr_later("What ends a descent before its step limit."),
+            {},
+            options={
+                "gradient": Option(
+                    tr_later("Flat gradient"),
+                    tr_later("Stop when the largest gradient entry is under 1e−6."),
+                    tr_later("stops by the gradient"),
+                ),
+                "loss": Option(
+                    tr_later("Steady loss"),
+                    tr_later("Stop when the loss with its penalty changes by less than 1e−8."),
+                    tr_later("stops by the loss"),
+                ),
+            },
+            is_rare=True,
+            of_descent=_always,
+        ),
+    ] = "gradient"
+    start: Annotated[
+        Start,
+        Setting(
+            tr_later("Start"),
+            tr_later(
+                "Where the descent starts: random, zeros, or your own weights with the intercept first."
+            ),
+            {
+                "random": tr_later("random start"),
+                "zeros": tr_later("start at zero"),
+                "any": tr_later("start at ({value})"),
+            },
+            is_rare=True,
+            of_descent=_always,
+        ),
+    ] = "random"
+    seed: Annotated[
+        int,
+        Setting(
+            tr_later("Seed"),
+            tr_later("Another seed gives another random start, and other batches."),
+            {"any": tr_later("seed {value}")},
+            (0, MAX_SEED),
+            is_rare=True,
+            of_descent=lambda settings: settings.start == "random" or settings.descent_rule.uses_batches,
+        ),
+    ] = 0
 
     def __post_init__(self) -> None:
-        for field, choices in CHOICES.items():
-            if (value := getattr(self, field)) not in choices:
-                raise InputError(f"The {field} must be one of {', '.join(choices)}, not “{value}”.")
-        for field, (name, low, high) in RANGES.items():
-            if (value := getattr(self, field)) is not None and not low <= value <= high:
-                raise InputError(f"{name} must be from {number(low, 10)} to {number(high, 10)}, not {value}.")
+        for name, setting in SETTINGS.items():
+            _check(setting, getattr(self, name))
         if isinstance(self.start, tuple) and not all(abs(weight) < MAX_MAGNITUDE for weight in self.start):
-            raise InputError(f"Starting weights must be numbers within ±{number(MAX_MAGNITUDE)}.")
+            raise InputError(
+                tr("Starting weights must be numbers within ±{limit}.", limit=number(MAX_MAGNITUDE))
+            )
+
+    @property
+    def estimator(self) -> Estimator:
+        """The chosen kind of model, with the settings that it takes."""
+        kind = MODELS[self.model]
+        return kind(**{field.name: getattr(self, field.name) for field in fields(kind)})
 
     @property
     def has_weights(self) -> bool:
-        """Whether there are terms, a loss and a descent."""
-        return self.model == "logistic"
+        return MODELS[self.model].has_weights
 
     @property
-    def full_penalty(self) -> Penalty:
-        l1_ratio = {"l1": 1.0, "elasticnet": self.l1_ratio}.get(self.penalty, 0.0)
-        return Penalty(math.inf if self.penalty == "none" else self.C, l1_ratio, self.penalize_intercept)
+    def descent_rule(self) -> Optimizer:
+        return OPTIMIZERS[self.optimizer]
+
+    def uses(self, name: str, class_count: int | None = None) -> bool:
+        """Whether a setting has an effect, given the others and perhaps the number of classes."""
+        if of_descent := SETTINGS[name].of_descent:
+            return self.has_weights and of_descent(self)
+        return name == "model" or self.estimator.uses(name, class_count)
+
+    def phrases(self, class_count: int) -> dict[str, str]:
+        """In words, each setting that has an effect."""
+        used = (name for name in SETTINGS if self.uses(name, class_count))
+        return {name: SETTINGS[name].phrase(getattr(self, name)) for name in used}
 
     def summary(self, class_count: int) -> str:
-        if not self.has_weights:
-            parts = [f"kNN, k = {self.k:,}"]
-        else:
-            parts = [f"Logistic, degree {self.degree}", PENALTY_TITLES[self.penalty]]
-            parts += [f"C = {number(self.C)}"] * (self.penalty != "none")
-            parts += [SCHEME_TITLES[self.multiclass]] * (class_count > 2)
-        return ", ".join(parts + ["not standardized"] * (not self.standardize))
+        """Of the best fit, such as "Logistic, degree 2, L2, C = 1"."""
+        return ", ".join(
+            phrase
+            for name, phrase in self.phrases(class_count).items()
+            if not SETTINGS[name].of_descent
+            and not (SETTINGS[name].is_rare and getattr(self, name) == getattr(Settings, name))
+        )
 
 
-def parse_numbers(text: str) -> tuple[float, ...]:
-    """Numbers between commas, semicolons or spaces."""
-    words = text.replace(MINUS, "-").replace(",", " ").replace(";", " ").split()
-    try:
-        return tuple(map(float, words))
-    except ValueError:
-        raise InputError(f"“{text}” is not a list of numbers, such as 1, −0.5, 2.") from None
+SETTINGS: dict[str, Setting] = {name: hint.__metadata__[0] for name, hint in Settings.__annotations__.items()}
+
+
+def _check(setting: Setting, value: Any) -> None:
+    if setting.options and value not in setting.options:
+        raise InputError(
+            tr(
+                "{setting} must be one of {options}, not “{value}”.",
+                setting=tr(setting.title),
+                options=", ".join(setting.options),
+                value=value,
+            )
+        )
+    if setting.limits and value is not None and not setting.limits[0] <= value <= setting.limits[1]:
+        low, high = (number(limit, 10) for limit in setting.limits)
+        raise InputError(
+            tr(
+                "{setting} must be from {low} to {high}, not {value}.",
+                setting=tr(setting.title),
+                low=low,
+                high=high,
+                value=value,
+            )
+        )
 
 
 def parse_start(text: str) -> Start:
@@ -107,5 +404,8 @@ def parse_start(text: str) -> Start:
         return parse_numbers(text)
     except InputError:
         raise InputError(
-            f"The start must be zeros, random or a list of numbers, such as 1, −0.5, 2, not “{text}”."
+            tr(
+                "The start must be zeros, random or a list of numbers, such as 1, −0.5, 2, not “{text}”.",
+                text=text,
+            )
         ) from None

@@ -1,6 +1,7 @@
 """The current experiment, and the earlier ones for undo."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import NamedTuple
 
 from logitlab.experiment.document import Experiment
@@ -16,7 +17,10 @@ class _Entry(NamedTuple):
 
 
 class Store:
-    """For one thread. Edits that name the same gesture, one after another, are undone together."""
+    """For one thread. Edits that name the same gesture, one after another, are undone together.
+
+    Looking is not an action to undo: the open view and its choices make no entry, and stay through Undo.
+    """
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
@@ -41,6 +45,11 @@ class Store:
         edited = edit.apply(self.experiment)
         if edited == self.experiment:
             return False
+        if edited.open_view is self.experiment.open_view:
+            edited = self._with_open_view(edited)
+        elif self._with_open_view(edited) == self.experiment:
+            self.experiment = edited
+            return True
         if not self.continues(gesture):
             self._past.append(_Entry(edit.label, self.experiment))
             self._forget_oldest()
@@ -49,7 +58,7 @@ class Store:
         return True
 
     def end_gesture(self) -> None:
-        if self._gesture is not None and self._past[-1].experiment == self.experiment:
+        if self._gesture is not None and self._with_open_view(self._past[-1].experiment) == self.experiment:
             self._past.pop()  # it ended where it began
         self._gesture = None
 
@@ -65,8 +74,15 @@ class Store:
             return False
         label, experiment = source.pop()
         destination.append(_Entry(label, self.experiment))
-        self.experiment = experiment
+        self.experiment = self._with_open_view(experiment)
         return True
+
+    def _with_open_view(self, other: Experiment) -> Experiment:
+        """The present one. Its marks name rows, so they go if the other's rows are not the same."""
+        view, data = self.experiment.open_view, self.experiment.data
+        if view.marked and (len(data), data.features) != (len(other.data), other.data.features):
+            view = replace(view, marked=())
+        return other if other.open_view is view else replace(other, open_view=view)
 
     def _forget_oldest(self) -> None:
         del self._past[:-_MAX_ENTRIES]

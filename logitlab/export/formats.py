@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
-from logitlab.export.table import table_bytes
+from logitlab.export.points_csv import table_bytes
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")  # painted by `ui.exporting.pictures`
 

@@ -10,7 +10,6 @@ from PIL import Image
 from logitlab.colours import channels
 from logitlab.errors import InputError
 from logitlab.export.snapshot import Snapshot
-from logitlab.training.picture import has_target
 from logitlab.training.playhead import Playhead
 from logitlab.training.run import Run
 
@@ -53,7 +52,7 @@ def schedule(runs: Sequence[Run], speed: float = 1.0) -> dict[int | None, int]:
     while playhead.step != total:
         playhead = playhead.advanced(FRAME_MS / 1000, total, total)
         times[playhead.step] = times.get(playhead.step, 0) + FRAME_MS
-    converged = all(has_target(run) and descent.status == "converged" for run, descent in descents)
+    converged = all(run.has_optimum and descent.status == "converged" for run, descent in descents)
     return times | {None if converged else total: LAST_HOLD_MS}
 
 

@@ -4,7 +4,7 @@ import re
 
 from logitlab.errors import InputError
 from logitlab.export.literals import comment, enclosed, indented, lines
-from logitlab.export.reach import sure_solver, usual_solver, why_unsolved
+from logitlab.export.solver_choice import sure_solver, usual_solver, why_unsolved
 from logitlab.export.script_data import data_part
 from logitlab.export.script_descent import LOOPS, descent_part, given_part
 from logitlab.export.script_model import ModelPart, best_fit_part, classifier, knn_part

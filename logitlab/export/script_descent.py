@@ -116,7 +116,7 @@ def _loop(descent: Descent) -> str:
 
 
 def _using_weights(problem: LogisticProblem, settings: Settings, finding: str) -> ModelPart:
-    """`finding` makes W, a row of weights for each of the scheme's contests."""
+    """`finding` makes W, a row of weights for each of the scheme's classifiers."""
     scheme, shares = problem.scheme, "probabilities({})"
     name, decision = "probabilities", "seen[(terms.transform(X) @ W.T).argmax(axis=1)]"
     if isinstance(scheme, TwoClasses):

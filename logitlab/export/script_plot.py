@@ -6,7 +6,7 @@ import numpy as np
 
 from logitlab.colours import CLASS_COLOURS, TINT
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.view import lanes
+from logitlab.experiment.viewport import lanes
 from logitlab.export.literals import lines, numbers, texts
 from logitlab.export.script_model import ModelPart
 from logitlab.learn.multiclass import OneVsOne, TwoClasses
@@ -23,10 +23,10 @@ plt.rcParams["font.family"] = [name for name in fonts if name in get_font_names(
 
 
 def plot_part(experiment: Experiment, run: Run, model: ModelPart) -> str:
-    data, view = experiment.data, experiment.view
+    data, viewport = experiment.data, experiment.viewport
     names = "".join([*data.features, *data.classes])
     is_asian = any(letter >= _FIRST_ASIAN_LETTER and not "\u1d00" <= letter < "\u2e80" for letter in names)
-    bounds = [*_rounded(*view.bounds[:2]), *_rounded(*view.bounds[2:])]
+    bounds = [*_rounded(*viewport.bounds[:2]), *_rounded(*viewport.bounds[2:])]
     return lines(
         "# The plot",
         "$" in names and 'plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $',
@@ -50,7 +50,7 @@ def _rounded(low: float, high: float) -> list[float]:
 
 
 def _grid(experiment: Experiment, run: Run) -> str:
-    view, count = experiment.view, len(experiment.data.features)
+    viewport, count = experiment.viewport, len(experiment.data.features)
     cost = len(run.problem.terms) if run.problem else min(run.settings.k, len(run.split.train)) + count
     side = max(min(_GRID_SIDE, isqrt(_GRID_ENTRIES // cost) // 10 * 10), 20)
     mesh = lines(
@@ -60,9 +60,9 @@ def _grid(experiment: Experiment, run: Run) -> str:
     )
     if count == 1:
         return lines(mesh, "grid = xx.reshape(-1, 1)")
-    if view.axes == (0, 1) and count == 2:
+    if viewport.axes == (0, 1) and count == 2:
         return lines(mesh, "grid = np.column_stack([xx.ravel(), yy.ravel()])")
-    held = [0 if feature in view.axes else float(f"{value:.12g}") for feature, value in enumerate(view.held)]
+    held = [0 if feature in viewport.axes else float(f"{value:.12g}") for feature, value in enumerate(viewport.held)]
     return lines(
         mesh,
         f"held = [{numbers(held)}]",
@@ -103,7 +103,7 @@ def _lines(experiment: Experiment, run: Run, model: ModelPart) -> str:
             "for k in np.unique(winner)[1:]:",
             '    plt.contour(xx, yy, winner == k, [0.5], colors="k", linewidths=1)',
         )
-    if len(experiment.view.axes) > 1:
+    if len(experiment.viewport.axes) > 1:
         return boundary
     if len(run.data.classes) == 2:
         return lines(boundary, 'plt.plot(xx[0], p[: xx.shape[1], 1], "k")')
@@ -115,14 +115,14 @@ def _lines(experiment: Experiment, run: Run, model: ModelPart) -> str:
 
 
 def _points(experiment: Experiment, run: Run, model: ModelPart) -> str:
-    data, view = experiment.data, experiment.view
+    data, viewport = experiment.data, experiment.viewport
     size = "" if len(data) <= 500 else f", s={max(round(36 * (500 / len(data)) ** 0.44), 3)}"
-    if len(view.axes) > 1:
+    if len(viewport.axes) > 1:
         setting, across_and_up = (
             None,
-            "{X}[{rows}, " + f"{view.axes[0]}], " + "{X}[{rows}, " + f"{view.axes[1]}]",
+            "{X}[{rows}, " + f"{viewport.axes[0]}], " + "{X}[{rows}, " + f"{viewport.axes[1]}]",
         )
-        up = f"features[{view.axes[1]}]"
+        up = f"features[{viewport.axes[1]}]"
     else:
         setting = f"lanes = np.array([{numbers(lanes(len(data.classes)).round(2))}])  # each class's height"
         across_and_up = "{X}[{rows}, 0], lanes[{y}[{rows}]]"
@@ -141,12 +141,12 @@ def _points(experiment: Experiment, run: Run, model: ModelPart) -> str:
         f"    marks.append(plt.scatter({places('_train')}, **style))",
         len(experiment.split.test) > 0
         and lines("    own = y_test == k", f'    plt.scatter({places("_test")}, facecolors="w", **style)'),
-        view.ring_mistakes
+        viewport.ring_mistakes
         and lines(
             f"wrong = {model.predict}(X) != y",
             f'plt.scatter({places("", "wrong")}, s=130, facecolors="none", edgecolors="crimson")',
         ),
         'plt.legend(marks, classes, loc="upper left", bbox_to_anchor=(1, 1))',
-        f"plt.xlabel(features[{view.axes[0]}])",
+        f"plt.xlabel(features[{viewport.axes[0]}])",
         f"plt.ylabel({up})",
     )

@@ -11,6 +11,7 @@ from logitlab.learn.line_search import FLAT, backtrack
 from logitlab.learn.newton import NewtonSteps, precise_step, promised_fall
 from logitlab.learn.objective import Objective, quiet_overflow
 from logitlab.learn.separation import proves_separation
+from logitlab.learn.warm_start import optimum_nearby
 
 Status = Literal["converged", "step_limit", "diverged", "no_optimum"]
 
@@ -86,6 +87,8 @@ def _minimize_reconditioned(objective: Objective) -> Optimum:
 
 
 def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
+    if hint is not None and (nearby := optimum_nearby(objective, hint)) is not None:
+        return Optimum(nearby, "converged", 0)
     w = np.zeros(objective.size)
     value = objective.value(w)
     if hint is None and len(objective.X) >= max(_SAMPLE_FROM_ROWS, 50 * objective.size):

@@ -10,36 +10,37 @@ from numpy.typing import NDArray
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.learn.grid import Grid, Shading
-from logitlab.learn.logistic import LogisticModel
-from logitlab.learn.multiclass import OneVsOne, TwoClasses, top_two
+from logitlab.learn.multiclass import OneVsOne, Scheme, TwoClasses, top_two
 
 Lines = list[Floats]  # each (vertices, 2), as (column, row) positions on the grid
 
 _SPACING = 4  # grid places between the samples of a smooth score
 
 
-def model_boundary(model: LogisticModel, grid: Grid) -> Lines:
+def score_boundary(
+    scheme: Scheme, scores_over: Callable[[Grid], Floats], scores_at: Callable[[Floats], Floats], grid: Grid
+) -> Lines:
     """Traced on every few places, then placed between them where the scores cross."""
     grid, height = _with_rows(grid)
     counts = [max(2, len(values) // _SPACING + 1) for values in (grid.xs, grid.ys)]
     xs, ys = (np.linspace(v[0], v[-1], count) for v, count in zip((grid.xs, grid.ys), counts, strict=True))
     coarse = Grid(xs, ys, grid.axes, grid.held)
-    scores = model.scores_over(coarse)
-    if isinstance(model.scheme, TwoClasses):
-        lines = zero_lines(scores[0] - model.scheme.cut)
+    scores = scores_over(coarse)
+    if isinstance(scheme, TwoClasses):
+        lines = zero_lines(scores[0] - scheme.cut)
     else:
-        standings = model.scheme.standings(scores)
+        standings = scheme.standings(scores)
         winners, top, second = top_two(standings)
 
         def predict(at: Floats) -> Ints:
             x, y = xs[0] + at[:, 0] * (xs[1] - xs[0]), ys[0] + at[:, 1] * (ys[1] - ys[0])
-            return np.searchsorted(model.trained_classes, model.predict(coarse.places(x, y)))
+            return np.asarray(scheme.standings(scores_at(coarse.places(x, y))).argmax(axis=0))
 
         lines = _region_borders(
             winners,
             lambda k: standings[k] - np.where(winners == k, second, top),
             # Votes jump, so there is no crossing to interpolate.
-            predict if isinstance(model.scheme, OneVsOne) else None,
+            predict if isinstance(scheme, OneVsOne) else None,
         )
     stretch = np.array([(len(grid.xs) - 1) / (len(xs) - 1), height / (len(ys) - 1)])
     return [simplified(line * stretch) for line in lines]

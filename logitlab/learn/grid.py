@@ -34,3 +34,14 @@ class Shading:
     codes: Ints  # (ys, xs), uint8 or uint16
     favourite: Ints  # for each code, the most probable class
     lead: Floats  # for each code, that class's probability less the runner-up's, 0 to 1
+
+    @staticmethod
+    def encode(favourite: Ints, lead: Floats) -> Ints:
+        """The class in the high byte, and its lead in the low one."""
+        codes: Ints = (lead * 255 + 0.5).astype(np.uint8) + (favourite.astype(np.uint16) << 8)
+        return codes
+
+    @classmethod
+    def of_codes(cls, codes: Ints, class_count: int) -> "Shading":
+        classes, leads = np.divmod(np.arange(256 * class_count), 256)
+        return cls(codes, classes, leads / 255)

@@ -57,18 +57,18 @@ class VoteMap:
     """`codes` holds the vote at each pixel, (ys, xs).
 
     Where copies of one point, of different classes, compete for the last seat, the earlier rows get it,
-    and `ties` has a number for that contest instead of 0. The largest pile has `most_copies` copies.
+    and `ties` has a number for that tie instead of 0. The largest pile has `most_copies` copies.
     """
 
     def __init__(self, voters: Voters, xs: Floats, ys: Floats, class_count: int, k: int) -> None:
-        rows, labels, contests, self.most_copies = _group_copies(voters, k)
+        rows, labels, tie_numbers, self.most_copies = _group_copies(voters, k)
         self._k, self._height, self._width = k, len(ys), len(xs)
         # Lists of candidates are padded with one more point, which is infinitely far away.
         self._padding = len(rows)
         self._x, self._y = np.append(voters.x[rows], 0), np.append(voters.y[rows], 0)
         self._off_plane = np.append(voters.off_plane[rows], np.inf)
         self._labels = np.append(labels, 0).astype(np.uint8)
-        self._contests = np.append(contests, 0).astype(np.int32)
+        self._tie_numbers = np.append(tie_numbers, 0).astype(np.int32)
         # Sides that are powers of two split evenly; the spare pixels are cut off at the end.
         self._ys, self._xs = (v.take(range(1 << (len(v) - 1).bit_length()), mode="clip") for v in (ys, xs))
         self._codes = np.empty((len(self._ys), len(self._xs)), np.uint16)
@@ -164,8 +164,8 @@ class VoteMap:
         votes = np.array([ballot.view(np.uint8).sum(axis=0, dtype=sure.dtype) for ballot in ballots])
         codes = encode(votes + sure[:, None, None], self._k)
         self._codes.reshape(*ys.shape, *xs.shape)[tiles.row, :, tiles.column] = codes.transpose(2, 0, 1)
-        if (contests := self._contests[candidates[:-1]]).any():
-            ties = ((voting[:-1] > voting[1:]) * contests).max(axis=0)
+        if (tie_numbers := self._tie_numbers[candidates[:-1]]).any():
+            ties = ((voting[:-1] > voting[1:]) * tie_numbers).max(axis=0)
             self._ties.reshape(*ys.shape, *xs.shape)[tiles.row, :, tiles.column] = ties.transpose(2, 0, 1)
 
 
@@ -194,23 +194,23 @@ def _nearest(distances: Floats, seats: Ints) -> Bools:
             ranks[:i] += beaten
             ranks[i] = i - beaten.sum(axis=0, dtype=np.uint8)
         return ranks < seats
-    reach = np.sort(distances, axis=0)[seats - 1, :, :, np.arange(len(seats))].transpose(1, 2, 0)
-    chosen: Bools = distances <= reach
+    farthest = np.sort(distances, axis=0)[seats - 1, :, :, np.arange(len(seats))].transpose(1, 2, 0)
+    chosen: Bools = distances <= farthest
     if (extra := chosen.sum(axis=0) - seats).any():
-        level = distances == reach
+        level = distances == farthest
         chosen &= ~level | (level[::-1].cumsum(axis=0)[::-1] > extra)
     return chosen
 
 
 def _group_copies(voters: Voters, k: int) -> tuple[Ints, Ints, Ints, int]:
-    """Rows with copies side by side, their labels, their contests with the next, and the largest pile."""
+    """Rows with copies side by side, their labels, their tie_numbers with the next, and the largest pile."""
     order = np.lexsort(voters[:3])
     spots, labels = np.stack(voters[:3])[:, order], voters.labels[order]
     new = np.append(True, (spots[:, 1:] != spots[:, :-1]).any(axis=0))
     starts, pile = np.flatnonzero(new), new.cumsum() - 1
     mixed = np.minimum.reduceat(labels, starts) != np.maximum.reduceat(labels, starts)
-    contests = np.where(mixed[pile] & np.append(~new[1:], False), order + 1, 0)
+    tie_numbers = np.where(mixed[pile] & np.append(~new[1:], False), order + 1, 0)
     # No more than k copies can vote. One more, of no class, stands for the rest and keeps their tie in view.
     depth = np.arange(len(order)) - starts[pile]
     kept, labels = depth <= k, np.where(mixed[pile] & (depth == k), np.uint8(255), labels.astype(np.uint8))
-    return order[kept], labels[kept], contests[kept], int(depth.max()) + 1
+    return order[kept], labels[kept], tie_numbers[kept], int(depth.max()) + 1

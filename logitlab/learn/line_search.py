@@ -18,25 +18,25 @@ def line_search(
     """
     first_slope = float(gradient.dot(direction))
     low, low_slope, high, high_slope = 0.0, first_slope, np.inf, np.inf
-    reach = guess or 1.0
+    length = guess or 1.0
     for attempt in range(200 if first_slope < 0 else 0):
         checkpoint()
-        trial = objective.gradient(w + reach * direction)
+        trial = objective.gradient(w + length * direction)
         slope = float(trial.dot(direction))
         if slope <= 0:
-            low, low_slope, gradient = reach, slope, trial
+            low, low_slope, gradient = length, slope, trial
             if slope >= 0.05 * first_slope:
                 break
         else:
-            high, high_slope = reach, slope
+            high, high_slope = length, slope
         if high == np.inf:
-            reach *= 3
+            length *= 3
         elif high - low < 1e-3 * high:
             break  # the slope jumps here, as it does once the sigmoid saturates
         elif attempt % 3 == 2 or not np.isfinite(high_slope):
-            reach = (low + high) / 2 if low else high / 30  # the secant alone can creep
+            length = (low + high) / 2 if low else high / 30  # the secant alone can creep
         else:
-            reach = low + (high - low) * (0.01 * first_slope - low_slope) / (high_slope - low_slope)
+            length = low + (high - low) * (0.01 * first_slope - low_slope) / (high_slope - low_slope)
     return low, gradient
 
 

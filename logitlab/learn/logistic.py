@@ -8,9 +8,11 @@ import numpy as np
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.learn.best_fit import Optimum, Status, best_fit
+from logitlab.learn.boundary import Lines, score_boundary
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.logistic_map import HUGE_SCORE, scores_over, shading_over
-from logitlab.learn.multiclass import SCHEMES, Contest, Scheme, Softmax, TwoClasses
+from logitlab.learn.model import Model
+from logitlab.learn.multiclass import SCHEMES, Classifier, OneVsOne, Scheme, Softmax, TwoClasses
 from logitlab.learn.objective import BinaryObjective, Objective, SoftmaxObjective, quiet_overflow
 from logitlab.learn.terms import Scaling, Terms
 
@@ -31,15 +33,15 @@ class Penalty:
 
 
 @dataclass(frozen=True, eq=False)
-class LogisticModel:
-    """Any thread may use it."""
+class LogisticModel(Model):
+    """Weights on terms, and the scheme that turns their scores into classes."""
 
     terms: Terms
     scaling: Scaling
     scheme: Scheme
     trained_classes: Ints  # the classes that had training rows; the scheme numbers them from 0
     class_count: int
-    weights: Floats  # (contests, terms), in the space that is trained, the intercept first
+    weights: Floats  # (classifiers, terms), in the space that is trained, the intercept first
 
     @cached_property
     def data_weights(self) -> Floats:
@@ -47,16 +49,16 @@ class LogisticModel:
         return self.scaling.to_data_units(self.weights)
 
     @property
-    def contests(self) -> list[Contest]:
+    def classifiers(self) -> list[Classifier]:
         """What each row of weights speaks for, in the data's own class numbers."""
         classes = self.trained_classes.tolist()
         return [
-            Contest(classes[positive], None if negative is None else classes[negative])
-            for positive, negative in self.scheme.contests
+            Classifier(classes[positive], None if negative is None else classes[negative])
+            for positive, negative in self.scheme.classifiers
         ]
 
     def scores(self, places: Floats) -> Floats:
-        """(contests, places)."""
+        """(classifiers, places)."""
         scores = np.empty((len(self.weights), len(places)))
         height = _CHUNK_ENTRIES // len(self.terms)
         with quiet_overflow():
@@ -79,14 +81,39 @@ class LogisticModel:
     def probabilities(self, places: Floats) -> Floats | None:
         """(places, classes). None for one-vs-one, which has votes instead."""
         trained = self.scheme.probabilities(self.scores(places))
-        if trained is None:
+        return None if trained is None else self._for_all_classes(trained)
+
+    def votes(self, places: Floats) -> Ints | None:
+        if not isinstance(self.scheme, OneVsOne):
             return None
-        probabilities = np.zeros((len(places), self.class_count))
-        probabilities[:, self.trained_classes] = trained.T
-        return probabilities
+        return self._for_all_classes(self.scheme.votes(self.scores(places))).astype(int)
+
+    def curves(self, places: Floats) -> Floats | None:
+        votes = self.votes(places)
+        return self.probabilities(places) if votes is None else votes / (self.scheme.class_count - 1)
+
+    def ranking(self, places: Floats) -> Floats:
+        """Scores keep their order where probabilities have all rounded to 1. Duels have only their votes."""
+        scores = self.scores(places)
+        ranks = np.vstack([-scores, scores]) if len(scores) == 1 else self.scheme.probabilities(scores)
+        return self._for_all_classes(self.scheme.standings(scores) if ranks is None else ranks)
+
+    def loss(self, points: Floats, labels: Ints) -> float | None:
+        """None unless the rows have just the trained classes: it would not compare with the training loss."""
+        if np.bincount(labels).nonzero()[0].tolist() != self.trained_classes.tolist():
+            return None
+        return self.scheme.loss(self.scores(points), self.trained_classes.searchsorted(labels))
+
+    def _for_all_classes(self, trained: Floats | Ints) -> Floats:
+        columns = np.zeros((trained.shape[1], self.class_count))
+        columns[:, self.trained_classes] = trained.T
+        return columns
+
+    def boundary(self, grid: Grid, shading: Shading | None = None) -> Lines:
+        return score_boundary(self.scheme, self.scores_over, self.scores, grid)
 
     def scores_over(self, grid: Grid) -> Floats:
-        """(contests, ys, xs)."""
+        """(classifiers, ys, xs)."""
         return scores_over(grid, self.terms, self.data_weights)
 
     def shading(self, grid: Grid) -> Shading:
@@ -95,7 +122,7 @@ class LogisticModel:
 
 
 class LogisticProblem:
-    """The training rows as terms, and the objectives over them: one, or one a binary contest.
+    """The training rows as terms, and the objectives over them: one, or one a binary classifier.
 
     Flat weights for the whole problem are those of its objectives, end to end.
     """
@@ -121,31 +148,31 @@ class LogisticProblem:
         self.y = (np.cumsum(present) - 1)[labels]
         count = len(self.trained_classes)
         self.scheme = TwoClasses(2, threshold) if count == 2 else SCHEMES[multiclass](count)
-        self.shape = (len(self.scheme.contests), len(self.terms))
+        self.shape = (len(self.scheme.classifiers), len(self.terms))
         self._points, self._standardized = points, standardize
-        self._penalty, self._balanced = penalty, balanced
+        self.penalty, self._balanced = penalty, balanced
         if isinstance(self.scheme, Softmax):
             self.objectives = [self._objective(SoftmaxObjective, self.X, self.y, count)]
         else:
-            self.objectives = [self._binary_objective(contest) for contest in self.scheme.contests]
+            self.objectives = [self._binary_objective(classifier) for classifier in self.scheme.classifiers]
 
-    def rows_seen(self, contest: Contest) -> Ints:
-        """The training rows that a contest of the scheme is fitted on."""
-        if contest.negative is None:
+    def rows_seen(self, classifier: Classifier) -> Ints:
+        """The training rows that a classifier of the scheme is fitted on."""
+        if classifier.negative is None:
             return np.arange(len(self.y))
-        return np.flatnonzero((self.y == contest.positive) | (self.y == contest.negative))
+        return np.flatnonzero((self.y == classifier.positive) | (self.y == classifier.negative))
 
-    def _binary_objective(self, contest: Contest) -> Objective:
+    def _binary_objective(self, classifier: Classifier) -> Objective:
         X, y = self.X, self.y
-        if contest.negative is not None and self.scheme.class_count > 2:
+        if classifier.negative is not None and self.scheme.class_count > 2:
             checkpoint()
-            seen = self.rows_seen(contest)
+            seen = self.rows_seen(classifier)
             X, y = X.T.take(seen, axis=1).T, y[seen]
-        return self._objective(BinaryObjective, X, (y == contest.positive).astype(np.int8), 1)
+        return self._objective(BinaryObjective, X, (y == classifier.positive).astype(np.int8), 1)
 
     def _objective(self, kind: type[Objective], X: Floats, y: Ints, blocks: int) -> Objective:
         shares = 1 / np.bincount(y)[y] if self._balanced else np.ones(len(y))
-        return kind(X, y, shares / shares.sum(), *self._penalty.strengths(*X.shape), blocks)
+        return kind(X, y, shares / shares.sum(), *self.penalty.strengths(*X.shape), blocks)
 
     def model(self, weights: Floats) -> LogisticModel:
         shaped = weights.reshape(self.shape)
@@ -182,13 +209,13 @@ class LogisticProblem:
     def random_start(self, seed: int) -> Floats:
         """A boundary that crosses the data at a random angle, off centre, in the data's own scale."""
         random, linear = np.random.RandomState(seed), self.terms.feature_count + 1
-        contests, width = self.shape
+        classifiers, width = self.shape
         start = np.zeros(self.shape)
-        angles = random.normal(size=(contests, linear - 1))
+        angles = random.normal(size=(classifiers, linear - 1))
         start[:, 1:linear] = -3 * angles / np.linalg.norm(angles, axis=1, keepdims=True)
-        start[:, 0] = random.choice([-1, 1], contests) * random.uniform(1.2, 2.1, contests)
+        start[:, 0] = random.choice([-1, 1], classifiers) * random.uniform(1.2, 2.1, classifiers)
         if self._standardized:
-            start[:, linear:] = random.normal(0, 0.3 / np.sqrt(width), (contests, width - linear))
+            start[:, linear:] = random.normal(0, 0.3 / np.sqrt(width), (classifiers, width - linear))
             start[:, ~self.X.any(axis=0)] = 0  # no gradient would ever correct a constant term's weight
         else:
             features = Terms(linear - 1, 1).expand(self._points)

@@ -23,7 +23,7 @@ _SCORE_OF_CODE = (np.arange(256) - 127.5) * _SATURATED / 128
 
 
 def _factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats]:
-    """Matrices whose product is the scores: (contests, ys, powers) and (powers, xs)."""
+    """Matrices whose product is the scores: (classifiers, ys, powers) and (powers, xs)."""
     held = np.array(grid.held, dtype=float)
     held[list(grid.axes)] = 1
     x_powers = terms.powers[:, grid.axes[0]]
@@ -51,8 +51,8 @@ def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> S
     bands = [slice(top, top + height) for top in range(0, shape[0], height)]
     with quiet_overflow():
         left, right = _factors(grid, terms, weights)
-        reach = np.abs(right).max(axis=1).clip(min=1e-300)
-        left, right = left * reach, right / reach[:, None]
+        sizes = np.abs(right).max(axis=1).clip(min=1e-300)
+        left, right = left * sizes, right / sizes[:, None]
         largest = np.abs(left).sum(axis=2).max()
         if largest < _SINGLE_PRECISION_SUM:
             left, right = left.astype(np.float32), right.astype(np.float32)
@@ -70,7 +70,5 @@ def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> S
             scores = (left[:, band] @ right).astype(np.float32, copy=False)
             if not largest < _LARGEST_SCORE:  # far outside the data, a high power overflows
                 scores = np.nan_to_num(scores).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
-            favourite, lead = scheme.lead(scores)
-            codes[band] = (lead * 255 + 0.5).astype(np.uint8) + (favourite.astype(np.uint16) << 8)
-    classes, leads = np.divmod(np.arange(256 * scheme.class_count), 256)
-    return Shading(codes, classes, leads / 255)
+            codes[band] = Shading.encode(*scheme.lead(scores))
+    return Shading.of_codes(codes, scheme.class_count)

@@ -15,7 +15,7 @@ from logitlab.arrays import Floats, Ints
 from logitlab.learn.objective import log_sigmoid, log_softmax, sigmoid, softmax
 
 
-class Contest(NamedTuple):
+class Classifier(NamedTuple):
     """What one row of weights speaks for: a class, against another or (None) against all."""
 
     positive: int
@@ -27,8 +27,8 @@ class Scheme(ABC):
     class_count: int
 
     @property
-    def contests(self) -> list[Contest]:
-        return [Contest(k) for k in range(self.class_count)]
+    def classifiers(self) -> list[Classifier]:
+        return [Classifier(k) for k in range(self.class_count)]
 
     def standings(self, scores: Floats) -> Floats:
         """The class that stands highest is predicted; of equals, the first."""
@@ -67,8 +67,8 @@ class TwoClasses(Scheme):
     threshold: float = 0.5
 
     @property
-    def contests(self) -> list[Contest]:
-        return [Contest(1, 0)]
+    def classifiers(self) -> list[Classifier]:
+        return [Classifier(1, 0)]
 
     @property
     def cut(self) -> float:
@@ -127,15 +127,15 @@ class OneVsOne(Scheme):
     """Votes decide, so there are no class probabilities: only each duel has one."""
 
     @property
-    def contests(self) -> list[Contest]:
-        return [Contest(second, first) for first, second in combinations(range(self.class_count), 2)]
+    def classifiers(self) -> list[Classifier]:
+        return [Classifier(second, first) for first, second in combinations(range(self.class_count), 2)]
 
     @cached_property
     def _sides(self) -> Floats:
         """(classes, duels): 1 where a class is the duel's positive side, and −1 where it is the negative."""
         one_hot = np.eye(self.class_count, dtype=np.float32)
         return np.column_stack(
-            [one_hot[positive] - one_hot[negative] for positive, negative in self.contests]
+            [one_hot[positive] - one_hot[negative] for positive, negative in self.classifiers]
         )
 
     def votes(self, scores: Floats) -> Ints:
@@ -160,7 +160,7 @@ class OneVsOne(Scheme):
         """The mean over the duels, each on the rows of its own two classes."""
         losses = [
             -log_sigmoid(np.concatenate([score[y == positive], -score[y == negative]])).mean()
-            for (positive, negative), score in zip(self.contests, scores, strict=True)
+            for (positive, negative), score in zip(self.classifiers, scores, strict=True)
         ]
         return float(np.mean(losses)) + 0.0
 

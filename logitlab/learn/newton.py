@@ -163,10 +163,10 @@ def _bottom_with_l1(hessian: Floats, gradient: Floats, l1: Floats, start: Floats
             break  # only rounding can turn every newcomer away
         crossing = kinked & ((x + move) * signs < 0)
         settled = not crossing.any()
-        # Going as far as the first weight to reach zero always helps. Going past several often helps more.
-        reach = np.divide(-x, move, out=np.full_like(x, np.inf), where=crossing)
-        shares = [1.0] if settled else np.geomspace(max(reach.min(), 1e-300), 1, 8)
-        stops = np.array([np.where(reach <= share, 0, x + share * move) for share in shares])
+        # Going as far as the first weight to get to zero always helps. Going past several often helps more.
+        share_to_zero = np.divide(-x, move, out=np.full_like(x, np.inf), where=crossing)
+        shares = [1.0] if settled else np.geomspace(max(share_to_zero.min(), 1e-300), 1, 8)
+        stops = np.array([np.where(share_to_zero <= share, 0, x + share * move) for share in shares])
         x = stops[heights(stops).argmin()]
         signs = np.sign(x)
     return x

@@ -93,14 +93,14 @@ def newton(objective: Objective, w: Floats, _: Tuning) -> Steps:
 def conjugate_gradient(objective: Objective, w: Floats, _: Tuning) -> Steps:
     """Polak and Ribière's form: each direction is downhill plus a share of the last one."""
     gradient = objective.gradient(w)
-    direction, reach = -gradient, 1.0
+    direction, length = -gradient, 1.0
     while True:
         yield w, gradient
         if not gradient.dot(direction) < 0:
             direction = -gradient
         heading = _unit(direction)
-        reach, new_gradient = line_search(objective, w, gradient, heading, reach)
-        moved = w + reach * heading
+        length, new_gradient = line_search(objective, w, gradient, heading, length)
+        moved = w + length * heading
         if (moved == w).all() and (direction == -gradient).all():
             yield from repeat((w, gradient))  # as low as floating point can tell
         share = new_gradient.dot(new_gradient - gradient) / (gradient.dot(gradient) + 1e-300)
@@ -114,8 +114,8 @@ def lbfgs(objective: Objective, w: Floats, _: Tuning) -> Steps:
     while True:
         yield w, gradient
         direction = -_inverse_hessian_times(gradient, history) if history else -_unit(gradient)
-        reach, new_gradient = line_search(objective, w, gradient, direction, 1.0)
-        moved = w + reach * direction if reach else w
+        length, new_gradient = line_search(objective, w, gradient, direction, 1.0)
+        moved = w + length * direction if length else w
         move, change = moved - w, new_gradient - gradient
         if (curvature := float(move.dot(change))) > 1e-280:
             history.append((move, change, curvature))
@@ -140,7 +140,7 @@ def _inverse_hessian_times(vector: Floats, history: deque[tuple[Floats, Floats, 
 
 
 def _unit(direction: Floats) -> Floats:
-    """With a largest entry of 1, so that a reach is a distance whatever the gradient's size."""
+    """With a largest entry of 1, so that a step's length is a distance whatever the gradient's size."""
     unit: Floats = direction / (np.abs(direction).max() or 1)
     return unit
 

@@ -14,7 +14,7 @@ from logitlab.experiment.document import Experiment
 from logitlab.experiment.file_format import SavedExperiment, to_saved
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.schema import FORMAT, Change, SavedLesson, SavedStep
-from logitlab.lessons.staging import staged, without_points
+from logitlab.lessons.scene_building import staged, without_points
 from logitlab.wording import encodable
 
 MAX_LESSON_BYTES = 50_000_000

@@ -12,7 +12,7 @@ from logitlab.data.source import Source
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import TwoClasses
 from logitlab.learn.objective import log_sigmoid, sigmoid
-from logitlab.training.equation import term_names
+from logitlab.explain.equation import term_names
 from logitlab.training.run import Frame, Run
 from logitlab.wording import counted, number, percent, steady
 
@@ -107,7 +107,7 @@ def _kept_names(model: LogisticModel, shown: Shown) -> str:
 
 
 def _fresh(shown: Shown) -> Value:
-    from logitlab.training.analyses.truth import fresh_accuracy, why_no_fresh_points
+    from logitlab.explain.analyses.truth import fresh_accuracy, why_no_fresh_points
 
     source, data = shown.source, shown.run.data
     # While new data is being fitted, the source is already the new one.

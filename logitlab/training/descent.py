@@ -90,7 +90,7 @@ class Descent:
 
     @cached_property
     def _rows_seen(self) -> list[Ints]:
-        seen = map(self.problem.rows_seen, self.problem.scheme.contests[: len(self.problem.objectives)])
+        seen = map(self.problem.rows_seen, self.problem.scheme.classifiers[: len(self.problem.objectives)])
         return [rows if self._data_rows is None else self._data_rows[rows] for rows in seen]
 
     def steps(self) -> list[Steps]:

@@ -11,10 +11,9 @@ from logitlab.experiment import edits
 from logitlab.experiment.edit import Edit
 from logitlab.experiment.settings import Settings
 from logitlab.learn.logistic import LogisticProblem
+from logitlab.learn.models.estimator import Caveat
 from logitlab.learn.optimizers import OPTIMIZERS
-from logitlab.learn.terms import term_count
-from logitlab.limits import MAX_ROWS_TIMES_TERMS, MAX_TERMS
-from logitlab.wording import number
+from logitlab.messages import tr
 
 
 class Remedy(NamedTuple):
@@ -33,41 +32,23 @@ class Notice:
     level: Literal["trouble", "hint", "remark"] = "trouble"
 
 
+def notice_of(caveat: Caveat) -> Notice:
+    remedy = Remedy(caveat.remedy, edits.change_settings(**caveat.changes)) if caveat.changes else None
+    return Notice(caveat.code, caveat.text, remedy)
+
+
 def fit_obstacle(data: Dataset, split: Split, settings: Settings) -> Notice | None:
     if not len(data):
-        return Notice("no_points", "Click to add points, or choose a data set at the top left.", level="hint")
+        text = tr("Click to add points, or choose a data set at the top left.")
+        return Notice("no_points", text, level="hint")
     if np.count_nonzero(data.counts) < 2:
-        text = "A boundary needs two classes. Choose another class above, and add its points."
+        text = tr("A boundary needs two classes. Choose another class above, and add its points.")
         return Notice("one_class", text, level="hint")
     if np.count_nonzero(np.bincount(data.labels[split.train])) < 2:
-        text = "The test split leaves fewer than two classes to train on."
-        return Notice("class_missing", text, Remedy("Train on all points", edits.resplit(share=0.0)))
-    return _size_obstacle(data, settings) if settings.has_weights else None
-
-
-def _size_obstacle(data: Dataset, settings: Settings) -> Notice | None:
-    largest = float(max(data.points.max(), -data.points.min()))
-
-    def complaint(degree: int) -> str | None:
-        terms = term_count(len(data.features), degree)
-        if terms > MAX_TERMS:
-            return f"Degree {degree} makes {terms:,} terms, and the limit is {MAX_TERMS:,}."
-        if terms * len(data) > MAX_ROWS_TIMES_TERMS:
-            return (
-                f"{len(data):,} rows × {terms:,} terms are more than the limit of {MAX_ROWS_TIMES_TERMS:,}."
-            )
-        # Unscaled terms are squared on the way to a fit.
-        if largest > 10 ** ((280 if settings.standardize else 140) / degree):
-            return (
-                f"At degree {degree}, values as large as {number(largest)} make terms too large to compute."
-            )
-        return None
-
-    if not (text := complaint(settings.degree)):
-        return None
-    usable = next((degree for degree in range(settings.degree, 0, -1) if not complaint(degree)), None)
-    remedy = Remedy(f"Use degree {usable}", edits.change_settings(degree=usable)) if usable else None
-    return Notice("too_large", text, remedy)
+        text = tr("The test split leaves fewer than two classes to train on.")
+        return Notice("class_missing", text, Remedy(tr("Train on all points"), edits.resplit(share=0.0)))
+    refusal = settings.estimator.refusal(data.points)
+    return notice_of(refusal) if refusal else None
 
 
 def descent_obstacle(problem: LogisticProblem, settings: Settings) -> Notice | None:

@@ -11,13 +11,11 @@ from logitlab.data.split import Split
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import Settings
-from logitlab.learn.best_fit import Optimum
-from logitlab.learn.knn import KnnModel
-from logitlab.learn.logistic import LogisticModel, LogisticProblem
-from logitlab.training.descent import Descent
+from logitlab.learn.logistic import LogisticModel
+from logitlab.learn.model import Model
+from logitlab.learn.models.estimator import Fit, Training
+from logitlab.training.descent import Descent, starting_weights
 from logitlab.training.obstacles import Notice, descent_obstacle, fit_obstacle
-
-Model = LogisticModel | KnnModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,21 +28,12 @@ class Frame:
     wrong: Bools
     train_accuracy: float
     test_accuracy: float | None
-    loss: float | None
+    loss: float | None = None
+    formula: LogisticModel | None = None  # the same model, if it has weights
 
 
-def logistic_problem(points: Floats, labels: Ints, class_count: int, settings: Settings) -> LogisticProblem:
-    return LogisticProblem(
-        points,
-        labels,
-        class_count,
-        degree=settings.degree,
-        penalty=settings.full_penalty,
-        standardize=settings.standardize,
-        multiclass=settings.multiclass,
-        balanced=settings.balanced,
-        threshold=settings.threshold,
-    )
+def training_rows(data: Dataset, rows: Ints) -> Training:
+    return Training(data.points.take(rows, axis=0), data.labels[rows], len(data.classes))
 
 
 class Run:
@@ -53,23 +42,28 @@ class Run:
     Ask it what it offers: `best` is None if there is an `obstacle`, and `problem` if there are no weights.
     """
 
-    def __init__(self, data: Dataset, split: Split, settings: Settings, hint: Floats | None = None) -> None:
+    def __init__(self, data: Dataset, split: Split, settings: Settings, earlier: Fit | None = None) -> None:
         self.data, self.split, self.settings = data, split, settings
-        self.problem: LogisticProblem | None = None
-        self.optimum: Optimum | None = None
+        self.fit: Fit | None = None
         self.best: Frame | None = None
         self.descent: Descent | None = None  # from `new_descent` on
         self.obstacle = fit_obstacle(data, split, settings)
-        if self.obstacle:
-            return
-        training = data.points.take(split.train, axis=0), data.labels[split.train], len(data.classes)
-        if settings.has_weights:
-            self.problem = logistic_problem(*training, settings)
-            self.optimum = self.problem.best_fit(hint)
+        if not self.obstacle:
+            try:
+                self.fit = settings.estimator.fit(training_rows(data, split.train), earlier)
+            except InputError as error:
+                self.obstacle = Notice("cannot_fit", str(error))
+        self.problem = self.fit.problem if self.fit else None
+        self.optimum = self.fit.optimum if self.fit else None
+        if self.optimum:
             self.best = self.frame_of(self.optimum.weights, None)
-        else:
-            model = KnnModel(*training, min(settings.k, len(split.train)), settings.standardize)
-            self.best = self._frame(model, None, model.predict(data.points), None)
+        elif self.fit:
+            self.best = self._frame(self.fit.model, None, self.fit.model.predict(data.points))
+
+    @property
+    def has_optimum(self) -> bool:
+        """Whether there are best weights for a descent to reach."""
+        return self.optimum is not None and self.optimum.status != "no_optimum"
 
     @cached_property
     def descent_obstacle(self) -> Notice | None:
@@ -92,10 +86,19 @@ class Run:
         self.descent = Descent(self.problem, self.settings, self._test_loss, self.split.train)
         return self.descent
 
+    def has_reached(self, step: float | None) -> bool:
+        """Whether `frame` can give this step yet."""
+        if not (step and self.can_descend):
+            return True
+        descent = self.descent
+        return descent is not None and (descent.status is not None or descent.last_step >= int(step))
+
     def frame(self, step: float | None) -> Frame | None:
         """The best fit, or the descent as it stood at a step. None while there is no such frame."""
-        if step is None or not self.can_descend:
+        if step is None or self.problem is None or self.descent_obstacle:
             return self.best
+        if step == 0:
+            return self.frame_of(starting_weights(self.problem, self.settings), 0)
         descent = self.descent
         if descent is None or (descent.status is None and descent.last_step < int(step)):
             return None
@@ -107,36 +110,32 @@ class Run:
         predictions = np.empty(len(self.data), dtype=np.int64)
         predictions[self.split.train] = model.decide(scores)
         if len(self.split.test):
-            predictions[self.split.test] = model.predict(self._test_points)
-        return self._frame(model, step, predictions, model.scheme.loss(scores, self.problem.y))
+            predictions[self.split.test] = model.predict(self._test.points)
+        return self._frame(model, step, predictions, model.scheme.loss(scores, self.problem.y), model)
 
-    def _frame(self, model: Model, step: int | None, predictions: Ints, loss: float | None) -> Frame:
+    def _frame(
+        self,
+        model: Model,
+        step: int | None,
+        predictions: Ints,
+        loss: float | None = None,
+        formula: LogisticModel | None = None,
+    ) -> Frame:
         wrong = predictions != self.data.labels
         train, test = (
             (len(rows) - int(np.count_nonzero(wrong[rows]))) / len(rows) if len(rows) else None
             for rows in (self.split.train, self.split.test)
         )
         assert train is not None
-        return Frame(model, step, predictions, wrong, train, test, loss)
+        return Frame(model, step, predictions, wrong, train, test, loss, formula)
 
     @cached_property
-    def _test_points(self) -> Floats:
-        return self.data.points.take(self.split.test, axis=0)
-
-    @cached_property
-    def _test_targets(self) -> Ints | None:
-        """None unless the test rows have just the trained classes: the two losses would not compare."""
-        assert self.problem is not None
-        classes, targets = np.unique(self.data.labels[self.split.test], return_inverse=True)
-        return targets if np.array_equal(classes, self.problem.trained_classes) else None
+    def _test(self) -> Training:
+        return training_rows(self.data, self.split.test)
 
     def _test_loss(self, weights: Floats) -> float | None:
         assert self.problem is not None
-        if self._test_targets is None:
-            return None
-        return self.problem.scheme.loss(
-            self.problem.model(weights).scores(self._test_points), self._test_targets
-        )
+        return self.problem.model(weights).loss(self._test.points, self._test.labels)
 
 
 def run_to(experiment: Experiment, step: int | None, slot: int | None = None) -> tuple[Run, Frame]:

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from logitlab.training.picture import has_target
 from logitlab.training.playhead import SPEEDS, Playhead
-from logitlab.ui.live import LiveModel
+from logitlab.ui.live_model import LiveModel
 from logitlab.ui.timers import timer
 
 _FRAME_MS = 16
@@ -147,4 +146,4 @@ class Player(QObject):
 
 
 def _reached_best(model: LiveModel) -> bool:
-    return bool(model.run and has_target(model.run) and model.descent and model.descent.status == "converged")
+    return bool(model.run and model.run.has_optimum and model.descent and model.descent.status == "converged")

@@ -11,12 +11,12 @@ from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit
 from logitlab.experiment.store import Store
-from logitlab.training.notices import descent_notices, fit_notices, source_notices
+from logitlab.explain.notices import descent_notices, fit_notices, source_notices
 from logitlab.training.obstacles import Notice, Remedy
 from logitlab.training.playhead import Playhead
-from logitlab.ui.background import Background
+from logitlab.ui.scheduler import Background
 from logitlab.ui.canvas.overlay import Overlay
-from logitlab.ui.live import SLOW, Inputs, LiveModel
+from logitlab.ui.live_model import SLOW, Inputs, LiveModel
 from logitlab.ui.player import Player
 from logitlab.ui.runtime import RightOfWay
 from logitlab.ui.watch import Watch
@@ -251,7 +251,7 @@ class Session(QObject):
         try:
             for model, settings in zip(self.models, experiment.models, strict=True):
                 inputs = Inputs(experiment.data, experiment.split, settings)
-                model.follow(inputs, experiment.view, self.player.playhead.step, self._dragging)
+                model.follow(inputs, experiment.viewport, self.player.playhead.step, self._dragging)
         finally:
             self._following = False
 

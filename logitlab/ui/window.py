@@ -9,11 +9,11 @@ from shiboken6 import delete
 
 from logitlab.experiment.document import Experiment
 from logitlab.training.playhead import Playhead
-from logitlab.ui.background import Background
+from logitlab.ui.scheduler import Background
 from logitlab.ui.canvas.canvas import Canvas
-from logitlab.ui.canvas.card import CanvasCard
+from logitlab.ui.controls.canvas_card import CanvasCard
 from logitlab.ui.commands import Command, Commands
-from logitlab.ui.controls.inputs import show_while
+from logitlab.ui.inputs import show_while
 from logitlab.ui.controls.present_bar import PresentBar
 from logitlab.ui.controls.sidebar import Sidebar
 from logitlab.ui.controls.timeline import Timeline

@@ -17,9 +17,9 @@ from logitlab.data.source import built_in
 from logitlab.data.split import Split
 from logitlab.experiment.settings import Settings
 from logitlab.learn.terms import term_count
-from logitlab.training.analyses.curves import complexity_curve
-from logitlab.training.analyses.path import regularization_path
-from logitlab.training.analyses.study import Study
+from logitlab.explain.analyses.curves import complexity_curve
+from logitlab.explain.analyses.path import regularization_path
+from logitlab.explain.analyses.study import Study
 from logitlab.training.run import logistic_problem
 from tests.benchmarks.measure import best_seconds, row
 

@@ -17,7 +17,7 @@ from logitlab.data.selection import Selection
 from logitlab.data.source import built_in
 from logitlab.data.split import Split
 from logitlab.experiment.settings import Settings
-from logitlab.experiment.view import View
+from logitlab.experiment.viewport import Viewport
 from logitlab.training.run import Run, logistic_problem
 from tests.benchmarks.measure import best_seconds, row
 from tests.references import clouds, reference_model, reference_weights, run_of
@@ -38,7 +38,7 @@ def _parabola():
 
 def maps():
     data = _parabola()
-    grid = View.of(data).grid(SIDE, SIDE)
+    grid = Viewport.of(data).grid(SIDE, SIDE)
     mesh = grid.places(*(values.ravel() for values in np.meshgrid(grid.xs, grid.ys)))
     models = [
         ("degree 2", {"degree": 2}, reference_model(Settings(degree=2), 2), 100),

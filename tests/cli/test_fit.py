@@ -242,7 +242,7 @@ def test_refusals_are_one_sentence(command, options, table, cause):
 def test_a_fit_loads_neither_qt_nor_the_slow_libraries():
     script = (
         "import sys; from logitlab.cli import main; main(['fit', 'clouds', '--optimizer', 'gd']);"
-        "import logitlab.training.picture;"
+        "import logitlab.explain.picture;"
         "print(sorted({'PySide6', 'pyqtgraph', 'scipy', 'sklearn'} & sys.modules.keys()))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True)

@@ -70,7 +70,7 @@ def test_every_ready_made_comparison_gives_models_that_behave_differently(name, 
     step = 5 if COMPARISONS[name].races else None
     if step:
         experiment = replace(experiment, models=tuple(replace(m, steps=step) for m in experiment.models))
-    grid = experiment.view.grid(60, 60)
+    grid = experiment.viewport.grid(60, 60)
     places = grid.places(*(values.ravel() for values in np.meshgrid(grid.xs, grid.ys)))
     first, *_, last = (
         run_to(experiment, step, slot)[1].model.predict(places) for slot in range(len(experiment.models))

@@ -8,7 +8,7 @@ from logitlab.data.source import built_in
 from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.view import Bounds
+from logitlab.experiment.viewport import Bounds
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_adding_and_removing_never_moves_another_point_across_the_split(clouds):
         assert abs(len(after) - len(before)) == count
         assert all(before[place] == after[place] for place in before.keys() & after.keys())
         assert sorted([*experiment.split.train, *experiment.split.test]) == list(range(len(after)))
-    assert experiment.view == clouds.view
+    assert experiment.viewport == clouds.viewport
     assert experiment.source.edited
 
 
@@ -55,15 +55,15 @@ def test_moving_in_a_slice_keeps_the_hidden_features(iris):
 
 
 def test_choosing_the_other_axis_feature_swaps_them(iris):
-    assert edits.show_feature(0, 1).apply(iris).view.axes == (1, 0)
-    assert edits.hold_feature(2, 7.0).apply(iris).view.held[2] == 7
+    assert edits.show_feature(0, 1).apply(iris).viewport.axes == (1, 0)
+    assert edits.hold_feature(2, 7.0).apply(iris).viewport.held[2] == 7
 
 
 def test_relabel_and_clear(clouds):
     assert edits.relabel(np.array([0, 1, 2]), 1).apply(clouds).data.counts == (48, 52)
     assert edits.relabel(np.array([1]), 1).apply(clouds) is clouds
     cleared = edits.clear().apply(clouds)
-    assert (cleared.data.counts, cleared.view, cleared.split.share) == ((0, 0), clouds.view, 0.3)
+    assert (cleared.data.counts, cleared.viewport, cleared.split.share) == ((0, 0), clouds.viewport, 0.3)
 
 
 def test_removing_a_class_renumbers_the_later_ones(iris):
@@ -96,8 +96,8 @@ def test_loading_keeps_the_model_and_the_test_share(clouds):
 
 
 def test_a_view_that_cannot_be_drawn_is_ignored_and_home_returns(clouds):
-    assert edits.change_view(bounds=Bounds(1, 1, 0, 1)).apply(clouds) is clouds
-    panned = edits.change_view(bounds=Bounds(0, 1, 0, 1)).apply(clouds)
+    assert edits.change_viewport(bounds=Bounds(1, 1, 0, 1)).apply(clouds) is clouds
+    panned = edits.change_viewport(bounds=Bounds(0, 1, 0, 1)).apply(clouds)
     assert panned != clouds
     assert edits.go_home().apply(panned) == clouds
 

@@ -18,8 +18,8 @@ from logitlab.experiment import edits, file_format, restoring, saving
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.file_format import decode, encode, from_saved, to_saved
 from logitlab.experiment.settings import CHOICES, Settings
-from logitlab.experiment.view import View
-from logitlab.training.picture import picture_of
+from logitlab.experiment.viewport import Viewport
+from logitlab.explain.picture import picture_of
 from logitlab.training.run import run_to
 
 TABLE = (
@@ -53,7 +53,7 @@ models = st.builds(
     standardize=st.booleans(),
     start=st.sampled_from(["random", "zeros"]),
 )
-switches = {field.name: st.booleans() for field in fields(View) if field.type is bool}
+switches = {field.name: st.booleans() for field in fields(Viewport) if field.type is bool}
 
 
 @st.composite
@@ -68,7 +68,7 @@ def experiments(draw):
         ),
         edits.rename_class(0, "<" + draw(st.text(max_size=5))),
         edits.zoom(draw(st.floats(0.1, 10))),
-        edits.change_view(**draw(st.fixed_dictionaries(switches))),
+        edits.change_viewport(**draw(st.fixed_dictionaries(switches))),
     ]:
         experiment = edit.apply(experiment)
     if len(experiment.data) and draw(st.booleans()):
@@ -88,7 +88,7 @@ def outcome(experiment, step):
         run, frame = run_to(experiment, step)
     except InputError as error:
         return str(error)
-    shading = picture_of(run, frame, experiment.view, (24, 16), None).shading
+    shading = picture_of(run, frame, experiment.viewport, (24, 16), None).shading
     colours = [each[shading.codes].tobytes() for each in (shading.favourite, shading.lead)]
     return frame.step, frame.loss, frame.train_accuracy, frame.test_accuracy, colours
 
@@ -170,7 +170,7 @@ def test_a_format_1_file_opens_for_good():
         Settings(model="knn", k=3),
         Settings(degree=2, C=10, optimizer="adam", rate=0.1),
     )
-    assert (experiment.active, step, experiment.view.ring_mistakes) == (1, 7, True)
+    assert (experiment.active, step, experiment.viewport.ring_mistakes) == (1, 7, True)
     assert cells(experiment)[1] == ["3", "missing value", "yes", "", "171", "Bo", "2", "m"]
 
 
@@ -187,7 +187,7 @@ def changed(path, value, content=None):
 
 def test_missing_keys_take_their_defaults_and_unknown_ones_are_passed_over():
     assert decode(changed(("models", 1), {"later": 1}))[0].settings == Settings()
-    assert not decode(changed(("view", "ring_mistakes"), ...))[0].view.ring_mistakes
+    assert not decode(changed(("view", "ring_mistakes"), ...))[0].viewport.ring_mistakes
     unknown = decode(changed(("source", "built_in"), "later", encode(Experiment.opening(), None)))[0]
     assert unknown.data == Experiment.opening().data and unknown.source.recipe is None
 

@@ -91,7 +91,7 @@ def test_compared_models_stand_side_by_side(count):
     assert len(list(root.iter(f"{SVG}image"))) == count
     for slot, title in enumerate(slot_titles(experiment)):
         assert f"test {100 * snapshot.fit(slot)[1].test_accuracy:.3g}%" in texts[texts.index(title) + 1]
-    hatched = edits.change_view(show_disagreement=True).apply(experiment)
+    hatched = edits.change_viewport(show_disagreement=True).apply(experiment)
     assert len(list(drawing(Snapshot(hatched), size)[0].iter())) > len(list(root.iter())) + 20
 
 

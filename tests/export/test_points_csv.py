@@ -9,7 +9,7 @@ from logitlab.data.source import from_table
 from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.export.snapshot import Snapshot
-from logitlab.export.table import table_bytes
+from logitlab.export.points_csv import table_bytes
 from tests.export.scenes import edited, odd_names, own_points, renamed, typed
 from tests.references import reference_model
 

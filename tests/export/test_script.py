@@ -16,7 +16,7 @@ from logitlab.experiment import edits
 from logitlab.export import script_plot
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
-from logitlab.training.picture import shares
+from logitlab.explain.picture import shares
 from tests.export.scenes import ODD_CLASSES, ODD_FEATURES, edited, odd_names, own_points, typed
 
 SCHEMES = [(2, "softmax"), (3, "softmax"), (3, "ovr"), (4, "ovo")]
@@ -127,11 +127,11 @@ def test_hard_cases_say_what_they_do(agrees, arguments, expected):
 )
 def test_any_features_and_an_edited_split(agrees, features, classes, options):
     experiment = edited(own_points(80, classes, features, share=0.3, **options))
-    experiment = edits.change_view(ring_mistakes=True).apply(experiment)
+    experiment = edits.change_viewport(ring_mistakes=True).apply(experiment)
     if features > 1:
         experiment = edits.show_feature(0, features - 1).apply(experiment)
     _, names = agrees(Snapshot(experiment))
-    view, (_, frame), axes = experiment.view, Snapshot(experiment).fit(), plt.gca()
+    view, (_, frame), axes = experiment.viewport, Snapshot(experiment).fit(), plt.gca()
     corner = view.places(np.array([[view.bounds.left, view.bounds.bottom]]))[0]
     assert names["grid"][0] == pytest.approx(corner, abs=0.01)
     assert axes.axis() == pytest.approx(view.bounds, abs=0.01)

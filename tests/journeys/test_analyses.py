@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
 from logitlab.cancel import checkpoint
-from logitlab.training.analyses.curves import best_point
-from logitlab.training.analyses.truth import fresh_accuracy
+from logitlab.explain.analyses.curves import best_point
+from logitlab.explain.analyses.truth import fresh_accuracy
 from logitlab.ui.panels.analyses.stream import Stream
 from logitlab.wording import percent
 from tests.driver import LEFT, PLAIN, pause, wait_until
@@ -77,7 +77,7 @@ def test_resample_draws_thirty_lines_which_a_zoom_does_not_refit(user):
     user.key("+")
     user.settle()
     for old, new in zip(before, panel.ghosts.by_slot[0], strict=True):
-        assert new.draw is old.draw and new.view.bounds == user.experiment.view.bounds != old.view.bounds
+        assert new.draw is old.draw and new.viewport.bounds == user.experiment.viewport.bounds != old.viewport.bounds
     with_lines = user.window.canvas.grab().toImage()
     user.session.show_overlay(panel.ghosts, False)
     assert user.window.canvas.grab().toImage() != with_lines
@@ -94,7 +94,7 @@ def test_truth_measures_fresh_points_until_the_data_is_edited(user):
     user.set("keep-truth", True)
     user.settle()
     train, test, fresh = panel.chart.blocks[0].measures
-    assert (train.rows, test.rows, fresh.rows) == (60, 20, 20_000) and user.experiment.view.show_truth
+    assert (train.rows, test.rows, fresh.rows) == (60, 20, 20_000) and user.experiment.viewport.show_truth
     assert fresh.accuracy == fresh_accuracy(user.frame.model, user.experiment.source) < panel.chart.best
     user.click(0.1, -2.2)
     user.settle()

@@ -81,7 +81,7 @@ def test_a_drag_moves_one_point_and_the_fit_but_not_the_view_and_is_one_undo(use
     moved = np.flatnonzero((user.experiment.data.points != before.data.points).any(axis=1))
     assert moved.tolist() == [row]
     assert user.experiment.data.points[row] == pytest.approx([2.5, -2], abs=0.02)
-    assert user.experiment.view == before.view
+    assert user.experiment.viewport == before.viewport
     assert not np.allclose(user.frame.model.weights, weights)
     user.key("Ctrl+Z")
     assert user.experiment == before and user.session.store.undo_label is None
@@ -138,15 +138,15 @@ def test_points_can_be_placed_and_removed_by_keyboard(user):
 
 
 def test_zoom_keeps_the_place_under_the_pointer_and_home_returns(user):
-    home, pixel = user.experiment.view.bounds, user.pixel(1, -1)
+    home, pixel = user.experiment.viewport.bounds, user.pixel(1, -1)
     user.scroll(1, -1, 3)
-    bounds = user.experiment.view.bounds
+    bounds = user.experiment.viewport.bounds
     assert bounds.right - bounds.left == pytest.approx((home.right - home.left) / 1.2**3)
     assert (user.pixel(1, -1) - pixel).manhattanLength() <= 2
     user.settle()
-    assert user.session.live.picture.view.bounds == bounds
+    assert user.session.live.picture.viewport.bounds == bounds
     user.key("Home")
-    assert user.experiment.view.bounds == home
+    assert user.experiment.viewport.bounds == home
 
 
 @pytest.mark.parametrize("how", [{"button": MIDDLE}, {"modifier": Qt.KeyboardModifier.ShiftModifier}, {}])
@@ -155,7 +155,7 @@ def test_panning_moves_the_view_and_no_point(user, how):
     if not how:
         user.press("tool-pan")
     user.drag((0, 0), (1, 0), **how)
-    assert user.experiment.view.bounds.left == pytest.approx(before.view.bounds.left - 1, abs=0.02)
+    assert user.experiment.viewport.bounds.left == pytest.approx(before.viewport.bounds.left - 1, abs=0.02)
     assert user.experiment.data is before.data
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
 from logitlab.training.playhead import Playhead
-from logitlab.ui.controls.inputs import Scale, Slider
+from logitlab.ui.inputs import Scale, Slider
 from logitlab.ui.exporting.panel_picture import SCALE, panel_image
 from logitlab.ui.widgets import column, holding, label
 from tests.driver import pause, wait_until

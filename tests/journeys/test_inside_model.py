@@ -148,7 +148,7 @@ def test_a_classifier_is_laid_on_the_canvas_and_trains_in_step(user):
 
 def chance_at(user, pixel):
     position = np.array([user.window.canvas.plane.to_data(pixel)])
-    return user.frame.model.probabilities(user.experiment.view.places(position))[0, 1]
+    return user.frame.model.probabilities(user.experiment.viewport.places(position))[0, 1]
 
 
 @pytest.mark.parametrize("awkward", [False, True])

@@ -185,13 +185,13 @@ def test_a_slice_moves_the_picture_and_not_the_numbers(user):
     numbers, codes = shown(user), user.session.live.picture.shading.codes
     user.slide("held:2", 0.5, 0.9)
     user.settle()
-    assert user.experiment.view.held[2] > 6 and shown(user) == numbers
+    assert user.experiment.viewport.held[2] > 6 and shown(user) == numbers
     assert not np.array_equal(user.session.live.picture.shading.codes, codes)
     user.click(4.3, 4.2)
-    assert user.experiment.data.points[-1, 2:] == pytest.approx(user.experiment.view.held[2:])
+    assert user.experiment.data.points[-1, 2:] == pytest.approx(user.experiment.viewport.held[2:])
     user.press("slice-axes")
     user.set("axis-0", 2)
-    assert user.experiment.view.axes == (2, 1)
+    assert user.experiment.viewport.axes == (2, 1)
 
 
 def test_k_is_limited_visibly(user):

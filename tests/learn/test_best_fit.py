@@ -58,7 +58,7 @@ def test_equals_scikit_learn(seed, case):
     places = random.normal(size=(300, 2))
     np.testing.assert_array_equal(model.predict(places), reference.predict(places))
     if multiclass == "ovo":
-        duels = [(labels == a) | (labels == b) for a, b in model.contests]
+        duels = [(labels == a) | (labels == b) for a, b in model.classifiers]
         terms = reference[:-1].transform(points)
         losses = [
             log_loss(labels[rows] == labels[rows].max(), duel.predict_proba(terms[rows]))

@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from logitlab.cancel import Cancelled, Ticket, current_ticket
 from logitlab.learn import knn
 from logitlab.learn.grid import Grid
-from logitlab.learn.knn import KnnModel
+from logitlab.learn.models.knn import KnnModel
 from logitlab.learn.knn_map import VoteMap, Voters, legend
 
 IRIS, SPECIES = load_iris(return_X_y=True)

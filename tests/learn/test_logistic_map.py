@@ -41,7 +41,7 @@ def test_shading_is_the_true_probability(case):
     shading, places = model.shading(grid), mesh(grid)
     if case[2] == "ovo":  # the chance that a class has in its closest duel
         terms, chances = reference[:-1].transform(places), np.ones((len(places), case[1]))
-        for (positive, negative), duel in zip(model.contests, reference[-1].estimators_, strict=True):
+        for (positive, negative), duel in zip(model.classifiers, reference[-1].estimators_, strict=True):
             p = expit(duel.decision_function(terms))
             chances[:, [positive, negative]] = np.minimum(chances[:, [positive, negative]], np.c_[p, 1 - p])
         lead = (2 * chances.max(axis=1) - 1).clip(0)

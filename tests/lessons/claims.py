@@ -14,11 +14,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
 from logitlab.experiment import edits
-from logitlab.training.analyses.curves import values_of
-from logitlab.training.analyses.resample import disagreement_rate, resampled
-from logitlab.training.analyses.study import Study
-from logitlab.training.analyses.truth import FRESH_ROWS, fresh_accuracy
-from logitlab.training.equation import term_names
+from logitlab.explain.analyses.curves import values_of
+from logitlab.explain.analyses.resample import disagreement_rate, resampled
+from logitlab.explain.analyses.study import Study
+from logitlab.explain.analyses.truth import FRESH_ROWS, fresh_accuracy
+from logitlab.explain.equation import term_names
 from logitlab.training.run import run_to
 
 FIGURE = None
@@ -84,7 +84,7 @@ class Model:
 
     def patches(self):
         """How often the predicted class changes from one place of a grid to the next."""
-        left, right, bottom, top = self.experiment.view.bounds
+        left, right, bottom, top = self.experiment.viewport.bounds
         xs, ys = np.meshgrid(np.linspace(left, right, 60), np.linspace(bottom, top, 60))
         grid = self.fitted.predict(np.column_stack([xs.ravel(), ys.ravel()])).reshape(xs.shape)
         return np.array([np.count_nonzero(np.diff(grid, axis=axis)) for axis in (1, 0)])  # across, up
@@ -365,7 +365,7 @@ CLAIMS = {
         "1": {"Degree 12 can bend far more": lambda m: m.frame.wrong.sum() > 5},
         "1a": {"its score climbs": lambda m: m[1].settings.degree == 12 and m[1].train > m.train + 0.1},
         "2": {"20,000 fresh points": lambda m: FRESH_ROWS == 20_000},
-        "2a": {"The calm one": lambda m: m.fresh > m[1].fresh + 0.05 and m.experiment.view.show_truth},
+        "2a": {"The calm one": lambda m: m.fresh > m[1].fresh + 0.05 and m.experiment.viewport.show_truth},
         "3": {
             "much the same story, and on average get 85%": lambda m: (
                 round(_unseen(m), 2) == 0.85 and disagreement_rate(m.draws) < 0.12
@@ -484,9 +484,9 @@ CLAIMS = {
                 (_ovr_probabilities(m)[1, m.frame.predictions == 1] < 0.5).mean() > 0.3
             ),
         },
-        "2": {"the test score is 84.2%": FIGURE, "three duels": lambda m: len(m.fitted.contests) == 3},
+        "2": {"the test score is 84.2%": FIGURE, "three duels": lambda m: len(m.fitted.classifiers) == 3},
         "2a": {
-            "45, where one-vs-rest needs 10": lambda m: len(type(m.fitted.scheme)(10).contests) == 45,
+            "45, where one-vs-rest needs 10": lambda m: len(type(m.fitted.scheme)(10).classifiers) == 45,
             "not a probability": lambda m: m.fitted.probabilities(m.X) is None,
         },
         "3": {
@@ -510,7 +510,7 @@ CLAIMS = {
         "6a": {
             "94.7%, 100% and 100%": FIGURE,
             "looking at the petals": lambda m: all(
-                "petal" in m.data.features[a] for a in m.experiment.view.axes
+                "petal" in m.data.features[a] for a in m.experiment.viewport.axes
             ),
         },
     },

@@ -157,7 +157,7 @@ def refused_or_playable(content):
         assert decode(encode(lesson)) == lesson
         for scene in (lesson.steps[page.step].scene_at(page.answered) for page in lesson.pages[:3]):
             experiment = scene.experiment
-            experiment.view.positions(experiment.data)[list(scene.marked)]
+            experiment.viewport.positions(experiment.data)[list(scene.marked)]
             run = Run(experiment.data, experiment.split, experiment.settings)
             shown = run.best and Shown(run, run.best, experiment.source, scene.marked)
             names = [name for name, quantity in QUANTITIES.items() if not quantity.slow]

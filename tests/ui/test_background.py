@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 
 from logitlab.cancel import checkpoint
 from logitlab.errors import InputError
-from logitlab.ui.background import Background
+from logitlab.ui.scheduler import Background
 from tests.driver import wait_until
 from tests.references import problem_of
 

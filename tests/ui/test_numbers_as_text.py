@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from logitlab.errors import InputError
 from logitlab.ui.canvas.axes import ticks
-from logitlab.ui.controls.inputs import Scale, parse_number
+from logitlab.ui.inputs import Scale, parse_number
 from logitlab.wording import number
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from logitlab.ui.canvas.axes import axis_titles, paint_axes, plane_within
 from logitlab.ui.canvas.crowd import MOST_DIRECT, CrowdLayer
-from logitlab.ui.canvas.markers import paint_marker
+from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.canvas.overlay import Stage
 from logitlab.ui.canvas.painting import paint_plot, paint_points, paint_rings
 from logitlab.ui.canvas.pointer_input import PointerInput
@@ -36,7 +36,7 @@ class Canvas(QWidget):
         self._crowd.changed.connect(self._repaint_plot)
         session.pointer_moved.connect(self._repaint_plot)
         session.watch(
-            self, lambda: (session.experiment.view.bounds, axis_titles(session.experiment)), self._lay_out
+            self, lambda: (session.experiment.viewport.bounds, axis_titles(session.experiment)), self._lay_out
         )
         session.watch(self, self._contents, self._repaint_plot)
 
@@ -49,8 +49,8 @@ class Canvas(QWidget):
 
     def stage(self) -> Stage:
         experiment, picture = self.session.experiment, self.live.picture
-        if picture and (picture.view.axes, picture.run.data.features) != (
-            experiment.view.axes,
+        if picture and (picture.viewport.axes, picture.run.data.features) != (
+            experiment.viewport.axes,
             experiment.data.features,
         ):
             picture = None  # it is of another plane, and says nothing about this one
@@ -86,7 +86,7 @@ class Canvas(QWidget):
         position, data = self.session.pointer, stage.experiment.data
         row = self.input.row_in_hand
         if row is not None and row < len(data):
-            at = self.plane.to_point(*stage.experiment.view.positions(data)[row])
+            at = self.plane.to_point(*stage.experiment.viewport.positions(data)[row])
             hollow = bool((stage.experiment.split.test == row).any())
             paint_marker(painter, at, int(data.labels[row]), 15 * stage.theme.mark_scale, stage.theme, hollow)
         if position is None:
@@ -106,7 +106,7 @@ class Canvas(QWidget):
         experiment, desk = self.session.experiment, self.session.desk
         waiting = not self._painted and self.live.working
         # Any new desk counts, even an equal one: that is how an overlay asks to be painted again.
-        return experiment.data, experiment.split, experiment.view, self.live.picture, desk, id(desk), waiting
+        return experiment.data, experiment.split, experiment.viewport, self.live.picture, desk, id(desk), waiting
 
     def _lay_out(self, *_: object) -> None:
         self.plane = plane_within(QRectF(self.rect()), self.session.experiment, theme())

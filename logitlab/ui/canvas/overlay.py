@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from logitlab.experiment.document import Experiment
-from logitlab.training.picture import Picture, has_target
+from logitlab.explain.picture import Picture
 from logitlab.ui.canvas.plane import Plane
 from logitlab.ui.theme import Theme
 
@@ -25,7 +25,7 @@ class Stage:
 
 def shows_target(picture: Picture | None, overlays: "Iterable[Overlay]") -> bool:
     """Whether the best fit is dashed beside the descent."""
-    if picture is None or picture.frame.step is None or not has_target(picture.run):
+    if picture is None or picture.frame.step is None or not picture.run.has_optimum:
         return False
     return picture.frame.step > 0 or not any(overlay.hides_answer for overlay in overlays)
 

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from logitlab.training.equation import class_phrase
-from logitlab.training.picture import Picture, shares
-from logitlab.ui.canvas.markers import paint_marker
+from logitlab.explain.equation import class_phrase
+from logitlab.explain.picture import Picture, shares
+from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.canvas.overlay import Stage
 from logitlab.ui.theme import BODY
 from logitlab.wording import counted, percent
@@ -16,7 +16,7 @@ _MOST_CLASSES = 3
 
 def verdicts(picture: Picture, position: tuple[float, float]) -> list[tuple[int, str]]:
     """The likeliest classes at a position, each with its probability or its votes."""
-    model, place = picture.frame.model, picture.view.places(np.array([position]))
+    model, place = picture.frame.model, picture.viewport.places(np.array([position]))
     if (probabilities := model.probabilities(place)) is not None:
         ranking = probabilities[0]
         texts = [percent(share) for share in ranking]

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from logitlab.arrays import Floats, Ints
 from logitlab.experiment import edits
 from logitlab.experiment.edit import Edit
-from logitlab.experiment.view import Bounds
+from logitlab.experiment.viewport import Bounds
 from logitlab.ui.canvas.plane import Plane
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
@@ -28,7 +28,7 @@ def nearest_row(session: Session, plane: Plane, pixel: QPointF) -> int | None:
 
 def _distances(session: Session, plane: Plane, start: QPointF, end: QPointF) -> Floats:
     """From each point to a stretch of the pointer's path, so that a fast stroke misses nothing."""
-    pixels = plane.to_pixels(session.experiment.view.positions(session.experiment.data))
+    pixels = plane.to_pixels(session.experiment.viewport.positions(session.experiment.data))
     x, y, path = pixels[:, 0] - start.x(), pixels[:, 1] - start.y(), end - start
     if not path.isNull():
         along = ((x * path.x() + y * path.y()) / QPointF.dotProduct(path, path)).clip(0, 1)
@@ -58,7 +58,7 @@ class Stroke:
 
     def _add(self, pixels: list[QPointF]) -> bool:
         positions = np.array([self.plane.to_data(pixel) for pixel in pixels])
-        places = self.session.experiment.view.places(positions)
+        places = self.session.experiment.viewport.places(positions)
         return self._apply(edits.add_points(places, self.session.desk.label))
 
     def _swept(self, pixel: QPointF) -> Ints:
@@ -74,7 +74,7 @@ class PlaceOrMove(Stroke):
         if self.held is not None:
             experiment = self.session.experiment
             self._grip = (
-                self.plane.to_point(*experiment.view.positions(experiment.data)[self.held]) - self.start
+                self.plane.to_point(*experiment.viewport.positions(experiment.data)[self.held]) - self.start
             )
             self.session.choose(marked=(self.held,) if self.session.desk.panel else ())
         elif self._add([self.start]):
@@ -127,8 +127,8 @@ class Pan(Stroke):
     def move(self, pixel: QPointF) -> None:
         (x0, y0), (x1, y1) = self.plane.to_data(self.start), self.plane.to_data(pixel)
         left, right, bottom, top = self.plane.bounds
-        dx, dy = x0 - x1, (y0 - y1) * (len(self.session.experiment.view.axes) > 1)
-        self._apply(edits.change_view(bounds=Bounds(left + dx, right + dx, bottom + dy, top + dy)))
+        dx, dy = x0 - x1, (y0 - y1) * (len(self.session.experiment.viewport.axes) > 1)
+        self._apply(edits.change_viewport(bounds=Bounds(left + dx, right + dx, bottom + dy, top + dy)))
 
 
 @dataclass(frozen=True)

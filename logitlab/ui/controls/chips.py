@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from logitlab.experiment import edits
 from logitlab.limits import MAX_CLASSES
-from logitlab.training.equation import class_phrase
-from logitlab.ui.canvas.markers import paint_marker
-from logitlab.ui.controls.inputs import Field, bind
+from logitlab.explain.equation import class_phrase
+from logitlab.ui.plot.marks import paint_marker
+from logitlab.ui.inputs import Field, bind
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, theme
 from logitlab.ui.widgets import Popover, button, column, describe, row

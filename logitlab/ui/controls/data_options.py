@@ -15,8 +15,8 @@ from logitlab.data.source import built_in, reselected
 from logitlab.data.table import Table
 from logitlab.experiment import edits
 from logitlab.limits import MAX_CLASSES, MAX_SEED
-from logitlab.ui.controls.inputs import Check, Field, Input, Scale, Slider, bind, parse_number, show_while
-from logitlab.ui.files.chooser import Chooser
+from logitlab.ui.inputs import Check, Field, Input, Scale, Slider, bind, parse_number, show_while
+from logitlab.ui.controls.column_chooser import Chooser
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import Part, Popover, Scrolled, button, column, heading, holding, label

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from logitlab.training.descent import CurvePoint
 from logitlab.ui.controls.readout import loss_name
-from logitlab.ui.live import LiveModel
+from logitlab.ui.live_model import LiveModel
 from logitlab.ui.plots import Plot, StepAxis, pen
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme

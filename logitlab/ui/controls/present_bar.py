@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from logitlab.ui.controls.data_options import recipe_controls, split_controls
-from logitlab.ui.controls.inputs import show_while
+from logitlab.ui.inputs import show_while
 from logitlab.ui.controls.readout import Readout
 from logitlab.ui.controls.settings import CONTROLS, setting_control
 from logitlab.ui.session import Session

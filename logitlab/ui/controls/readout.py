@@ -12,10 +12,10 @@ from logitlab.experiment import edits
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import OneVsOne, Softmax
 from logitlab.limits import MAX_CLASSES
-from logitlab.training.equation import equation
-from logitlab.training.picture import Picture, has_target
-from logitlab.training.uncertainty import interval_in_words
-from logitlab.ui.canvas.markers import paint_marker
+from logitlab.explain.equation import equation
+from logitlab.explain.picture import Picture
+from logitlab.explain.uncertainty import interval_in_words
+from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, HEADING, LARGE, Theme, theme
 from logitlab.ui.widgets import button, describe
@@ -38,7 +38,7 @@ def title_of(picture: Picture) -> str:
         return f"At step {picture.frame.step:,}"
     if picture.run.optimum is None:
         return "Nearest neighbours"
-    return "Best fit" if has_target(picture.run) else "No best fit · one of many"
+    return "Best fit" if picture.run.has_optimum else "No best fit · one of many"
 
 
 def loss_name(picture: Picture) -> str:
@@ -200,13 +200,13 @@ class Readout(QWidget):
         for row in range(shown):
             allowed = max(ceil((spare - len(lines)) / (shown - row)), 1)
             for most_terms in range(min(_MOST_TERMS, 3 * allowed, len(model.terms)), 0, -1):
-                contest, pieces = equation(model, picture.run.data, row, most_terms)
+                classifier, pieces = equation(model, picture.run.data, row, most_terms)
                 if len(wrapped := _wrapped(pieces, width, size, style)) <= allowed:
                     break
             else:
                 wrapped = [" ".join(equation(model, picture.run.data, row, 2).pieces)]
             lines += [
-                (contest.positive if count > 1 and not n else None, line) for n, line in enumerate(wrapped)
+                (classifier.positive if count > 1 and not n else None, line) for n, line in enumerate(wrapped)
             ]
         if shown < count:
             lines.append((None, f"and {count - shown} more"))

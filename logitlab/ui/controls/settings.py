@@ -11,7 +11,7 @@ from logitlab.experiment.settings import Start, parse_start
 from logitlab.learn.optimizers import OPTIMIZERS
 from logitlab.learn.terms import term_count
 from logitlab.limits import MAX_DEGREE
-from logitlab.ui.controls.inputs import (
+from logitlab.ui.inputs import (
     Check,
     Choice,
     Field,

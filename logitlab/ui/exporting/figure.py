@@ -12,11 +12,11 @@ from logitlab.errors import InputError
 from logitlab.experiment.comparison import slot_titles
 from logitlab.experiment.document import Experiment
 from logitlab.export.size import Size
-from logitlab.training.picture import Picture, picture_of
+from logitlab.explain.picture import Picture, picture_of
 from logitlab.training.run import Frame, Run
 from logitlab.ui.canvas.axes import paint_axes, plane_within
 from logitlab.ui.canvas.legend import Entries, legend_entries, legend_width, paint_legend
-from logitlab.ui.canvas.markers import paint_marker
+from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.canvas.overlay import Stage
 from logitlab.ui.canvas.painting import paint_plot, shading_image
 from logitlab.ui.compare.overlays import saved_overlays
@@ -97,14 +97,14 @@ class Figure:
 
     def _picture(self, slot: int, run: Run, frame: Frame | None) -> Picture | None:
         size = self._plot_pixels(slot, min(max(self.size.scale, 1), _MOST_TRACING_SCALE))
-        return picture_of(run, frame, self.experiment.view, size, self._pictures[slot]) if frame else None
+        return picture_of(run, frame, self.experiment.viewport, size, self._pictures[slot]) if frame else None
 
     def _shading(self, stage: Stage) -> QImage:
         picture, size = stage.picture, self._plot_pixels(stage.slot, self.size.scale)
         if picture is None:
             return QImage()
         shading = (
-            picture.shading if size == picture.size else picture.frame.model.shading(picture.view.grid(*size))
+            picture.shading if size == picture.size else picture.frame.model.shading(picture.viewport.grid(*size))
         )
         return shading_image(shading, LIGHT)
 
@@ -159,7 +159,7 @@ def _scores(picture: Picture | None) -> str:
 
 
 def _notes(experiment: Experiment) -> list[str]:
-    view, notes = experiment.view, []
+    view, notes = experiment.viewport, []
     held = [
         f"{name} = {number(view.held[feature], 4)}"
         for feature, name in enumerate(experiment.data.features)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from logitlab.errors import InputError
 from logitlab.export.size import Size
-from logitlab.ui.controls.inputs import Field, parse_number
+from logitlab.ui.inputs import Field, parse_number
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, button, column, label, row
 from logitlab.wording import number

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.files import recent
-from logitlab.ui.files.chooser import PANEL
+from logitlab.ui.controls.column_chooser import PANEL
 from logitlab.ui.files.document import Document
 from logitlab.ui.files.opening import Opener
 from logitlab.ui.files.windows import new_window

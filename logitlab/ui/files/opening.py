@@ -20,7 +20,7 @@ from logitlab.lessons import course
 from logitlab.training.playhead import Playhead
 from logitlab.ui.dialogs import ask_to_open
 from logitlab.ui.files import recent
-from logitlab.ui.files.chooser import Chooser, table_choice
+from logitlab.ui.controls.column_chooser import Chooser, table_choice
 from logitlab.ui.files.document import Document
 from logitlab.ui.lessons.menu import open_lesson
 from logitlab.ui.session import Session

@@ -16,7 +16,7 @@ from logitlab.atomic import write_atomically
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import SUFFIX, write_saved
-from logitlab.ui.background import Background
+from logitlab.ui.scheduler import Background
 from logitlab.ui.files.document import Document
 from logitlab.ui.folders import user_folder
 from logitlab.ui.session import Session

@@ -15,11 +15,11 @@ from logitlab.experiment import edits
 from logitlab.experiment.store import Store
 from logitlab.lessons.course import SUFFIX
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, Lesson, Step, differences
-from logitlab.ui.background import Background
+from logitlab.ui.scheduler import Background
 from logitlab.ui.controls.settings import CONTROLS
 from logitlab.ui.dialogs import ask_to_save
 from logitlab.ui.folders import user_folder
-from logitlab.ui.lessons.loan import Loan, present_scene, show_scene
+from logitlab.ui.lessons.scenes import Loan, present_scene, show_scene
 from logitlab.ui.lessons.tutor import Tutor, load_lesson
 from logitlab.ui.timers import timer
 

@@ -13,7 +13,7 @@ from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_PROMPT, MAX_TEXT, MAX_
 from logitlab.lessons.text import Blank
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.editor_menus import list_numbers, list_options
-from logitlab.ui.lessons.loan import present_scene
+from logitlab.ui.lessons.scenes import present_scene
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, Card, button, column, describe, heading, holding, label, row

@@ -10,9 +10,9 @@ from logitlab.lessons.course import course
 from logitlab.lessons.lesson import Lesson, Page, Step
 from logitlab.lessons.quantities import OF_MARKED, Shown
 from logitlab.lessons.text import Blank, blanks, read_blanks
-from logitlab.ui.background import Background
-from logitlab.ui.lessons.loan import Loan, known_controls, show_scene
-from logitlab.ui.live import LiveModel
+from logitlab.ui.scheduler import Background
+from logitlab.ui.lessons.scenes import Loan, known_controls, show_scene
+from logitlab.ui.live_model import LiveModel
 
 if TYPE_CHECKING:
     from logitlab.ui.window import Window

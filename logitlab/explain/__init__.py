@@ -1,0 +1,1 @@
+"""The numbers and words behind the canvas, the views and the analyses."""

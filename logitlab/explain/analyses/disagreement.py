@@ -1,0 +1,71 @@
+"""Where two models predict different classes, as the strokes of a hatching."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from logitlab.arrays import Bools, Floats, Ints
+from logitlab.explain.picture import Picture
+from logitlab.learn.logistic import LogisticModel
+from logitlab.learn.multiclass import OneVsOne, TwoClasses
+
+_MOST_CELLS = 300  # along a side of the map of decisions
+_known: WeakKeyDictionary[Picture, Ints] = WeakKeyDictionary()
+
+
+def decisions(picture: Picture) -> Ints:
+    """(rows, columns): the class that is predicted in each cell of the picture's view."""
+    if (known := _known.get(picture)) is not None:
+        return known
+    model, shading = picture.frame.model, picture.shading
+    height, width = shading.codes.shape
+    shape = min(height, _MOST_CELLS), min(width, _MOST_CELLS)
+    rows, columns = (
+        ((np.arange(few) + 0.5) * (many / few)).astype(int)
+        for few, many in zip(shape, (height, width), strict=True)
+    )
+    codes, grid = shading.codes[rows][:, columns], picture.viewport.grid(*shape[::-1])
+    decided: Ints = shading.favourite[codes]
+    # The shading's favourite knows neither a moved threshold nor how a tie of votes is broken.
+    if isinstance(model, LogisticModel):
+        if isinstance(model.scheme, TwoClasses) and model.scheme.cut:
+            decided = model.decide(model.scores_over(grid))
+        elif isinstance(model.scheme, OneVsOne):
+            rows, columns = np.nonzero(shading.lead[codes] == 0)
+            decided[rows, columns] = model.predict(grid.places(grid.xs[columns], grid.ys[rows]))
+    _known[picture] = decided
+    return decided
+
+
+def _decided_at(picture: Picture, xs: Floats, ys: Floats) -> Ints:
+    """In a zoom, one model's picture can be a view behind another's."""
+    decided, (left, right, bottom, top) = decisions(picture), picture.viewport.bounds
+    rows, columns = (
+        (shares * count).clip(0, count - 1).astype(int)
+        for shares, count in zip(
+            ((top - ys) / (top - bottom), (xs - left) / (right - left)), decided.shape, strict=True
+        )
+    )
+    found: Ints = decided[rows][:, columns]
+    return found
+
+
+def disagreement(picture: Picture, others: Sequence[Picture], size: tuple[int, int]) -> Bools:
+    """(height, width) cells over the picture's view: whether any of the others predicts another class."""
+    grid = picture.viewport.grid(*size)
+    own = _decided_at(picture, grid.xs, grid.ys)
+    differs = np.zeros(size[::-1], dtype=bool)
+    for other in others:
+        differs |= own != _decided_at(other, grid.xs, grid.ys)
+    return differs
+
+
+def hatching(cells: Bools, gap: int) -> Floats:
+    """(strokes, 4): x₁, y₁, x₂, y₂ of rising strokes across the marked cells, on every `gap`-th diagonal."""
+    height, width = cells.shape
+    diagonals, rows = np.arange(0, height + width, gap), np.arange(height)
+    columns = diagonals[:, None] - rows
+    marked = cells[rows, columns.clip(0, width - 1)] & (columns >= 0) & (columns < width)
+    which, edges = np.nonzero(np.diff(marked, prepend=False, append=False))
+    return np.column_stack([diagonals[which] + 1.0 - edges, edges]).reshape(-1, 4)

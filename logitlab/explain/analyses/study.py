@@ -1,0 +1,100 @@
+"""What every analysis starts from: a model on some data, fitted and scored on chosen rows."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from logitlab.arrays import Ints
+from logitlab.data.dataset import Dataset
+from logitlab.data.split import Split
+from logitlab.errors import InputError
+from logitlab.experiment.document import Experiment
+from logitlab.experiment.settings import SETTINGS, Settings
+from logitlab.learn.model import Model
+from logitlab.learn.models.estimator import Fit
+from logitlab.messages import tr
+from logitlab.training.run import training_rows
+
+FOLDS = 5
+
+
+class Fold(NamedTuple):
+    """Rows of the data, all of them training rows."""
+
+    train: Ints
+    held_out: Ints
+
+
+class Score(NamedTuple):
+    accuracy: float
+    loss: float | None
+
+
+@dataclass(frozen=True)
+class Study:
+    """Two studies are equal when no best fit can tell them apart, so an answer can be kept."""
+
+    data: Dataset
+    split: Split
+    settings: Settings
+
+    @classmethod
+    def of(cls, experiment: Experiment, slot: int | None = None, ignoring: tuple[str, ...] = ()) -> Self:
+        settings = experiment.settings if slot is None else experiment.models[slot]
+        return cls.trimmed(experiment.data, experiment.split, settings, ignoring)
+
+    @classmethod
+    def trimmed(cls, data: Dataset, split: Split, settings: Settings, ignoring: tuple[str, ...] = ()) -> Self:
+        """Settings that do not shape the best fit, and those that it is told to ignore, become defaults."""
+        estimator = settings.estimator
+        kept = {
+            name: getattr(settings, name)
+            for name in SETTINGS
+            if estimator.uses(name) and name not in ignoring
+        }
+        return cls(data, split, Settings(model=settings.model, **kept))
+
+    def at(self, field: str, value: float) -> Self:
+        return replace(self, settings=replace(self.settings, **{field: value}))  # type: ignore[arg-type]
+
+    def fit(self, rows: Ints, earlier: Fit | None = None) -> Fit:
+        """Features and terms are scaled on these rows alone."""
+        return self.settings.estimator.fit(training_rows(self.data, rows), earlier)
+
+    def score(self, model: Model, rows: Ints) -> Score:
+        points, labels, _ = training_rows(self.data, rows)
+        return Score(float(np.mean(model.predict(points) == labels)), model.loss(points, labels))
+
+    @property
+    def rarest_class(self) -> tuple[str, int]:
+        """Among those with training rows: its name, and how many it has."""
+        counts = np.bincount(self.data.labels[self.split.train])
+        label = min(np.flatnonzero(counts), key=counts.__getitem__)
+        return self.data.classes[label], int(counts[label])
+
+    @property
+    def fold_count(self) -> int:
+        """Every fold holds out some of every class, so a tiny class makes for fewer."""
+        return min(FOLDS, self.rarest_class[1])
+
+    def why_no_folds(self) -> str | None:
+        name, count = self.rarest_class
+        if count > 1:
+            return None
+        return tr(
+            "Cross-validation needs at least 2 training points of each class, and “{name}” has 1 point. "
+            "Add another, or remove that one.",
+            name=name,
+        )
+
+    def folds(self) -> list[Fold]:
+        from sklearn.model_selection import StratifiedKFold
+
+        if reason := self.why_no_folds():
+            raise InputError(reason)
+        rows, folder = self.split.train, StratifiedKFold(self.fold_count, shuffle=True, random_state=0)
+        return [
+            Fold(rows[train], rows[held_out])
+            for train, held_out in folder.split(rows, self.data.labels[rows])
+        ]

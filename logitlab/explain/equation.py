@@ -1,0 +1,69 @@
+"""A logistic model as a formula in the data's units."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.arrays import Floats
+from logitlab.data.dataset import Dataset
+from logitlab.learn.logistic import LogisticModel
+from logitlab.learn.multiclass import Classifier, Softmax, TwoClasses
+from logitlab.wording import MINUS, counted, number, steady
+
+
+class Equation(NamedTuple):
+    """Joined by spaces, the pieces read as one formula. A line may break between any two."""
+
+    classifier: Classifier
+    pieces: list[str]
+
+
+def class_phrase(name: str) -> str:
+    """A bare number would read as a quantity."""
+    return f"y = {name}" if name.lstrip("+-").replace(".", "", 1).isdigit() else name
+
+
+def term_names(model: LogisticModel, data: Dataset) -> list[str]:
+    return [model.terms.name(term, data.features) for term in range(1, len(model.terms))]
+
+
+def equation(model: LogisticModel, data: Dataset, row: int, most_terms: int | None = None) -> Equation:
+    """One row of weights. If it is too long, the terms that weigh most in training stay, in their order."""
+    classifier, weights = model.classifiers[row], model.data_weights[row]
+    used = np.flatnonzero(weights[1:]) + 1
+    shown = used
+    if most_terms is not None and len(used) > most_terms:
+        shown = np.sort(used[np.argsort(-np.abs(model.weights[row, used]), kind="stable")[:most_terms]])
+    written = _writer(model, weights)
+    pieces = [written(weights[0])]
+    for term in shown.tolist():
+        sign = MINUS if weights[term] < 0 else "+"
+        pieces.append(f"{sign} {written(abs(weights[term]))} {model.terms.name(term, data.features)}")
+    if hidden := len(used) - len(shown):
+        pieces.append(
+            f"+ {counted(hidden, 'smaller term')}" if len(shown) else f"+ {counted(hidden, 'term')}"
+        )
+
+    name = data.classes[classifier.positive]
+    if isinstance(model.scheme, Softmax):
+        return Equation(classifier, [f"z({name}) =", *pieces])
+    if isinstance(model.scheme, TwoClasses):
+        head = f"P({class_phrase(name)}) ="
+    else:
+        head = (
+            f"P({name} vs {'rest' if classifier.negative is None else data.classes[classifier.negative]}) ="
+        )
+    pieces[0], pieces[-1] = (
+        (f"σ({pieces[0]})",) * 2 if len(pieces) == 1 else (f"σ({pieces[0]}", f"{pieces[-1]})")
+    )
+    return Equation(classifier, [head, *pieces])
+
+
+def _writer(model: LogisticModel, weights: Floats) -> Callable[[float], str]:
+    """Where a feature's offset makes the terms cancel, a few digits would describe another boundary."""
+    linear = slice(1, model.terms.feature_count + 1)
+    offset = float(np.abs(model.scaling.mean[linear] * weights[linear]).max()) or abs(weights[0])
+    if model.terms.degree > 1 or not 100 < offset < 1e12:
+        return steady
+    return lambda weight: number(weight, 3 + int(np.log10(offset)))

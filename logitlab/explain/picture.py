@@ -1,0 +1,81 @@
+"""Everything that the canvas draws for one frame, as plain geometry. The window and the exports share it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitlab.arrays import Floats
+from logitlab.experiment.viewport import Viewport
+from logitlab.learn.boundary import Lines, simplified
+from logitlab.learn.grid import Shading
+from logitlab.learn.model import Model
+from logitlab.training.run import Frame, Run
+
+Pixels = tuple[int, int]  # width and height
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Lines are in the data's units."""
+
+    run: Run
+    frame: Frame
+    viewport: Viewport
+    size: Pixels
+    shading: Shading  # with one feature, a single row
+    boundary: Lines
+    margins: Lines
+    curves: dict[int, Floats]  # with one feature, by class
+    target: Lines  # during a descent, the best fit's boundary and curves
+
+
+def picture_of(
+    run: Run, frame: Frame, viewport: Viewport, size: Pixels, last: Picture | None = None
+) -> Picture:
+    """`last` only saves work: the best fit's lines do not change from one step to the next."""
+    model, grid = frame.model, viewport.grid(*size)
+    shading, target = model.shading(grid), []
+    if frame.step is not None and run.best and run.has_optimum:
+        if (
+            last
+            and last.frame.step is not None
+            and (last.run, last.viewport, last.size) == (run, viewport, size)
+        ):
+            target = last.target
+        else:
+            best = run.best.model
+            target = [*boundary_of(best, viewport, size), *curves_of(best, viewport, size).values()]
+    boundary, margins = (
+        _in_data_units(lines, viewport, size)
+        for lines in (model.boundary(grid, shading), model.margins(grid))
+    )
+    curves = curves_of(model, viewport, size)
+    return Picture(run, frame, viewport, size, shading, boundary, margins, curves, target)
+
+
+def boundary_of(model: Model, viewport: Viewport, size: Pixels) -> Lines:
+    return _in_data_units(model.boundary(viewport.grid(*size)), viewport, size)
+
+
+def curves_of(model: Model, viewport: Viewport, size: Pixels) -> dict[int, Floats]:
+    """Of two classes only the second's, since the first's is its mirror image."""
+    if len(viewport.axes) > 1 or (heights := model.curves(viewport.grid(*size).xs[:, None])) is None:
+        return {}
+    corner, pixel = _pixel_frame(viewport, size)
+    columns, rows = np.arange(size[0]) + 0.5, (heights - corner[1]) / pixel[1]
+    drawn = [1] if model.class_count == 2 else range(model.class_count)
+    return {k: corner + pixel * simplified(np.column_stack([columns, rows[:, k]])) for k in drawn}
+
+
+def _pixel_frame(viewport: Viewport, size: Pixels) -> tuple[Floats, Floats]:
+    """The top left corner, and the step of one pixel across and down."""
+    left, right, bottom, top = viewport.bounds
+    return np.array([left, top]), np.array([right - left, bottom - top]) / size
+
+
+def _in_data_units(lines: Lines, viewport: Viewport, size: Pixels) -> Lines:
+    """With one feature the grid has a single row, and its lines run from row 0 to row 1."""
+    corner, pixel = _pixel_frame(viewport, size)
+    if len(viewport.axes) == 1:
+        return [corner + pixel * (line * (1, size[1]) + (0.5, 0)) for line in lines]
+    return [corner + pixel * (line + 0.5) for line in lines]

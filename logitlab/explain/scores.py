@@ -1,0 +1,94 @@
+"""Every point at its score: what the Sigmoid view shows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitlab.arrays import Bools, Floats, Ints
+from logitlab.explain.shortlists import shuffled
+from logitlab.learn.logistic import LogisticModel
+from logitlab.learn.multiclass import Softmax, TwoClasses
+from logitlab.learn.objective import log_sigmoid
+from logitlab.training.run import Run
+
+_REACHES = (6, 8, 10, 12)  # of the axis, either side of 0
+_BARS = 36
+_MOST_DRAWN, _SLOTS = 400, 130
+
+
+def row_scores(run: Run, model: LogisticModel) -> Floats:
+    """(classifiers, rows of the data)."""
+    assert run.problem is not None
+    scores = np.empty((len(model.weights), len(run.data)))
+    scores[:, run.split.train] = run.problem.training_scores(model.weights)
+    scores[:, run.split.test] = model.scores(run.data.points[run.split.test])
+    return scores
+
+
+def _log_odds(run: Run, model: LogisticModel, row: int | None) -> Floats:
+    """z with σ(z) = a row's probability. Under softmax, None stands for each point's own class."""
+    scores = row_scores(run, model)
+    if not isinstance(model.scheme, Softmax):
+        return np.asarray(scores[row])
+    own = np.searchsorted(model.trained_classes, run.data.labels).clip(max=len(scores) - 1)
+    chosen = own if row is None else row, np.arange(len(run.data))
+    z = scores[chosen]
+    scores[chosen] = -np.inf
+    top = scores.max(axis=0)
+    return np.asarray(z - top - np.log(np.exp(scores - top).sum(axis=0)))
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """The points that one classifier has a say about. Arrays run over `rows`."""
+
+    rows: Ints
+    z: Floats
+    positive: Bools
+    labels: Ints
+    is_test: Bools
+    drawn: Ints  # those worth drawing, in a fair order
+    reach: int  # it is the best fit's, so that the axis stands still while the points slide
+    beyond: tuple[int, int]  # how many are off the axis, at the left and at the right
+    bars: Ints  # (2, bars): how many negative and positive points each stretch of the axis has
+    threshold: float | None  # of the probability, where one decides the class
+    mean_loss: float  # of the training rows
+
+
+def spread_of(run: Run, model: LogisticModel, row: int | None) -> Spread:
+    assert run.best is not None and isinstance(run.best.model, LogisticModel)
+    labels = run.data.labels
+    if row is None:
+        rows = np.flatnonzero(np.isin(labels, model.trained_classes))
+        positive = np.ones(len(rows), dtype=bool)
+    else:
+        own, rival = model.classifiers[row]
+        rows = (
+            np.arange(len(labels)) if rival is None else np.flatnonzero((labels == own) | (labels == rival))
+        )
+        positive = labels[rows] == own
+    z, is_test = _log_odds(run, model, row)[rows], run.split.is_test[rows]
+    usual = np.sort(np.abs(_log_odds(run, run.best.model, row)[rows]))[int(0.9 * len(rows))]
+    reach = next((reach for reach in _REACHES if reach >= usual), _REACHES[-1])
+    along = ((z / reach + 1) / 2).clip(0, 1 - 1e-9)
+    bars = np.bincount(
+        (positive * _BARS + (along * _BARS).astype(int))[np.abs(z) <= reach], minlength=2 * _BARS
+    )
+    drawn = shuffled(len(rows))
+    if len(rows) > _MOST_DRAWN:  # the others would be hidden under these
+        slots = np.full(2 * _SLOTS, -1)
+        slots[(2 * (along * _SLOTS).astype(int) + positive)[drawn]] = np.arange(len(rows))
+        drawn = drawn[np.sort(slots[slots >= 0])]
+    return Spread(
+        rows,
+        z,
+        positive,
+        labels[rows],
+        is_test,
+        drawn,
+        reach,
+        (int((z < -reach).sum()), int((z > reach).sum())),
+        bars.reshape(2, -1),
+        model.scheme.threshold if isinstance(model.scheme, TwoClasses) else None,
+        float(0 - log_sigmoid(np.where(positive, z, -z)[~is_test]).mean()),
+    )

@@ -1,0 +1,65 @@
+"""One-vs-rest and one-vs-one taken apart: each classifier alone, and the places where they disagree."""
+
+from dataclasses import replace
+from math import ceil, sqrt
+
+import numpy as np
+
+from logitlab.arrays import Floats, Ints
+from logitlab.explain.picture import Picture, picture_of
+from logitlab.learn.logistic import LogisticModel
+from logitlab.learn.multiclass import OneVsOne, Scheme, TwoClasses
+from logitlab.training.run import Run
+
+AGREED, UNCLAIMED, CONTESTED = range(3)
+
+_MOST_SCORES = 1_200_000  # for one map of the disputes
+
+
+def picture_alone(picture: Picture, row: int, size: tuple[int, int]) -> Picture:
+    """One classifier's shading and lines. Its own class is 1 there, and the other side is 0."""
+    model = picture.frame.model
+    assert isinstance(model, LogisticModel)
+    weights = model.weights[row : row + 1]
+    alone = LogisticModel(model.terms, model.scaling, TwoClasses(2), np.arange(2), 2, weights)
+    return picture_of(picture.run, replace(picture.frame, model=alone, step=None), picture.viewport, size)
+
+
+def rows_seen(run: Run, row: int) -> Ints:
+    """The rows of the data that one classifier is trained on."""
+    assert run.problem is not None
+    return run.split.train[run.problem.rows_seen(run.problem.scheme.classifiers[row])]
+
+
+def disputes(scheme: Scheme, scores: Floats) -> Ints:
+    """For each place, whether one class alone claims it, or has the most votes there."""
+    if isinstance(scheme, OneVsOne):
+        votes = scheme.votes(scores)
+        claims = votes == votes.max(axis=0)
+    else:
+        claims = scores > 0
+    kinds = np.array([UNCLAIMED, AGREED, CONTESTED], dtype=np.uint8)
+    found: Ints = kinds.take(claims.sum(axis=0, dtype=np.uint8), mode="clip")
+    return found
+
+
+def dispute_map(picture: Picture, size: tuple[int, int]) -> Ints:
+    """(height, width). With very many classifiers, a few neighbouring pixels share an answer."""
+    model, (width, height) = picture.frame.model, size
+    assert isinstance(model, LogisticModel)
+    stride = ceil(sqrt(width * height * len(model.weights) / _MOST_SCORES))
+    coarse = disputes(
+        model.scheme, model.scores_over(picture.viewport.grid(ceil(width / stride), ceil(height / stride)))
+    )
+    for axis, length in enumerate((height, width)):
+        coarse = coarse.take(np.arange(length) * coarse.shape[axis] // length, axis)
+    return coarse
+
+
+def disputed_points(picture: Picture) -> list[int]:
+    """How many training points there are of each kind of dispute."""
+    problem, model = picture.run.problem, picture.frame.model
+    assert problem is not None and isinstance(model, LogisticModel)
+    kinds = disputes(model.scheme, problem.training_scores(model.weights))
+    counts: list[int] = np.bincount(kinds, minlength=3).tolist()
+    return counts

@@ -1,0 +1,70 @@
+"""What every fitted model answers. What a model does not offer is None."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from logitlab.arrays import Floats, Ints
+from logitlab.learn.boundary import Lines, shading_boundary
+from logitlab.learn.general_map import general_shading
+from logitlab.learn.grid import Grid, Shading
+from logitlab.learn.multiclass import top_two
+
+NO_LEAD = 0.6  # how strongly a model without probabilities shades all its places
+
+
+class Model(ABC):
+    """Any thread may use one. Places are (places, features), and answers are (places, classes)."""
+
+    class_count: int
+    is_smooth = False  # whether its map may be interpolated between pixels that agree
+
+    @abstractmethod
+    def predict(self, places: Floats) -> Ints:
+        """The class at each place."""
+
+    def probabilities(self, places: Floats) -> Floats | None:
+        return None
+
+    def votes(self, places: Floats) -> Ints | None:
+        """Where duels decide, how many each class wins."""
+        return None
+
+    def ranking(self, places: Floats) -> Floats:
+        """The numbers by which each class's ROC curve orders the places."""
+        probabilities = self.probabilities(places)
+        assert probabilities is not None, "a model without probabilities has its own ranking"
+        return probabilities
+
+    def curves(self, places: Floats) -> Floats | None:
+        """With one feature, the height of each class's curve. `Estimator.curve_kind` says what it means."""
+        return self.probabilities(places)
+
+    def loss(self, points: Floats, labels: Ints) -> float | None:
+        return None
+
+    def neighbours(self, places: Floats) -> Ints | None:
+        """The training rows that vote at each place, nearest first."""
+        return None
+
+    def support_rows(self) -> Ints | None:
+        """The training rows that alone decide the boundary."""
+        return None
+
+    def margins(self, grid: Grid) -> Lines:
+        """The edges of the empty band beside the boundary."""
+        return []
+
+    def shading(self, grid: Grid) -> Shading:
+        """This general map asks about the pixels one by one. A model that knows a faster way overrides it."""
+        return general_shading(self._verdicts, grid, self.class_count, self.is_smooth)
+
+    def boundary(self, grid: Grid, shading: Shading | None = None) -> Lines:
+        """`shading`, of the same grid, only saves work."""
+        return shading_boundary(shading or self.shading(grid))
+
+    def _verdicts(self, places: Floats) -> tuple[Ints, Floats]:
+        if (probabilities := self.probabilities(places)) is None:
+            return self.predict(places), np.full(len(places), NO_LEAD)
+        favourite, top, second = top_two(probabilities.T)
+        return favourite, top - second

@@ -1,0 +1,19 @@
+"""Linear discriminant analysis."""
+
+from logitlab.learn.models.estimator import ScikitCall, Training
+from logitlab.learn.models.scikit import ScikitEstimator, ScikitModel
+from logitlab.messages import tr, tr_later
+
+
+class Lda(ScikitEstimator):
+    title = tr_later("LDA")
+    about = tr_later("Linear discriminant analysis: a bell curve for each class, all of one shape.")
+
+    def fewest_rows(self, class_count: int) -> int:
+        return class_count + 1
+
+    def scikit_call(self, training: Training) -> ScikitCall:
+        return ScikitCall("sklearn.discriminant_analysis", "LinearDiscriminantAnalysis")
+
+    def in_words(self, model: ScikitModel) -> str:
+        return tr("Each class is a bell curve. They share one shape, so the boundary is straight.")

@@ -1,1 +1,0 @@
-"""The mathematics of the Look inside views."""

@@ -1,1 +1,0 @@
-"""Several models side by side."""

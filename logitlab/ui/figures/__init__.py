@@ -1,1 +1,0 @@
-"""Charts painted by hand, which is quick enough for every frame of a descent."""

@@ -1,1 +1,0 @@
-"""Views that open beside the canvas."""

@@ -1,1 +1,0 @@
-"""The Look inside views, which show why the boundary moves."""

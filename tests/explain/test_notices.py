@@ -1,0 +1,94 @@
+"""Each kind of trouble is named, and its remedy ends it."""
+
+import numpy as np
+import pytest
+
+from logitlab.data.source import Loaded, Source, blank
+from logitlab.experiment import edits
+from logitlab.experiment.document import Experiment
+from logitlab.learn.optimizers import OPTIMIZERS
+from logitlab.explain.notices import data_notices, descent_notices, fit_notices
+from logitlab.training.run import Run
+from tests.references import clouds, dataset
+
+POINTS, LABELS = clouds(0)
+
+
+def experiment_of(points=POINTS, labels=LABELS, share=0.0, **settings):
+    experiment = Experiment.of(Loaded(Source("Test"), dataset(points, labels, max(2, max(labels) + 1))))
+    return edits.resplit(share).then(edits.change_settings(**settings)).apply(experiment)
+
+
+def notices(experiment, at_end=True):
+    run = Run(experiment.data, experiment.split, experiment.settings)
+    if run.can_descend:
+        run.new_descent().train()
+    return {n.code: n for n in [*fit_notices(run), *data_notices(run), *descent_notices(run, at_end)]}
+
+
+def lone_test_point():
+    labels = LABELS.copy()
+    labels[experiment_of(share=0.1).split.test[0]] = 2
+    return experiment_of(labels=labels, share=0.1)
+
+
+YEARS = POINTS + np.array([20_000, 0])
+TROUBLES = [
+    ("separable", experiment_of([1, 2, 3, 4], [0, 0, 1, 1], penalty="none")),
+    ("separable", experiment_of([1, 2, 3, 3, 4, 5], [0, 0, 0, 1, 1, 1], penalty="none")),
+    ("inexact", experiment_of(POINTS[:, 0] + 2000, degree=12, penalty="l1", standardize=False, steps=0)),
+    ("class_missing", experiment_of([1, 2], [0, 1], share=0.5)),
+    ("class_missing", lone_test_point()),
+    ("k_limited", experiment_of(model="knn", k=91)),
+    ("too_large", experiment_of(np.tile(POINTS, 2), degree=20, steps=0)),
+    ("too_large", experiment_of(POINTS * 1e50, degree=9, steps=0)),
+    ("needs_smooth", experiment_of(optimizer="lbfgs", penalty="elasticnet")),
+    ("start_length", experiment_of(start=(1.0, 2.0))),
+    ("diverged", experiment_of(C=1e-4, rate=10.0)),
+    ("overshooting", experiment_of(rate=50.0, steps=300)),
+    ("overshooting", experiment_of(rate=150.0, steps=300, optimizer="sgd")),
+    ("step_limit", experiment_of(steps=200)),
+    ("constant_feature", experiment_of(POINTS * (1, 0))),
+    ("huge_offset", experiment_of(YEARS, degree=2)),
+    ("huge_offset", experiment_of(YEARS, standardize=False)),
+    ("different_units", experiment_of(POINTS * (1, 1e4), standardize=False)),
+    ("different_units", experiment_of(POINTS * (1, 1e4), standardize=False, model="knn")),
+    ("duplicates", experiment_of(POINTS.round())),
+]
+
+
+@pytest.mark.parametrize(("code", "experiment"), TROUBLES, ids=[code for code, _ in TROUBLES])
+def test_the_remedy_ends_the_trouble(code, experiment):
+    notice = notices(experiment)[code]
+    assert notice.text.endswith(".")
+    assert code not in notices(notice.remedy.edit.apply(experiment))
+
+
+def test_the_opening_screen_has_no_notice():
+    assert notices(Experiment.opening()) == {}
+
+
+def test_too_few_points_are_a_hint():
+    for code, experiment in [
+        ("no_points", Experiment.of(blank())),
+        ("one_class", experiment_of([1, 2], [0, 0])),
+    ]:
+        assert {key: notice.level for key, notice in notices(experiment).items()} == {code: "hint"}
+
+
+def test_the_step_limit_waits_for_the_playhead():
+    assert "step_limit" not in notices(experiment_of(steps=5), at_end=False)
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("steps", [3, 40, 400])
+def test_noise_and_momentum_are_not_overshooting(optimizer, steps):
+    experiment = experiment_of(optimizer=optimizer, rate=0.2, steps=steps, batch_size=4, start="zeros")
+    assert set(notices(experiment)) <= {"step_limit"}
+
+
+def test_reshuffling_finds_a_split_that_trains_on_every_class():
+    for seed in range(30):
+        experiment = edits.resplit(0.5, seed).apply(experiment_of(range(12), [0, 1] * 5 + [2, 3], steps=0))
+        if notice := notices(experiment).get("class_missing"):
+            assert "class_missing" not in notices(notice.remedy.edit.apply(experiment))
