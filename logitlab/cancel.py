@@ -1,6 +1,8 @@
 """Cooperative cancelling and progress, so that long work stays a plain function."""
 
+import math
 import threading
+import time
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -14,6 +16,7 @@ class Ticket:
     """The link between one piece of work and whoever waits for it. Any thread may use it."""
 
     cancelled: bool = False
+    deadline: float = math.inf  # on `time.perf_counter`, after which it counts as cancelled
     progress: float | None = None
     gives_way: bool = False  # whether it rests at its checkpoints while the window is at work
 
@@ -30,7 +33,7 @@ def checkpoint(progress: float | None = None) -> None:
     if ticket := current_ticket.get():
         if ticket.gives_way and not window_idle.is_set():
             window_idle.wait(_LONGEST_REST)
-        if ticket.cancelled:
+        if ticket.cancelled or time.perf_counter() > ticket.deadline:
             raise Cancelled
         if progress is not None:
             ticket.progress = progress

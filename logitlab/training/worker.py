@@ -1,57 +1,49 @@
-"""One thread that does the newest piece of work."""
+"""One piece of work on a thread of the shared pool."""
 
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
 
-from logitlab.cancel import Cancelled, Ticket, current_ticket
+from logitlab.cancel import Cancelled, Ticket, checkpoint, current_ticket
+from logitlab.learn.objective import quiet_overflow
 
 _STACK_BYTES = 16 * 2**20  # LAPACK overflows macOS's default of 512 KB
+_pool = ThreadPoolExecutor(max_workers=64, thread_name_prefix="worker")  # threads are made as they are needed
 
 
-class Worker:
-    """Its methods are for the thread that made it. The work handles its own errors."""
+@dataclass(eq=False)
+class Job:
+    """`work` gives its answer piece by piece. Any thread may read the pieces so far."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._wake = threading.Condition()
-        self._waiting: tuple[Callable[[], None], Ticket] | None = None
-        self._ticket = Ticket()
-        self._closing = False
-        self._thread: threading.Thread | None = None
+    work: Callable[[], Iterable[Any]]
+    ticket: Ticket = field(default_factory=Ticket)
+    pieces: list[Any] = field(default_factory=list)
+    error: Exception | None = None
+    began: float = 0.0
+    seconds: float = 0.0
+    ended: threading.Event = field(default_factory=threading.Event)
 
-    def submit(self, work: Callable[[], None], ticket: Ticket) -> None:
-        """Cancels what came before, so that nothing queues up."""
-        with self._wake:
-            self.cancel()
-            self._ticket, self._waiting = ticket, (work, ticket)
-            self._wake.notify()
-        if self._thread is None:
-            threading.stack_size(_STACK_BYTES)
-            self._thread = threading.Thread(target=self._serve, name=self._name, daemon=True)
-            self._thread.start()
+    def start(self, on_piece: Callable[[], None], on_end: Callable[[], None]) -> None:
+        """Both are called on the worker."""
+        self.began = time.perf_counter()
+        threading.stack_size(_STACK_BYTES)
+        _pool.submit(self._run, on_piece, on_end)
 
-    def cancel(self) -> None:
-        self._ticket.cancelled = True
-
-    def close(self) -> None:
-        """Cancels, and waits for the work to reach its next checkpoint."""
-        with self._wake:
-            self.cancel()
-            self._closing = True
-            self._wake.notify()
-        if self._thread:
-            self._thread.join()
-
-    def _serve(self) -> None:
-        while True:
-            with self._wake:
-                self._wake.wait_for(lambda: self._waiting or self._closing)
-                if self._closing or not self._waiting:
-                    return
-                (work, ticket), self._waiting = self._waiting, None
-            current_ticket.set(ticket)
-            with suppress(Cancelled):
-                if not ticket.cancelled:
-                    work()
-            del work  # an idle thread must not keep a finished run alive
+    def _run(self, on_piece: Callable[[], None], on_end: Callable[[], None]) -> None:
+        current_ticket.set(self.ticket)
+        try:
+            with quiet_overflow():  # a saturated sigmoid overflows on its way to the exact limit
+                for piece in self.work():
+                    self.pieces.append(piece)
+                    on_piece()
+                    checkpoint()
+        except Cancelled:
+            self.ticket.cancelled = True
+        except Exception as error:
+            self.error = error
+        self.seconds = time.perf_counter() - self.began
+        self.ended.set()
+        on_end()

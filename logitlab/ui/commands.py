@@ -1,5 +1,6 @@
 """Menus, keys and buttons, all made from tables of commands."""
 
+from logitlab.messages import tr, tr_later
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -20,7 +21,14 @@ from PySide6.QtWidgets import (
 from logitlab.ui.session import Session
 from logitlab.ui.widgets import button
 
-MENUS = ("File", "Edit", "Data", "Train", "View", "Help")
+MENUS = {
+    "file": tr_later("&File"),
+    "edit": tr_later("&Edit"),
+    "data": tr_later("&Data"),
+    "train": tr_later("&Train"),
+    "view": tr_later("&View"),
+    "help": tr_later("&Help"),
+}
 
 Keys = str | QKeySequence.StandardKey
 
@@ -47,7 +55,7 @@ class Commands(QObject):
         super().__init__(window)
         self._window, self._session = window, session
         self.actions: dict[str, QAction] = {}
-        self.menus = {name: window.menuBar().addMenu(f"&{name}") for name in MENUS}
+        self.menus = {name: window.menuBar().addMenu(tr(title)) for name, title in MENUS.items()}
         self._commands: dict[str, Command] = {}
         application = QApplication.instance()
         assert isinstance(application, QApplication)
@@ -66,21 +74,22 @@ class Commands(QObject):
             if target:
                 target.addAction(action)
 
-    def submenu(self, menu: str | None, title: str, tip: str = "", icon: str | None = None) -> QMenu:
-        """Within a menu, or in the menu bar before Help. With a tip and an icon, it can be a toolbar door."""
+    def submenu(self, menu: str | None, name: str, title: str, tip: str = "") -> QMenu:
+        """Within a menu, or in the menu bar before Help. On the toolbar, it has the icon of its name."""
         submenu = QMenu(title, self._window, toolTipsVisible=True)
+        submenu.setObjectName(name)
         submenu.menuAction().setStatusTip(tip)
-        submenu.menuAction().setData(icon)
+        submenu.menuAction().setData(name)
         if menu:
             self.menus[menu].addMenu(submenu)
         else:
-            self._window.menuBar().insertMenu(self.menus["Help"].menuAction(), submenu)
+            self._window.menuBar().insertMenu(self.menus["help"].menuAction(), submenu)
         return submenu
 
     def button(self, name: str, *, role: str | None = None, show_text: bool = False) -> QPushButton:
         command, action = self._commands[name], self.actions[name]
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        tip = f"{command.tip} ({key})" if key else command.tip
+        tip = tr("{tip} ({key})", tip=command.tip, key=key) if key else command.tip
         widget = button(
             action.iconText(), tip, action.trigger, icon_name=command.icon, role=role, show_text=show_text
         )
@@ -105,6 +114,7 @@ class Commands(QObject):
     def _action(self, command: Command) -> QAction:
         action = self.actions[command.name] = QAction(self._window)
         self._commands[command.name] = command
+        action.setObjectName(command.name)
         if isinstance(command.text, str):
             action.setText(command.text)
         else:

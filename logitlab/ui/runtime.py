@@ -8,7 +8,6 @@ from importlib import import_module
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
-from logitlab.cancel import window_idle
 from logitlab.ui.timers import timer
 
 # At Python's usual 5 ms, a worker in a tight numpy loop holds up each of the window's many small calls.
@@ -24,22 +23,6 @@ def tune(owner: QObject) -> None:
     timer(owner, _COLLECT_MS, _collect_due, repeats=True).start()
 
 
-class RightOfWay(QObject):
-    """Workers that give way rest from `take` until the events that follow, painting included, are done.
-
-    A numpy loop lets go of Python's lock and takes it back so quickly that the window rarely gets a turn.
-    """
-
-    def __init__(self, owner: QObject) -> None:
-        super().__init__(owner)
-        self._done = timer(self, 0, window_idle.set)
-        self.destroyed.connect(lambda: window_idle.set())
-
-    def take(self) -> None:
-        window_idle.clear()
-        self._done.start()
-
-
 def _collect_due() -> None:
     due = [
         age
@@ -51,21 +34,21 @@ def _collect_due() -> None:
 
 
 class WarmUp(QObject):
-    """Imports what iris and kNN need once the user heads for them, by opening or entering one of `doors`.
+    """Imports what iris and kNN need once the user heads for them, by opening or entering one of `ways_there`.
 
     Not sooner, since scikit-learn nearly doubles the memory, and placing points and training do without it.
     """
 
-    def __init__(self, owner: QObject, doors: list[QWidget]) -> None:
+    def __init__(self, owner: QObject, ways_there: list[QWidget]) -> None:
         super().__init__(owner)
         self._begun = False
-        for door in doors:
-            door.installEventFilter(self)
+        for widget in ways_there:
+            widget.installEventFilter(self)
         # Modules live for ever, and walking them would make each full collection a stall.
         timer(self, _COLLECT_MS, gc.freeze).start()
 
-    def eventFilter(self, door: QObject, event: QEvent) -> bool:
-        is_opening = event.type() == QEvent.Type.Show and isinstance(door, QMenu)
+    def eventFilter(self, widget: QObject, event: QEvent) -> bool:
+        is_opening = event.type() == QEvent.Type.Show and isinstance(widget, QMenu)
         if not self._begun and (is_opening or event.type() == QEvent.Type.Enter):
             self._begun = True
             self.deleteLater()

@@ -1,107 +1,220 @@
-"""Work that runs off the UI thread and reports back on it."""
+"""All work that runs off the UI thread. Whoever needs some owns a `Lane`, and asks it.
 
-import threading
+Who wins: in a lane, the newest request runs next and those between are dropped. Work that is already running
+is stopped once it is a quarter of a second old. Younger work may finish, or a drag would never show a result.
+
+How it reports: on the UI thread, from the event loop, and never from inside the call that asked.
+"""
+
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 
-from logitlab.cancel import Cancelled, Ticket
+from logitlab.cancel import window_idle
 from logitlab.errors import InputError
-from logitlab.learn.objective import quiet_overflow
-from logitlab.training.worker import Worker
+from logitlab.training.worker import Job
+from logitlab.ui.timers import timer
 
-_Result = TypeVar("_Result")
+_Piece = TypeVar("_Piece")
 
-
-@dataclass
-class _Job:
-    done: Callable[[Any], object]
-    ticket: Ticket
-    began: float = field(default_factory=time.perf_counter)
-    finished: threading.Event = field(default_factory=threading.Event)
-    seconds: float = 0.0
-    result: Any = None
-    error: Exception | None = None
+SLOW = 0.3  # seconds after which work shows as busy
+_GRACE = 0.25
+_QUICK = 0.010  # seconds for which a repaint is held back
+_BETWEEN_PIECES = 0.06  # seconds from one report of unfinished work to the next
+_PAUSE_MS = 130  # without an edit, after which editing counts as paused
 
 
-class Background(QObject):
-    """For the UI thread. The newest work wins: what it replaces is cancelled, and never reports.
+class Pace(Enum):
+    BEFORE_PAINTING = auto()  # if it has been quick, the next repaint waits for it, and so happens once
+    SOON = auto()
+    IN_A_PAUSE = auto()  # not while the user is editing
 
-    The work must not touch widgets. Its InputError comes out of `refused`; any other error is raised on
-    the UI thread. The thread ends when the parent is destroyed.
+
+@dataclass(eq=False)
+class _Request:
+    job: Job
+    report: Callable[[list[Any]], object]
+    pace: Pace
+    subject: object
+    streams: bool
+    reported: int = 0  # pieces
+    announced_at: float = 0.0
+
+
+class Lane(QObject):
+    """For the UI thread. It runs one piece of work at a time, which must not touch widgets.
+
+    An InputError comes out of `refused`, and any other error is raised on the UI thread.
     """
 
     refused = Signal(str)
-    ended = Signal()  # in any way but by being cancelled
-    _finished = Signal()
 
-    def __init__(self, parent: QObject, name: str) -> None:
-        super().__init__(parent)
-        self._worker = worker = Worker(name)
-        self._job: _Job | None = None
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner)
+        self.question: object = None  # the latest
+        self._running: _Request | None = None
+        self._next: _Request | None = None
         self._last_seconds = 0.0
-        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self.destroyed.connect(lambda: worker.close())
+        self.destroyed.connect(lambda: self.cancel())
 
     @property
     def busy(self) -> bool:
-        return self._job is not None
+        return bool(self._next or (self._running and not self._running.job.ticket.cancelled))
 
     @property
-    def age(self) -> float:
-        """Seconds since the present work was asked for."""
-        return time.perf_counter() - self._job.began if self._job else 0.0
+    def is_slow(self) -> bool:
+        return bool(self.busy and self._running and time.perf_counter() - self._running.job.began > SLOW)
 
     @property
     def progress(self) -> float | None:
-        return self._job.ticket.progress if self._job else None
+        return self._running.job.ticket.progress if self._running else None
 
-    def run(self, work: Callable[[], _Result], done: Callable[[_Result], object], wait: float = 0.0) -> None:
-        """Work that has been taking less than `wait` seconds is waited for, which saves painting twice."""
-        waits = self._last_seconds < wait
-        self._job = job = _Job(done, Ticket(gives_way=not waits))
+    def request(
+        self,
+        work: Callable[[], _Piece],
+        report: Callable[[_Piece], object] = lambda _: None,
+        pace: Pace = Pace.SOON,
+        *,
+        question: object = None,
+        subject: object = None,
+    ) -> None:
+        """The latest `question` is not answered twice. Work on the same `subject` is never stopped.
 
-        def attempt() -> None:
-            try:
-                with quiet_overflow():  # a saturated sigmoid overflows on its way to the exact limit
-                    job.result = work()
-            except Cancelled:
-                raise
-            except Exception as error:
-                job.error = error
-            job.seconds = time.perf_counter() - job.began
-            if not job.ticket.cancelled:
-                with suppress(RuntimeError):  # the owner may have been destroyed just now
-                    self._finished.emit()
-            job.finished.set()
+        So a playback, whose frames are all about one run, skips frames instead of starving.
+        """
+        job = Job(lambda: [work()])
+        self._ask(_Request(job, lambda pieces: report(pieces[0]), pace, subject, False), question)
 
-        self._worker.submit(attempt, job.ticket)
-        if waits and job.finished.wait(wait):
-            self._deliver()
-        else:
-            job.ticket.gives_way = True
+    def stream(
+        self,
+        work: Callable[[], Iterable[_Piece]],
+        report: Callable[[list[_Piece]], object],
+        pace: Pace = Pace.SOON,
+        *,
+        question: object = None,
+    ) -> None:
+        """It reports all the pieces so far, now and then, and once more at the end."""
+        self._ask(_Request(Job(work), report, pace, None, True), question)
 
     def cancel(self) -> None:
-        self._job = None
-        self._worker.cancel()
+        """Nothing that was asked so far will report."""
+        self.question = self._next = None
+        if self._running:
+            self._running.job.ticket.cancelled = True
 
     def close(self) -> None:
-        self._job = None
-        self._worker.close()
+        """Cancels, and waits for the work to reach its next checkpoint."""
+        self.cancel()
+        if self._running:
+            self._running.job.ended.wait()
 
-    def _deliver(self) -> None:
-        job = self._job
-        if job is None or not job.seconds:
+    def _ask(self, request: _Request, question: object) -> None:
+        if question is not None and (question,) == (self.question,):  # in a tuple, the same object is equal
+            if self._next and self._next.pace is not request.pace:
+                self._next.pace = request.pace
+                scheduler().wake()
             return
-        self._job, self._last_seconds = None, job.seconds
-        self.ended.emit()
-        if isinstance(job.error, InputError):
+        self.question, self._next = question, request
+        if (running := self._running) and (request.subject is None or request.subject != running.subject):
+            running.job.ticket.deadline = running.job.began + _GRACE
+        scheduler().lanes[self] = None
+        scheduler().wake()
+
+    def _start(self, is_paused: bool, until: float) -> bool:
+        request = self._next
+        if self._running or request is None or (request.pace is Pace.IN_A_PAUSE and not is_paused):
+            return False
+        self._running, self._next, job = request, None, request.job
+        waits = request.pace is Pace.BEFORE_PAINTING and self._last_seconds < _QUICK
+
+        def on_piece() -> None:
+            if request.streams and time.perf_counter() - request.announced_at > _BETWEEN_PIECES:
+                request.announced_at = time.perf_counter()
+                scheduler().wake()
+
+        job.ticket.gives_way = not waits
+        job.start(on_piece, scheduler().wake)
+        if waits and not job.ended.wait(until - time.perf_counter()):
+            job.ticket.gives_way = True
+        return True
+
+    def _report(self) -> bool:
+        if (request := self._running) is None:
+            return False
+        job, has_ended = request.job, request.job.ended.is_set()
+        if has_ended:
+            self._running, self._last_seconds = None, job.seconds
+        if job.ticket.cancelled:
+            return has_ended
+        if has_ended and isinstance(job.error, InputError):
             self.refused.emit(str(job.error))
-        elif job.error:
+        elif has_ended and job.error:
             raise job.error
+        elif has_ended or (request.streams and len(job.pieces) > request.reported):
+            request.reported = len(job.pieces)
+            request.report(job.pieces[: request.reported])
         else:
-            job.done(job.result)
+            return False
+        return True
+
+
+class Scheduler(QObject):
+    """Starts the lanes' work and passes on their reports, ahead of any repaint that is due."""
+
+    advanced = Signal()  # some work has started, reported or ended
+
+    def __init__(self) -> None:
+        super().__init__(QCoreApplication.instance())
+        self.lanes: dict[Lane, None] = {}  # those with work, in the order of asking
+        self._is_woken = False
+        self._editing = timer(self, _PAUSE_MS, self.wake)
+        self._window_done = timer(self, 0, window_idle.set)
+
+    def wake(self) -> None:
+        """For any thread."""
+        if not self._is_woken:
+            self._is_woken = True
+            with suppress(RuntimeError):  # the application has ended
+                QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), Qt.EventPriority.HighEventPriority.value)
+
+    def note_edit(self) -> None:
+        self._editing.start()
+
+    def give_window_priority(self) -> None:
+        """Workers rest at their checkpoints until the events that follow, painting included, are done.
+
+        A numpy loop lets go of Python's lock and takes it back so quickly that the window rarely gets a turn.
+        """
+        window_idle.clear()
+        self._window_done.start()
+
+    def customEvent(self, event: QEvent) -> None:
+        self._is_woken, advanced = False, False
+        until = time.perf_counter() + _QUICK
+        try:
+            while self._advance(until):
+                advanced = True
+        except Exception:
+            self.wake()  # the other lanes still have their turn
+            raise
+        if advanced:
+            self.advanced.emit()
+
+    def _advance(self, until: float) -> bool:
+        advanced = False
+        for lane in list(self.lanes):
+            advanced |= lane._report() | lane._start(not self._editing.isActive(), until)
+            if not (lane._running or lane._next):
+                self.lanes.pop(lane, None)
+        return advanced
+
+
+@cache
+def scheduler() -> Scheduler:
+    return Scheduler()

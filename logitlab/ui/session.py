@@ -1,8 +1,8 @@
-"""What one window is showing: the store, the playhead, the live models and the passing choices."""
+"""What one window is showing: the store, the playhead, the live models and what is in the user's hand."""
 
 import time
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -12,32 +12,45 @@ from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit
 from logitlab.experiment.store import Store
 from logitlab.explain.notices import descent_notices, fit_notices, source_notices
+from logitlab.messages import tr
 from logitlab.training.obstacles import Notice, Remedy
 from logitlab.training.playhead import Playhead
-from logitlab.ui.scheduler import Background
-from logitlab.ui.canvas.overlay import Overlay
-from logitlab.ui.live_model import SLOW, Inputs, LiveModel
+from logitlab.ui.live_model import Activity, Inputs, LiveModel
 from logitlab.ui.player import Player
-from logitlab.ui.runtime import RightOfWay
+from logitlab.ui.plot.area import Pick
+from logitlab.ui.plot.layers import Layer
+from logitlab.ui.scheduler import Lane, Pace, scheduler
 from logitlab.ui.watch import Watch
 
 _Value = TypeVar("_Value")
 _QUIET_SECONDS = 0.05
-_STOPPED = Notice("stopped", "The fit was stopped.", Remedy("Fit again", Edit("", lambda same: same)), "hint")
+
+OnPick = Callable[["Session", Pick], object]
 
 
 @dataclass(frozen=True)
 class Desk:
-    """Choices that are neither saved nor undone."""
+    """What passes with the moment, and so is neither saved nor undone."""
 
     tool: str = "point"
     label: int = 0  # the class of new points
-    marked: tuple[int, ...] = ()  # rows of the data that stand out on the canvas
-    panel: str | None = None  # the view that is open beside the canvas
     controls: tuple[str, ...] | None = None  # those that a lesson's step names; None outside a lesson
     quiet: bool = False  # whether notices wait to be asked for, since they would spoil a lesson's question
-    overlays: tuple[Overlay, ...] = ()
     message: Notice | None = None  # an answer to the last thing that the user did
+    unfolded: frozenset[str] = frozenset()  # the cards that show their rarer settings
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """What the open view adds to the canvases. Its layers are by the model's slot."""
+
+    under: Mapping[int, Sequence[Layer]] = field(default_factory=dict)  # below the boundary and the points
+    over: Mapping[int, Sequence[Layer]] = field(default_factory=dict)
+    hint: str = ""  # what a click does now, where that is not what the point tool says
+    hides_answer: bool = False  # whether the dashed best fit would spoil a task at step 0
+    has_handle: Callable[[Pick], bool] = lambda _: False
+    # Given a left click, it may take the drag from the tool, by returning what each move does.
+    take_drag: Callable[["Session", Pick], OnPick | None] = lambda *_: None
 
 
 class Session(QObject):
@@ -49,18 +62,18 @@ class Session(QObject):
     def __init__(self, experiment: Experiment, playhead: Playhead, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.store = self.own_store = Store(experiment)  # they differ while a lesson borrows the window
-        self.desk = Desk()
+        self.desk, self.overlay = Desk(), Overlay()
         self.pointer: tuple[float, float] | None = None  # its position on the canvas, in the data's units
         self.models: list[LiveModel] = []  # one for each of the experiment's
         self.player = Player(self, lambda: self.models, playhead)
-        self.loader = Background(self, "loader")
+        self.loader = Lane(self)
         self.loader.refused.connect(self.say)
-        self._right_of_way = RightOfWay(self)
-        self._tasks: dict[Background, str] = {}
-        self._dragging = self._following = False
+        self._tasks: dict[Lane, str] = {}
+        self._dragging = False
         self._announced_at = 0.0
         self.player.moved.connect(self._follow)
         self.player.ticked.connect(self._on_tick)
+        scheduler().advanced.connect(self.announce)
         self._follow()
 
     @property
@@ -84,26 +97,18 @@ class Session(QObject):
         return self.loader.busy or bool(self._tasks)
 
     @property
-    def settled(self) -> bool:
-        return not (self.busy or self.player.playhead.playing) and all(m.settled for m in self.models)
-
-    @property
-    def activity(self) -> tuple[str, float | None] | None:
-        """What has been taking long, and the share of it that is done, if that is known."""
-        if self.loader.age > SLOW:
-            return "Loading", self.loader.progress
-        for task, name in self._tasks.items():
-            if task.age > SLOW:
-                return name, task.progress
+    def activity(self) -> Activity | None:
+        """What has been taking long."""
+        for lane, text in ((self.loader, tr("Loading…")), *self._tasks.items()):
+            if lane.is_slow:
+                return Activity(text, lane.progress)
         return next(filter(None, (model.activity for model in self.models)), None)
 
     def stop(self) -> None:
         """Cancel the activity."""
-        if self.loader.busy:
-            self.loader.cancel()
-            self._announce()
-        elif self._tasks:
-            self._end_task(next(iter(self._tasks)))
+        if self.busy:
+            (self.loader if self.loader.busy else next(iter(self._tasks))).cancel()
+            self.announce()
         else:
             self.player.stop()
 
@@ -118,24 +123,22 @@ class Session(QObject):
         except InputError as error:
             self.say(str(error))
             return False
-        if changed:
-            self._dragging = continues
-            self._after_edit(before)
+        if changed and replace(before, open_view=self.experiment.open_view) == self.experiment:
+            self.announce()
+        elif changed:
+            self._after_edit(dragging=continues)
         return changed
 
     def apply_when_ready(self, make: Callable[[], Edit], gesture: Hashable = None) -> None:
         """For an edit that takes time to prepare, such as loading data. `make` runs on a worker."""
-        self.loader.run(make, lambda edit: self._on_ready(edit, gesture), wait=0.02)
-        self._announce()
+        self.loader.request(make, lambda edit: self.apply(edit, gesture), Pace.BEFORE_PAINTING)
 
-    def start_task(self, name: str, work: Callable[[], _Value], done: Callable[[_Value], object]) -> None:
+    def start_task(self, text: str, work: Callable[[], _Value], done: Callable[[_Value], object]) -> None:
         """Long work that edits do not cancel, such as an export. It shows its progress and can be stopped."""
-        task = Background(self, name)
-        self._tasks[task] = name
+        task = Lane(self)
+        self._tasks[task] = text
         task.refused.connect(self.say)
-        task.ended.connect(lambda: self._end_task(task))
-        task.run(work, done)
-        self._announce()
+        task.request(work, done)
 
     def end_gesture(self) -> None:
         self.store.end_gesture()
@@ -144,10 +147,9 @@ class Session(QObject):
 
     def use_store(self, store: Store, playhead: Playhead) -> None:
         """Show another experiment, with its own undo history."""
-        before, self.store, self._dragging = self.experiment, store, False
+        self.store, self.player.playhead = store, playhead
         self.loader.cancel()
-        self.player.playhead = playhead
-        self._after_edit(before)
+        self._after_edit()
 
     def undo(self) -> None:
         self._travel(self.store.undo)
@@ -158,15 +160,11 @@ class Session(QObject):
     def choose(self, **changes: Any) -> None:
         """Change fields of the desk."""
         self.desk = replace(self.desk, **changes)
-        self._announce()
+        self.announce()
 
     def say(self, text: str, level: Literal["trouble", "hint"] = "trouble") -> None:
         """A sentence in the strip on the canvas, until the next edit."""
         self.choose(message=Notice("message", text, level=level))
-
-    def show_overlay(self, overlay: Overlay, shown: bool = True) -> None:
-        others = tuple(each for each in self.desk.overlays if each is not overlay)
-        self.choose(overlays=(*others, overlay) if shown else others)
 
     def point_at(self, position: tuple[float, float] | None) -> None:
         self.pointer = position
@@ -180,7 +178,8 @@ class Session(QObject):
                 found += descent_notices(live.run, self.player.at_end)
             found += [*fit_notices(live.run), *(live.remarks if live.run.best else ())]
         elif live.stopped:
-            found.append(_STOPPED)
+            again = Remedy(tr("Fit again"), Edit("", lambda same: same))
+            found.append(Notice("stopped", tr("The fit was stopped."), again, "hint"))
         return found + source_notices(self.experiment.source.notes)
 
     def use_remedy(self, remedy: Remedy) -> None:
@@ -191,73 +190,53 @@ class Session(QObject):
         self.apply(remedy.edit)
         self.player.play() if remedy.resumes else self._follow()
 
+    def announce(self) -> None:
+        """Has every watch look again."""
+        for task in [task for task in self._tasks if not task.busy]:
+            del self._tasks[task]
+            task.deleteLater()
+        self._announced_at = time.perf_counter()
+        scheduler().give_window_priority()
+        self.player.keep_time(self.busy or any(model.working for model in self.models))
+        self.changed.emit()
+
     def close(self) -> None:
-        """Stops every worker and waits for it."""
+        scheduler().advanced.disconnect(self.announce)
         self.player.close()
         for model in self.models:
             model.close()
-        self.loader.close()
-
-    def _end_task(self, task: Background) -> None:
-        del self._tasks[task]
-        task.cancel()
-        task.deleteLater()
-        self._announce()
-
-    def _on_ready(self, edit: Edit, gesture: Hashable) -> None:
-        if not self.apply(edit, gesture):
-            self._announce()
 
     def _travel(self, move: Callable[[], bool]) -> None:
-        before = self.experiment
         self.loader.cancel()
         if move():
-            self._dragging = False
-            self._after_edit(before)
+            self._after_edit()
 
-    def _after_edit(self, before: Experiment) -> None:
-        data, desk = self.experiment.data, self.desk
-        same_rows = len(data) == len(before.data) and data.features == before.data.features
-        self.desk = replace(
-            desk, label=min(desk.label, len(data.classes) - 1), marked=desk.marked * same_rows, message=None
-        )
-        if not same_rows:
-            for model in self.models:
+    def _after_edit(self, dragging: bool = False) -> None:
+        self._dragging, data = dragging, self.experiment.data
+        self.desk = replace(self.desk, label=min(self.desk.label, len(data.classes) - 1), message=None)
+        for model in self.models:  # a remedy that names rows must not outlive them
+            if model.run and len(model.run.data) != len(data):
                 model.remarks = [notice for notice in model.remarks if notice.code != "duplicates"]
+        scheduler().note_edit()
         self._follow()
 
     def _follow(self) -> None:
         self._lead_models()
-        self._announce()
+        self.announce()
 
     def _on_tick(self) -> None:
         """While pictures are coming, each announces the time as well."""
-        pictures = [model.picture for model in self.models]
         self._lead_models()
-        arrived = pictures != [model.picture for model in self.models]
-        if arrived or not self.live.working or time.perf_counter() - self._announced_at > _QUIET_SECONDS:
-            self._announce()
+        if time.perf_counter() - self._announced_at > _QUIET_SECONDS:
+            self.announce()
 
     def _lead_models(self) -> None:
-        self._right_of_way.take()
         experiment = self.experiment
         while len(self.models) > len(experiment.models):
             self.models[-1].close()
             self.models.pop().deleteLater()
         while len(self.models) < len(experiment.models):
             self.models.append(LiveModel(self))
-            self.models[-1].changed.connect(self._announce)
-        self._following = True  # the announcement that follows covers whatever finishes on the way
-        try:
-            for model, settings in zip(self.models, experiment.models, strict=True):
-                inputs = Inputs(experiment.data, experiment.split, settings)
-                model.follow(inputs, experiment.viewport, self.player.playhead.step, self._dragging)
-        finally:
-            self._following = False
-
-    def _announce(self) -> None:
-        if not self._following:
-            self._announced_at = time.perf_counter()
-            self._right_of_way.take()
-            self.player.keep_time(self.busy or any(model.working for model in self.models))
-            self.changed.emit()
+        for model, settings in zip(self.models, experiment.models, strict=True):
+            inputs = Inputs(experiment.data, experiment.split, settings)
+            model.follow(inputs, experiment.viewport, self.player.playhead.step, self._dragging)

@@ -1,0 +1,1 @@
+"""The views beside the canvas. Each is one function from the present state to what is shown."""
