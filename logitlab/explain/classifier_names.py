@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Classifier, Softmax
+from logitlab.messages import tr
 
 
 def classifier_title(classifier: Classifier, classes: Sequence[str]) -> str:
-    against = "rest" if classifier.negative is None else classes[classifier.negative]
-    return f"{classes[classifier.positive]} vs {against}"
+    name = classes[classifier.positive]
+    if classifier.negative is None:
+        return tr("{name} vs rest", name=name)
+    return tr("{name} vs {other}", name=name, other=classes[classifier.negative])
 
 
 def row_titles(model: LogisticModel, classes: Sequence[str]) -> list[str]:

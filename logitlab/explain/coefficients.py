@@ -10,6 +10,7 @@ from logitlab.arrays import Floats
 from logitlab.experiment import edits
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
+from logitlab.messages import tr
 from logitlab.training.obstacles import Notice, Remedy
 from logitlab.training.run import Frame, Run
 from logitlab.wording import MINUS, number
@@ -58,22 +59,27 @@ def errors_obstacle(run: Run, frame: Frame) -> Notice | None:
     assert run.problem is not None and run.optimum is not None
     remedy = None
     if run.problem.scheme.class_count > 2:
-        why = "they are given for two classes only"
+        text = tr("No standard errors: they are given for two classes only.")
     elif run.settings.penalty != "none":
-        why = "a penalty pulls the weights towards 0, so the usual intervals would mislead"
-        remedy = Remedy("Remove the penalty", edits.change_settings(penalty="none"))
+        text = tr(
+            "No standard errors: a penalty pulls the weights towards 0, so the usual intervals would mislead."
+        )
+        remedy = Remedy(tr("Remove the penalty"), edits.change_settings(penalty="none"))
     elif run.optimum.status == "no_optimum":
-        why = "the classes can be separated, wholly or in part, so there are no best weights"
+        text = tr(
+            "No standard errors: the classes can be separated, wholly or in part, "
+            "so there are no best weights."
+        )
     elif run.settings.balanced:
-        why = "with balanced classes the loss is not the likelihood of these points"
-        remedy = Remedy("Stop balancing", edits.change_settings(balanced=False))
+        text = tr("No standard errors: with balanced classes the loss is not the likelihood of these points.")
+        remedy = Remedy(tr("Stop balancing"), edits.change_settings(balanced=False))
     elif run.optimum.status != "converged":
-        why = "this model could not be solved exactly"
+        text = tr("No standard errors: this model could not be solved exactly.")
     elif frame.step is not None:
-        why = "they belong to the best fit, not to a step on the way there"
+        text = tr("No standard errors: they belong to the best fit, not to a step on the way there.")
     else:
         return None
-    return Notice("no_errors", f"No standard errors: {why}.", remedy)
+    return Notice("no_errors", text, remedy)
 
 
 def standard_errors(run: Run) -> Errors | None:

@@ -7,10 +7,7 @@ import numpy as np
 
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.cancel import checkpoint
-from logitlab.learn.logistic import LogisticModel
-from logitlab.learn.multiclass import OneVsOne, TwoClasses
-from logitlab.learn.objective import sigmoid
-from logitlab.training.run import Frame, Model, Run
+from logitlab.training.run import Frame, Run
 
 BINS = 40
 _CURVE_STEPS = 300  # along a ROC curve, whose length across and up is 2
@@ -39,8 +36,8 @@ class Outcomes:
     rows: Ints  # of the data
     cells: Ints  # for each row, its cell of the flattened matrix
     matrix: Ints  # actual classes down, predicted ones across
-    rocs: dict[int, Roc | None]  # of two classes only the second's. None without both it and another
-    histograms: Ints | None  # (2, BINS): each of two classes' points, by their probability of the second
+    rocs: dict[int, Roc | None]  # of two classes only the second's; None if the rows lack it or all others
+    histograms: Ints | None  # (2, BINS): each of two classes' points, by probability, if the model has one
 
     def rows_in(self, cell: int) -> Ints:
         return self.rows.compress(self.cells == cell)
@@ -63,32 +60,18 @@ def outcomes_of(run: Run, frame: Frame, *, test: bool) -> Outcomes:
     actual = places[data.labels[rows]]
     cells = actual * count + places[frame.predictions[rows]]
     matrix = np.bincount(cells, minlength=count**2).reshape(count, count)
-    support = _support(frame.model, data.points.take(rows, axis=0))[classes]
-    rocs = {place: _roc(actual == place, support[place]) for place in range(count == 2, count)}
+    points = data.points.take(rows, axis=0)
+    ranks = frame.model.ranking(points).T[classes]
+    rocs = {place: _roc(actual == place, ranks[place]) for place in range(count == 2, count)}
     histograms = None
-    if count == 2:
-        chances = sigmoid(support[1]) if isinstance(frame.model, LogisticModel) else support[1]
+    if count == 2 and (probabilities := frame.model.probabilities(points)) is not None:
         # Each bin includes its upper edge, as a probability on the threshold counts as the first class.
-        bins = (np.ceil(chances * BINS - 1e-9).astype(int) - 1).clip(0)
+        bins = (np.ceil(probabilities[:, classes[1]] * BINS - 1e-9).astype(int) - 1).clip(0)
         histograms = np.bincount(actual * BINS + bins, minlength=2 * BINS).reshape(2, BINS)
     return Outcomes(classes.tolist(), rows, cells, matrix, rocs, histograms)
 
 
-def _support(model: Model, points: Floats) -> Floats:
-    """(classes, points): the numbers by which each class's ROC curve ranks the points."""
-    if isinstance(model, LogisticModel) and isinstance(model.scheme, TwoClasses | OneVsOne):
-        support, scores = np.zeros((model.class_count, len(points))), model.scores(points)
-        # Scores keep their order where probabilities have all rounded to 1. Duels have only their votes.
-        support[model.trained_classes] = (
-            model.scheme.standings(scores) if len(scores) > 1 else np.vstack([-scores, scores])
-        )
-        return support
-    probabilities = model.probabilities(points)
-    assert probabilities is not None
-    return probabilities.T
-
-
-def _roc(positive: Bools, support: Floats) -> Roc | None:
+def _roc(positive: Bools, ranks: Floats) -> Roc | None:
     from sklearn import config_context
     from sklearn.metrics import roc_curve
 
@@ -96,7 +79,7 @@ def _roc(positive: Bools, support: Floats) -> Roc | None:
         return None
     checkpoint()
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        across, up, _ = roc_curve(positive, support)
+        across, up, _ = roc_curve(positive, ranks)
     moved = np.diff(np.floor((across + up) * (_CURVE_STEPS / 2))) > 0
     kept = np.append(moved, True) | np.append(True, moved)
     return Roc(np.column_stack([across, up])[kept], float(np.trapezoid(up, across)))

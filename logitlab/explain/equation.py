@@ -7,9 +7,11 @@ import numpy as np
 
 from logitlab.arrays import Floats
 from logitlab.data.dataset import Dataset
+from logitlab.explain.classifier_names import classifier_title
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Classifier, Softmax, TwoClasses
-from logitlab.wording import MINUS, counted, number, steady
+from logitlab.messages import tr_count
+from logitlab.wording import MINUS, number, steady
 
 
 class Equation(NamedTuple):
@@ -40,24 +42,19 @@ def equation(model: LogisticModel, data: Dataset, row: int, most_terms: int | No
     for term in shown.tolist():
         sign = MINUS if weights[term] < 0 else "+"
         pieces.append(f"{sign} {written(abs(weights[term]))} {model.terms.name(term, data.features)}")
-    if hidden := len(used) - len(shown):
-        pieces.append(
-            f"+ {counted(hidden, 'smaller term')}" if len(shown) else f"+ {counted(hidden, 'term')}"
-        )
+    if (hidden := len(used) - len(shown)) and len(shown):
+        pieces.append(tr_count("+ {count} smaller term", "+ {count} smaller terms", hidden))
+    elif hidden:
+        pieces.append(tr_count("+ {count} term", "+ {count} terms", hidden))
 
     name = data.classes[classifier.positive]
     if isinstance(model.scheme, Softmax):
         return Equation(classifier, [f"z({name}) =", *pieces])
-    if isinstance(model.scheme, TwoClasses):
-        head = f"P({class_phrase(name)}) ="
-    else:
-        head = (
-            f"P({name} vs {'rest' if classifier.negative is None else data.classes[classifier.negative]}) ="
-        )
-    pieces[0], pieces[-1] = (
-        (f"σ({pieces[0]})",) * 2 if len(pieces) == 1 else (f"σ({pieces[0]}", f"{pieces[-1]})")
-    )
-    return Equation(classifier, [head, *pieces])
+    is_binary = isinstance(model.scheme, TwoClasses)
+    event = class_phrase(name) if is_binary else classifier_title(classifier, data.classes)
+    pieces[0] = f"σ({pieces[0]}"
+    pieces[-1] += ")"
+    return Equation(classifier, [f"P({event}) =", *pieces])
 
 
 def _writer(model: LogisticModel, weights: Floats) -> Callable[[float], str]:

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.explain.picture import shares
 from logitlab.explain.shortlists import thinned
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
 from logitlab.learn.objective import log_sigmoid, log_softmax, quiet_overflow, sigmoid, softmax
 from logitlab.training.run import Run
 
-_TELLING_DOUBT = 0.35  # the probability of its own class: wrong, but no freak
+_JUST_WRONG = 0.35  # a point's probability of its own class: misclassified, but no outlier
 _CANDIDATES = 300
 
 
@@ -20,8 +19,11 @@ def telling_row(run: Run) -> int:
     """A training point that the best fit just gets wrong, or the nearest thing to one."""
     assert run.best is not None
     rows = thinned(run.split.train, _CANDIDATES)
-    own = shares(run.best.model, run.data.points[rows])[np.arange(len(rows)), run.data.labels[rows]]
-    return int(rows[np.abs(own - _TELLING_DOUBT).argmin()])
+    points, own = run.data.points[rows], (np.arange(len(rows)), run.data.labels[rows])
+    if (probabilities := run.best.model.probabilities(points)) is not None:
+        return int(rows[np.abs(probabilities[own] - _JUST_WRONG).argmin()])
+    ranks, wrong = run.best.model.ranking(points)[own], run.best.wrong[rows]
+    return int(rows[wrong][ranks[wrong].argmax()] if wrong.any() else rows[ranks.argmin()])
 
 
 def classifier_for(model: LogisticModel, label: int, current: int) -> int:

@@ -1,4 +1,4 @@
-"""An explanation, or a vote of neighbours, in words and numbers."""
+"""Why a model predicts what it does at one place, in words and numbers."""
 
 from collections.abc import Iterator
 
@@ -11,11 +11,12 @@ from logitlab.explain.explanation import Explanation, explain
 from logitlab.explain.shortlists import largest_first, largest_terms
 from logitlab.explain.worksheet import Row, factor, fixed, precise, term_title
 from logitlab.learn.logistic import LogisticModel
-from logitlab.learn.models.knn import KnnModel
+from logitlab.learn.model import Model
 from logitlab.learn.multiclass import Softmax
 from logitlab.learn.objective import quiet_overflow
-from logitlab.training.run import Model, Run
-from logitlab.wording import MINUS, counted, number, percent
+from logitlab.messages import tr, tr_count, tr_later
+from logitlab.training.run import Run
+from logitlab.wording import number, percent
 
 _MOST_TERMS, _MOST_PULLS, _MOST_SCORES, _MOST_LINES = 6, 3, 4, 11
 _LARGEST_EXPONENT = 700
@@ -23,14 +24,37 @@ _LARGEST_EXPONENT = 700
 
 def _heading(run: Run, model: Model, place: Floats, row: int | None) -> Row:
     classes, predicted = run.data.classes, int(model.predict(place[None])[0])
-    verdict = f"predicted: {class_phrase(classes[predicted])}"
+    guess = class_phrase(classes[predicted])
     if row is None:
-        where = ", ".join(number(value) for value in place.tolist())
-        return Row(f"The place ({where})", note=verdict, kind="title")
+        title = tr("The place ({values})", values=", ".join(map(number, place.tolist())))
+        return Row(title, note=tr("predicted: {name}", name=guess), kind="title")
     label, is_test = int(run.data.labels[row]), row in run.split.test
-    title = f"{'Test point' if is_test else 'Point'} {row + 1:,}: {class_phrase(classes[label])}"
-    verdict += ", which is right" if predicted == label else ", which is wrong"
-    return Row(title, note=verdict, kind="title", label=label, hollow=is_test)
+    title = tr_later("Test point {row:,}: {name}") if is_test else tr_later("Point {row:,}: {name}")
+    if predicted == label:
+        verdict = tr("predicted: {name}, which is right", name=guess)
+    else:
+        verdict = tr("predicted: {name}, which is wrong", name=guess)
+    return Row(
+        tr(title, row=row + 1, name=class_phrase(classes[label])), (), verdict, "title", label, is_test
+    )
+
+
+def verdict_sheet(run: Run, model: Model, place: Floats, row: int | None) -> list[Row]:
+    """For a model that has neither weights nor neighbours to show."""
+    assert run.fit is not None
+    sheet = [_heading(run, model, place, row)]
+    if (probabilities := model.probabilities(place[None])) is not None:
+        sheet.append(Row(tr("class"), (tr("probability"),), kind="header"))
+        for rank, label in enumerate(largest_first(probabilities[0]).tolist()):
+            if run.data.counts[label]:
+                name, p = class_phrase(run.data.classes[label]), percent(probabilities[0, label])
+                sheet.append(Row(name, (p,), kind="plain" if rank else "result", label=label))
+    if row is not None and (support := model.support_rows()) is not None:
+        if row in run.split.train[support]:
+            sheet.append(Row(tr("It is a support vector: the boundary rests on it."), kind="aside"))
+        else:
+            sheet.append(Row(tr("It is not a support vector: the boundary ignores it."), kind="aside"))
+    return [*sheet, Row(run.fit.in_words, kind="aside")] if run.fit.in_words else sheet
 
 
 def logistic_sheet(
@@ -38,30 +62,32 @@ def logistic_sheet(
 ) -> list[Row]:
     found, classes = explain(run, model, classifier, place, row), run.data.classes
     z, name = float(found.scores[classifier]), class_phrase(classes[model.classifiers[classifier].positive])
-    sheet = [_heading(run, model, place, row), *_products(run, model, found, z)]
-    whose = f", for {row_titles(model, classes)[classifier]}" * (len(model.weights) > 1)
-    sheet.append(Row("score z", (fixed(z),), f"the sum{whose}", "total"))
-    how = _softmax_note(found.scores) if isinstance(model.scheme, Softmax) else f"σ(z), the chance of {name}"
-    sheet.append(Row("probability p", (factor(found.p),), how))
-    if found.y is None or found.loss is None or found.own_p is None:
-        why = "A place has no class" if row is None else "This classifier never sees its class"
-        return [*sheet, Row(f"{why}, so it has no loss and no pull.", kind="aside")]
-    if found.y:
-        formula = "p"
-    elif isinstance(model.scheme, Softmax):
-        formula = f"{factor(found.own_p)}, its own class’s p"
-    else:
-        formula = f"(1 {MINUS} p)"
-    sheet.append(Row("loss", (factor(found.loss),), f"{MINUS}log {formula}"))
-    return [*sheet, *_pulls(run, model, found)]
+    is_softmax, whose = isinstance(model.scheme, Softmax), row_titles(model, classes)[classifier]
+    summed = tr("the sum, for {name}", name=whose) if len(model.weights) > 1 else tr("the sum")
+    squeezed = _softmax_note(found.scores) if is_softmax else tr("σ(z), the chance of {name}", name=name)
+    sheet = [
+        _heading(run, model, place, row),
+        *_products(run, model, found, z),
+        Row(tr("score z"), (fixed(z),), summed, "total"),
+        Row(tr("probability p"), (factor(found.p),), squeezed),
+    ]
+    if row is None:
+        return [*sheet, Row(tr("A place has no class, so it has no loss and no pull."), kind="aside")]
+    if found.loss is None or found.own_p is None:
+        why = tr("This classifier never sees its class, so it has no loss and no pull.")
+        return [*sheet, Row(why, kind="aside")]
+    formula = "−log p" if found.y else "−log (1 − p)"
+    if is_softmax and not found.y:
+        formula = tr("−log {p}, its own class’s p", p=factor(found.own_p))
+    return [*sheet, Row(tr("loss"), (factor(found.loss),), formula), *_pulls(run, model, found)]
 
 
 def _softmax_note(scores: Floats) -> str:
     if len(scores) <= _MOST_SCORES:
         return f"exp z ÷ Σ exp({', '.join(fixed(score, 2) for score in scores.tolist())})"
     if np.abs(scores).max() < _LARGEST_EXPONENT:
-        return f"exp z ÷ {number(np.exp(scores).sum(), 4)}, all classes’ sum"
-    return "exp z ÷ all classes’ sum"
+        return tr("exp z ÷ {total}, all classes’ sum", total=number(np.exp(scores).sum(), 4))
+    return tr("exp z ÷ all classes’ sum")
 
 
 def _products(run: Run, model: LogisticModel, found: Explanation, z: float) -> Iterator[Row]:
@@ -71,55 +97,57 @@ def _products(run: Run, model: LogisticModel, found: Explanation, z: float) -> I
     if len(shown) > _MOST_TERMS:
         largest = largest_terms(products, _MOST_TERMS - 1).tolist()
         shown = [term for term in largest if term == 0 or found.weights[term]]
-    yield Row("term", ("value", "× weight", "= product"), kind="header")
+    yield Row(tr("term"), (tr("value"), tr("× weight"), tr("= product")), kind="header")
     for term in shown:
         numbers = factor(found.values[term]), precise(found.weights[term]), fixed(products[term])
         yield Row(term_title(model.terms, term, run.data.features), numbers)
     if hidden := len(products) - len(shown):
-        yield Row(counted(hidden, "other term"), (fixed(z - sum(products[shown].tolist())),))
+        title = tr_count("{count} other term", "{count} other terms", hidden)
+        yield Row(title, (fixed(z - sum(products[shown].tolist())),))
 
 
 def _pulls(run: Run, model: LogisticModel, found: Explanation) -> Iterator[Row]:
     pull = found.pull
     if pull is None or found.share is None or found.y is None:
-        yield Row("A test point has no pull: training never sees it.", kind="aside")
+        yield Row(tr("A test point has no pull: training never sees it."), kind="aside")
         return
     shown = sorted(largest_first(pull)[:_MOST_PULLS].tolist())
     names = tuple(term_title(model.terms, term, run.data.features) for term in shown)
-    yield Row("error", (factor(found.p - found.y),), f"p {MINUS} y, with y = {found.y}")
-    yield Row("term" if len(shown) == len(pull) else "terms pulled most", names, kind="header")
+    yield Row(tr("error"), (factor(found.p - found.y),), tr("p − y, with y = {y}", y=found.y))
+    yield Row(tr("term") if len(shown) == len(pull) else tr("terms pulled most"), names, kind="header")
     values = tuple(map(factor, found.trained_values[shown].tolist()))
-    yield Row("standardized" if run.settings.standardize else "value", values)
+    yield Row(tr("standardized") if run.settings.standardize else tr("value"), values)
     # Under balanced weights a point counts as one of this many.
     among = number(1 / found.share, 7 if not run.settings.balanced else 4)
     pulls = tuple(factor(value, 5) for value in pull[shown].tolist())
-    yield Row(f"pull: × error ÷ {among}", pulls, kind="result")
+    yield Row(tr("pull: × error ÷ {rows}", rows=among), pulls, kind="result")
 
 
-def neighbour_rows(run: Run, model: KnnModel, place: Floats) -> Ints:
-    """The rows of the data that vote, nearest first."""
-    return np.asarray(run.split.train[model.neighbours(place[None])[0]])
+def neighbour_rows(run: Run, model: Model, place: Floats) -> Ints:
+    """The rows of the data that vote, nearest first. Empty for a model that has no neighbours."""
+    voters = model.neighbours(place[None])
+    return np.asarray(run.split.train[[] if voters is None else voters[0]])
 
 
-def vote_sheet(run: Run, model: KnnModel, place: Floats, row: int | None, voters: Ints) -> list[Row]:
+def vote_sheet(run: Run, model: Model, place: Floats, row: int | None, voters: Ints) -> list[Row]:
     data, standardized = run.data, run.settings.standardize
     votes = np.bincount(data.labels[voters], minlength=len(data.classes))
     voted = [label for label in largest_first(votes).tolist() if votes[label]]
     listed = voters[: max(_MOST_LINES - len(voted), 3) - 1].tolist()
     spread = data.points[run.split.train].std(axis=0) if standardized else np.ones(len(place))
     distances = np.linalg.norm((data.points[listed] - place) / np.where(spread > 0, spread, 1), axis=1)
-    unit = "standardized distance" if standardized else "distance"
-    sheet = [_heading(run, model, place, row), Row("neighbour", (unit,), kind="header")]
+    unit = tr("standardized distance") if standardized else tr("distance")
+    sheet = [_heading(run, model, place, row), Row(tr("neighbour"), (unit,), kind="header")]
     for voter, distance in zip(listed, distances.tolist(), strict=True):
-        title = f"point {voter + 1:,}" + " (itself)" * (voter == row)
-        sheet.append(Row(title, (factor(distance),), label=int(data.labels[voter])))
+        title = tr_later("point {row:,} (itself)") if voter == row else tr_later("point {row:,}")
+        sheet.append(Row(tr(title, row=voter + 1), (factor(distance),), label=int(data.labels[voter])))
     if len(voters) > len(listed):
-        sheet.append(Row(f"and {len(voters) - len(listed):,} more", kind="aside"))
-    sheet.append(Row("their vote", ("votes", "share"), kind="header"))
+        sheet.append(Row(tr("and {count:,} more", count=len(voters) - len(listed)), kind="aside"))
+    sheet.append(Row(tr("their vote"), (tr("votes"), tr("share")), kind="header"))
     for label in voted:
-        tally = f"{votes[label]:,} of {model.k:,}", percent(votes[label] / model.k)
-        name = class_phrase(data.classes[label])
-        sheet.append(Row(name, tally, kind="result" if label == voted[0] else "plain", label=label))
+        tally = tr("{part:,} of {whole:,}", part=votes[label], whole=len(voters))
+        name, share = class_phrase(data.classes[label]), percent(votes[label] / len(voters))
+        sheet.append(Row(name, (tally, share), kind="result" if label == voted[0] else "plain", label=label))
     if (votes == votes.max()).sum() > 1:
-        sheet.append(Row("A tie goes to the first of the tied classes.", kind="aside"))
+        sheet.append(Row(tr("A tie goes to the first of the tied classes."), kind="aside"))
     return sheet

@@ -18,9 +18,9 @@ from logitlab.training.run import Run
 _SIDES, _FINE_SIDE = (33, 81), 161  # of the grid that is computed, and of the one that is drawn
 _USUAL_WORK, _MOST_WORK = 1e6, 6e6  # scores over the whole grid
 _FEWEST_SAMPLED = 2_000
-_SCOUT_WORK = 5e7  # rows × weights × steps
+_PREVIEW_WORK = 5e7  # rows × weights × steps
 _LEVELS = 12
-_HORIZONS = (40, 400)  # steps that a close-up holds
+_CLOSE_UPS = (40, 400)  # how many steps each holds
 _RUNAWAY = 3  # times the start's distance from the best fit, beyond which a path may leave the map
 _ONE_SCALE = 8  # for a path up to this much longer than wide, so that a round bowl looks round
 _EVERY_STEP_UP_TO, _TRAIL_SPACING = 200, 0.02
@@ -56,15 +56,18 @@ class Landscape:
 
     def start_at(self, position: tuple[float, float]) -> tuple[float, ...]:
         """Starting weights for the whole model. Other classifiers start where they did."""
-        assert self.run.problem is not None
-        start = self.run.problem.parts(starting_weights(self.run.problem, self.run.settings))
+        start = self._start()
         start[self.plane.part] = self.plane.weights(np.array(position))
         return tuple(start.ravel().tolist())
+
+    def _start(self) -> Floats:
+        assert self.run.problem is not None
+        return self.run.problem.parts(starting_weights(self.run.problem, self.run.settings))
 
     def trail(self, descent: Descent | None, step: int | None) -> Floats:
         """The positions up to a step, or all of them. Late steps are thinned."""
         if descent is None or descent.last_step < 0:
-            return np.empty((0, 2))
+            return self.plane.positions(self._start()[[self.plane.part] if step == 0 else []])
         steps, weights = descent.trail()
         count = len(steps) if step is None else int(np.searchsorted(steps, step, side="right"))
         kept = list(range(min(count, _EVERY_STEP_UP_TO)))
@@ -75,10 +78,10 @@ class Landscape:
 
 
 def horizon(run: Run, step: int | None) -> int | None:
-    """Raw weights crawl, so that a zigzag would be a blot on a map that reached to the best fit."""
+    """The last step of a close-up. Unstandardized weights move too little to be seen on the whole map."""
     if step is None or run.settings.standardize:
         return None
-    return next((last for last in _HORIZONS if step <= last), None)
+    return next((last for last in _CLOSE_UPS if step <= last), None)
 
 
 def survey(
@@ -96,7 +99,7 @@ def survey(
     problem = run.problem
     assert problem is not None and run.optimum is not None
     block, part = divmod(classifier, len(problem.objectives))
-    objective, path = problem.objectives[part], _scouted_path(run, part)
+    objective, path = problem.objectives[part], _first_steps(run, part)
     anchor = _best_from(objective, problem.parts(run.optimum.weights)[part], path[0])
     best = anchor if run.has_optimum else None
     distances = np.linalg.norm(path - anchor, axis=1)
@@ -126,15 +129,15 @@ def survey(
     return Landscape(run, plane, bounds, heights, contours, sample, share, best, close_up)
 
 
-def _scouted_path(run: Run, part: int) -> Floats:
-    """The first steps, taken here so that the map need not wait for the descent, nor shift as it goes."""
+def _first_steps(run: Run, part: int) -> Floats:
+    """Taken here so that the map need not wait for the descent, nor shift as it goes."""
     problem = run.problem
     assert problem is not None
     if not run.can_descend:
         return problem.parts(problem.random_start(run.settings.seed))[part : part + 1]
-    descent, objective = Descent(problem, run.settings, lambda _: None), problem.objectives[part]
-    affordable = max(int(_SCOUT_WORK / (len(objective.X) * objective.size)), 20)
-    steps = min(_HORIZONS[-1] if run.has_optimum else 10_000, affordable) if descent.rate else 20
+    descent, objective = Descent(problem, run.settings), problem.objectives[part]
+    affordable = max(int(_PREVIEW_WORK / (len(objective.X) * objective.size)), 20)
+    steps = min(_CLOSE_UPS[-1] if run.has_optimum else 10_000, affordable) if descent.rate else 20
     path = []
     with quiet_overflow():
         for weights, _ in islice(descent.steps()[part], min(steps, run.settings.steps) + 1):

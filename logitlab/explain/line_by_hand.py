@@ -15,12 +15,13 @@ from logitlab.experiment.settings import Settings
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.multiclass import TwoClasses
 from logitlab.learn.terms import Scaling
+from logitlab.messages import tr, tr_later
 from logitlab.training.descent import starting_weights
 from logitlab.training.obstacles import Notice, Remedy
 from logitlab.training.run import Run
 from logitlab.wording import number, steady
 
-_LEVEL = 5e-4  # two losses this close read the same
+_SAME_LOSS = 5e-4  # two losses this close read the same
 
 
 class Pose(NamedTuple):
@@ -53,7 +54,7 @@ def yardstick_of(run: Run) -> Yardstick:
 
 
 @dataclass(frozen=True)
-class Lines:
+class LineUnits:
     """Converts between a pose, a start, and the score above the threshold's in the data's units."""
 
     problem: LogisticProblem
@@ -91,7 +92,7 @@ def _scaled(weights: Floats, scaling: Scaling) -> Floats:
     return scaled
 
 
-@edit("Move your line")
+@edit(tr_later("Move your line"))
 def _place_line(experiment: Experiment, margin: Floats) -> Experiment:
     offset, *weights = margin.tolist()
     start = (offset + TwoClasses(2, experiment.settings.threshold).cut, *weights)
@@ -102,19 +103,18 @@ def line_obstacle(data: Dataset, settings: Settings) -> Notice | None:
     """What keeps the model from being one line between two classes, with one edit that mends it all."""
     changes = []
     if not settings.has_weights:
-        changes.append("use logistic regression")
+        changes.append(tr("Use logistic regression."))
     if settings.degree > 1:
-        changes.append("set the degree to 1")
-    if spare := _spare_classes(data):
-        kept = [f"“{name}”" for k, name in enumerate(data.classes) if data.counts[k] and k not in spare]
-        changes.append(f"keep only the classes {' and '.join(kept)}")
+        changes.append(tr("Set the degree to 1."))
+    if _spare_classes(data):
+        first, second = (data.classes[k] for k in np.flatnonzero(data.counts)[-2:])
+        changes.append(tr("Keep only the classes “{first}” and “{second}”.", first=first, second=second))
     if len(data.features) > 2:
-        changes.append("keep only the two features on the canvas")
+        changes.append(tr("Keep only the two features on the canvas."))
     if not changes:
         return None
-    listed = " and ".join(filter(None, [", ".join(changes[:-1]), changes[-1]]))
-    text = f"This game is played with one straight line between two classes. To play, {listed}."
-    return Notice("no_line", text, Remedy("Set it up", _set_up()))
+    text = " ".join([tr("This game is played with one straight line between two classes."), *changes])
+    return Notice("no_line", text, Remedy(tr("Set it up"), _set_up()))
 
 
 def _spare_classes(data: Dataset) -> list[int]:
@@ -123,7 +123,7 @@ def _spare_classes(data: Dataset) -> list[int]:
     return spare
 
 
-@edit("Set up a line")
+@edit(tr_later("Set up a line"))
 def _set_up(experiment: Experiment) -> Experiment:
     data, shown = experiment.data, experiment.viewport.axes
     steps = [edits.change_settings(model="logistic", degree=1, start="random")]
@@ -134,30 +134,38 @@ def _set_up(experiment: Experiment) -> Experiment:
     return experiment
 
 
-def handicap(settings: Settings) -> str | None:
-    """Why the machine's best fit need not have the least loss."""
-    if settings.penalty != "none":
-        return "it also pays a penalty for large weights"
-    return "it weighs the rare class’s points more" if settings.balanced else None
+def has_handicap(settings: Settings) -> bool:
+    """Whether the machine minimizes something other than the plain loss, so that it can be beaten."""
+    return settings.penalty != "none" or settings.balanced
 
 
 def verdict(run: Run, own_loss: float, yardstick: Yardstick) -> str:
     assert run.best is not None and run.best.loss is not None
-    gap, excuse = own_loss - run.best.loss, handicap(run.settings)
-    if not yardstick.reached and run.settings.penalty == "none":
-        return (
+    gap, penalized = own_loss - run.best.loss, run.settings.penalty != "none"
+    if not yardstick.reached and not penalized:
+        return tr(
             "No line is best: these classes can be separated, so steeper is better for ever, "
-            f"and the loss only nears {number(yardstick.loss)}."
+            "and the loss only nears {loss}.",
+            loss=number(yardstick.loss),
         )
-    if gap < -_LEVEL and excuse:
-        return f"You beat the machine by {steady(-gap, 3)}! But {excuse}, and you do not."
-    said = (
-        "You have matched the machine." if gap <= _LEVEL else f"You are {steady(gap, 3)} behind the machine."
-    )
-    if excuse and run.best.loss - yardstick.loss > _LEVEL:
-        return f"{said} It can be beaten, since {excuse}."
-    return f"{said} No line does better than it."
+    if gap < -_SAME_LOSS and has_handicap(run.settings):
+        result = tr("You beat the machine by {gap}!", gap=steady(-gap, 3))
+        if penalized:
+            remark = tr("But it also pays a penalty for large weights, and you do not.")
+        else:
+            remark = tr("But it weighs the rare class’s points more, and you do not.")
+        return f"{result} {remark}"
+    result = tr("You are {gap} behind the machine.", gap=steady(gap, 3))
+    if gap <= _SAME_LOSS:
+        result = tr("You have matched the machine.")
+    if not has_handicap(run.settings) or run.best.loss - yardstick.loss <= _SAME_LOSS:
+        remark = tr("No line does better than it.")
+    elif penalized:
+        remark = tr("It can be beaten, since it also pays a penalty for large weights.")
+    else:
+        remark = tr("It can be beaten, since it weighs the rare class’s points more.")
+    return f"{result} {remark}"
 
 
 def fair_fight() -> Edit:
-    return replace(edits.change_settings(penalty="none", balanced=False), label="Drop the handicap")
+    return replace(edits.change_settings(penalty="none", balanced=False), label=tr("Drop the handicap"))

@@ -10,9 +10,10 @@ from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import edit
 from logitlab.limits import MAX_SEED, MAX_STEPS
-from logitlab.training.obstacles import Notice, Remedy
+from logitlab.messages import tr, tr_count, tr_later
+from logitlab.training.obstacles import Notice, Remedy, notice_of
 from logitlab.training.run import Run
-from logitlab.wording import counted, number
+from logitlab.wording import number
 
 _HUGE_OFFSET = 1_000  # mean over deviation
 _UNEQUAL_UNITS = 100  # widest deviation over narrowest
@@ -26,27 +27,30 @@ def fit_notices(run: Run) -> Iterator[Notice]:
         return
     if run.optimum and run.best and run.optimum.status == "no_optimum":
         text = (
-            "These classes can be separated perfectly, so the weights grow for ever."
+            tr("These classes can be separated perfectly, so the weights grow for ever.")
             if run.best.train_accuracy == 1
-            else "Some of these points can be separated perfectly from the other classes, "
-            "so some weights grow for ever."
+            else tr(
+                "Some of these points can be separated perfectly from the other classes, "
+                "so some weights grow for ever."
+            )
         )
-        yield Notice("separable", text, Remedy("Add a penalty", edits.change_settings(penalty="l2")))
+        yield Notice("separable", text, Remedy(tr("Add a penalty"), edits.change_settings(penalty="l2")))
     if run.optimum and run.optimum.status == "step_limit":
-        text = "This model is too badly scaled to solve exactly, so the fit shown is only close to the best."
-        tamed = edits.change_settings(standardize=True, penalty="l2", C=1.0)
-        yield Notice("inexact", text, Remedy("Use the default scaling and penalty", tamed))
-    if missing := run.untrained_classes:
-        text = f"Every point of {listed(missing)} is in the test split, so the model never predicts it."
-        yield Notice("class_missing", text, Remedy("Reshuffle", _reshuffle_to_train_every_class()))
-    if not run.settings.has_weights and run.settings.k > (rows := len(run.split.train)):
-        text = (
-            f"There are only {counted(rows, 'training point')}, so k is {rows:,} and not {run.settings.k:,}."
+        text = tr(
+            "This model is too badly scaled to solve exactly, so the fit shown is only close to the best."
         )
-        yield Notice("k_limited", text, Remedy(f"Set k to {rows:,}", edits.change_settings(k=rows)))
+        tamed = edits.change_settings(standardize=True, penalty="l2", C=1.0)
+        yield Notice("inexact", text, Remedy(tr("Use the default scaling and penalty"), tamed))
+    if missing := run.untrained_classes:
+        text = tr(
+            "Every point of {names} is in the test split, so the model never predicts it.",
+            names=listed(missing),
+        )
+        yield Notice("class_missing", text, Remedy(tr("Reshuffle"), _reshuffle_to_train_every_class()))
+    yield from map(notice_of, run.fit.caveats if run.fit else ())
 
 
-@edit("Change test split")
+@edit(tr_later("Change test split"))
 def _reshuffle_to_train_every_class(experiment: Experiment) -> Experiment:
     """The next seed that does. If none is found, the test split is too large for this data, and goes."""
     data = experiment.data
@@ -64,28 +68,35 @@ def descent_notices(run: Run, at_end: bool) -> Iterator[Notice]:
         yield run.descent_obstacle
     if descent is None or run.optimum is None:
         return
-    automatic = Remedy("Use the automatic rate", edits.change_settings(rate=None), resumes=True)
+    automatic = Remedy(tr("Use the automatic rate"), edits.change_settings(rate=None), resumes=True)
     typed_rate = settings.rate is not None and descent.rate is not None
     if descent.status == "diverged":
-        cause = "The learning rate is too high" if typed_rate else "This model is too badly scaled"
-        text = f"{cause}: the weights blew up after step {descent.last_step:,}."
-        rescale = Remedy("Standardize", edits.change_settings(standardize=True, start="random"), resumes=True)
-        yield Notice("diverged", text, automatic if typed_rate else None if settings.standardize else rescale)
+        if typed_rate:
+            text = tr_later("The learning rate is too high: the weights blew up after step {step:,}.")
+        else:
+            text = tr_later("This model is too badly scaled: the weights blew up after step {step:,}.")
+        rescale = Remedy(
+            tr("Standardize"), edits.change_settings(standardize=True, start="random"), resumes=True
+        )
+        remedy = automatic if typed_rate else None if settings.standardize else rescale
+        yield Notice("diverged", tr(text, step=descent.last_step), remedy)
     elif descent.status == "step_limit" and descent.rising and typed_rate:
-        text = "The learning rate is too high: the steps overshoot, and the loss does not settle."
+        text = tr("The learning rate is too high: the steps overshoot, and the loss does not settle.")
         yield Notice("overshooting", text, automatic)
     if descent.status == "step_limit" and at_end:
-        text = f"Stopped at the limit of {counted(settings.steps, 'step')}"
-        if run.optimum.status == "no_optimum":
-            text += ". There is no best fit to reach."
+        stopped = tr_count(
+            "Stopped at the limit of {count} step.", "Stopped at the limit of {count} steps.", settings.steps
+        )
+        last, best = map(descent.problem.value, (descent.weights_at(descent.last_step), run.optimum.weights))
+        if not run.has_optimum:
+            how_far = tr_later("There is no best fit to reach.")
+        elif settings.penalty == "none":
+            how_far = tr_later("The loss is {gap} above the best fit’s.")
         else:
-            gap = descent.problem.value(descent.weights_at(descent.last_step))
-            gap = max(gap - descent.problem.value(run.optimum.weights), 0)
-            penalized = "" if settings.penalty == "none" else "penalized "
-            text += f", with the {penalized}loss {number(gap, 2)} above the best fit’s."
+            how_far = tr_later("The penalized loss is {gap} above the best fit’s.")
         longer = edits.change_settings(steps=min(max(10 * settings.steps, 100), MAX_STEPS))
-        more = Remedy("Continue", longer, resumes=True) if settings.steps < MAX_STEPS else None
-        yield Notice("step_limit", text, more)
+        more = Remedy(tr("Continue"), longer, resumes=True) if settings.steps < MAX_STEPS else None
+        yield Notice("step_limit", f"{stopped} {tr(how_far, gap=number(max(last - best, 0), 2))}", more)
 
 
 def data_notices(run: Run) -> Iterator[Notice]:
@@ -99,39 +110,54 @@ def data_notices(run: Run) -> Iterator[Notice]:
     deviations = spans * (columns / np.where(constant, 1, spans)[:, None]).std(axis=1)  # tiny squares vanish
     if constant.any():
         feature = int(constant.argmax())
-        text = (
-            f"“{data.features[feature]}” is the same for every training point, so it tells the model nothing."
+        text = tr(
+            "“{name}” is the same for every training point, so it tells the model nothing.",
+            name=data.features[feature],
         )
-        drop = Remedy("Drop it", edits.drop_feature(feature)) if len(data.features) > 1 else None
+        drop = Remedy(tr("Drop it"), edits.drop_feature(feature)) if len(data.features) > 1 else None
         yield Notice("constant_feature", text, drop, "remark" if len(data) < 10 else "trouble")
 
-    standardize = Remedy("Standardize", edits.change_settings(standardize=True))
+    standardize = Remedy(tr("Standardize"), edits.change_settings(standardize=True))
     offset = np.flatnonzero(~constant & (np.abs(columns.mean(axis=1)) > _HUGE_OFFSET * deviations))
-    if len(offset) and settings.has_weights and (settings.degree > 1 or not settings.standardize):
-        effect = "its powers are all but the same" if settings.degree > 1 else "a descent crawls"
-        text = f"“{data.features[offset[0]]}” varies very little beside its size, so {effect}."
-        centre = Remedy("Centre it", edits.centre_features(tuple(offset.tolist())))
-        yield Notice("huge_offset", text, centre if settings.degree > 1 else standardize)
+    if len(offset) and run.problem:
+        name = data.features[offset[0]]
+        if settings.degree > 1:
+            text = tr(
+                "“{name}” varies very little beside its size, so its powers are all but the same.", name=name
+            )
+            yield Notice(
+                "huge_offset", text, Remedy(tr("Centre it"), edits.centre_features(tuple(offset.tolist())))
+            )
+        elif not settings.standardize:
+            text = tr("“{name}” varies very little beside its size, so a descent crawls.", name=name)
+            yield Notice("huge_offset", text, standardize)
 
     varied = np.flatnonzero(deviations)
-    if not settings.standardize and len(varied):
+    if not settings.standardize and len(varied) and (run.problem or settings.estimator.uses_distances):
         narrow, wide = varied[deviations[varied].argmin()], varied[deviations[varied].argmax()]
-        if deviations[wide] > _UNEQUAL_UNITS * deviations[narrow]:
-            effect = "a descent crawls" if settings.has_weights else "it alone decides who is near"
-            ratio = min(float(deviations[wide]) / float(deviations[narrow]), 1e300)
-            text = (
-                f"“{data.features[wide]}” spreads {number(ratio, 2)} times "
-                f"as far as “{data.features[narrow]}”, so {effect}."
-            )
+        if (ratio := min(float(deviations[wide]) / float(deviations[narrow]), 1e300)) > _UNEQUAL_UNITS:
+            if run.problem:
+                text = tr_later("“{wide}” spreads {ratio} times as far as “{narrow}”, so a descent crawls.")
+            else:
+                text = tr_later(
+                    "“{wide}” spreads {ratio} times as far as “{narrow}”, so it alone decides who is near."
+                )
+            text = tr(text, wide=data.features[wide], ratio=number(ratio, 2), narrow=data.features[narrow])
             yield Notice("different_units", text, standardize)
 
     repeats, disputed = _repeats(data.points, data.labels)
     if len(repeats):
-        text = f"{counted(len(repeats), 'point lies', 'points lie')} exactly on another. Each counts in full"
-        text += ", and where their classes differ no model can get them all right." if disputed else "."
-        yield Notice(
-            "duplicates", text, Remedy("Keep one at each place", edits.remove_points(repeats)), "remark"
+        found = tr_count(
+            "{count} point lies exactly on another.", "{count} points lie exactly on another.", len(repeats)
         )
+        if disputed:
+            effect = tr(
+                "Each counts in full, and where their classes differ no model can get them all right."
+            )
+        else:
+            effect = tr("Each counts in full.")
+        keep_one = Remedy(tr("Keep one at each place"), edits.remove_points(repeats))
+        yield Notice("duplicates", f"{found} {effect}", keep_one, "remark")
 
 
 def source_notices(notes: tuple[tuple[str, str], ...]) -> list[Notice]:

@@ -11,7 +11,7 @@ from logitlab.learn.multiclass import Softmax, TwoClasses
 from logitlab.learn.objective import log_sigmoid
 from logitlab.training.run import Run
 
-_REACHES = (6, 8, 10, 12)  # of the axis, either side of 0
+_AXIS_ENDS = (6, 8, 10, 12)  # on either side of 0
 _BARS = 36
 _MOST_DRAWN, _SLOTS = 400, 130
 
@@ -40,15 +40,15 @@ def _log_odds(run: Run, model: LogisticModel, row: int | None) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """The points that one classifier has a say about. Arrays run over `rows`."""
+    """The points of the classes that one classifier tells apart. Arrays run over `rows`."""
 
     rows: Ints
     z: Floats
     positive: Bools
     labels: Ints
     is_test: Bools
-    drawn: Ints  # those worth drawing, in a fair order
-    reach: int  # it is the best fit's, so that the axis stands still while the points slide
+    drawn: Ints  # those that others would not hide, shuffled so that no class is always on top
+    axis_end: int  # it is the best fit's, so that the axis stands still while the points slide
     beyond: tuple[int, int]  # how many are off the axis, at the left and at the right
     bars: Ints  # (2, bars): how many negative and positive points each stretch of the axis has
     threshold: float | None  # of the probability, where one decides the class
@@ -56,7 +56,7 @@ class Spread:
 
 
 def spread_of(run: Run, model: LogisticModel, row: int | None) -> Spread:
-    assert run.best is not None and isinstance(run.best.model, LogisticModel)
+    assert run.best is not None and run.best.formula is not None
     labels = run.data.labels
     if row is None:
         rows = np.flatnonzero(np.isin(labels, model.trained_classes))
@@ -68,11 +68,11 @@ def spread_of(run: Run, model: LogisticModel, row: int | None) -> Spread:
         )
         positive = labels[rows] == own
     z, is_test = _log_odds(run, model, row)[rows], run.split.is_test[rows]
-    usual = np.sort(np.abs(_log_odds(run, run.best.model, row)[rows]))[int(0.9 * len(rows))]
-    reach = next((reach for reach in _REACHES if reach >= usual), _REACHES[-1])
-    along = ((z / reach + 1) / 2).clip(0, 1 - 1e-9)
+    usual = np.sort(np.abs(_log_odds(run, run.best.formula, row)[rows]))[int(0.9 * len(rows))]
+    axis_end = next((end for end in _AXIS_ENDS if end >= usual), _AXIS_ENDS[-1])
+    along = ((z / axis_end + 1) / 2).clip(0, 1 - 1e-9)
     bars = np.bincount(
-        (positive * _BARS + (along * _BARS).astype(int))[np.abs(z) <= reach], minlength=2 * _BARS
+        (positive * _BARS + (along * _BARS).astype(int))[np.abs(z) <= axis_end], minlength=2 * _BARS
     )
     drawn = shuffled(len(rows))
     if len(rows) > _MOST_DRAWN:  # the others would be hidden under these
@@ -86,8 +86,8 @@ def spread_of(run: Run, model: LogisticModel, row: int | None) -> Spread:
         labels[rows],
         is_test,
         drawn,
-        reach,
-        (int((z < -reach).sum()), int((z > reach).sum())),
+        axis_end,
+        (int((z < -axis_end).sum()), int((z > axis_end).sum())),
         bars.reshape(2, -1),
         model.scheme.threshold if isinstance(model.scheme, TwoClasses) else None,
         float(0 - log_sigmoid(np.where(positive, z, -z)[~is_test]).mean()),

@@ -18,11 +18,13 @@ _MOST_SCORES = 1_200_000  # for one map of the disputes
 
 def picture_alone(picture: Picture, row: int, size: tuple[int, int]) -> Picture:
     """One classifier's shading and lines. Its own class is 1 there, and the other side is 0."""
-    model = picture.frame.model
-    assert isinstance(model, LogisticModel)
+    model = picture.frame.formula
+    assert model is not None
     weights = model.weights[row : row + 1]
     alone = LogisticModel(model.terms, model.scaling, TwoClasses(2), np.arange(2), 2, weights)
-    return picture_of(picture.run, replace(picture.frame, model=alone, step=None), picture.viewport, size)
+    return picture_of(
+        picture.run, replace(picture.frame, model=alone, formula=alone, step=None), picture.viewport, size
+    )
 
 
 def rows_seen(run: Run, row: int) -> Ints:
@@ -45,8 +47,8 @@ def disputes(scheme: Scheme, scores: Floats) -> Ints:
 
 def dispute_map(picture: Picture, size: tuple[int, int]) -> Ints:
     """(height, width). With very many classifiers, a few neighbouring pixels share an answer."""
-    model, (width, height) = picture.frame.model, size
-    assert isinstance(model, LogisticModel)
+    model, (width, height) = picture.frame.formula, size
+    assert model is not None
     stride = ceil(sqrt(width * height * len(model.weights) / _MOST_SCORES))
     coarse = disputes(
         model.scheme, model.scores_over(picture.viewport.grid(ceil(width / stride), ceil(height / stride)))
@@ -58,8 +60,8 @@ def dispute_map(picture: Picture, size: tuple[int, int]) -> Ints:
 
 def disputed_points(picture: Picture) -> list[int]:
     """How many training points there are of each kind of dispute."""
-    problem, model = picture.run.problem, picture.frame.model
-    assert problem is not None and isinstance(model, LogisticModel)
+    problem, model = picture.run.problem, picture.frame.formula
+    assert problem is not None and model is not None
     kinds = disputes(model.scheme, problem.training_scores(model.weights))
     counts: list[int] = np.bincount(kinds, minlength=3).tolist()
     return counts

@@ -11,8 +11,8 @@ def accuracy_interval(share: float, rows: int) -> tuple[float, float]:
         return 0.0, 1.0
     pull = _Z**2 / rows
     centre = (share + pull / 2) / (1 + pull)
-    reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return (0.0 if share == 0 else centre - reach), (1.0 if share == 1 else centre + reach)
+    half_width = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return (0.0 if share == 0 else centre - half_width), (1.0 if share == 1 else centre + half_width)
 
 
 def interval_in_words(share: float, rows: int) -> str:

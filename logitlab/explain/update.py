@@ -7,52 +7,58 @@ import numpy as np
 
 from logitlab.arrays import Floats
 from logitlab.cancel import checkpoint
+from logitlab.learn import optimizers
 from logitlab.learn.batches import batch_at
 from logitlab.learn.newton import NewtonSteps
 from logitlab.learn.objective import Objective, quiet_overflow
 from logitlab.learn.optimizers import ADAM_DECAYS, ADAM_EPSILON, MOMENTUM, Steps
+from logitlab.messages import tr
 from logitlab.training.descent import Descent
 from logitlab.wording import MINUS, number
 
 _REMEMBER_EVERY = 32  # steps
 _MOST_REMEMBERED = 2_000_000  # numbers
 _Memory = tuple[Floats, Floats]
+Role = Literal["weight", "slope", "gradient", "factor", "move", "result"]
 
 
-class Quantity(NamedTuple):
+class UpdateLine(NamedTuple):
     """One number a weight. The `move`s, added to the `weight`, give the `result`."""
 
     title: str
     note: str
     values: Floats
-    role: Literal["weight", "slope", "gradient", "factor", "move", "result"]
+    role: Role
 
 
-def gradient_parts(objective: Objective, w: Floats, source: str = "") -> list[Quantity]:
-    """The last is the gradient that an optimizer follows, which leaves L1 out."""
+def _slopes(objective: Objective, w: Floats, source: str = "") -> list[UpdateLine]:
+    """Of the loss, and of L2 if there is any."""
     nothing = np.zeros(objective.term_count)
     slope = objective.on_terms(objective.X, nothing, nothing).gradient(w)
-    note = source or f"mean of (p {MINUS} y) × term"
-    if not objective.has_l2:
-        return [Quantity("gradient g", note, slope, "gradient")]
-    strength = f"{number(objective.l2.max(), 4)} × w" + ", not the intercept" * (not objective.l2[0])
-    return [
-        Quantity("slope of the loss", note, slope, "slope"),
-        Quantity("+ slope of L2", strength, objective.l2 * w, "slope"),
-        Quantity("= gradient g", "", slope + objective.l2 * w, "gradient"),
-    ]
+    lines = [UpdateLine(tr("slope of the loss"), source or tr("mean of (p − y) × term"), slope, "slope")]
+    if objective.has_l2:
+        note = "{strength} × w" if objective.l2[0] else tr("{strength} × w, not the intercept")
+        note = note.format(strength=number(objective.l2.max(), 4))
+        lines.append(UpdateLine(tr("+ slope of L2"), note, objective.l2 * w, "slope"))
+    return lines
 
 
-def at_rest(objective: Objective, w: Floats) -> list[Quantity]:
+def _with_total(slopes: list[UpdateLine], total: Floats, role: Role) -> list[UpdateLine]:
+    """A single slope is the gradient itself."""
+    if len(slopes) == 1:
+        return [UpdateLine(tr("gradient g"), slopes[0].note, total, role)]
+    return [*slopes, UpdateLine(tr("= gradient g"), "", total, role)]
+
+
+def at_rest(objective: Objective, w: Floats) -> list[UpdateLine]:
     """Why a best fit does not move: its slopes cancel."""
-    parts = gradient_parts(objective, w)
+    slopes = _slopes(objective, w)
+    total = smooth = np.sum([line.values for line in slopes], axis=0)
     if objective.has_l1:
-        whole = objective.slope(w, parts[-1].values)
-        parts = parts[:-1] or [parts[0]._replace(title="slope of the loss", role="slope")]
-        note = f"±{number(objective.l1.max(), 4)}, or less at w = 0"
-        parts.append(Quantity("+ slope of L1", note, whole - sum(part.values for part in parts), "slope"))
-        parts.append(Quantity("= gradient g", "", whole, "gradient"))
-    return [Quantity("weight w", "", w, "weight"), *parts[:-1], parts[-1]._replace(role="result")]
+        total = objective.slope(w, smooth)
+        note = tr("±{strength}, or less at w = 0", strength=number(objective.l1.max(), 4))
+        slopes.append(UpdateLine(tr("+ slope of L1"), note, total - smooth, "slope"))
+    return [UpdateLine(tr("weight w"), "", w, "weight"), *_with_total(slopes, total, "result")]
 
 
 class Updates:
@@ -64,26 +70,29 @@ class Updates:
         self._replay: tuple[int, Floats, Steps] | None = None
         self._memories: dict[int, _Memory] = {}
 
-    def at(self, step: int, w: Floats) -> list[Quantity]:
+    def at(self, step: int, w: Floats) -> list[UpdateLine]:
         """From the weights `w` of this step to those of the next."""
         settings, objective, source = self.descent.settings, self._objective, ""
         if self.descent.optimizer.uses_batches:
             batch = batch_at(step, len(objective.X), settings.batch_size, settings.seed)
-            objective, source = objective.on_rows(batch), f"on the batch of {len(batch):,}"
+            objective, source = objective.on_rows(batch), tr("on the batch of {size:,}", size=len(batch))
         with quiet_overflow():
-            parts = gradient_parts(objective, w, source)
-            lines = list(_RULES[settings.optimizer](self, step, w, parts[-1].values))
-            new = self.weights(step + 1)
-            if objective.has_l1 and self._rate:
+            slopes, new = _slopes(objective, w, source), self.weights(step + 1)
+            g = np.sum([line.values for line in slopes], axis=0)  # L1 is no part of it, but a move of its own
+            if rule := _RULES.get(self.descent.optimizer.steps):
+                lines = list(rule(self, step, w, g))
+            else:
+                lines = [UpdateLine(tr("move"), "", new - w, "move")]
+            if rule and objective.has_l1 and self._rate:
                 moved = w + sum(line.values for line in lines if line.role == "move")
-                note = f"{number(self._rate * objective.l1.max(), 4)} towards 0, not past it"
-                lines.append(Quantity("L1 shrink", note, new - moved, "move"))
-        total = " + ".join(["w", *(line.title for line in lines if line.role == "move")])
+                note = tr("{size} towards 0, not past it", size=number(self._rate * objective.l1.max(), 4))
+                lines.append(UpdateLine(tr("L1 shrink"), note, new - moved, "move"))
+        moves = [line.title for line in lines if line.role == "move"]
         return [
-            Quantity("weight w", "", w, "weight"),
-            *parts,
+            UpdateLine(tr("weight w"), "", w, "weight"),
+            *_with_total(slopes, g, "gradient"),
             *lines,
-            Quantity("new w", "" if total == "w + move" else total, new, "result"),
+            UpdateLine(tr("new w"), " + ".join(["w", *moves]) if len(moves) > 1 else "", new, "result"),
         ]
 
     def weights(self, step: int) -> Floats:
@@ -114,16 +123,16 @@ class Updates:
                 self._memories[earlier + 1] = memory
         return memory
 
-    def _downhill(self, step: int, w: Floats, g: Floats) -> Iterator[Quantity]:
-        yield Quantity("move", f"{MINUS}{number(self._rate, 7)} × g", -self._rate * g, "move")
+    def _downhill(self, step: int, w: Floats, g: Floats) -> Iterator[UpdateLine]:
+        yield UpdateLine(tr("move"), f"{MINUS}{number(self._rate, 7)} × g", -self._rate * g, "move")
 
-    def _momentum(self, step: int, w: Floats, g: Floats) -> Iterator[Quantity]:
+    def _momentum(self, step: int, w: Floats, g: Floats) -> Iterator[UpdateLine]:
         last = w - self.weights(max(step - 1, 0))
-        yield Quantity("last move", "", last, "factor")
+        yield UpdateLine(tr("last move"), "", last, "factor")
         yield from self._downhill(step, w, g)
-        yield Quantity("momentum", f"{MOMENTUM} × last move", MOMENTUM * last, "move")
+        yield UpdateLine(tr("momentum"), tr("{share} × last move", share=MOMENTUM), MOMENTUM * last, "move")
 
-    def _adam(self, step: int, w: Floats, g: Floats) -> Iterator[Quantity]:
+    def _adam(self, step: int, w: Floats, g: Floats) -> Iterator[UpdateLine]:
         first, second = ADAM_DECAYS
 
         def advance(means: _Memory, g: Floats) -> _Memory:
@@ -132,23 +141,25 @@ class Updates:
         last = self._memory(step, advance)
         m, v = advance(last, g)
         full_m, full_v = 1 - first ** (step + 1), 1 - second ** (step + 1)
-        yield Quantity("last m", "", last[0], "factor")
-        yield Quantity("m", f"{first} × last m + {1 - first:.1f} × g", m, "factor")
-        yield Quantity("last v", "", last[1], "factor")
-        yield Quantity("v", f"{second} × last v + {1 - second:.3f} × g²", v, "factor")
+        yield UpdateLine(tr("last m"), "", last[0], "factor")
+        yield UpdateLine("m", tr("{old} × last m + {new:.1f} × g", old=first, new=1 - first), m, "factor")
+        yield UpdateLine(tr("last v"), "", last[1], "factor")
+        yield UpdateLine("v", tr("{old} × last v + {new:.3f} × g²", old=second, new=1 - second), v, "factor")
         note = f"{MINUS}{number(self._rate, 7)} × (m ÷ {number(full_m)}) ÷ √(v ÷ {number(full_v)})"
-        yield Quantity("move", note, -self._rate * m / full_m / (np.sqrt(v / full_v) + ADAM_EPSILON), "move")
+        yield UpdateLine(
+            tr("move"), note, -self._rate * m / full_m / (np.sqrt(v / full_v) + ADAM_EPSILON), "move"
+        )
 
-    def _newton(self, step: int, w: Floats, g: Floats) -> Iterator[Quantity]:
-        objective, note = self._objective, f"solves H·d = {MINUS}g"
+    def _newton(self, step: int, w: Floats, g: Floats) -> Iterator[UpdateLine]:
+        objective, note = self._objective, tr("solves H·d = −g")
         if objective.has_l1:
-            note = "to the bowl’s bottom, with L1"
+            note = tr("to the bowl’s bottom, with L1")
         elif objective.size <= 3:
             for index, curvatures in enumerate(objective.hessian(w)):
-                yield Quantity("" if index else "curvature H", "", curvatures, "factor")
+                yield UpdateLine("" if index else tr("curvature H"), "", curvatures, "factor")
         yield from self._along(NewtonSteps(objective).at(w, g), note, step, w)
 
-    def _conjugate(self, step: int, w: Floats, g: Floats) -> Iterator[Quantity]:
+    def _conjugate(self, step: int, w: Floats, g: Floats) -> Iterator[UpdateLine]:
         def share(memory: _Memory, g: Floats) -> float:
             direction, last = memory
             beta = max(float(g.dot(g - last) / (last.dot(last) + 1e-300)), 0) if last.any() else 0.0
@@ -156,35 +167,41 @@ class Updates:
 
         memory = self._memory(step, lambda memory, g: (share(memory, g) * memory[0] - g, g))
         beta = share(memory, g)
-        yield Quantity("last d", "", memory[0], "factor")
-        yield from self._along(beta * memory[0] - g, f"{MINUS}g + {number(beta, 4)} × last d", step, w)
+        yield UpdateLine(tr("last d"), "", memory[0], "factor")
+        note = tr("−g + {share} × last d", share=number(beta, 4))
+        yield from self._along(beta * memory[0] - g, note, step, w)
 
-    def _lbfgs(self, step: int, w: Floats, g: Floats) -> Iterator[Quantity]:
+    def _lbfgs(self, step: int, w: Floats, g: Floats) -> Iterator[UpdateLine]:
         if step:
             last = self.weights(step - 1)
-            yield Quantity("last move", "", w - last, "factor")
-            yield Quantity(
-                "change in g", "B ≈ H⁻¹ is learnt from these", g - self._objective.gradient(last), "factor"
+            yield UpdateLine(tr("last move"), "", w - last, "factor")
+            yield UpdateLine(
+                tr("change in g"),
+                tr("B ≈ H⁻¹ is learnt from these"),
+                g - self._objective.gradient(last),
+                "factor",
             )
-        note = f"{MINUS}t × B·g, t by line search" if step else f"{MINUS}t × g, t by line search"
-        yield Quantity("move", note, self.weights(step + 1) - w, "move")
+        note = tr("−t × B·g, t by line search") if step else tr("−t × g, t by line search")
+        yield UpdateLine(tr("move"), note, self.weights(step + 1) - w, "move")
 
-    def _along(self, direction: Floats, note: str, step: int, w: Floats) -> Iterator[Quantity]:
+    def _along(self, direction: Floats, note: str, step: int, w: Floats) -> Iterator[UpdateLine]:
         move = self.weights(step + 1) - w
         length = float(move.dot(direction) / (direction.dot(direction) + 1e-300))
         if np.abs(move - length * direction).max() <= 1e-3 * np.abs(move).max():
-            yield Quantity("direction d", note, direction, "factor")
-            yield Quantity("move", f"{number(length, 4)} × d, by line search", move, "move")
+            yield UpdateLine(tr("direction d"), note, direction, "factor")
+            note = tr("{length} × d, by line search", length=number(length, 4))
+            yield UpdateLine(tr("move"), note, move, "move")
         else:  # as when every sigmoid is saturated, and there is no curvature to steer by
-            yield Quantity("move", "downhill, by line search", move, "move")
+            yield UpdateLine(tr("move"), tr("downhill, by line search"), move, "move")
 
 
-_RULES: dict[str, Callable[[Updates, int, Floats, Floats], Iterator[Quantity]]] = {
-    "gd": Updates._downhill,
-    "sgd": Updates._downhill,
-    "momentum": Updates._momentum,
-    "adam": Updates._adam,
-    "newton": Updates._newton,
-    "cg": Updates._conjugate,
-    "lbfgs": Updates._lbfgs,
+# The optimizers whose moves are worked out. Any other's move is shown as it was taken.
+_RULES: dict[object, Callable[[Updates, int, Floats, Floats], Iterator[UpdateLine]]] = {
+    optimizers.gradient_descent: Updates._downhill,
+    optimizers.stochastic_descent: Updates._downhill,
+    optimizers.momentum_descent: Updates._momentum,
+    optimizers.adam: Updates._adam,
+    optimizers.newton: Updates._newton,
+    optimizers.conjugate_gradient: Updates._conjugate,
+    optimizers.lbfgs: Updates._lbfgs,
 }

@@ -6,15 +6,16 @@ from logitlab.explain.classifier_names import row_titles
 from logitlab.explain.shortlists import heaviest_terms
 from logitlab.explain.update import Updates, at_rest
 from logitlab.explain.worksheet import Row, cells, decimals_for, precise, term_title
-from logitlab.learn.logistic import LogisticModel
+from logitlab.messages import tr, tr_later
+from logitlab.training.descent import Descent
 from logitlab.training.run import Frame, Run
 from logitlab.wording import number, steady
 
 _COLUMNS = 3
 _ENDINGS = {
-    "converged": "It has converged. This move would have come next.",
-    "step_limit": "It is at its step limit. This move would have come next.",
-    "diverged": "It has diverged. This move would have come next.",
+    "converged": tr_later("It has converged. This move would have come next."),
+    "step_limit": tr_later("It is at its step limit. This move would have come next."),
+    "diverged": tr_later("It has diverged. This move would have come next."),
 }
 
 
@@ -31,37 +32,43 @@ def term_pages(run: Run, classifier: int) -> list[tuple[int, ...]]:
 def update_sheet(
     run: Run, frame: Frame, classifier: int, terms: tuple[int, ...], updates: Updates | None
 ) -> list[Row]:
-    """`updates` are those of the classifier's objective. A best fit has none."""
-    problem, model = run.problem, frame.model
-    assert problem is not None and isinstance(model, LogisticModel)
+    """`updates` are those of the classifier's objective. Without them a step is taken afresh."""
+    problem, model = run.problem, frame.formula
+    assert problem is not None and model is not None
     block, part = divmod(classifier, len(problem.objectives))
     w, shown = problem.parts(model.weights)[part], block * len(model.terms) + np.array(terms)
     rule = []
-    if frame.step is None or updates is None:
-        quantities, decimals = at_rest(problem.objectives[part], w), 4
+    if frame.step is None:
+        lines, decimals = at_rest(problem.objectives[part], w), 4
         if run.has_optimum:
-            heading = Row("Best fit", note="The gradient is zero, so no step moves it.", kind="title")
+            heading = Row(tr("Best fit"), note=tr("The gradient is zero, so no step moves it."), kind="title")
         else:
-            heading = Row("No best fit", note="The gradient fades, but never reaches zero.", kind="title")
+            heading = Row(
+                tr("No best fit"), note=tr("The gradient fades, but never reaches zero."), kind="title"
+            )
     else:
-        quantities, descent = updates.at(frame.step, w), updates.descent
-        new = quantities[-1].values
-        rule = [Row(descent.optimizer.rule.replace("∇J", "g").replace("J", "the loss"), kind="rule")]
-        decimals = decimals_for(new[shown] - w[shown])
-        facts = [descent.optimizer.title] + [f"rate η = {number(descent.rate or 0, 7)}"] * bool(descent.rate)
+        updates = updates or Updates(Descent(problem, run.settings), part)
+        lines, descent = updates.at(frame.step, w), updates.descent
+        new, optimizer = lines[-1].values, descent.optimizer
+        rule = [Row(tr(optimizer.rule), kind="rule")] if optimizer.rule else []
+        decimals, facts = decimals_for(new[shown] - w[shown]), [tr(optimizer.title)]
+        if descent.rate:
+            facts.append(tr("rate η = {rate}", rate=number(descent.rate, 7)))
         if len(problem.objectives) == 1 and frame.loss is not None and np.abs(new).max() < 1e100:
-            facts.append(f"loss {steady(frame.loss, 4)} → {steady(problem.loss(new), 4)}")
+            facts.append(
+                tr("loss {old} → {new}", old=steady(frame.loss, 4), new=steady(problem.loss(new), 4))
+            )
+        title, note = tr("Step {step:,} → {next:,}", step=frame.step, next=frame.step + 1), ", ".join(facts)
         if descent.status and frame.step >= descent.last_step:
-            heading = Row(f"Step {frame.step:,}, the last", note=_ENDINGS[descent.status], kind="title")
-        else:
-            heading = Row(f"Step {frame.step:,} → {frame.step + 1:,}", note=", ".join(facts), kind="title")
+            title, note = tr("Step {step:,}, the last", step=frame.step), tr(_ENDINGS[descent.status])
+        heading = Row(title, note=note, kind="title")
 
-    slopes = [each.values[shown] for each in quantities if each.role == "gradient"]
+    slopes = [each.values[shown] for each in lines if each.role == "gradient"]
     slope_decimals = decimals_for(slopes[0]) if slopes else decimals
     names = tuple(term_title(model.terms, term, run.data.features) for term in terms)
     whose = row_titles(model, run.data.classes)[classifier] * (len(model.weights) > 1)
     sheet = [heading, *rule, Row(whose, names, kind="header")]
-    for title, note, values, role in quantities:
+    for title, note, values, role in lines:
         if role == "factor":
             written = tuple(map(precise, values[shown].tolist()))
         else:

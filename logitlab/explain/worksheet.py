@@ -8,6 +8,7 @@ import numpy as np
 
 from logitlab.arrays import Floats
 from logitlab.learn.terms import Terms
+from logitlab.messages import tr
 from logitlab.wording import MINUS, number
 
 
@@ -23,13 +24,13 @@ class Row(NamedTuple):
 
 
 def term_title(terms: Terms, term: int, features: tuple[str, ...]) -> str:
-    return terms.name(term, features) or "intercept"
+    return terms.name(term, features) or tr("intercept")
 
 
 def fixed(value: float, decimals: int = 3) -> str:
     """With the same decimals all down a column, so that it can be added up."""
     if not isfinite(value):
-        return "too large"
+        return tr("too large")
     if abs(value) >= 1e5:
         return number(value, 4)
     return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", MINUS)

@@ -49,4 +49,4 @@ def _interpolated(samples: Floats | Ints, sampled: Ints) -> Floats:
     """Down axis 0, to every pixel."""
     cells, values = _cells(sampled), samples.astype(np.float32)
     shares = (np.arange(len(cells)) - sampled[cells]) / np.diff(sampled)[cells]
-    return values[cells] + np.diff(values, axis=0)[cells] * shares[:, None].astype(np.float32)
+    return np.asarray(values[cells] + np.diff(values, axis=0)[cells] * shares[:, None].astype(np.float32))

@@ -12,6 +12,7 @@ from logitlab.learn.batches import batch_at
 from logitlab.learn.line_search import backtrack, line_search
 from logitlab.learn.newton import NewtonSteps, promised_fall
 from logitlab.learn.objective import Objective, shrink
+from logitlab.messages import tr_later
 
 Steps = Iterator[tuple[Floats, Floats]]
 
@@ -161,77 +162,83 @@ def adam_rate(objective: Objective) -> float:
 
 @dataclass(frozen=True)
 class Optimizer:
-    """In a rule, J is the objective and η the learning rate."""
+    """In a rule, g is the gradient and η the learning rate. Its texts are marked with `tr_later`."""
 
     title: str
     steps: Callable[[Objective, Floats, Tuning], Steps]
     automatic_rate: Callable[[Objective], float] | None  # None where a line search sets each step's length
     takes_l1: bool
     about: str
-    rule: str
+    rule: str = ""
     uses_batches: bool = False
     always_falls: bool = True  # whether a rise in the objective means that the rate is too high
 
 
 OPTIMIZERS = {
     "gd": Optimizer(
-        "Gradient descent",
+        tr_later("Gradient descent"),
         gradient_descent,
         safe_rate,
         takes_l1=True,
-        about="Steps straight downhill, by the learning rate times the gradient.",
-        rule="w ← w − η·∇J",
+        about=tr_later("Steps straight downhill, by the learning rate times the gradient."),
+        rule=tr_later("w ← w − η·g"),
     ),
     "sgd": Optimizer(
-        "Mini-batch SGD",
+        tr_later("Mini-batch SGD"),
         stochastic_descent,
         gentle_rate,
         takes_l1=True,
-        about="Estimates the gradient from a few random points at each step, so its path jitters.",
-        rule="w ← w − η·∇J(batch)",
+        about=tr_later("Estimates the gradient from a few random points at each step, so its path jitters."),
+        rule=tr_later("w ← w − η·g(batch)"),
         uses_batches=True,
         always_falls=False,
     ),
     "momentum": Optimizer(
-        "Momentum",
+        tr_later("Momentum"),
         momentum_descent,
         gentle_rate,
         takes_l1=True,
-        about="Keeps 90% of its last move, like a heavy ball that gathers speed along a valley.",
-        rule="w ← w − η·∇J + 0.9·(w − previous w)",
+        about=tr_later("Keeps 90% of its last move, like a heavy ball that gathers speed along a valley."),
+        rule=tr_later("w ← w − η·g + 0.9·(w − previous w)"),
         always_falls=False,
     ),
     "adam": Optimizer(
-        "Adam",
+        tr_later("Adam"),
         adam,
         adam_rate,
         takes_l1=False,
-        about="Gives each weight its own step size, from running means of its gradient and of its square.",
-        rule="w ← w − η·mean(∇J) / (√mean(∇J²) + ε)",
+        about=tr_later(
+            "Gives each weight its own step size, from running means of its gradient and of its square."
+        ),
+        rule=tr_later("w ← w − η·mean(g) / (√mean(g²) + ε)"),
         always_falls=False,
     ),
     "newton": Optimizer(
-        "Newton’s method",
+        tr_later("Newton’s method"),
         newton,
         None,
         takes_l1=True,
-        about="Uses the curvature to jump to the bottom of the local bowl, and needs only a few steps.",
-        rule="w ← w − t·H⁻¹·∇J, t = 1, ½, ¼, … until J falls",
+        about=tr_later(
+            "Uses the curvature to jump to the bottom of the local bowl, and needs only a few steps."
+        ),
+        rule=tr_later("w ← w − t·H⁻¹·g, t = 1, ½, ¼, … until the loss falls"),
     ),
     "cg": Optimizer(
-        "Conjugate gradient",
+        tr_later("Conjugate gradient"),
         conjugate_gradient,
         None,
         takes_l1=False,
-        about="Goes to the lowest point along a line, then turns so as not to undo its earlier moves.",
-        rule="d ← −∇J + β·d, w ← w + t·d, t by line search",
+        about=tr_later(
+            "Goes to the lowest point along a line, then turns so as not to undo its earlier moves."
+        ),
+        rule=tr_later("d ← −g + β·d, w ← w + t·d, t by line search"),
     ),
     "lbfgs": Optimizer(
-        "L-BFGS",
+        tr_later("L-BFGS"),
         lbfgs,
         None,
         takes_l1=False,
-        about="Guesses the curvature from its last ten moves; it is scikit-learn’s default solver.",
-        rule="w ← w − t·B·∇J, B ≈ H⁻¹, t by line search",
+        about=tr_later("Guesses the curvature from its last ten moves; it is scikit-learn’s default solver."),
+        rule=tr_later("w ← w − t·B·g, B ≈ H⁻¹, t by line search"),
     ),
 }

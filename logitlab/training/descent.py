@@ -16,7 +16,7 @@ from logitlab.learn.batches import batch_at
 from logitlab.learn.best_fit import Status
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.objective import quiet_overflow
-from logitlab.learn.optimizers import OPTIMIZERS, Steps, Tuning
+from logitlab.learn.optimizers import Steps, Tuning
 from logitlab.limits import MAX_MAGNITUDE
 
 GRADIENT_TOLERANCE, LOSS_TOLERANCE = 1e-6, 1e-8
@@ -42,13 +42,13 @@ class Descent:
         self,
         problem: LogisticProblem,
         settings: Settings,
-        test_loss: Callable[[Floats], float | None],
+        test_loss: Callable[[Floats], float | None] = lambda _: None,
         data_rows: Ints | None = None,
     ) -> None:
         """`data_rows` are the training rows' numbers in the data, where it has other rows too."""
         self._data_rows = data_rows
         self.problem, self.settings, self._test_loss = problem, settings, test_loss
-        self.optimizer = OPTIMIZERS[settings.optimizer]
+        self.optimizer = settings.descent_rule
         self.rate = self._choose_rate()
         self.start = starting_weights(problem, settings)
         self.status: Status | None = None  # None until it has ended

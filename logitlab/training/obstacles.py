@@ -12,8 +12,7 @@ from logitlab.experiment.edit import Edit
 from logitlab.experiment.settings import Settings
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.models.estimator import Caveat
-from logitlab.learn.optimizers import OPTIMIZERS
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 
 
 class Remedy(NamedTuple):
@@ -52,18 +51,20 @@ def fit_obstacle(data: Dataset, split: Split, settings: Settings) -> Notice | No
 
 
 def descent_obstacle(problem: LogisticProblem, settings: Settings) -> Notice | None:
-    optimizer = OPTIMIZERS[settings.optimizer]
+    optimizer = settings.descent_rule
     if problem.objectives[0].has_l1 and not optimizer.takes_l1:
-        text = f"{optimizer.title} needs a smooth loss, so it cannot take an L1 penalty."
-        return Notice(
-            "needs_smooth", text, Remedy("Use gradient descent", edits.change_settings(optimizer="gd"))
-        )
+        text = tr("{name} needs a smooth loss, so it cannot take an L1 penalty.", name=tr(optimizer.title))
+        return notice_of(Caveat("needs_smooth", text, tr("Use gradient descent"), {"optimizer": "gd"}))
     models, width = problem.shape
     if isinstance(settings.start, tuple) and len(settings.start) not in (width, models * width):
-        either = f", or {models * width:,} for all {models} rows of weights" if models > 1 else ""
-        text = (
-            f"This model needs {width:,} starting weights (the intercept, then one a term){either}, "
-            f"not {len(settings.start):,}."
+        text = tr_later(
+            "This model needs {width:,} starting weights (the intercept, then one a term), not {given:,}."
         )
-        return Notice("start_length", text, Remedy("Start at random", edits.change_settings(start="random")))
+        if models > 1:
+            text = tr_later(
+                "This model needs {width:,} starting weights (the intercept, then one a term), "
+                "or {total:,} for all {rows} rows of weights, not {given:,}."
+            )
+        text = tr(text, width=width, total=models * width, rows=models, given=len(settings.start))
+        return notice_of(Caveat("start_length", text, tr("Start at random"), {"start": "random"}))
     return None

@@ -1,22 +1,22 @@
 """Cross-validated scores against a model's complexity, and against the number of training points."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.experiment.settings import Settings
-from logitlab.explain.analyses.study import Fit, Fold, Score, Study
+from logitlab.errors import InputError
+from logitlab.experiment.settings import SETTINGS, Settings, Sweep
+from logitlab.explain.analyses.study import Fold, Score, Study
+from logitlab.learn.models.estimator import Fit
 from logitlab.learn.terms import term_count
-from logitlab.limits import MAX_DEGREE, MAX_MAGNITUDE
-from logitlab.training.obstacles import fit_obstacle
+from logitlab.limits import MAX_MAGNITUDE
 
 Metric = Literal["accuracy", "loss"]
 
 _MOST_SWEPT_TERMS = 500  # past this, six fits of each degree take minutes
-_KS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200)
-_CS = [float(f"{digit}e{power}") for power in range(-4, 5) for digit in (1, 2, 5)][:-2]
 _SIZES = 12
 
 
@@ -36,35 +36,40 @@ def values_of(scores: Sequence[Score], metric: Metric) -> Floats:
 
 
 def sweepable(settings: Settings) -> tuple[str, ...]:
-    """The settings that govern this model's complexity."""
-    if not settings.has_weights:
-        return ("k",)
-    return ("degree",) if settings.penalty == "none" else ("degree", "C")
+    """The settings that govern this model's complexity. There may be none."""
+    return tuple(name for name, setting in SETTINGS.items() if setting.sweep and settings.uses(name))
+
+
+def _sweep(field: str) -> Sweep:
+    sweep = SETTINGS[field].sweep
+    assert sweep is not None
+    return sweep
 
 
 def sweep_values(study: Study, field: str) -> Sequence[float]:
-    """In rising order."""
-    if field == "C":
-        return _CS
-    if field == "k":
-        rows = len(study.split.train)
-        return [k for k in _KS if k <= rows - -(-rows // study.fold_count)]
+    """In rising order, without those that the model refuses or that a fold has too few rows for."""
+    values, rows, classes = _sweep(field).values, study.smallest_fold, study.trained_class_count
+    if field == "degree":
+        features = len(study.data.features)
+        values = [
+            each for each in values if each <= 2 or term_count(features, int(each)) <= _MOST_SWEPT_TERMS
+        ]
+    estimators = {value: study.at(field, value).settings.estimator for value in values}
     return [
-        degree
-        for degree in range(1, MAX_DEGREE + 1)
-        if (degree <= 2 or term_count(len(study.data.features), degree) <= _MOST_SWEPT_TERMS)
-        and not fit_obstacle(study.data, study.split, study.at("degree", degree).settings)
+        value
+        for value, estimator in estimators.items()
+        if estimator.fewest_rows(classes) <= rows and not estimator.refusal(study.data.points)
     ]
 
 
 def _point(value: float, study: Study, folds: list[Fold], fits: list[Fit], test: Score | None) -> Point:
-    train, held_out = zip(
-        *(fit.scores(study.data, *fold) for fit, fold in zip(fits, folds, strict=True)), strict=True
-    )
+    scores = ([study.score(fit.model, rows) for rows in fold] for fit, fold in zip(fits, folds, strict=True))
+    train, held_out = zip(*scores, strict=True)
     return Point(value, train, held_out, test, any(fit.separable for fit in fits))
 
 
 def complexity_curve(study: Study, field: str) -> Iterator[Point]:
+    """Raises InputError if a fold's rows allow no such model."""
     folds, split = study.folds(), study.split
     earlier: Sequence[Fit | None] = [None] * len(folds)
     whole = None
@@ -73,7 +78,7 @@ def complexity_curve(study: Study, field: str) -> Iterator[Point]:
         earlier = fits = [here.fit(fold.train, fit) for fold, fit in zip(folds, earlier, strict=True)]
         if len(split.test):
             whole = here.fit(split.train, whole)
-            (test,) = whole.scores(study.data, split.test)
+            test = study.score(whole.model, split.test)
         yield _point(value, study, folds, fits, test)
 
 
@@ -85,7 +90,7 @@ def best_point(points: Sequence[Point], field: str, metric: Metric) -> Point:
         key=lambda point: (
             point.separable,
             round(sign * float(values_of(point.held_out, metric).mean()), 12),
-            -point.value if field == "k" else point.value,
+            point.value if _sweep(field).rising_is_freer else -point.value,
         ),
     )
 
@@ -104,13 +109,8 @@ def learning_folds(study: Study) -> list[Fold]:
 
 
 def learning_sizes(study: Study) -> Ints:
-    """Evenly spread on a log scale, up to what every fold has. Empty if a fold has fewer than k rows."""
-    rows, settings = len(study.split.train), study.settings
-    most = rows - -(-rows // study.fold_count)
-    needed = max(
-        int(np.count_nonzero(np.bincount(study.data.labels[study.split.train]))),
-        settings.k * (not settings.has_weights),
-    )
+    """Evenly spread on a log scale, up to what every fold has. Empty if that is too few for the model."""
+    most, needed = study.smallest_fold, study.settings.estimator.fewest_rows(study.trained_class_count)
     if most < needed:
         return np.zeros(0, dtype=int)
     sizes: Ints = np.unique(np.geomspace(max(needed, min(10, most // 2)), most, _SIZES).round().astype(int))
@@ -122,5 +122,6 @@ def learning_curve(study: Study) -> Iterator[Point]:
     earlier: Sequence[Fit | None] = [None] * len(folds)
     for size in learning_sizes(study).tolist():
         cut = [Fold(fold.train[:size], fold.held_out) for fold in folds]
-        earlier = fits = [study.fit(fold.train, fit) for fold, fit in zip(cut, earlier, strict=True)]
-        yield _point(size, study, cut, fits, None)
+        with suppress(InputError):  # a few rows may allow no model, where more do
+            earlier = fits = [study.fit(fold.train, fit) for fold, fit in zip(cut, earlier, strict=True)]
+            yield _point(size, study, cut, fits, None)

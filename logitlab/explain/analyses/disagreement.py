@@ -7,7 +7,6 @@ import numpy as np
 
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.explain.picture import Picture
-from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import OneVsOne, TwoClasses
 
 _MOST_CELLS = 300  # along a side of the map of decisions
@@ -15,10 +14,10 @@ _known: WeakKeyDictionary[Picture, Ints] = WeakKeyDictionary()
 
 
 def decisions(picture: Picture) -> Ints:
-    """(rows, columns): the class that is predicted in each cell of the picture's view."""
+    """(rows, columns): the class that is predicted in each cell of the picture."""
     if (known := _known.get(picture)) is not None:
         return known
-    model, shading = picture.frame.model, picture.shading
+    model, shading = picture.frame.formula, picture.shading
     height, width = shading.codes.shape
     shape = min(height, _MOST_CELLS), min(width, _MOST_CELLS)
     rows, columns = (
@@ -28,7 +27,7 @@ def decisions(picture: Picture) -> Ints:
     codes, grid = shading.codes[rows][:, columns], picture.viewport.grid(*shape[::-1])
     decided: Ints = shading.favourite[codes]
     # The shading's favourite knows neither a moved threshold nor how a tie of votes is broken.
-    if isinstance(model, LogisticModel):
+    if model is not None:
         if isinstance(model.scheme, TwoClasses) and model.scheme.cut:
             decided = model.decide(model.scores_over(grid))
         elif isinstance(model.scheme, OneVsOne):
@@ -39,7 +38,7 @@ def decisions(picture: Picture) -> Ints:
 
 
 def _decided_at(picture: Picture, xs: Floats, ys: Floats) -> Ints:
-    """In a zoom, one model's picture can be a view behind another's."""
+    """In a zoom, one model's picture may still be of an earlier viewport than another's."""
     decided, (left, right, bottom, top) = decisions(picture), picture.viewport.bounds
     rows, columns = (
         (shares * count).clip(0, count - 1).astype(int)
@@ -52,7 +51,7 @@ def _decided_at(picture: Picture, xs: Floats, ys: Floats) -> Ints:
 
 
 def disagreement(picture: Picture, others: Sequence[Picture], size: tuple[int, int]) -> Bools:
-    """(height, width) cells over the picture's view: whether any of the others predicts another class."""
+    """(height, width) cells over the picture: whether any of the others predicts another class."""
     grid = picture.viewport.grid(*size)
     own = _decided_at(picture, grid.xs, grid.ys)
     differs = np.zeros(size[::-1], dtype=bool)

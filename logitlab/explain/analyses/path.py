@@ -27,8 +27,8 @@ def regularization_path(study: Study) -> Iterator[Stop]:
     fit = None
     for C in path_values(study).tolist():
         fit = study.at("C", C).fit(study.split.train, fit)
-        assert fit.weights is not None
-        yield Stop(C, fit.weights)
+        assert fit.optimum is not None
+        yield Stop(C, fit.optimum.weights)
 
 
 def next_to_drop(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,35 +14,38 @@ from logitlab.data.source import Source
 from logitlab.data.split import Split
 from logitlab.errors import InputError
 from logitlab.experiment.viewport import Viewport
-from logitlab.explain.analyses.study import Fit, Study
+from logitlab.explain.analyses.study import Study
 from logitlab.explain.analyses.truth import FRESH_ROWS, fresh_draw, fresh_points, why_no_fresh_points
-from logitlab.explain.picture import boundary_of, shares
-from logitlab.learn.boundary import Lines, shading_boundary, simplified
-from logitlab.learn.logistic import LogisticModel
-from logitlab.training.run import Model
+from logitlab.explain.picture import Pixels, boundary_of, curves_of
+from logitlab.learn.boundary import Lines
+from logitlab.learn.model import Model
 
 DRAWS = 30
 _MOST_ATTEMPTS = 20 * DRAWS  # a small sample can miss a class
+_MOST_REFUSALS = 20
 
 
 class Draw(NamedTuple):
-    fit: Fit
+    model: Model
+    separable: bool
     train_accuracy: float
     unseen_accuracy: float | None  # on fresh points, or on those that the sample left out, if it left any
     predictions: Ints  # at the same places for every draw
 
 
-def _fresh_samples(study: Study, source: Source) -> Iterator[tuple[Study, Ints]]:
+def _samples(study: Study, source: Source, series: int = 0) -> Iterator[tuple[Study, Ints]]:
+    """Each has two classes or more. Another series holds other samples."""
+    random, sample, split = np.random.default_rng(series), study, study.split
     for attempt in range(1, _MOST_ATTEMPTS):
+        checkpoint()
         with suppress(InputError):
-            data = fresh_draw(source, attempt)
-            yield replace(study, data=data), Split.draw(len(data), study.split.share, study.split.seed).train
-
-
-def _bootstrap_samples(study: Study) -> Iterator[tuple[Study, Ints]]:
-    random = np.random.default_rng(0)
-    for _ in range(_MOST_ATTEMPTS):
-        yield study, random.choice(study.split.train, len(study.split.train))
+            if why_no_fresh_points(source):
+                rows = random.choice(split.train, len(split.train))
+            else:
+                sample = replace(study, data=fresh_draw(source, series * _MOST_ATTEMPTS + attempt))
+                rows = Split.draw(len(sample.data), split.share, split.seed).train
+            if np.ptp(sample.data.labels[rows]):
+                yield sample, rows
 
 
 def resampled(study: Study, source: Source, first: int = 0) -> Iterator[Draw]:
@@ -52,21 +55,22 @@ def resampled(study: Study, source: Source, first: int = 0) -> Iterator[Draw]:
     is_fresh = why_no_fresh_points(source) is None
     probe = fresh_points(source) if is_fresh else study.data
     asked = np.arange(0, len(probe), -(-len(probe) // FRESH_ROWS))
-    samples = _fresh_samples(study, source) if is_fresh else _bootstrap_samples(study)
     fit = None
-    for sample, rows in islice(filter(_has_two_classes, samples), first, DRAWS):
-        fit = sample.fit(rows, fit)
-        predictions = fit.model.predict(probe.points[asked]).astype(np.int8)
-        right = predictions == probe.labels[asked]
-        unseen = right if is_fresh else right[~np.isin(asked, rows)]
-        train = fit.scores(sample.data, rows)[0].accuracy
-        yield Draw(fit, train, float(unseen.mean()) if len(unseen) else None, predictions)
-
-
-def _has_two_classes(sample: tuple[Study, Ints]) -> bool:
-    checkpoint()
-    study, rows = sample
-    return len(np.unique(study.data.labels[rows])) > 1
+    for draw, usual in enumerate(islice(_samples(study, source), first, DRAWS), first):
+        # A refused sample gives way to one from this draw's own series, so `first` changes no draw.
+        for sample, rows in chain([usual], islice(_samples(study, source, draw + 1), _MOST_REFUSALS)):
+            try:
+                fit = sample.fit(rows, fit)
+            except InputError:
+                continue
+            predictions = fit.model.predict(probe.points[asked]).astype(np.int8)
+            right = predictions == probe.labels[asked]
+            unseen = right if is_fresh else right[~np.isin(asked, rows)]
+            train = sample.score(fit.model, rows).accuracy
+            yield Draw(
+                fit.model, fit.separable, train, float(unseen.mean()) if len(unseen) else None, predictions
+            )
+            break
 
 
 def disagreement_rate(draws: Sequence[Draw]) -> float | None:
@@ -79,15 +83,6 @@ def disagreement_rate(draws: Sequence[Draw]) -> float | None:
     return 1 - agreeing / (predictions.size * (len(draws) - 1))
 
 
-def outline(model: Model, viewport: Viewport, size: tuple[int, int]) -> Lines:
-    """In pixels of an image of that size: the boundary, or with one feature the probability curves."""
-    grid = viewport.grid(*size)
-    if len(viewport.axes) == 1:
-        heights = (viewport.bounds.top - shares(model, grid.xs[:, None])) / (
-            viewport.bounds.top - viewport.bounds.bottom
-        )
-        curves = heights.T[1:] if model.class_count == 2 else heights.T
-        return [simplified(np.column_stack([np.arange(size[0]) + 0.5, each * size[1]])) for each in curves]
-    if isinstance(model, LogisticModel):
-        return boundary_of(model, viewport, size)
-    return [line + 0.5 for line in shading_boundary(model.shading(grid))]
+def outline(model: Model, viewport: Viewport, size: Pixels) -> Lines:
+    """In the data's units: with one feature the model's curves, if it has any, and otherwise its boundary."""
+    return list(curves_of(model, viewport, size).values()) or boundary_of(model, viewport, size)

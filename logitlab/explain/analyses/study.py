@@ -67,6 +67,15 @@ class Study:
         return Score(float(np.mean(model.predict(points) == labels)), model.loss(points, labels))
 
     @property
+    def trained_class_count(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.data.labels[self.split.train])))
+
+    @property
+    def smallest_fold(self) -> int:
+        """How many training rows every fold has."""
+        return len(self.split.train) * (self.fold_count - 1) // self.fold_count
+
+    @property
     def rarest_class(self) -> tuple[str, int]:
         """Among those with training rows: its name, and how many it has."""
         counts = np.bincount(self.data.labels[self.split.train])

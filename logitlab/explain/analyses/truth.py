@@ -12,8 +12,9 @@ from logitlab.data.dataset import Dataset
 from logitlab.data.source import Source, built_in
 from logitlab.data.truth import TRUTHS
 from logitlab.learn.boundary import Lines, simplified, zero_lines
+from logitlab.learn.model import Model
 from logitlab.limits import MAX_SEED
-from logitlab.training.run import Model
+from logitlab.messages import tr
 
 FRESH_ROWS = 20_000
 _SIDE = 200  # of the grid on which a true boundary is traced
@@ -22,9 +23,9 @@ _SIDE = 200  # of the grid on which a true boundary is traced
 def why_no_fresh_points(source: Source) -> str | None:
     entry = CATALOGUE.get(source.built_in or "")
     if not (isinstance(entry, Generated) and source.recipe):
-        return "Only generated data has a known truth. Nobody knows the rule behind these points."
+        return tr("Only generated data has a known truth. Nobody knows the rule behind these points.")
     if source.edited or not source.selection or source.selection.label != entry.selection.label:
-        return "These points were edited, so they no longer follow the rule that generated them."
+        return tr("These points were edited, so they no longer follow the rule that generated them.")
     return None
 
 

@@ -58,6 +58,7 @@ class Estimator(ABC):
     title: ClassVar[str]
     about: ClassVar[str]
     has_weights: ClassVar[bool] = False  # on terms, with a log loss, an exact optimum and a descent
+    uses_distances: ClassVar[bool] = False  # so that a feature in larger units counts for more
     is_common: ClassVar[bool] = False  # whether it has a button of its own, or is listed under Other
 
     def uses(self, setting: str, class_count: int | None = None) -> bool:

@@ -24,7 +24,7 @@ _TIE_EFFORT = 15_000_000  # roughly how many rows a map should visit to break it
 class Knn(Estimator):
     title = tr_later("kNN")
     about = tr_later("k nearest neighbours: the nearest training points vote.")
-    is_common = True
+    is_common = uses_distances = True
 
     k: int
     standardize: bool

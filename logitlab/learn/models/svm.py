@@ -26,6 +26,7 @@ class _Machine(ScikitModel):
 class Svm(ScikitEstimator):
     title = tr_later("SVM")
     about = tr_later("A support vector machine: the boundary with the widest margin around it.")
+    uses_distances = True
     fitted_as = _Machine
 
     kernel: str
