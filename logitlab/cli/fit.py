@@ -5,32 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.cli.options import SOURCE_HELP, Parser, add_experiment_options, places_from, state_from
+from logitlab.cli.options import Parser, add_experiment_options, place_from, state_from
 from logitlab.experiment.document import Experiment
-from logitlab.learn.logistic import LogisticModel
-from logitlab.learn.multiclass import OneVsOne
 from logitlab.explain.equation import equation, term_names
 from logitlab.explain.notices import data_notices, descent_notices, fit_notices, source_notices
+from logitlab.messages import tr, tr_count
 from logitlab.training.run import Frame, Run, run_to
-from logitlab.wording import counted, number, percent
-
-_STATUS_WORDS = {
-    "converged": "converged",
-    "step_limit": "stopped at the step limit",
-    "diverged": "diverged",
-    "no_optimum": "found that there is no optimum",
-}
+from logitlab.wording import number, percent
 
 
 def main(arguments: list[str]) -> int:
-    parser = Parser("logitlab fit", "Fit a model and print its numbers.")
-    parser.add_argument("source", metavar="SOURCE", help=SOURCE_HELP)
-    parser.add_argument("--at", action="append", default=[], metavar="X,Y,…", help="predict here; repeatable")
-    parser.add_argument("--json", action="store_true", help="print JSON instead of a report")
+    parser = Parser("logitlab fit", tr("Fit a model and print its numbers."))
+    parser.add_source()
+    parser.add_argument(
+        "--at", action="append", default=[], metavar="X,Y,…", help=tr("predict here; repeatable")
+    )
+    parser.add_argument("--json", action="store_true", help=tr("print JSON instead of a report"))
     add_experiment_options(parser)
     options = parser.parse(arguments)
     experiment, playhead = state_from(options)
-    places = places_from(options.at, experiment.data.features)
+    places = [place_from(text, experiment.data.features) for text in options.at]
     run, frame = run_to(experiment, playhead.step)
     result = _result(experiment, run, frame, places)
     print(
@@ -44,7 +38,7 @@ def main(arguments: list[str]) -> int:
 def _result(
     experiment: Experiment, run: Run, frame: Frame, places: list[tuple[float, ...]]
 ) -> dict[str, Any]:
-    data, model, source = run.data, frame.model, experiment.source
+    data, model, source = run.data, frame.formula, experiment.source
     result: dict[str, Any] = {
         "rows": len(data),
         "label": source.selection.label if source.selection else None,
@@ -56,7 +50,7 @@ def _result(
         "loss": frame.loss,
     }
     notices = [*source_notices(source.notes), *fit_notices(run), *data_notices(run)]
-    if isinstance(model, LogisticModel) and run.optimum:
+    if model and run.optimum:
         result |= {
             "terms": term_names(model, data),
             "intercept": model.data_weights[:, 0].tolist(),
@@ -66,7 +60,7 @@ def _result(
             "steps": run.optimum.steps,
             "status": run.optimum.status,
         }
-    else:
+    if run.settings.uses("k"):
         result["k"] = min(run.settings.k, len(run.split.train))
     if run.descent:
         at_end = frame.step == run.descent.last_step
@@ -84,45 +78,62 @@ def _prediction(run: Run, frame: Frame, place: tuple[float, ...]) -> dict[str, A
     prediction: dict[str, Any] = {"at": place, "class": run.data.classes[model.predict(places)[0]]}
     if (probabilities := model.probabilities(places)) is not None:
         prediction["probabilities"] = probabilities[0].tolist()
-    elif isinstance(model, LogisticModel) and isinstance(model.scheme, OneVsOne):
-        votes = np.zeros(model.class_count, dtype=int)
-        votes[model.trained_classes] = model.scheme.votes(model.scores(places))[:, 0]
-        prediction["votes"] = votes.tolist()
+    if (votes := model.votes(places)) is not None:
+        prediction["votes"] = votes[0].tolist()
     return prediction
 
 
-def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
-    def marked(field: str) -> str:
-        return " (guessed)" if field in result.get("guessed", ()) else ""
+def _ending(status: str, steps: int) -> str:
+    return {
+        "converged": tr_count("converged after {count} step", "converged after {count} steps", steps),
+        "step_limit": tr_count(
+            "stopped at the step limit after {count} step",
+            "stopped at the step limit after {count} steps",
+            steps,
+        ),
+        "diverged": tr_count("diverged after {count} step", "diverged after {count} steps", steps),
+        "no_optimum": tr_count(
+            "found that there is no optimum after {count} step",
+            "found that there is no optimum after {count} steps",
+            steps,
+        ),
+    }[status]
 
-    held_out = f", {len(run.split.test):,} held out for testing" if len(run.split.test) else ""
+
+def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
+    def marked(field: str, names: str) -> str:
+        return tr("{names} (guessed)", names=names) if field in result.get("guessed", ()) else names
+
+    total, held_out = len(run.data), len(run.split.test)
+    split = tr("{total:,}, {test:,} held out for testing", total=total, test=held_out)
     rows = [
-        ("Rows", f"{result['rows']:,}{held_out}"),
-        ("Label", result.get("label", "class") + marked("label")),
-        ("Classes", ", ".join(result["classes"])),
-        ("Features", ", ".join(result["features"]) + marked("features")),
-        ("Model", run.settings.summary(len(run.data.classes))),
+        (tr("Rows"), split if held_out else f"{total:,}"),
+        (tr("Label"), marked("label", result.get("label", tr("class")))),
+        (tr("Classes"), ", ".join(result["classes"])),
+        (tr("Features"), marked("features", ", ".join(result["features"]))),
+        (tr("Model"), run.settings.summary(len(run.data.classes))),
     ]
-    if isinstance(model := frame.model, LogisticModel):
-        method = run.descent.optimizer.title if run.descent else "The search for the best fit"
-        rate = f" at rate {number(result['rate'], 6)}" if "rate" in result else ""
-        ending = f"{_STATUS_WORDS[result['status']]} after {counted(result['steps'], 'step')}"
-        rows.append(("Training", f"{method}{rate} {ending}"))
+    if model := frame.formula:
+        method = tr(run.descent.optimizer.title) if run.descent else tr("The search for the best fit")
+        if "rate" in result:
+            method = tr("{method} at rate {rate}", method=method, rate=number(result["rate"], 6))
+        rows.append((tr("Training"), f"{method}: {_ending(result['status'], result['steps'])}"))
         rows += [
             ("", " ".join(equation(model, run.data, row, 9).pieces)) for row in range(len(model.weights))
         ]
-        rows.append(("Loss", number(result["loss"], 6)))
-    rows += [
-        (f"{part.capitalize()} accuracy", percent(result[key]))
-        for part in ("train", "test")
-        if (key := f"{part}_accuracy") in result
-    ]
+    elif run.fit and run.fit.in_words:
+        rows.append(("", run.fit.in_words))
+    if frame.loss is not None:
+        rows.append((tr("Loss"), number(frame.loss, 6)))
+    rows.append((tr("Train accuracy"), percent(frame.train_accuracy)))
+    if frame.test_accuracy is not None:
+        rows.append((tr("Test accuracy"), percent(frame.test_accuracy)))
     for prediction in result.get("predictions", []):
         shares = [percent(p) for p in prediction.get("probabilities", ())]
-        shares += [counted(votes, "vote") for votes in prediction.get("votes", ())]
-        detail = ", ".join(f"{name}: {share}" for name, share in zip(result["classes"], shares, strict=True))
-        place = ", ".join(number(value, 6) for value in prediction["at"])
-        rows.append((f"At {place}", f"{prediction['class']} ({detail})"))
-    rows += [("Note", text) for text in result["notices"].values()]
+        shares += [tr_count("{count} vote", "{count} votes", votes) for votes in prediction.get("votes", ())]
+        detail = ", ".join(f"{name}: {share}" for name, share in zip(result["classes"], shares, strict=False))
+        place = tr("At {values}", values=", ".join(number(value, 6) for value in prediction["at"]))
+        rows.append((place, f"{prediction['class']} ({detail})" if detail else prediction["class"]))
+    rows += [(tr("Note"), text) for text in result["notices"].values()]
     width = max(len(name) for name, _ in rows)
     return "\n".join(f"{name:{width}}  {text}" for name, text in rows)

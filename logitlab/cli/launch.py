@@ -3,19 +3,21 @@
 from functools import partial
 
 from logitlab import __version__
-from logitlab.cli.options import SOURCE_HELP, Parser, add_experiment_options, source_path, state_from
+from logitlab.cli.options import Parser, add_experiment_options, source_path, state_from
 from logitlab.lessons.course import SUFFIX as LESSON_SUFFIX
 from logitlab.lessons.course import course, find_lesson
+from logitlab.messages import tr
 
 
 def main(arguments: list[str]) -> int:
     parser = Parser(
         "logitlab",
-        "Open the LogitLab window.",
-        "Without a window, `logitlab fit` prints a fit and `logitlab export` writes a file.",
+        tr("Open the LogitLab window."),
+        tr("Without a window, `logitlab fit` prints a fit and `logitlab export` writes a file."),
     )
-    parser.add_argument("source", nargs="?", metavar="SOURCE", help=SOURCE_HELP)
-    parser.add_argument("--lesson", metavar="NAME", help=f"a lesson file, or one of: {', '.join(course())}")
+    parser.add_source(nargs="?")
+    lessons = tr("a lesson file, or one of: {names}", names=", ".join(course()))
+    parser.add_argument("--lesson", metavar="NAME", help=lessons)
     parser.add_argument("--version", action="version", version=f"LogitLab {__version__}")
     add_experiment_options(parser)
     options = parser.parse(arguments)

@@ -4,12 +4,13 @@ import argparse
 import csv
 import math
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from logitlab.data.catalogue import CATALOGUE, Generated
-from logitlab.data.cells import plain_number
 from logitlab.data.choosing import changed
 from logitlab.data.selection import Selection
 from logitlab.data.source import Loaded, built_in, from_table, reselected
@@ -17,11 +18,13 @@ from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import SUFFIX, is_saved, read_saved
-from logitlab.experiment.settings import CHOICES, RANGES, Settings, parse_numbers, parse_start
+from logitlab.experiment.settings import SETTINGS, Setting, Settings, parse_start
 from logitlab.limits import MAX_STEPS
+from logitlab.messages import tr, tr_later
 from logitlab.training.playhead import Playhead
+from logitlab.typed_numbers import parse_number, parse_numbers, parse_whole, plain_number
+from logitlab.wording import number
 
-SOURCE_HELP = f"a table file, a saved {SUFFIX} experiment, or a built-in data set: {', '.join(CATALOGUE)}"
 _RECIPE_OPTIONS = {"size": "size", "noise": "noise", "data_seed": "seed"}
 _NEGATIVE = re.compile(r"-[\d.]")
 
@@ -30,8 +33,14 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, program: str, description: str, epilog: str | None = None) -> None:
         super().__init__(program, description=description, epilog=epilog, allow_abbrev=False)
 
+    def add_source(self, nargs: str | None = None) -> None:
+        text = tr_later("a table file, a saved {suffix} experiment, or a built-in data set: {names}")
+        self.add_argument(
+            "source", nargs=nargs, metavar="SOURCE", help=tr(text, suffix=SUFFIX, names=", ".join(CATALOGUE))
+        )
+
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}.")
+        raise InputError(message.removesuffix(".") + ".")
 
     def parse(self, arguments: list[str]) -> argparse.Namespace:
         """argparse would take the `-1,2` of `--at -1,2` for an option."""
@@ -50,50 +59,75 @@ def _names(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in next(csv.reader([text], skipinitialspace=True)))
 
 
-def _steps(text: str) -> int:
-    """Also as the help and tutorials write it: 10,000 or 1e4."""
-    number = plain_number(re.sub(r"[,_](?=\d{3}(?!\d))", "", text))
-    if number is None or not number.is_integer():
-        raise InputError(f"--steps needs a whole number, not “{text}”.")
-    return int(number)
+def _read_with(parse: Callable[[str], float]) -> Callable[[str], float]:
+    """So that an error names its option."""
+
+    def read(text: str) -> float:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return read
+
+
+NUMBER: dict[str, Any] = {"type": _read_with(parse_number), "metavar": "X"}
+_WHOLE: dict[str, Any] = {"type": _read_with(parse_whole), "metavar": "N"}
+# Options that take more than their setting does.
+_WIDER: dict[str, dict[str, Any]] = {
+    "C": {"type": _read_with(lambda text: plain_number(text) or parse_number(text))},  # inf too
+    "start": {"type": parse_start, "metavar": "zeros|random|B,W1,…"},
+}
 
 
 def add_experiment_options(parser: Parser) -> None:
     """None has a default here, so that only what was typed changes an experiment."""
-    data = parser.add_argument_group("data").add_argument
-    data("--label", metavar="COL", help="the class column, by name or by number from 1 (default: guessed)")
-    data("--features", type=_names, metavar="A,B,…", help="the feature columns (default: guessed)")
+    data = parser.add_argument_group(tr("data")).add_argument
+    names: dict[str, Any] = {"type": _names, "metavar": "A,B,…"}
     data(
-        "--classes", type=_names, metavar="A,B,…", help="the classes to keep; of two, the second is positive"
+        "--label", metavar="COL", help=tr("the class column, by name or by number from 1 (default: guessed)")
     )
-    data("--sheet", metavar="NAME", help="the sheet of a workbook")
-    data("--size", type=int, metavar="N", help="points of a generated data set")
-    data("--noise", type=float, metavar="X", help="noise of a generated data set")
-    data("--data-seed", type=int, metavar="N", help="seed of a generated data set")
-    data("--test-size", type=float, metavar="F", help="the share of rows held out (default 0)")
-    data("--split-seed", type=int, metavar="N", help="which rows those are (default 0)")
+    data("--features", **names, help=tr("the feature columns (default: guessed)"))
+    data("--classes", **names, help=tr("the classes to keep; of two, the second is positive"))
+    data("--sheet", metavar="NAME", help=tr("the sheet of a workbook"))
+    data("--size", **_WHOLE, help=tr("points of a generated data set"))
+    data("--noise", **NUMBER, help=tr("noise of a generated data set"))
+    data("--data-seed", **_WHOLE, help=tr("seed of a generated data set"))
+    data("--test-size", **NUMBER, help=tr("the share of rows held out (default 0)"))
+    data("--split-seed", **_WHOLE, help=tr("which rows those are (default 0)"))
+    model, training = parser.add_argument_group(tr("model")), parser.add_argument_group(tr("training"))
+    for name, setting in SETTINGS.items():
+        flag, how = _option_for(name, setting)
+        how["help"] = how["help"].replace("%", "%%")
+        (training if setting.of_descent else model).add_argument(
+            flag, dest=name, **how | _WIDER.get(name, {})
+        )
 
-    model = parser.add_argument_group("model").add_argument
-    model("--model", type=str.lower, choices=CHOICES["model"], help="default logistic")
-    model("--k", type=int, metavar="N", help="neighbours (default 5)")
-    model("--degree", type=int, metavar="N", help="1 to 20 (default 1)")
-    model("--penalty", type=str.lower, choices=CHOICES["penalty"], help="default l2")
-    model("--C", type=float, metavar="X", help="smaller is a stronger penalty (default 1)")
-    model("--l1-ratio", type=float, metavar="R", help="L1's share of the elastic net (default 0.5)")
-    model("--no-standardize", dest="standardize", action="store_const", const=False, help="use raw terms")
-    model("--penalize-intercept", action="store_const", const=True, help="as liblinear does")
-    model("--balanced", action="store_const", const=True, help="give each class the same total weight")
-    model("--multiclass", type=str.lower, choices=CHOICES["multiclass"], help="default softmax")
-    model("--threshold", type=float, metavar="P", help="of two classes (default 0.5)")
 
-    training = parser.add_argument_group("training").add_argument
-    training("--optimizer", type=str.lower, choices=("best", *CHOICES["optimizer"]), help="default best")
-    training("--rate", type=float, metavar="X", help="the learning rate (default: automatic)")
-    training("--steps", type=_steps, metavar="N", help="the step limit (default 10,000)")
-    training("--stop-rule", choices=CHOICES["stop_rule"], help="what must vanish (default gradient)")
-    training("--start", type=parse_start, metavar="zeros|random|B,W1,…", help="default random")
-    training("--seed", type=int, metavar="N", help="for the random start and batches (default 0)")
-    training("--batch-size", type=int, metavar="N", help="rows in a mini-batch (default 16)")
+def _option_for(name: str, setting: Setting) -> tuple[str, dict[str, Any]]:
+    """Its flag, and the rest of `add_argument`'s arguments."""
+    default, flag, about = getattr(Settings, name), name.replace("_", "-"), tr(setting.about)
+    if isinstance(default, bool):
+        text = tr("Switches this off: {about}", about=about) if default else about
+        return f"--no-{flag}" if default else f"--{flag}", {
+            "action": "store_const",
+            "const": not default,
+            "help": text,
+        }
+    how = _WHOLE if isinstance(default, int) else NUMBER
+    if setting.options:
+        choices = list(setting.options)
+        if name == "optimizer":  # `best` is no descent, but the exact optimum
+            default, choices = "best", ["best", *choices]
+        how = {"type": str.lower, "choices": choices}
+    shown = (
+        setting.phrase(None)
+        if default is None
+        else default
+        if isinstance(default, str)
+        else number(default, 10)
+    )
+    return f"--{flag}", how | {"help": tr("{about} Default: {value}.", about=about, value=shown)}
 
 
 def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
@@ -102,10 +136,12 @@ def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
         experiment, playhead = _with_typed_data(saved, options), Playhead(step)
     else:
         experiment, playhead = Experiment.of(_load(options)), Playhead()
-    typed = {f.name: value for f in fields(Settings) if (value := getattr(options, f.name)) is not None}
-    if typed.get("C", 0) > RANGES["C"][2]:  # scikit-learn's way to ask for no penalty is C = inf, or huge
+    typed = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
+    _, largest = SETTINGS["C"].limits or (0, math.inf)
+    if typed.get("C", 0) > largest:  # scikit-learn's way to ask for no penalty is C = inf, or huge
         del typed["C"]
-        typed["penalty"] = "none"
+        chosen = replace(experiment.settings, model=options.model or experiment.settings.model)
+        typed |= {"penalty": "none"} if chosen.uses("penalty") else {"C": largest}
     if options.optimizer == "best":
         del typed["optimizer"]
         playhead = Playhead()
@@ -117,12 +153,17 @@ def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
     return experiment, playhead
 
 
-def places_from(texts: list[str], features: tuple[str, ...]) -> list[tuple[float, ...]]:
-    places = [parse_numbers(text) for text in texts]
-    for text, place in zip(texts, places, strict=True):
-        if len(place) != len(features) or not all(map(math.isfinite, place)):
-            raise InputError(f"--at needs one number for each feature ({', '.join(features)}), not “{text}”.")
-    return places
+def place_from(text: str, features: tuple[str, ...]) -> tuple[float, ...]:
+    with suppress(InputError):
+        if len(place := parse_numbers(text, len(features))) == len(features):
+            return place
+    raise InputError(
+        tr(
+            "--at needs one number for each feature ({names}), not “{text}”.",
+            names=", ".join(features),
+            text=text,
+        )
+    )
 
 
 def source_path(options: argparse.Namespace) -> Path | None:
@@ -142,7 +183,10 @@ def _typed_recipe(options: argparse.Namespace, is_generated: bool) -> dict[str, 
     }
     if typed and not is_generated:
         raise InputError(
-            f"--size, --noise and --data-seed are for generated data, and “{options.source}” is not."
+            tr(
+                "--size, --noise and --data-seed are for generated data, and “{name}” is not.",
+                name=options.source,
+            )
         )
     return typed
 
@@ -152,15 +196,19 @@ def _with_typed_data(saved: Experiment, options: argparse.Namespace) -> Experime
     recipe = _typed_recipe(options, source.recipe is not None)
     chosen = {f.name: value for f in fields(Selection) if (value := getattr(options, f.name)) is not None}
     if options.sheet is not None:
-        raise InputError(f"--sheet is for a workbook, and “{options.source}” is a saved experiment.")
+        raise InputError(
+            tr("--sheet is for a workbook, and “{name}” is a saved experiment.", name=options.source)
+        )
     if not (recipe or chosen):
         return saved
     if not (source.table or source.built_in):
-        raise InputError(f"“{options.source}” holds only its points, so it has no other columns or classes.")
+        raise InputError(
+            tr("“{name}” holds only its points, so it has no other columns or classes.", name=options.source)
+        )
     source = replace(source, recipe=source.recipe and replace(source.recipe, **recipe))
     new, data = reselected(source, changed(source.selection or Selection(), **chosen))
     if source.edited:
-        note = "edits_dropped", "The data options start again from the unedited points."
+        note = "edits_dropped", tr("The data options start again from the unedited points.")
         new = replace(new, notes=(note, *new.notes))
     return edits.load(Loaded(new, data)).apply(saved)
 
@@ -172,13 +220,19 @@ def _load(options: argparse.Namespace) -> Loaded:
     entry = None if path else CATALOGUE[name]
     typed = _typed_recipe(options, isinstance(entry, Generated))
     if entry and options.sheet is not None:
-        raise InputError(f"--sheet is for a workbook, and “{source}” is a built-in data set.")
+        raise InputError(tr("--sheet is for a workbook, and “{name}” is a built-in data set.", name=source))
     if isinstance(entry, Generated):
         return built_in(name, selection, replace(entry.recipe, **typed))
     if path is None:
         return built_in(name, selection)
     if not path.exists():
-        raise InputError(f"“{source}” is neither a file nor a built-in data set ({', '.join(CATALOGUE)}).")
+        raise InputError(
+            tr(
+                "“{name}” is neither a file nor a built-in data set ({names}).",
+                name=source,
+                names=", ".join(CATALOGUE),
+            )
+        )
 
     from logitlab.data.reading import read_table
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from logitlab.export.points_csv import table_bytes
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
-from logitlab.export.points_csv import table_bytes
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")  # painted by `ui.exporting.pictures`
 

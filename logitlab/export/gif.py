@@ -10,6 +10,7 @@ from PIL import Image
 from logitlab.colours import channels
 from logitlab.errors import InputError
 from logitlab.export.snapshot import Snapshot
+from logitlab.messages import tr
 from logitlab.training.playhead import Playhead
 from logitlab.training.run import Run
 
@@ -27,9 +28,12 @@ def check_descent(runs: Sequence[Run]) -> None:
         return
     obstacle = next(filter(None, (run.obstacle or run.descent_obstacle for run in runs)), None)
     if obstacle is None:
-        raise InputError("kNN does not train step by step, so it has no descent to animate.")
+        name = tr(runs[0].settings.estimator.title)
+        raise InputError(
+            tr("{model} does not train step by step, so it has no descent to animate.", model=name)
+        )
     if obstacle.level == "hint":
-        raise InputError("There is no descent to animate until there are points of two classes.")
+        raise InputError(tr("There is no descent to animate until there are points of two classes."))
     raise InputError(obstacle.text)
 
 
@@ -57,7 +61,7 @@ def schedule(runs: Sequence[Run], speed: float = 1.0) -> dict[int | None, int]:
 
 
 class Palette:
-    """One for all frames, and no dithering, so that nothing shimmers. It holds a figure's blends."""
+    """A picture's colours and their blends. One serves all frames, undithered, so nothing shimmers."""
 
     def __init__(
         self, paper: str, ink: str, classes: Sequence[str], tint: float, others: Sequence[str]

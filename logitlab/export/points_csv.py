@@ -8,9 +8,11 @@ from itertools import count
 import numpy as np
 
 from logitlab.cancel import checkpoint
-from logitlab.data.cells import MISSING, number_text, plain_number, quoted
+from logitlab.data.cells import MISSING, number_text, quoted
 from logitlab.errors import InputError
 from logitlab.export.snapshot import Snapshot
+from logitlab.messages import tr
+from logitlab.typed_numbers import plain_number
 
 _FORMULA = re.compile(r"'*[=+\-@]")  # a name's own apostrophes get one more, since reading takes one off
 _CHUNK_ROWS = 2_000
@@ -24,18 +26,21 @@ def guarded(text: str) -> str:
 
 
 def table_bytes(snapshot: Snapshot) -> bytes:
-    """Cells that the model has no value for, such as one-vs-one's probabilities, are empty."""
+    """Cells that the model has no value for, such as an SVM's probabilities, are empty."""
     experiment, data = snapshot.experiment, snapshot.experiment.data
     if not len(data):
-        raise InputError("There are no points to export.")
+        raise InputError(tr("There are no points to export."))
     if lost := MISSING.intersection(data.classes):
-        raise InputError(f"A class named {quoted(min(lost))} would be read as a missing value, so rename it.")
+        name = quoted(min(lost))
+        raise InputError(
+            tr("A class named {name} would be read as a missing value, so rename it.", name=name)
+        )
     _, frame = snapshot.fit()
     label = experiment.source.selection.label if experiment.source.selection else None
     header = [*data.features, label or "class", "split", "prediction", *(f"P({c})" for c in data.classes)]
     names = np.array([guarded(name) for name in data.classes], dtype=object)
     parts = np.where(experiment.split.is_test, "test", "train")
-    shares = frame.model.probabilities(data.points) if frame else None
+    probabilities = frame.model.probabilities(data.points) if frame else None
 
     # Without a byte-order mark, Excel garbles what is not ASCII.
     text = io.TextIOWrapper(file := io.BytesIO(), "utf-8-sig", newline="")
@@ -50,7 +55,7 @@ def table_bytes(snapshot: Snapshot) -> bytes:
             names[data.labels[rows]],
             parts[rows].tolist(),
             names[frame.predictions[rows]] if frame else empty,
-            *([empty] * len(names) if shares is None else shares[rows].T.tolist()),
+            *([empty] * len(names) if probabilities is None else probabilities[rows].T.tolist()),
         ]
         writer.writerows(zip(*columns, strict=True))
     text.flush()

@@ -4,13 +4,15 @@ import re
 
 from logitlab.errors import InputError
 from logitlab.export.literals import comment, enclosed, indented, lines
-from logitlab.export.solver_choice import sure_solver, usual_solver, why_unsolved
 from logitlab.export.script_data import data_part
 from logitlab.export.script_descent import LOOPS, descent_part, given_part
-from logitlab.export.script_model import ModelPart, best_fit_part, classifier, knn_part
+from logitlab.export.script_model import ModelPart, best_fit_part, classifier, scikit_part
 from logitlab.export.script_plot import plot_part
 from logitlab.export.snapshot import Snapshot
-from logitlab.learn.logistic import LogisticModel
+from logitlab.export.solver_choice import sure_solver, usual_solver, why_unsolved
+from logitlab.learn.models.estimator import ScikitCall
+from logitlab.messages import tr
+from logitlab.training.descent import Descent
 from logitlab.training.run import Frame, Run
 from logitlab.wording import MINUS
 
@@ -25,7 +27,6 @@ _IMPORTS = {
     "sklearn.metrics": "log_loss",
     "sklearn.model_selection": "train_test_split",
     "sklearn.multiclass": "OneVsOneClassifier OneVsRestClassifier",
-    "sklearn.neighbors": "KNeighborsClassifier",
     "sklearn.pipeline": "make_pipeline",
     "sklearn.preprocessing": "FunctionTransformer PolynomialFeatures StandardScaler add_dummy_feature",
     "sklearn.utils": "compute_sample_weight",
@@ -36,7 +37,7 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
     """Of the active model. A brief script is only for show: it cuts long runs of numbers short."""
     experiment, (run, frame) = snapshot.experiment, snapshot.fit()
     if frame is None:
-        raise InputError("There is no model to write code for until there are points of two classes.")
+        raise InputError(tr("There is no model to write code for until there are points of two classes."))
     data, model = data_part(experiment, brief), _model_part(run, frame, brief)
     report = lines(
         "# The numbers",
@@ -46,9 +47,9 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
         'if plt.get_backend().lower() != "agg":  # which cannot open a window',
         "    plt.show()",
     )
-    code = "\n\n".join([data.code, model.code, plot_part(experiment, run, model), report])
+    code = "\n\n".join([data.code, model.code, plot_part(experiment, run, frame, model), report])
     summary = run.settings.summary(len(run.data.classes)).replace(MINUS, "-")
-    head = lines(f'"""{summary}. Made by LogitLab."""', "", _imports(code))
+    head = lines(f'"""{summary}. Made by LogitLab."""', "", _imports(code, model.call))
     if data.rows is None:
         parts = [head, code]
     elif len(run.data) <= _MOST_ROWS_ON_TOP:
@@ -64,18 +65,19 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
 
 
 def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
-    if run.problem is None or not isinstance(frame.model, LogisticModel):
-        return knn_part(run)
-    if run.descent and frame.step is not None:
-        descent, title = run.descent, run.descent.optimizer.title.replace("’", "'")
-        if run.settings.optimizer in LOOPS:
-            return descent_part(run, frame.step, brief)
+    if run.problem is None or frame.formula is None:
+        return scikit_part(run, frame)
+    if frame.step is not None:
+        descent = run.descent or Descent(run.problem, run.settings)  # step 0 needs no training
+        title = descent.optimizer.title.replace("’", "'")
+        if descent.optimizer.steps in LOOPS:
+            return descent_part(descent, frame.step, brief)
         if descent.status == "converged" and frame.step == descent.last_step and (solver := sure_solver(run)):
             remark = f"{title} converged to the best fit, which scikit-learn finds by other steps."
             return best_fit_part(run, solver, remark)
         why = comment(
-            f"{title} sets each step's length by a line search, and no library takes the same steps as "
-            f"LogitLab. So these are LogitLab's own weights at step {frame.step:,}, intercept first."
+            f"This script does not repeat the steps of {title}, so these are "
+            f"LogitLab's own weights at step {frame.step:,}, intercept first."
         )
     elif solver := sure_solver(run):
         return best_fit_part(run, solver)
@@ -87,14 +89,15 @@ def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
             *(f"#     {line}" for line in to_try.split("\n")),
             "# These are LogitLab's own weights, intercept first.",
         )
-    return given_part(run, frame.model.weights, why, brief)
+    return given_part(run, frame.formula.weights, why, brief)
 
 
-def _imports(code: str) -> str:
+def _imports(code: str, call: ScikitCall | None) -> str:
     called = set(re.findall(r"\w+(?=[()])", code))
     statements = ["import matplotlib.pyplot as plt", "import numpy as np"]
-    for module, names in _IMPORTS.items():
+    known = [*_IMPORTS.items(), *([(call.module, call.name)] if call else [])]
+    for module, names in sorted(known):
         if used := [name for name in names.split() if name in called]:
             line = f"from {module} import {', '.join(used)}"
             statements.append(line if len(line) < 80 else enclosed(f"from {module} import (", used, ")"))
-    return lines(*statements)
+    return lines(*dict.fromkeys(statements))

@@ -6,6 +6,7 @@ from logitlab.arrays import Floats
 from logitlab.experiment.settings import Settings
 from logitlab.export.literals import comment, enclosed, indented, lines, matrix, numbers
 from logitlab.export.script_model import ModelPart, printed_weights, term_steps
+from logitlab.learn import optimizers
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.multiclass import OneVsOne, OneVsRest, Softmax, TwoClasses
 from logitlab.learn.optimizers import ADAM_DECAYS, ADAM_EPSILON, MOMENTUM
@@ -14,12 +15,12 @@ from logitlab.training.run import Run
 
 _HUGE_PART = 1e9  # of a score
 _PLAIN_STEP = "w = w - rate * gradient"
-# optimizer: (before the loop, the move). The others' steps hang on every detail of a line search.
-LOOPS = {
-    "gd": (None, _PLAIN_STEP),
-    "sgd": (None, _PLAIN_STEP),
-    "momentum": ("last = w", f"w, last = w - rate * gradient + {MOMENTUM} * (w - last), w"),
-    "adam": (
+# The code before the loop, and the move. Any other optimizer's weights are given: a line search is too long.
+LOOPS: dict[object, tuple[str | None, str]] = {
+    optimizers.gradient_descent: (None, _PLAIN_STEP),
+    optimizers.stochastic_descent: (None, _PLAIN_STEP),
+    optimizers.momentum_descent: ("last = w", f"w, last = w - rate * gradient + {MOMENTUM} * (w - last), w"),
+    optimizers.adam: (
         f"m, v, beta1, beta2 = 0, 0, {numbers(ADAM_DECAYS)}",
         lines(
             "m = beta1 * m + (1 - beta1) * gradient",
@@ -32,9 +33,8 @@ LOOPS = {
 }
 
 
-def descent_part(run: Run, step: int, brief: bool) -> ModelPart:
-    assert run.problem is not None and run.descent is not None
-    descent, scheme, settings = run.descent, run.problem.scheme, run.settings
+def descent_part(descent: Descent, step: int, brief: bool) -> ModelPart:
+    scheme, settings = descent.problem.scheme, descent.settings
     if isinstance(scheme, TwoClasses):
         calling = "W = np.array([descend(A, y_train == seen[1], start[0])])"
     elif isinstance(scheme, Softmax):
@@ -62,7 +62,7 @@ def descent_part(run: Run, step: int, brief: bool) -> ModelPart:
         "\n",
         calling,
     )
-    return _using_weights(run.problem, settings, code)
+    return _using_weights(descent.problem, settings, code)
 
 
 def given_part(run: Run, weights: Floats, why: str, brief: bool) -> ModelPart:
@@ -78,7 +78,7 @@ def given_part(run: Run, weights: Floats, why: str, brief: bool) -> ModelPart:
 def _loop(descent: Descent) -> str:
     settings, objective = descent.settings, descent.problem.objectives[0]
     is_softmax, batched = isinstance(descent.problem.scheme, Softmax), descent.optimizer.uses_batches
-    before, move = LOOPS[settings.optimizer]
+    before, move = LOOPS[descent.optimizer.steps]
     rows, count = ("[batch]", "size") if batched else ("", "n")
     chance = f"softmax(A{rows} @ w.T, axis=1)" if is_softmax else f"expit(A{rows} @ w)"
     error = f"({chance} - y{rows}).T" if is_softmax else f"{chance} - y{rows}"
@@ -117,14 +117,14 @@ def _loop(descent: Descent) -> str:
 
 def _using_weights(problem: LogisticProblem, settings: Settings, finding: str) -> ModelPart:
     """`finding` makes W, a row of weights for each of the scheme's classifiers."""
-    scheme, shares = problem.scheme, "probabilities({})"
+    scheme, curves = problem.scheme, "probabilities({})"
     name, decision = "probabilities", "seen[(terms.transform(X) @ W.T).argmax(axis=1)]"
     if isinstance(scheme, TwoClasses):
         result = "return expit(np.hstack([-z, z]))"
         decision = f"seen[(probabilities(X)[:, 1] > {scheme.threshold}).astype(int)]"
         loss = "sign = np.where(y_train == seen[1], 1, -1)\nloss = -log_expit(sign * (A @ W[0])).mean()"
     elif isinstance(scheme, OneVsOne):
-        name, shares = "votes", f"votes({{}}).round() / {scheme.class_count - 1}"
+        name, curves = "votes", f"votes({{}}).round() / {scheme.class_count - 1}"
         result = lines(
             "first, second = (duels[:, [side]] == seen for side in (0, 1))",
             "wins = (z <= 0) * 1 @ first + (z > 0) * 1 @ second",
@@ -166,4 +166,4 @@ def _using_weights(problem: LogisticProblem, settings: Settings, finding: str) -
         loss,
         'print("loss:", loss)',
     )
-    return ModelPart(code, "predict", shares, report)
+    return ModelPart(code, "predict", curves, report)

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from logitlab.errors import InputError
 from logitlab.experiment.settings import Settings
-from logitlab.export.literals import comment, enclosed, lines, numbers
+from logitlab.export.literals import comment, enclosed, lines, numbers, text
 from logitlab.learn.logistic import LogisticProblem
+from logitlab.learn.models.estimator import ScikitCall
 from logitlab.learn.multiclass import OneVsOne, OneVsRest, TwoClasses
-from logitlab.training.run import Run
+from logitlab.messages import tr
+from logitlab.training.run import Frame, Run, training_rows
 
 _TIGHT = {
     "newton-cholesky": ("tol=1e-10", "max_iter=1000"),
@@ -21,16 +24,34 @@ _WRAPPERS: dict[type, str] = {OneVsRest: "OneVsRestClassifier", OneVsOne: "OneVs
 class ModelPart(NamedTuple):
     code: str
     predict: str  # the function from points to class numbers
-    shares: (
-        str  # with {} for the points: each trained class's probability, or the share of duels that it wins
-    )
+    curves: str | None  # `Model.curves` of the trained classes, with {} for the points
     report: str | None = None  # prints the weights and the loss
+    call: ScikitCall | None = None
 
 
-def knn_part(run: Run) -> ModelPart:
-    k = min(run.settings.k, len(run.split.train))
-    steps = [*["StandardScaler()"] * run.settings.standardize, f"KNeighborsClassifier(n_neighbors={k})"]
-    return ModelPart(lines("# The model", _fitting(steps)), "model.predict", "model.predict_proba({})")
+def scikit_part(run: Run, frame: Frame) -> ModelPart:
+    """For any model without weights."""
+    settings, estimator = run.settings, run.settings.estimator
+    if (call := estimator.scikit_call(training_rows(run.data, run.split.train))) is None:
+        raise InputError(tr("{model} cannot be written as a script.", model=tr(estimator.title)))
+    arguments = [
+        f"{name}={text(value) if isinstance(value, str) else repr(value)}"
+        for name, value in call.arguments.items()
+    ]
+    steps = ["StandardScaler()"] * (settings.uses("standardize") and settings.standardize)
+    steps.append(enclosed(f"{call.name}(", arguments, ")"))
+    if call.on_indicators:
+        code = lines(
+            "# The model: one regression a class, on its 0s and 1s",
+            "seen = np.unique(y_train)",
+            _fitting(steps, "1.0 * (y_train[:, None] == seen)"),
+            "\n\ndef predict(X):",
+            "    return seen[model.predict(X).argmax(axis=1)]",
+            "",
+        )
+        return ModelPart(code, "predict", "model.predict({})", call=call)
+    curves = None if frame.model.probabilities(run.data.points[:1]) is None else "model.predict_proba({})"
+    return ModelPart(lines("# The model", _fitting(steps)), "model.predict", curves, call=call)
 
 
 def best_fit_part(run: Run, solver: str, remark: str | None = None) -> ModelPart:
@@ -43,7 +64,7 @@ def best_fit_part(run: Run, solver: str, remark: str | None = None) -> ModelPart
         classifier(run.problem, settings, solver),
         _fitting([*term_steps(settings, settings.penalize_intercept), "classifier"]),
     )
-    predict, shares = "model.predict", "model.predict_proba({})"
+    predict, curves = "model.predict", "model.predict_proba({})"
     loss = 'print("loss:", log_loss(y_train, model.predict_proba(X_train)))'
     if isinstance(scheme, TwoClasses) and scheme.threshold != 0.5:
         predict = "predict"
@@ -54,7 +75,7 @@ def best_fit_part(run: Run, solver: str, remark: str | None = None) -> ModelPart
             "",
         )
     if isinstance(scheme, OneVsOne):
-        shares = f"model.decision_function({{}}).round() / {scheme.class_count - 1}"
+        curves = f"model.decision_function({{}}).round() / {scheme.class_count - 1}"
         loss = lines(
             "A, losses = model[:-1].transform(X_train), []",
             "for (a, b), duel in zip(combinations(model.classes_, 2), fitted):",
@@ -62,7 +83,7 @@ def best_fit_part(run: Run, solver: str, remark: str | None = None) -> ModelPart
             "    losses.append(log_loss(y_train[own] == b, duel.predict_proba(A[own])))",
             'print("loss:", np.mean(losses))',
         )
-    return ModelPart(code, predict, shares, lines(_weights(run.problem, settings), loss))
+    return ModelPart(code, predict, curves, lines(_weights(run.problem, settings), loss))
 
 
 def term_steps(settings: Settings, ones: bool) -> list[str]:
@@ -75,7 +96,7 @@ def term_steps(settings: Settings, ones: bool) -> list[str]:
 
 def classifier(problem: LogisticProblem, settings: Settings, solver: str) -> str:
     """The default solver and tolerance stop well short of the optimum."""
-    penalty = settings.full_penalty
+    penalty = problem.penalty
     arguments = ["C=np.inf" if np.isinf(penalty.C) else f"C={numbers([penalty.C])}"]
     arguments += [f"l1_ratio={numbers([penalty.l1_ratio])}"] * (settings.penalty != "none")
     arguments += ["fit_intercept=False"] * settings.penalize_intercept
@@ -105,8 +126,8 @@ def printed_weights(pipeline: str, settings: Settings) -> str:
     )
 
 
-def _fitting(steps: list[str]) -> str:
-    return lines(enclosed("model = make_pipeline(", steps, ")"), "model.fit(X_train, y_train)")
+def _fitting(steps: list[str], targets: str = "y_train") -> str:
+    return lines(enclosed("model = make_pipeline(", steps, ")"), f"model.fit(X_train, {targets})")
 
 
 def _weights(problem: LogisticProblem, settings: Settings) -> str:

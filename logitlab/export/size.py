@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from logitlab.errors import InputError
+from logitlab.messages import tr, tr_later
 
 SIDES, SCALES = (300, 8_000), (0.1, 20)
 MOST_PIXELS, MOST_GIF_PIXELS = 100_000_000, 4_000_000
@@ -19,9 +20,13 @@ class Size:
     scale: float
 
     def __post_init__(self) -> None:
-        for name, (low, high) in (("width", SIDES), ("height", SIDES), ("scale", SCALES)):
-            if not low <= (value := getattr(self, name)) <= high:
-                raise InputError(f"The {name} must be from {low:,} to {high:,}, not {value:,}.")
+        for value, (low, high), text in (
+            (self.width, SIDES, tr_later("The width must be from {low:,} to {high:,}, not {value:,}.")),
+            (self.height, SIDES, tr_later("The height must be from {low:,} to {high:,}, not {value:,}.")),
+            (self.scale, SCALES, tr_later("The scale must be from {low:,} to {high:,}, not {value:,}.")),
+        ):
+            if not low <= value <= high:
+                raise InputError(tr(text, low=low, high=high, value=value))
 
     @classmethod
     def usual(cls, model_count: int, suffix: str) -> Self:
@@ -34,7 +39,8 @@ class Size:
     def check(self, suffix: str) -> None:
         (width, height), most = self.pixels, MOST_GIF_PIXELS if suffix == ".gif" else MOST_PIXELS
         if width * height > most:
-            raise InputError(
-                f"{width:,} × {height:,} pixels are more than the limit of {most:,}, "
+            text = tr_later(
+                "{width:,} × {height:,} pixels are more than the limit of {most:,}, "
                 "so choose a smaller size or scale."
             )
+            raise InputError(tr(text, width=width, height=height, most=most))

@@ -32,7 +32,7 @@ def sure_solver(run: Run) -> str | None:
     with quiet_overflow():
         if all(map(reaches, problem.objectives, problem.parts(run.optimum.weights))):
             return solver
-    is_binary_l1 = settings.full_penalty.l1_ratio == 1 and problem.objectives[0].blocks == 1
+    is_binary_l1 = problem.penalty.l1_ratio == 1 and problem.objectives[0].blocks == 1
     suits_liblinear = is_binary_l1 and settings.standardize and settings.C <= _MOST_LIBLINEAR_C
     return "liblinear" if suits_liblinear else None
 

@@ -21,10 +21,8 @@ def score_boundary(
     scheme: Scheme, scores_over: Callable[[Grid], Floats], scores_at: Callable[[Floats], Floats], grid: Grid
 ) -> Lines:
     """Traced on every few places, then placed between them where the scores cross."""
-    grid, height = _with_rows(grid)
-    counts = [max(2, len(values) // _SPACING + 1) for values in (grid.xs, grid.ys)]
-    xs, ys = (np.linspace(v[0], v[-1], count) for v, count in zip((grid.xs, grid.ys), counts, strict=True))
-    coarse = Grid(xs, ys, grid.axes, grid.held)
+    coarse, stretch = _coarse(grid)
+    xs, ys = coarse.xs, coarse.ys
     scores = scores_over(coarse)
     if isinstance(scheme, TwoClasses):
         lines = zero_lines(scores[0] - scheme.cut)
@@ -42,8 +40,15 @@ def score_boundary(
             # Votes jump, so there is no crossing to interpolate.
             predict if isinstance(scheme, OneVsOne) else None,
         )
-    stretch = np.array([(len(grid.xs) - 1) / (len(xs) - 1), height / (len(ys) - 1)])
     return [simplified(line * stretch) for line in lines]
+
+
+def smooth_zero_lines(fields_at: Callable[[Floats], Floats], grid: Grid) -> Lines:
+    """Where any of some smooth functions is 0. `fields_at` gives them as (functions, places)."""
+    coarse, stretch = _coarse(grid)
+    x, y = np.meshgrid(coarse.xs, coarse.ys)
+    fields = fields_at(coarse.places(x.ravel(), y.ravel())).reshape(-1, *x.shape)
+    return [simplified(line * stretch) for field in fields for line in zero_lines(field)]
 
 
 def shading_boundary(shading: Shading) -> Lines:
@@ -88,11 +93,12 @@ def _coordinates(shape: tuple[int, int]) -> tuple[NDArray[np.float64], NDArray[n
     return columns, rows
 
 
-def _with_rows(grid: Grid) -> tuple[Grid, int]:
-    """With one feature the boundary is upright, from row 0 to row 1."""
-    if len(grid.ys) > 1:
-        return grid, len(grid.ys) - 1
-    return Grid(grid.xs, np.array([0.0, 1.0]), grid.axes, grid.held), 1
+def _coarse(grid: Grid) -> tuple[Grid, Floats]:
+    """Every few places, and how many one step spans. With one feature there are two like rows, 0 and 1."""
+    fine = grid.xs, grid.ys if len(grid.ys) > 1 else np.array([0.0, 1.0])
+    xs, ys = (np.linspace(values[0], values[-1], max(2, len(values) // _SPACING + 1)) for values in fine)
+    stretch = (np.array([len(values) for values in fine]) - 1) / (len(xs) - 1, len(ys) - 1)
+    return Grid(xs, ys, grid.axes, grid.held), stretch
 
 
 def _region_borders(

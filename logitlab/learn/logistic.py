@@ -50,7 +50,7 @@ class LogisticModel(Model):
 
     @property
     def classifiers(self) -> list[Classifier]:
-        """What each row of weights speaks for, in the data's own class numbers."""
+        """What each row of weights tells apart, in the data's own class numbers."""
         classes = self.trained_classes.tolist()
         return [
             Classifier(classes[positive], None if negative is None else classes[negative])

@@ -16,7 +16,7 @@ from logitlab.learn.objective import log_sigmoid, log_softmax, sigmoid, softmax
 
 
 class Classifier(NamedTuple):
-    """What one row of weights speaks for: a class, against another or (None) against all."""
+    """What one row of weights tells apart: a class from another, or (None) from all the rest."""
 
     positive: int
     negative: int | None = None
@@ -164,15 +164,19 @@ class OneVsOne(Scheme):
         ]
         return float(np.mean(losses)) + 0.0
 
-    def lead(self, scores: Floats) -> tuple[Ints, Floats]:
-        """The lead of a class that wins every duel, in its closest one; 0 where no class does."""
+    def closest_duels(self, scores: Floats) -> Floats:
+        """Each class's worst score in any of its duels. It is positive where the class wins them all."""
         closest = np.full((self.class_count, *scores.shape[1:]), np.inf, dtype=scores.dtype)
         for first in range(self.class_count - 1):
             later = closest[first + 1 :]
             duels, scores = scores[: len(later)], scores[len(later) :]  # of this class with each later one
             np.minimum(closest[first], -duels.max(axis=0), out=closest[first])
             np.minimum(later, duels, out=later)
-        favourite, score, _ = top_two(closest)
+        return closest
+
+    def lead(self, scores: Floats) -> tuple[Ints, Floats]:
+        """The lead of a class that wins every duel, in its closest one; 0 where no class does."""
+        favourite, score, _ = top_two(self.closest_duels(scores))
         return favourite, np.tanh(np.maximum(score, 0) / 2)
 
 

@@ -49,6 +49,7 @@ class ScikitCall(NamedTuple):
     name: str
     arguments: Mapping[str, object] = {}
     on_indicators: bool = False  # whether it is a regression on one 0/1 column a class
+    has_margin: bool = False  # whether it has SVC's `support_` and one `decision_function` a duel
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Estimator(ABC):
         return None
 
     def scikit_call(self, training: Training) -> ScikitCall | None:
-        """None for a model with weights, whose script is written from them."""
+        """None for a model that has no script, or whose script is written from its weights."""
         return None
 
     @abstractmethod

@@ -1,7 +1,11 @@
 """Linear discriminant analysis."""
 
+import numpy as np
+
+from logitlab.arrays import Floats, Ints
+from logitlab.errors import InputError
 from logitlab.learn.models.estimator import ScikitCall, Training
-from logitlab.learn.models.scikit import ScikitEstimator, ScikitModel
+from logitlab.learn.models.scikit import NO_SPREAD, ScikitEstimator, ScikitModel
 from logitlab.messages import tr, tr_later
 
 
@@ -11,6 +15,12 @@ class Lda(ScikitEstimator):
 
     def fewest_rows(self, class_count: int) -> int:
         return class_count + 1
+
+    def check(self, points: Floats, labels: Ints) -> None:
+        if all(np.ptp(points[labels == label], axis=0).max() < NO_SPREAD for label in np.unique(labels)):
+            raise InputError(
+                tr("LDA needs a class with two different points, to give its bell curves a width.")
+            )
 
     def scikit_call(self, training: Training) -> ScikitCall:
         return ScikitCall("sklearn.discriminant_analysis", "LinearDiscriminantAnalysis")

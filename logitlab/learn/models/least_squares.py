@@ -12,16 +12,13 @@ class _FittedValues(ScikitModel):
     """They leave the range from 0 to 1, so they are no probabilities."""
 
     def curves(self, places: Floats) -> Floats:
-        return self.for_all_classes(self.fitted.predict(self.scaled(places)))
+        return self.for_all_classes(self.ask("predict", places))
 
     def ranking(self, places: Floats) -> Floats:
         return self.curves(places)
 
     def predict(self, places: Floats) -> Ints:
-        return np.asarray(self.trained_classes[self.fitted.predict(self.scaled(places)).argmax(axis=1)])
-
-    def probabilities(self, places: Floats) -> None:
-        return None
+        return np.asarray(self.trained_classes[self.ask("predict", places).argmax(axis=1)])
 
 
 class LeastSquares(ScikitEstimator):

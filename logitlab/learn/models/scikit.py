@@ -1,6 +1,7 @@
 """Kinds of model that scikit-learn fits. Each says only which of its estimators to make."""
 
 from abc import abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, ClassVar
@@ -8,10 +9,17 @@ from typing import Any, ClassVar
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
+from logitlab.cancel import checkpoint
+from logitlab.errors import InputError
 from logitlab.learn.model import Model
-from logitlab.learn.models.estimator import Estimator, Fit, ScikitCall, Training
+from logitlab.learn.models.estimator import Caveat, Estimator, Fit, ScikitCall, Training
+from logitlab.messages import tr
+from logitlab.wording import number
 
 _FARTHEST = 1e150  # so that a squared distance stays finite
+_LARGEST_FITTED = 1e15  # trees and libsvm work in single precision, and libsvm squares its values
+_PLACES_A_CALL = 10_000  # bounds the wait for a cancel
+NO_SPREAD = 1e-40  # points that are closer than this have no variance to divide by
 
 
 class FeatureScaler:
@@ -32,26 +40,39 @@ class FeatureScaler:
 
 
 class ScikitModel(Model):
-    """A fitted classifier with `predict_proba`."""
+    """A fitted classifier. It has probabilities if scikit-learn's has."""
 
     is_smooth = True
+    farthest = 1e100  # a place that is further out, after scaling, counts as being here
 
-    def __init__(self, call: ScikitCall, training: Training, standardize: bool) -> None:
-        points, labels, self.class_count = training
-        self.scaled, self.trained_classes = FeatureScaler(points, standardize), np.unique(labels)
-        targets = (labels[:, None] == self.trained_classes).astype(float) if call.on_indicators else labels
-        self.fitted: Any = getattr(import_module(call.module), call.name)(**call.arguments)
-        self.fitted.fit(self.scaled(points), targets)
+    def __init__(self, fitted: Any, scaled: FeatureScaler, training: Training) -> None:
+        self.fitted, self.scaled = fitted, scaled
+        self.class_count, self.trained_classes = training.class_count, np.unique(training.labels)
+
+    def ask(self, method: str, places: Floats) -> Any:
+        """The answer of one of the classifier's own methods."""
+        answers, scaled = [], self.scaled(places).clip(-self.farthest, self.farthest)
+        for start in range(0, max(len(places), 1), _PLACES_A_CALL):
+            checkpoint()
+            some = scaled[start : start + _PLACES_A_CALL] if len(places) else np.zeros((1, places.shape[1]))
+            with np.errstate(all="ignore"):
+                answers.append(getattr(self.fitted, method)(some))
+        return np.concatenate(answers)[: len(places)]  # scikit-learn refuses an empty list of places
 
     def predict(self, places: Floats) -> Ints:
-        return np.asarray(self.fitted.predict(self.scaled(places)))
+        return np.asarray(self.ask("predict", places))
 
     def probabilities(self, places: Floats) -> Floats | None:
-        return self.for_all_classes(self.fitted.predict_proba(self.scaled(places)))
+        if not hasattr(self.fitted, "predict_proba"):
+            return None
+        found = self.ask("predict_proba", places)
+        return self.for_all_classes(
+            found / found.sum(axis=1, keepdims=True)
+        )  # far out, rounding spoils the sum
 
-    def for_all_classes(self, trained: Floats, otherwise: float = 0.0) -> Floats:
-        """With a column for each class that had no training rows."""
-        columns = np.full((len(trained), self.class_count), otherwise)
+    def for_all_classes(self, trained: Floats) -> Floats:
+        """With a column of zeros for each class that had no training rows."""
+        columns = np.zeros((len(trained), self.class_count))
         columns[:, self.trained_classes] = trained
         return columns
 
@@ -69,6 +90,30 @@ class ScikitEstimator(Estimator):
     def in_words(self, model: ScikitModel) -> str:
         """How the fitted model decides."""
 
+    def check(self, points: Floats, labels: Ints) -> None:
+        """Raises InputError if these scaled rows allow no such model."""
+
+    def refusal(self, points: Floats) -> Caveat | None:
+        if self.standardize or (largest := float(np.abs(points).max())) <= _LARGEST_FITTED:
+            return None
+        text = tr(
+            "Values as large as {value} are too large for this model, unless standardized.",
+            value=number(largest),
+        )
+        return Caveat("too_large", text, tr("Standardize"), {"standardize": True})
+
     def fit(self, training: Training, earlier: Fit | None = None) -> Fit:
-        model = self.fitted_as(self.scikit_call(training), training, self.standardize)
-        return Fit(model, in_words=self.in_words(model))
+        call, scaled = self.scikit_call(training), FeatureScaler(training.points, self.standardize)
+        points, labels = scaled(training.points), training.labels
+        self.check(points, labels)
+        fitted = getattr(import_module(call.module), call.name)(**call.arguments)
+        model = self.fitted_as(fitted, scaled, training)
+        # scikit-learn fails on extreme values in several ways: with an error, or with answers that are NaN.
+        with np.errstate(all="ignore"), suppress(ValueError, IndexError):
+            fitted.fit(
+                points, 1.0 * (labels[:, None] == model.trained_classes) if call.on_indicators else labels
+            )
+            far = np.outer([-1e300, 1e300], np.ones(points.shape[1]))
+            if np.isfinite(model.ranking(np.vstack([training.points[:1], far]))).all():
+                return Fit(model, in_words=self.in_words(model))
+        raise InputError(tr("These values are too large, or too close together, for this model to compute."))

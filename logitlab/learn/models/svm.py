@@ -1,25 +1,43 @@
 """A support vector machine, with its margin and its support vectors."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
+from math import isqrt
 
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.learn.models.estimator import CurveKind, ScikitCall, Training
+from logitlab.learn.boundary import Lines, smooth_zero_lines
+from logitlab.learn.grid import Grid
+from logitlab.learn.models.estimator import Caveat, CurveKind, Fit, ScikitCall, Training
 from logitlab.learn.models.scikit import ScikitEstimator, ScikitModel
-from logitlab.messages import tr_count, tr_later
+from logitlab.learn.multiclass import OneVsOne
+from logitlab.messages import tr, tr_count, tr_later
+
+# libsvm cannot be cancelled, so these keep a fit to a few seconds.
+MAX_ROWS = 5_000
+_KERNEL_WORK = 1_000_000_000  # rows² × features
+_SOLVER_WORK = 200_000_000  # iterations × rows, over all duels
+_ITERATION_WORK = 50  # what an iteration costs besides, in rows
 
 
 class _Machine(ScikitModel):
-    def probabilities(self, places: Floats) -> None:
-        return None
+    def _duels(self, places: Floats) -> tuple[OneVsOne, Floats]:
+        """Scores are (duels, places), and positive where the later class wins."""
+        scores = self.ask("decision_function", places)
+        return OneVsOne(len(self.trained_classes)), scores[None] if scores.ndim == 1 else -scores.T
 
     def ranking(self, places: Floats) -> Floats:
-        scores = self.fitted.decision_function(self.scaled(places))
-        return self.for_all_classes(np.column_stack([-scores, scores]) if scores.ndim == 1 else scores)
+        scheme, scores = self._duels(places)
+        ranks = np.vstack([-scores, scores]) if len(scores) == 1 else scheme.standings(scores)
+        return self.for_all_classes(ranks.T)
 
     def support_rows(self) -> Ints:
         return np.asarray(self.fitted.support_)
+
+    def margins(self, grid: Grid) -> Lines:
+        """Where a class wins its closest duel by just 1."""
+        return smooth_zero_lines(lambda places: OneVsOne.closest_duels(*self._duels(places)) - 1, grid)
 
 
 @dataclass(frozen=True)
@@ -35,8 +53,38 @@ class Svm(ScikitEstimator):
     def curve_kind(self, class_count: int) -> CurveKind:
         return "none"
 
+    def refusal(self, points: Floats) -> Caveat | None:
+        if len(points) <= (limit := min(MAX_ROWS, isqrt(_KERNEL_WORK // points.shape[1]))):
+            return super().refusal(points)
+        text = tr(
+            "An SVM is too slow for {rows:,} points: the limit is {limit:,}.", rows=len(points), limit=limit
+        )
+        return Caveat("too_large", text, tr("Use logistic regression"), {"model": "logistic"})
+
     def scikit_call(self, training: Training) -> ScikitCall:
-        return ScikitCall("sklearn.svm", "SVC", {"kernel": self.kernel, "C": self.C})
+        count = len(np.unique(training.labels))
+        work = (count - 1) * (len(training.labels) + _ITERATION_WORK * count // 2)
+        arguments = {"kernel": self.kernel, "C": self.C, "max_iter": round(_SOLVER_WORK // work, -3)}
+        return ScikitCall(
+            "sklearn.svm", "SVC", arguments | {"decision_function_shape": "ovo"}, has_margin=True
+        )
+
+    def fit(self, training: Training, earlier: Fit | None = None) -> Fit:
+        # The caveat says it instead. `catch_warnings` would not be safe beside other threads.
+        warnings.filterwarnings("ignore", "Solver terminated early")
+        fit = super().fit(training)
+        assert isinstance(fit.model, _Machine)
+        if not fit.model.fitted.fit_status_:
+            return fit
+        text = tr("The SVM’s solver ran out of steps, so this boundary may be far from the best one.")
+        easier = {"standardize": True, "C": min(self.C, 1.0)}
+        helps = self.C > 1 or not self.standardize
+        return replace(
+            fit,
+            caveats=(
+                Caveat("inexact", text, tr("Use the default scaling and penalty"), easier if helps else {}),
+            ),
+        )
 
     def in_words(self, model: ScikitModel) -> str:
         return tr_count(

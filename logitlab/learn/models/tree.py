@@ -9,6 +9,7 @@ from logitlab.messages import tr_count, tr_later
 
 class _Leaves(ScikitModel):
     is_smooth = False  # a leaf can be thinner than the gap between two samples
+    farthest = 1e38  # it compares in single precision
 
 
 @dataclass(frozen=True)
