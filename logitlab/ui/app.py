@@ -14,6 +14,7 @@ from logitlab.resources import resource
 from logitlab.training.playhead import Playhead
 from logitlab.ui import runtime
 from logitlab.ui.crash import CrashReporter
+from logitlab.ui.shell import Shell
 from logitlab.ui.theme import LIGHT, apply_theme
 from logitlab.ui.window import Window
 
@@ -34,7 +35,7 @@ def application() -> QApplication:
 
 
 def run_window(
-    experiment: Experiment, playhead: Playhead, begin: Callable[[Window], None] | None = None
+    experiment: Experiment, playhead: Playhead, begin: Callable[[Shell], None] | None = None
 ) -> int:
     """`begin` gets the window just before it is shown."""
     app = application()

@@ -13,15 +13,16 @@ from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
 from logitlab import __version__
+from logitlab.messages import tr, tr_later
 from logitlab.ui.folders import user_folder
 from logitlab.ui.theme import BODY, SMALL, theme
 from logitlab.ui.widgets import STRETCH, button, column, describe, label, row
 
 MOST_LOG_BYTES = 1_000_000
-_CARRY_ON = (
+_CARRY_ON = tr_later(
     "This is a fault in LogitLab, not in what you did. Your points are still there, and you can carry on."
 )
-_NO_WINDOW = "This is a fault in LogitLab, and its window could not be opened."
+_NO_WINDOW = tr_later("This is a fault in LogitLab, and its window could not be opened.")
 
 
 class CrashReporter(QObject):
@@ -56,7 +57,7 @@ class CrashReporter(QObject):
         self._seen.add(fault)
         details = (
             f"{time.strftime('%Y-%m-%d %H:%M:%S')}, LogitLab {__version__}, Qt {qVersion()}, "
-            f"Python {platform.python_version()}, {platform.platform()}\n"
+            f"Python {platform.python_version()}, {platform.platform()}\n"  # untranslated
             + "".join(traceback.format_exception(error))
         )
         if sys.stderr:  # a windowed app has none
@@ -89,8 +90,8 @@ def _write_to_log(details: str) -> str:
         with path.open("a", encoding="utf-8", errors="backslashreplace") as log:
             log.write(f"{details}\n")
     except OSError as error:
-        return f"They could not be written to {path}: {error.strerror}."
-    return f"They are also in {path}"
+        return tr("They could not be written to {path}: {reason}.", path=path, reason=error.strerror)
+    return tr("They are also in {path}", path=path)
 
 
 class CrashDialog(QDialog):
@@ -102,22 +103,28 @@ class CrashDialog(QDialog):
         self.setObjectName("crash")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, window is not None)
-        title = label("Something went wrong")
+        title = label(tr("Something went wrong"))
         title.setFont(theme().font(BODY + 4, bold=True))
         self._reports: list[str] = []
         self._details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._details.setObjectName("crash-details")
         self._details.setFont(theme().font(SMALL))
-        describe(self._details, "Details of the error", "What a developer needs to find the fault.")
-        self._copy = button("Copy details", "Copy these details, to paste into a report.", self._copy_details)
+        describe(self._details, tr("Details of the error"), tr("What a developer needs to find the fault."))
+        self._copy = button(
+            tr("Copy details"), tr("Copy these details, to paste into a report."), self._copy_details
+        )
         self._copy.setObjectName("crash-copy")
-        close = button("Carry on" if window else "Close", "Close this message.", self.accept, role="primary")
+        close = button(
+            tr("Carry on") if window else tr("Close"), tr("Close this message."), self.accept, role="primary"
+        )
         close.setObjectName("crash-close")
         close.setDefault(True)
-        advice = label(f"If you report it, please send these details. {where}", "muted", wrap=True)
+        advice = label(
+            tr("If you report it, please send these details. {where}", where=where), "muted", wrap=True
+        )
         advice.setObjectName("crash-log")
         advice.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        summary = label(_CARRY_ON if window else _NO_WINDOW, wrap=True)
+        summary = label(tr(_CARRY_ON if window else _NO_WINDOW), wrap=True)
         buttons = row(STRETCH, self._copy, close)
         self.setLayout(column(title, summary, self._details, advice, buttons, spacing=10, margins=(18,)))
         self.resize(theme().px(560), theme().px(350))
@@ -126,8 +133,8 @@ class CrashDialog(QDialog):
     def add(self, details: str) -> None:
         self._reports.append(details)
         self._details.appendPlainText(details.rstrip())
-        self._copy.setText("Copy details")
+        self._copy.setText(tr("Copy details"))
 
     def _copy_details(self) -> None:
         QApplication.clipboard().setText("\n".join(self._reports))
-        self._copy.setText("Copied")
+        self._copy.setText(tr("Copied"))

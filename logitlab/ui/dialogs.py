@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from logitlab.data.cells import quoted
 from logitlab.ui.folders import preferences
 
 Then = Callable[[Path], object]
@@ -32,17 +31,17 @@ def ask_to_save(parent: QWidget, title: str, name: str, kind: str, then: Then) -
 
 
 def ask_about_unsaved(
-    parent: QWidget, name: str, save: Callable[[], object], discard: Callable[[], object]
+    parent: QWidget, title: str, text: str, save: Callable[[], object], discard: Callable[[], object]
 ) -> None:
-    """A question that is still open gives way to this one."""
+    """It replaces an earlier question that is still open."""
     for earlier in parent.findChildren(QMessageBox, "unsaved"):
         earlier.close()
     answers = QMessageBox.StandardButton
     question = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
     question.setObjectName("unsaved")
     question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    question.setWindowTitle("Unsaved work")
-    question.setText(f"Save your work on {quoted(name)} first?")
+    question.setWindowTitle(title)
+    question.setText(text)
     question.setStandardButtons(answers.Save | answers.Discard | answers.Cancel)
     question.setDefaultButton(answers.Save)
     question.button(answers.Discard).setText("Don’t save")

@@ -5,10 +5,11 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QMouseEvent, 
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from logitlab.experiment import edits
-from logitlab.limits import MAX_CLASSES
 from logitlab.explain.equation import class_phrase
-from logitlab.ui.plot.marks import paint_marker
+from logitlab.limits import MAX_CLASSES
+from logitlab.messages import tr, tr_count
 from logitlab.ui.inputs import Field, bind
+from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, theme
 from logitlab.ui.widgets import Popover, button, column, describe, row
@@ -22,7 +23,7 @@ def add_class(session: Session) -> None:
 
 
 def rename_class(session: Session, label: int, anchor: QWidget) -> None:
-    field = Field("Name", "The class’s name, wherever it is shown.", str, str, width=180)
+    field = Field(tr("Name"), tr("The class’s name, wherever it is shown."), str, str, width=180)
     field.entry.setAlignment(Qt.AlignmentFlag.AlignLeft)
     field.entry.setMaxLength(100)
     popover = Popover(anchor, column(field), width=260)
@@ -51,8 +52,8 @@ class Chip(QPushButton):
         key = (self.label + 1) % 10
         describe(
             self,
-            f"Class {name}, {count:,} points",
-            f"Add points of “{name}” (key {key}); double-click to rename it.",
+            tr_count("Class {name}, {count} point", "Class {name}, {count} points", count, name=name),
+            tr("Add points of “{name}” (key {key}); double-click to rename it.", name=name, key=key),
         )
         self.updateGeometry()
         self.update()
@@ -96,8 +97,8 @@ class Chip(QPushButton):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Rename…", self._rename)
-        remove = menu.addAction("Remove class and its points", self._remove)
+        menu.addAction(tr("Rename…"), self._rename)
+        remove = menu.addAction(tr("Remove class and its points"), self._remove)
         remove.setEnabled(len(self._session.experiment.data.classes) > 2)
         menu.popup(event.globalPos())
 
@@ -118,7 +119,11 @@ class Chips(QWidget):
         self._session, self._can_add = session, can_add
         self.chips: list[Chip] = []
         self.add = button(
-            "Add class", "Add another class.", lambda: add_class(session), icon_name="plus", show_text=False
+            tr("Add class"),
+            tr("Add another class."),
+            lambda: add_class(session),
+            icon_name="plus",
+            show_text=False,
         )
         self._row = row(self.add, spacing=4)
         self.setLayout(self._row)

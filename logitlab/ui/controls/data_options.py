@@ -15,8 +15,10 @@ from logitlab.data.source import built_in, reselected
 from logitlab.data.table import Table
 from logitlab.experiment import edits
 from logitlab.limits import MAX_CLASSES, MAX_SEED
-from logitlab.ui.inputs import Check, Field, Input, Scale, Slider, bind, parse_number, show_while
-from logitlab.ui.controls.column_chooser import Chooser
+from logitlab.messages import tr, tr_count, tr_later
+from logitlab.typed_numbers import parse_number
+from logitlab.ui.controls.column_chooser import ColumnChooser
+from logitlab.ui.inputs import Check, Field, Input, Notches, Slider, bind, show_while
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import Part, Popover, Scrolled, button, column, heading, holding, label
@@ -29,20 +31,20 @@ def open_data_options(session: Session, anchor: QWidget) -> None:
     source = session.experiment.source
     parts: list[Part] = []
     if source.recipe:
-        parts += [heading("Generate"), recipe_controls(session), 6]
+        parts += [heading(tr("Generate")), recipe_controls(session), 6]
     elif source.table:
-        parts += [heading("Features"), feature_checks(session, source.table), 6]
-        parts += [heading("Classes"), class_checks(session, source.table), 6]
+        parts += [heading(tr("Features")), feature_checks(session, source.table), 6]
+        parts += [heading(tr("Classes")), class_checks(session, source.table), 6]
     if parts and source.edited:
-        parts += [label("A change above starts again from the unedited points.", "muted", wrap=True), 6]
-    parts += [heading("Test split"), split_controls(session)]
+        parts += [label(tr("A change above starts again from the unedited points."), "muted", wrap=True), 6]
+    parts += [heading(tr("Test split")), split_controls(session)]
     if isinstance(entry := CATALOGUE.get(source.built_in or ""), Measured):
-        parts += [6, label(f"Data: {entry.credit}", "muted", wrap=True)]
+        parts += [6, label(tr("Data: {credit}", credit=tr(entry.credit)), "muted", wrap=True)]
     Popover(anchor, column(*parts))
 
 
-def _seed_field(title: str, tip: str, action: str, action_tip: str, read: Callable[[], int]) -> Field:
-    field = Field(title, tip, write=str, width=64)
+def _seed_field(tip: str, action: str, action_tip: str, read: Callable[[], int]) -> Field:
+    field = Field(tr("Seed"), tip, write=str, width=64)
     following = button(action, action_tip, lambda: field.chosen.emit((read() + 1) % MAX_SEED), role="link")
     field.first_row.insertWidget(2, following)
     return field
@@ -50,23 +52,25 @@ def _seed_field(title: str, tip: str, action: str, action_tip: str, read: Callab
 
 def split_controls(session: Session) -> QWidget:
     share = Slider(
-        "Held out",
-        "The share of the points that is kept out of training, to test the model on.",
-        Scale(0, 0.5, 10),
+        tr("Held out"),
+        tr("The share of the points that is kept out of training, to test the model on."),
+        Notches(0, 0.5, 10),
         parse=lambda text: parse_number(text) / 100,
         write=lambda value: f"{number(100 * value, 4)}%",
     )
     share.setObjectName("test-share")
     bind(session, share, lambda: session.experiment.split.share, lambda value: edits.resplit(share=value))
     session.watch(
-        share, lambda: len(session.experiment.split.test), lambda rows: share.note.setText(f"{rows:,} points")
+        share,
+        lambda: len(session.experiment.split.test),
+        lambda rows: share.note.setText(tr_count("{count} point", "{count} points", rows)),
     )
 
     def current_seed() -> int:
         return session.experiment.split.seed
 
     seed = _seed_field(
-        "Seed", "Decides which points are held out.", "Reshuffle", "Hold out other points.", current_seed
+        tr("Decides which points are held out."), tr("Reshuffle"), tr("Hold out other points."), current_seed
     )
     seed.setObjectName("split-seed")
     bind(session, seed, current_seed, lambda value: edits.resplit(seed=value))
@@ -95,14 +99,16 @@ def recipe_controls(session: Session) -> QWidget:
         return control
 
     size = Slider(
-        "Points", "How many points to draw.", Scale(MIN_SIZE, 100_000, 80, True, whole=True), width=76
+        tr("Points"),
+        tr("How many points to draw."),
+        Notches(MIN_SIZE, 100_000, 80, True, whole=True),
+        width=76,
     )
-    noise = Slider("Noise", "How much chance blurs the classes.", Scale(0, 1.5, 75), width=76)
+    noise = Slider(tr("Noise"), tr("How much chance blurs the classes."), Notches(0, 1.5, 75), width=76)
     seed = _seed_field(
-        "Seed",
-        "The same seed gives the same points.",
-        "Draw again",
-        "Draw other points.",
+        tr("The same seed gives the same points."),
+        tr("Draw again"),
+        tr("Draw other points."),
         lambda: read("seed"),
     )
     controls = holding(column(connect(size, "size"), connect(noise, "noise"), connect(seed, "seed")))
@@ -115,31 +121,31 @@ def reselect(session: Session, **changes: Any) -> None:
     source = session.experiment.source
     selection = replace(source.selection or Selection(), **changes)
     session.apply_when_ready(
-        lambda: replace(edits.load(reselected(source, selection)), label="Choose columns")
+        lambda: replace(edits.load(reselected(source, selection)), label=tr("Choose columns"))
     )
 
 
-def feature_checks(session: Session, table: Table, chooser: Chooser | None = None) -> QWidget:
+def feature_checks(session: Session, table: Table, chooser: ColumnChooser | None = None) -> QWidget:
     """With a chooser, they are about its choice, which may be unfinished."""
     selection = _selection(session, chooser)
     usable = (each.name for each in table.columns if each.name != selection.label and each.can_be_feature)
     names = list(islice(usable, _MOST_LISTED + 1))
-    return _checks(session, chooser, "features", names, 1, "Use “{}” as a feature.")
+    return _checks(session, chooser, "features", names, 1, tr_later("Use “{name}” as a feature."))
 
 
-def class_checks(session: Session, table: Table, chooser: Chooser | None = None) -> QWidget:
+def class_checks(session: Session, table: Table, chooser: ColumnChooser | None = None) -> QWidget:
     values = table.column(_selection(session, chooser).label or "").values
     listed = np.sort(np.argsort(-np.array(values.counts), kind="stable")[: _MOST_LISTED + 1])  # the commonest
     names = [values.names[value] for value in listed.tolist()]
-    return _checks(session, chooser, "classes", names, 2, "Keep the points of “{}”.")
+    return _checks(session, chooser, "classes", names, 2, tr_later("Keep the points of “{name}”."))
 
 
-def _selection(session: Session, chooser: Chooser | None) -> Selection:
+def _selection(session: Session, chooser: ColumnChooser | None) -> Selection:
     return chooser.selection if chooser else session.experiment.source.selection or Selection()
 
 
 def _checks(
-    session: Session, chooser: Chooser | None, field: str, offered: list[str], fewest: int, tip: str
+    session: Session, chooser: ColumnChooser | None, field: str, offered: list[str], fewest: int, tip: str
 ) -> QWidget:
     def chosen() -> tuple[str, ...]:
         return getattr(_selection(session, chooser), field) or ()
@@ -150,12 +156,12 @@ def _checks(
         return field != "classes" or len(chosen()) < MAX_CLASSES
 
     def check_for(name: str) -> Check:
-        check = Check(name, tip.format(name))
+        check = Check(name, tr(tip, name=name))
         check.setObjectName(f"{field}:{name}")
 
         def toggle(on: bool) -> None:
             wanted = {*chosen(), name} if on else set(chosen()) - {name}
-            check.show_value(not on)  # it turns when the data has
+            check.show_value(not on)  # the tick changes only once the data has changed
             change = chooser.change if chooser else partial(reselect, session)
             change(**{field: tuple(each for each in dict.fromkeys([*names, *chosen()]) if each in wanted)})
 
@@ -167,7 +173,8 @@ def _checks(
     names = list(dict.fromkeys([*offered[:_MOST_LISTED], *chosen()]))
     parts: list[Part] = list(map(check_for, names))
     if len(offered) > _MOST_LISTED:
-        parts.append(label(f"There are more; the command line’s --{field} takes any.", "muted", wrap=True))
+        more = tr("There are more; the command line’s {option} takes any.", option=f"--{field}")
+        parts.append(label(more, "muted", wrap=True))
     scrolled = Scrolled(holding(column(*parts, spacing=0)))
     scrolled.setMaximumHeight(theme().px(275 if chooser else 165))
     return scrolled

@@ -1,4 +1,4 @@
-"""The row above the canvas: data, tools, classes, undo, and the doors to the other views."""
+"""The row above the canvas: data, tools, classes, undo, and buttons for the views, lessons and Present."""
 
 from functools import partial
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
+from logitlab.messages import tr
 from logitlab.ui.canvas.tools import TOOLS
 from logitlab.ui.commands import Commands
 from logitlab.ui.controls.chips import Chips
@@ -16,22 +17,24 @@ from logitlab.ui.widgets import STRETCH, button, describe, literal, row
 
 
 class Toolbar(QWidget):
-    def __init__(self, session: Session, commands: Commands, doors: list[QAction | QMenu]) -> None:
+    def __init__(self, session: Session, commands: Commands, entries: list[QAction | QMenu]) -> None:
         super().__init__()
-        self.data = button("Data", "Choose a data set.", icon_name="data")
+        self.data = button(tr("Data"), tr("Choose a data set."), icon_name="data")
         self.data.setObjectName("data")
         self.data.setProperty("opens", True)
-        self.data.setMenu(commands.menus["Data"])
+        self.data.setMenu(commands.menus["data"])
         session.watch(self, lambda: session.experiment.source.title, self._show_title)
         self.adjust = button(
-            "Adjust",
-            "Change the data’s size, noise, features, classes and test split.",
+            tr("Adjust"),
+            tr("Change the data’s size, noise, features, classes and test split."),
             lambda: open_data_options(session, self.adjust),
             icon_name="adjust",
         )
         self.adjust.setObjectName("adjust")
         self.chips = Chips(session)
-        self._doors = [_door(door) for door in doors]
+        at_right = dict(map(_entry_button, entries))
+        self._words = {**at_right, self.adjust: tr("Adjust")}
+        self._shrunk: set[QPushButton] = set()
         self._row = row(
             self.data,
             self.adjust,
@@ -42,7 +45,7 @@ class Toolbar(QWidget):
             6,
             *(commands.button(name, role="quiet") for name in ("undo", "redo")),
             STRETCH,
-            *self._doors,
+            *at_right,
             spacing=4,
         )
         self.setLayout(self._row)
@@ -55,30 +58,31 @@ class Toolbar(QWidget):
         return super().event(event)
 
     def _share_room(self) -> None:
-        """Before the class names are cut short, the wordy buttons shrink to their icons, one by one."""
-        wordy = [*self._doors, self.adjust]
-        words = [each.fontMetrics().horizontalAdvance(each.accessibleName()) + 4 for each in wordy]
-        needed = self._row.sizeHint().width() - sum(
-            w for each, w in zip(wordy, words, strict=True) if each.text()
-        )
-        for each, width in zip(wordy, words, strict=True):
+        """Before the class names are cut short, the buttons with words shrink to their icons, one by one."""
+        widths = {each: each.fontMetrics().horizontalAdvance(text) + 4 for each, text in self._words.items()}
+        needed = self._row.sizeHint().width() - sum(widths[each] for each in widths.keys() - self._shrunk)
+        for each, width in widths.items():
             needed += width
-            slack = 0 if each.text() else 6  # keeps it from flickering at the threshold
-            each.setText(each.accessibleName() if needed + slack <= self.width() else "")
+            slack = 6 * (each in self._shrunk)  # keeps it from flickering at the threshold
+            fits = needed + slack <= self.width()
+            self._shrunk.discard(each) if fits else self._shrunk.add(each)
+            each.setText(literal(self._words[each]) if fits else "")
 
     def _show_title(self, title: str) -> None:
         self.data.setText(
             literal(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, theme().px(120)))
         )
-        describe(self.data, f"Data: {title}", f"Choose another data set than “{title}”.")
+        tip = tr("Choose another data set than “{title}”.", title=title)
+        describe(self.data, tr("Data: {title}", title=title), tip)
 
 
-def _door(target: QAction | QMenu) -> QPushButton:
+def _entry_button(target: QAction | QMenu) -> tuple[QPushButton, str]:
+    """With its text."""
     action = target.menuAction() if isinstance(target, QMenu) else target
-    door = button(action.iconText(), action.statusTip(), icon_name=action.data())
+    made = button(action.iconText(), action.statusTip(), icon_name=action.data())
     if isinstance(target, QMenu):
-        door.clicked.connect(lambda: target.popup(door.mapToGlobal(door.rect().bottomLeft())))
+        made.clicked.connect(lambda: target.popup(made.mapToGlobal(made.rect().bottomLeft())))
     else:
-        door.clicked.connect(partial(QAction.trigger, action))
-    door.setObjectName(f"door:{action.iconText()}")
-    return door
+        made.clicked.connect(partial(QAction.trigger, action))
+    made.setObjectName(f"toolbar-{target.objectName()}")
+    return made, action.iconText()

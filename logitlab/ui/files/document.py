@@ -7,9 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from logitlab.data.cells import quoted
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import SUFFIX, is_saved, write_saved
 from logitlab.experiment.unsaved import has_own_points, is_unsaved
+from logitlab.messages import tr
 from logitlab.ui.dialogs import ask_about_unsaved, ask_to_save
 from logitlab.ui.files import recent
 from logitlab.ui.session import Session
@@ -18,16 +20,16 @@ Then = Callable[[], object]
 
 
 class Document(QObject):
-    """For the UI thread. A lesson that borrows the window changes nothing here."""
+    """For the UI thread. It is never about what a lesson is showing."""
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session = window, session
         self.path: Path | None = None
-        self._kept: Experiment | None = self.work  # as it was last opened or saved
+        self._saved: Experiment | None = self.work  # as it was last opened or saved
         self._generation = 0  # counts the documents that the window has had
         self._step: int | None = None
-        self._judged: tuple[Experiment, Experiment | None, bool] | None = None
+        self._compared: tuple[Experiment, Experiment | None, bool] | None = None
         self._writing = threading.Lock()
         self._newest_saves: dict[Path, object] = {}
         self._may_close = False
@@ -41,7 +43,7 @@ class Document(QObject):
         return self._session.own_store.experiment
 
     @property
-    def is_borrowed(self) -> bool:
+    def in_lesson(self) -> bool:
         return self._session.store is not self._session.own_store
 
     @property
@@ -56,15 +58,19 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        work, kept, last = self.work, self._kept, self._judged
-        if last is None or last[0] is not work or last[1] is not kept:  # it is asked on every frame
-            last = self._judged = work, kept, kept is None or is_unsaved(work, kept, self.path is not None)
+        work, saved, last = self.work, self._saved, self._compared
+        if last is None or last[0] is not work or last[1] is not saved:  # too slow to do on every frame
+            last = self._compared = (
+                work,
+                saved,
+                saved is None or is_unsaved(work, saved, self.path is not None),
+            )
         return last[2]
 
     def begin(self, path: Path | None, *, saved: bool = True) -> None:
-        """The present work is another document from now on."""
+        """Treat the present work as a new document, so that a save still under way does not rename it."""
         self._generation += 1
-        self._file_as(path, self.work if saved else None)
+        self._set_file(path, self.work if saved else None)
 
     def save(self, then: Then | None = None) -> None:
         if self.path:
@@ -74,7 +80,7 @@ class Document(QObject):
 
     def save_as(self, then: Then | None = None) -> None:
         def ask(name: str) -> None:
-            ask_to_save(self._window, "Save the experiment", name, "LogitLab experiment", write)
+            ask_to_save(self._window, tr("Save the experiment"), name, tr("LogitLab experiment"), write)
 
         def write(typed: Path) -> None:
             path = typed if is_saved(typed) else typed.with_name(typed.name + SUFFIX)  # as for "week 1.2"
@@ -86,12 +92,13 @@ class Document(QObject):
         ask(str(self.path or Path(self.name.replace("/", " ")).stem + SUFFIX))
 
     def after_asking(self, then: Then, *, settings_stay: bool = False) -> None:
-        """Go on once the user has saved or given up whatever would be lost."""
+        """Calls `then` once the user has saved or given up whatever would be lost."""
         nothing_lost = settings_stay and not self.path and not has_own_points(self.work)
         if not self.modified or nothing_lost:
             then()
         else:
-            ask_about_unsaved(self._window, self.name, lambda: self.save(then), then)
+            question = tr("Save your work on {name} first?", name=quoted(self.name))
+            ask_about_unsaved(self._window, tr("Unsaved work"), question, lambda: self.save(then), then)
 
     def may_close(self) -> bool:
         if self._may_close or not self.modified:
@@ -116,21 +123,21 @@ class Document(QObject):
         def done(_: None) -> None:
             if self._newest_saves[path] is not this or generation != self._generation:
                 return
-            self._file_as(path, work)
+            self._set_file(path, work)
             self._session.say(_saved_sentence(path, work), "hint")
             if then:
                 self.after_asking(then)  # the work may have changed while it was written
 
-        self._session.start_task("Saving", write, done)
+        self._session.start_task(tr("Saving…"), write, done)
 
-    def _file_as(self, path: Path | None, kept: Experiment | None) -> None:
-        self.path, self._kept, self._judged = path and path.absolute(), kept, None
+    def _set_file(self, path: Path | None, saved: Experiment | None) -> None:
+        self.path, self._saved, self._compared = path and path.absolute(), saved, None
         if path:
             recent.remember(path)
-        self._session.choose()
+        self._session.announce()
 
     def _note_step(self) -> None:
-        if not self.is_borrowed:
+        if not self.in_lesson:
             self._step = self._session.player.playhead.step
 
     def _show_name(self, name: str) -> None:
@@ -143,5 +150,5 @@ def _saved_sentence(path: Path, work: Experiment) -> str:
 
     source = work.source
     if source.table and not source.built_in and not keeps_table(source):
-        return f"Saved “{path.name}”, with the points but not the rest of their large table."
-    return f"Saved “{path.name}”."
+        return tr("Saved “{name}”, with the points but not the rest of their large table.", name=path.name)
+    return tr("Saved “{name}”.", name=path.name)

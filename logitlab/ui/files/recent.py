@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
+from logitlab.messages import tr
 from logitlab.ui.folders import preferences
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import literal
@@ -35,7 +36,7 @@ def _store(files: list[Path]) -> None:
 
 
 def fill(menu: QMenu, open_file: Callable[[Path], object]) -> None:
-    """Each time that it opens, since other windows add to the list."""
+    """Called each time that the menu opens, since other windows add to the list."""
     menu.clear()
     files = paths()
     names = [path.name for path in files]
@@ -45,6 +46,6 @@ def fill(menu: QMenu, open_file: Callable[[Path], object]) -> None:
         menu.addAction(literal(text), partial(open_file, path))
     if files:
         menu.addSeparator()
-        menu.addAction("Clear this list", partial(_store, []))
+        menu.addAction(tr("Clear this list"), partial(_store, []))
     else:
-        menu.addAction("No recent files").setEnabled(False)
+        menu.addAction(tr("No recent files")).setEnabled(False)

@@ -10,29 +10,29 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QLockFile, QObject
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QWidget
 
 from logitlab.atomic import write_atomically
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import SUFFIX, write_saved
-from logitlab.ui.scheduler import Background
+from logitlab.messages import tr
 from logitlab.ui.files.document import Document
 from logitlab.ui.folders import user_folder
-from logitlab.ui.session import Session
+from logitlab.ui.scheduler import Lane
+from logitlab.ui.shell import Shell
 from logitlab.ui.timers import timer
 
 _DELAY_MS = 500
 _REST = 10  # times as long as the last autosave took, so that large work is not written all the time
 
 
-class Slot:
-    """One window's place for its work. For one thread at a time."""
+class RecoveryFolder:
+    """Holds one window's unsaved work. For one thread at a time."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self.file, self._origin = folder / f"work{SUFFIX}", folder / "origin"
-        self._lock = QLockFile(f"{folder}.lock")
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.file, self._origin = path / f"work{SUFFIX}", path / "origin"
+        self._lock = QLockFile(f"{path}.lock")
         self._lock.setStaleLockTime(0)  # only its owner's death frees a lock, never its age
 
     def claim(self) -> bool:
@@ -40,14 +40,14 @@ class Slot:
 
     def write(self, experiment: Experiment, step: int | None, origin: Path | None) -> None:
         try:
-            self._folder.parent.mkdir(parents=True, exist_ok=True)
+            self._path.parent.mkdir(parents=True, exist_ok=True)
             if not self.claim():  # before the folder exists, so that no other start sees it unlocked
-                raise InputError("Its folder cannot be written.")
-            self._folder.mkdir(mode=0o700, exist_ok=True)
+                raise InputError(tr("Its folder cannot be written."))
+            self._path.mkdir(mode=0o700, exist_ok=True)
             if origin != self.origin():  # a crash in between must not pair this work with another's file
                 self._origin.unlink(missing_ok=True)
         except OSError as error:
-            raise InputError(f"Its folder cannot be written: {error.strerror}.") from error
+            raise InputError(tr("Its folder cannot be written: {reason}.", reason=error.strerror)) from error
         write_saved(self.file, experiment, step)
         if origin and not self._origin.exists():
             write_atomically(self._origin, os.fsencode(origin))
@@ -59,8 +59,8 @@ class Slot:
         return None
 
     def set_aside(self) -> Path:
-        """Keep a file that cannot be read, where no later start stumbles over it."""
-        kept = self._folder.with_suffix(SUFFIX)
+        """Moves an unreadable file out of the folder, so that later starts do not try it again."""
+        kept = self._path.with_suffix(SUFFIX)
         try:
             self.file.replace(kept)
         except OSError:
@@ -70,33 +70,35 @@ class Slot:
 
     def clear(self) -> None:
         if self._lock.isLocked():
-            shutil.rmtree(self._folder, ignore_errors=True)
+            shutil.rmtree(self._path, ignore_errors=True)
             self._lock.unlock()
 
 
-def abandoned_slots() -> Iterator[Slot]:
+def abandoned_folders() -> Iterator[RecoveryFolder]:
     """The newest first, each now locked by this process."""
-    for folder in sorted(user_folder("recovery").glob("*-*"), reverse=True):
-        if folder.is_dir() and (slot := Slot(folder)).claim():
-            if slot.file.exists():
-                yield slot
+    for path in sorted(user_folder("recovery").glob("*-*"), reverse=True):
+        if path.is_dir() and (folder := RecoveryFolder(path)).claim():
+            if folder.file.exists():
+                yield folder
             else:
-                slot.clear()
+                folder.clear()
 
 
 class Autosave(QObject):
-    """For the UI thread. One worker does all the writing and clearing, so they happen in order."""
+    """For the UI thread. One lane does all the writing and clearing, so they happen in order."""
 
-    def __init__(self, window: QWidget, session: Session, document: Document, slot: Slot | None) -> None:
+    def __init__(self, window: Shell, document: Document, folder: RecoveryFolder | None) -> None:
         super().__init__(window)
-        self._window, self._session, self._document = window, session, document
-        self._slot = slot or Slot(user_folder("recovery") / f"{time.time_ns()}-{secrets.token_hex(4)}")
-        self._writer = Background(self, "autosave")
+        self._window, self._session, self._document = window, window.session, document
+        self._folder = folder or RecoveryFolder(
+            user_folder("recovery") / f"{time.time_ns()}-{secrets.token_hex(4)}"
+        )
+        self._writer = Lane(self)
         self._writer.refused.connect(self._on_refused)
         self._soon = timer(self, _DELAY_MS, self._write)
         self._has_warned = False
-        self._seen: Experiment | None = None  # held, so that its id stays its own
-        session.watch(self, self._state, self._on_change)
+        self._seen: Experiment | None = None  # kept alive, so that no other object can get its id
+        window.session.watch(self, self._state, self._on_change)
         window.installEventFilter(self)
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
@@ -106,8 +108,8 @@ class Autosave(QObject):
         self._window.closeEvent(event)
         if event.isAccepted():
             self._soon.timeout.disconnect()
-            self._writer.close()
-            self._slot.clear()
+            self._writer.close()  # waits, so that no write lands after the clearing
+            self._folder.clear()
             self._window.removeEventFilter(self)
         return True
 
@@ -121,7 +123,7 @@ class Autosave(QObject):
         self._seen = self._document.work
         if state is None:
             self._soon.stop()
-            self._writer.run(self._slot.clear, lambda _: None)
+            self._writer.request(self._folder.clear)
         elif not self._soon.isActive():  # not started again, or a long drag would never be saved
             self._soon.start()
 
@@ -129,14 +131,14 @@ class Autosave(QObject):
         if self._writer.busy:
             self._soon.start()
             return
-        slot, work, step, path = self._slot, self._document.work, self._document.step, self._document.path
+        folder, work, step, path = self._folder, self._document.work, self._document.step, self._document.path
 
         def write() -> float:
             began = time.perf_counter()
-            slot.write(work, step, path)
+            folder.write(work, step, path)
             return time.perf_counter() - began
 
-        self._writer.run(write, self._on_written)
+        self._writer.request(write, self._on_written)
 
     def _on_written(self, seconds: float) -> None:
         self._has_warned = False
@@ -145,4 +147,6 @@ class Autosave(QObject):
     def _on_refused(self, reason: str) -> None:
         if not self._has_warned:
             self._has_warned = True
-            self._session.say(f"Autosave is not working, so save your work yourself. {reason}")
+            self._session.say(
+                tr("Autosave is not working, so save your work yourself. {reason}", reason=reason)
+            )

@@ -2,7 +2,6 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMargins, QObject, Qt
 from PySide6.QtGui import QFileOpenEvent
@@ -11,16 +10,15 @@ from PySide6.QtWidgets import QApplication
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import is_saved, read_saved
+from logitlab.messages import tr
 from logitlab.ui.files import recent
-from logitlab.ui.files.opening import Opener
-from logitlab.ui.files.recovery import Autosave, Slot, abandoned_slots
+from logitlab.ui.files.opener import Opener
+from logitlab.ui.files.recovery import Autosave, RecoveryFolder, abandoned_folders
 from logitlab.ui.lessons.menu import open_lesson
-
-if TYPE_CHECKING:
-    from logitlab.ui.window import Window
+from logitlab.ui.shell import Shell
 
 _STAGGER = 32  # pixels between a window and the next, so that neither hides the other
-_further: list["Window"] = []  # nothing else holds them
+_further: list[Shell] = []  # keeps them from being collected
 
 
 def opener_of(window: QObject) -> Opener:
@@ -29,31 +27,37 @@ def opener_of(window: QObject) -> Opener:
     return opener
 
 
-def begin(window: "Window", path: Path | None, *, is_free: bool, lesson: Path | None = None) -> None:
-    """`path` is the file that it shows. Recovered work takes a free window, or else gets its own."""
+def begin(window: Shell, path: Path | None, *, is_free: bool, lesson: Path | None = None) -> None:
+    """Starts the first window, which shows `path`. Recovered work goes into it only if it `is_free`."""
     opener = opener_of(window)
     if path and is_saved(path):
         opener.document.begin(path)
     elif path:
         recent.remember(path)
         opener.tell_guess()
-    own_slot = None
-    for slot in abandoned_slots():
+    own_folder = None
+    for folder in abandoned_folders():
         try:
-            experiment, step = read_saved(slot.file)
+            experiment, step = read_saved(folder.file)
         except InputError as error:
-            window.session.say(f"Unsaved work could not be recovered from “{slot.set_aside()}”. {error}")
+            window.session.say(
+                tr(
+                    "Unsaved work could not be recovered from “{path}”. {reason}",
+                    path=folder.set_aside(),
+                    reason=error,
+                )
+            )
             continue
         if is_free:
-            _recover(window, slot, experiment, step)
-            is_free, own_slot = False, slot
+            _recover(window, folder, experiment, step)
+            is_free, own_folder = False, folder
         else:
             other = _another_window(window)
-            _recover(other, slot, experiment, step)
-            _autosave(other, slot)
+            _recover(other, folder, experiment, step)
+            _autosave(other, folder)
             other.show()
-            window.session.say("Unsaved work was recovered into another window.", "hint")
-    _autosave(window, own_slot)
+            window.session.say(tr("Unsaved work was recovered into another window."), "hint")
+    _autosave(window, own_folder)
     if lesson:
         open_lesson(window, lesson)
     # Only macOS sends files this way, and a filter on the application sees every event.
@@ -61,14 +65,14 @@ def begin(window: "Window", path: Path | None, *, is_free: bool, lesson: Path | 
         application.installEventFilter(SystemFiles(application))
 
 
-def new_window(beside: "Window") -> None:
+def new_window(beside: Shell) -> None:
     window = _another_window(beside)
     if beside.findChild(Autosave):
         _autosave(window, None)
     window.show()
 
 
-def _another_window(beside: "Window") -> "Window":
+def _another_window(beside: Shell) -> Shell:
     window = type(beside)(Experiment.opening())
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     _further.append(window)
@@ -82,15 +86,15 @@ def _another_window(beside: "Window") -> "Window":
     return window
 
 
-def _autosave(window: "Window", slot: Slot | None) -> None:
-    Autosave(window, window.session, opener_of(window).document, slot)
+def _autosave(window: Shell, folder: RecoveryFolder | None) -> None:
+    Autosave(window, opener_of(window).document, folder)
 
 
-def _recover(window: "Window", slot: Slot, experiment: Experiment, step: int | None) -> None:
+def _recover(window: Shell, folder: RecoveryFolder, experiment: Experiment, step: int | None) -> None:
     opener = opener_of(window)
     opener.show(experiment, step)
-    opener.document.begin(slot.origin(), saved=False)
-    window.session.say("This unsaved work was recovered, since LogitLab did not close normally.", "hint")
+    opener.document.begin(folder.origin(), saved=False)
+    window.session.say(tr("This unsaved work was recovered, since LogitLab did not close normally."), "hint")
 
 
 class SystemFiles(QObject):

@@ -5,29 +5,26 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QObject
 
 from logitlab.atomic import write_atomically
 from logitlab.experiment import edits
+from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
 from logitlab.lessons.course import SUFFIX
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, Lesson, Step, differences
-from logitlab.ui.scheduler import Background
-from logitlab.ui.controls.settings import CONTROLS
-from logitlab.ui.dialogs import ask_to_save
+from logitlab.messages import tr
+from logitlab.ui.dialogs import ask_about_unsaved, ask_to_save
 from logitlab.ui.folders import user_folder
-from logitlab.ui.lessons.scenes import Loan, present_scene, show_scene
+from logitlab.ui.lessons.scenes import Bookmark, current_scene, show_scene
 from logitlab.ui.lessons.tutor import Tutor, load_lesson
+from logitlab.ui.scheduler import Lane
+from logitlab.ui.shell import Shell
 from logitlab.ui.timers import timer
 
-if TYPE_CHECKING:
-    from logitlab.ui.window import Window
-
-_KEEP_MS = 1_000
-_Button = QMessageBox.StandardButton
+_BACKUP_MS = 1_000
 
 
 def _write(path: Path, lesson: Lesson, *, check: bool) -> None:
@@ -40,11 +37,9 @@ def _write(path: Path, lesson: Lesson, *, check: bool) -> None:
 
 
 class Author(QObject):
-    """For the UI thread. An unsaved draft is also kept in the user's folder, in case of a crash."""
+    """For the UI thread. An unsaved draft is backed up in the user's folder, in case of a crash."""
 
-    changed = Signal()
-
-    def __init__(self, window: "Window", tutor: Tutor) -> None:
+    def __init__(self, window: Shell, tutor: Tutor) -> None:
         super().__init__(window)
         self._window, self._session, self._tutor = window, window.session, tutor
         self.draft: Lesson | None = None
@@ -52,11 +47,11 @@ class Author(QObject):
         self.path: Path | None = None
         self.deleted: list[tuple[int, Step]] = []
         self._saved: Lesson | None = None
-        self._loan: Loan | None = None
-        self._kept: Path | None = None
-        self._keeper = Background(self, "draft")
-        self._keeper.refused.connect(self._session.say)
-        self._keep_soon = timer(self, _KEEP_MS, self._keep)
+        self._bookmark: Bookmark | None = None
+        self._backup: Path | None = None
+        self._backup_writer = Lane(self)
+        self._backup_writer.refused.connect(self._session.say)
+        self._back_up_soon = timer(self, _BACKUP_MS, self._back_up)
 
     @property
     def step(self) -> Step | None:
@@ -66,22 +61,22 @@ class Author(QObject):
     def unsaved(self) -> bool:
         return self.step is not None and self.draft != self._saved
 
-    def left_drafts(self) -> list[Path]:
+    def abandoned_drafts(self) -> list[Path]:
         """Those that a crash left behind, the newest last."""
-        return sorted(set(user_folder("lesson-drafts").glob(f"*{SUFFIX}")) - {self._kept})
+        return sorted(set(user_folder("lesson-drafts").glob(f"*{SUFFIX}")) - {self._backup})
 
     def write_new(self) -> None:
         def begin() -> None:
-            self._begin(Lesson("My lesson", ()), None)
-            if self.left_drafts():
+            self._begin(Lesson(tr("My lesson"), ()), None)
+            if self.abandoned_drafts():
                 self._session.say(
-                    "An earlier draft was never saved. Recover it from the Lessons menu.", "hint"
+                    tr("An earlier draft was never saved. Recover it from the Lessons menu."), "hint"
                 )
 
-        self._once_safe(begin)
+        self._after_asking(begin)
 
     def edit(self, lesson: Lesson, path: Path | None, index: int = 0) -> None:
-        self._once_safe(lambda: self._begin(lesson, path, index))
+        self._after_asking(lambda: self._begin(lesson, path, index))
 
     def edit_file(self, path: Path) -> None:
         self._load(path, lambda lesson: self.edit(lesson, path if path.suffix == SUFFIX else None))
@@ -89,29 +84,29 @@ class Author(QObject):
     def recover(self) -> None:
         def resume(lesson: Lesson) -> None:
             self._begin(lesson, None)
-            self._saved, self._kept = None, path
-            self._announce()
+            self._saved, self._backup = None, path
+            self._session.announce()
 
-        for path in self.left_drafts()[-1:]:
-            self._load(path, lambda lesson: self._once_safe(lambda: resume(lesson)))
+        for path in self.abandoned_drafts()[-1:]:
+            self._load(path, lambda lesson: self._after_asking(lambda: resume(lesson)))
 
     def select(self, index: int) -> None:
-        """As an edit, so that Undo brings back a state that was not yet added."""
+        """Shows the step by an edit, so that Undo brings back a picture that was not yet added as a step."""
         self.index = index
         if step := self.step:
-            self._session.apply(replace(edits.become(step.scene.experiment), label="Show step"))
-            show_scene(self._window, step.scene, self._session.store)
-        self._announce()
+            self._session.apply(replace(edits.become(step.scene.experiment), label=tr("Show step")))
+            show_scene(self._session, step.scene, self._session.store)
+        self._session.announce()
 
     def add_step(self) -> None:
-        """After the chosen one. In Present it offers the settings that have changed since that."""
+        """After the chosen step. Its controls in Present are the settings that differ from that step's."""
         assert self.draft is not None
         steps, before = list(self.draft.steps), self.step
         if len(steps) >= MAX_LESSON_STEPS:
-            self._session.say(f"A lesson can have {MAX_LESSON_STEPS} steps.")
+            self._session.say(tr("A lesson can have {limit} steps.", limit=MAX_LESSON_STEPS))
             return
         changed = differences(before.scene.experiment, self._session.experiment) if before else set()
-        scene = present_scene(self._window, tuple(name for name in CONTROLS if name in changed))
+        scene = current_scene(self._session, tuple(name for name in SETTINGS if name in changed))
         self.index += bool(steps)
         steps.insert(self.index, Step("", "", scene))
         self._revise(steps=tuple(steps))
@@ -157,51 +152,49 @@ class Author(QObject):
             self._save_to(self.path, then)
             return
         name = "".join(letter if letter.isalnum() else " " for letter in self.draft.title)
-        name = self.path.name if self.path else (" ".join(name.split()) or "Lesson") + SUFFIX
-        ask_to_save(self._window, "Save the lesson", name, "Lesson", lambda path: self._save_to(path, then))
+        name = self.path.name if self.path else (" ".join(name.split()) or tr("Lesson")) + SUFFIX
+        ask_to_save(
+            self._window, tr("Save the lesson"), name, tr("Lesson"), lambda path: self._save_to(path, then)
+        )
 
     def close(self) -> None:
-        self._once_safe(self._end)
+        self._after_asking(self._end)
 
     def may_close_window(self) -> bool:
         if self.unsaved:
-            self._once_safe(self._window.close)
+            self._after_asking(self._window.close)
             return False
-        self._forget_kept()
+        self._delete_backup()
         return True
 
     def _load(self, path: Path, then: Callable[[Lesson], object]) -> None:
-        self._session.start_task("Opening the lesson", lambda: load_lesson(path), then)
+        self._session.start_task(tr("Opening the lesson…"), lambda: load_lesson(path), then)
 
     def _begin(self, lesson: Lesson, path: Path | None, index: int = 0) -> None:
         """It starts from whatever is on screen, in a history of its own."""
         session = self._session
         experiment, playhead = session.experiment, session.player.playhead
         self._tutor.close()
-        self._forget_kept()
-        self._loan = self._loan or Loan(self._window)
+        self._delete_backup()
+        self._bookmark = self._bookmark or Bookmark(self._session)
         self.draft, self._saved, self.path, self.index, self.deleted = lesson, lesson, path, index, []
         session.use_store(Store(experiment), playhead)
         self.select(index)
 
     def _end(self) -> None:
         self._tutor.close()
-        self._forget_kept()
-        loan, self._loan, self.draft = self._loan, None, None
-        if loan:
-            loan.give_back()
-        self._announce()
+        self._delete_backup()
+        bookmark, self._bookmark, self.draft = self._bookmark, None, None
+        if bookmark:
+            bookmark.restore()
+        self._session.announce()
 
     def _revise(self, **changes: Any) -> None:
         assert self.draft is not None
         self.draft = replace(self.draft, **changes)
-        if not self._keep_soon.isActive():
-            self._keep_soon.start()
-        self._announce()
-
-    def _announce(self) -> None:
-        self.changed.emit()
-        self._session.choose()
+        if not self._back_up_soon.isActive():
+            self._back_up_soon.start()
+        self._session.announce()
 
     def _save_to(self, path: Path, then: Callable[[], object]) -> None:
         draft = self.draft
@@ -210,46 +203,38 @@ class Author(QObject):
         def saved(_: None) -> None:
             self._saved, self.path = draft, path
             if not self.unsaved:
-                self._forget_kept()
-            self._session.say(f"The lesson is saved as “{path.name}”. Students need only that file.", "hint")
-            self._announce()
+                self._delete_backup()
+            text = tr("The lesson is saved as “{name}”. Students need only that file.", name=path.name)
+            self._session.say(text, "hint")
             then()
 
-        self._session.start_task("Saving the lesson", lambda: _write(path, draft, check=True), saved)
+        self._session.start_task(tr("Saving the lesson…"), lambda: _write(path, draft, check=True), saved)
 
-    def _keep(self) -> None:
+    def _back_up(self) -> None:
         draft = self.draft
         if draft is None or not self.unsaved:
             return
-        path = self._kept = self._kept or user_folder("lesson-drafts") / f"{time.time_ns()}{SUFFIX}"
+        path = self._backup = self._backup or user_folder("lesson-drafts") / f"{time.time_ns()}{SUFFIX}"
         with suppress(OSError):  # writing will say what is wrong
             path.parent.mkdir(parents=True, exist_ok=True)
-        self._keeper.run(lambda: _write(path, draft, check=False), lambda _: None)
+        self._backup_writer.request(lambda: _write(path, draft, check=False))
 
-    def _forget_kept(self) -> None:
-        """On the same worker, so that it comes after a write that is under way."""
-        self._keep_soon.stop()
-        if path := self._kept:
-            self._kept = None
-            self._keeper.run(lambda: path.unlink(missing_ok=True), lambda _: None, wait=2)
+    def _delete_backup(self) -> None:
+        self._back_up_soon.stop()
+        self._backup_writer.close()  # waits, so that no write lands after the deletion
+        if self._backup:
+            self._backup.unlink(missing_ok=True)
+            self._backup = None
 
-    def _once_safe(self, then: Callable[[], object]) -> None:
+    def _after_asking(self, then: Callable[[], object]) -> None:
         """At once, or after asking what should become of an unsaved draft."""
         if self.draft is None or not self.unsaved:
             then()
             return
-        box = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setWindowTitle("Unsaved lesson")
-        box.setText(f"The lesson “{self.draft.title}” has changes that are not saved.")
-        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
 
-        def decide(answer: int) -> None:
-            if answer == _Button.Save:
-                self.save(then)
-            elif answer == _Button.Discard:
-                self._end()
-                then()
+        def discard() -> None:
+            self._end()
+            then()
 
-        box.finished.connect(decide)
-        box.open()
+        text = tr("The lesson “{title}” has changes that are not saved.", title=self.draft.title)
+        ask_about_unsaved(self._window, tr("Unsaved lesson"), text, lambda: self.save(then), discard)

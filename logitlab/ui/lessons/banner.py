@@ -1,19 +1,15 @@
 """The place above the canvas. It holds the lesson's card or the editor, and is hidden without either."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QWidget
 
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.tutor import Tutor
+from logitlab.ui.shell import Shell
 from logitlab.ui.widgets import column
-
-if TYPE_CHECKING:
-    from logitlab.ui.window import Window
 
 
 class Banner(QWidget):
-    def __init__(self, window: "Window", tutor: Tutor, author: Author) -> None:
+    def __init__(self, window: Shell, tutor: Tutor, author: Author) -> None:
         super().__init__(window)
         self._window, self._tutor, self._author = window, tutor, author
         self._card: QWidget | None = None
@@ -36,7 +32,7 @@ class Banner(QWidget):
         elif wanted == "editor":
             from logitlab.ui.lessons.editor import LessonEditor
 
-            self._card = LessonEditor(self._window, self._tutor, self._author)
+            self._card = LessonEditor(self._window.session, self._tutor, self._author)
         if self._card:
             self._rows.addWidget(self._card)
         self.setVisible(self._card is not None)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QTextCursor
@@ -11,35 +11,33 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPu
 
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_PROMPT, MAX_TEXT, MAX_TITLE, Scene, Step
 from logitlab.lessons.text import Blank
+from logitlab.messages import tr, tr_later
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.editor_menus import list_numbers, list_options
-from logitlab.ui.lessons.scenes import present_scene
+from logitlab.ui.lessons.scenes import current_scene
 from logitlab.ui.lessons.tutor import Tutor
+from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, Card, button, column, describe, heading, holding, label, row
 
-if TYPE_CHECKING:
-    from logitlab.ui.window import Window
-
-_INVITATION = (
+_INVITATION = tr_later(
     "Set up the window as the class should see it: the data, the model, the step of the descent and the "
     "open view. Then press Add step, and type what you want to say."
 )
 
 
 class LessonEditor(Card):
-    def __init__(self, window: "Window", tutor: Tutor, author: Author) -> None:
+    def __init__(self, session: Session, tutor: Tutor, author: Author) -> None:
         super().__init__()
-        self._window, self._author, self._session = window, author, window.session
-        self._tutor = tutor
+        self._session, self._tutor, self._author = session, tutor, author
         self.setObjectName("lesson-editor")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setStyleSheet(f"QPushButton {{ min-height: {theme().px(22)}px }}")
+        self.setStyleSheet(f"QPushButton {{ min-height: {theme().px(22)}px; }}")
         self.text = QPlainTextEdit(
-            tabChangesFocus=True, placeholderText="Two or three sentences for the class"
+            tabChangesFocus=True, placeholderText=tr("Two or three sentences for the class")
         )
         self._typing_in: QLineEdit | QPlainTextEdit = self.text
-        form, invitation = self._form(), label(_INVITATION, "muted", wrap=True)
+        form, invitation = self._form(), label(tr(_INVITATION), "muted", wrap=True)
         invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         body = row(self._step_list(), form, invitation, spacing=8)
         body.setStretch(1, 1)
@@ -69,7 +67,7 @@ class LessonEditor(Card):
         text: str,
         tip: str,
         run: Callable[[], object],
-        usable: Callable[[], object],
+        usable: Callable[[], object] = lambda: True,
         **look: Any,
     ) -> QPushButton:
         made = button(text, tip, run, **look)
@@ -82,7 +80,7 @@ class LessonEditor(Card):
     ) -> QLineEdit:
         line = QLineEdit(maxLength=most, placeholderText=hint)
         line.setObjectName(f"editor-{name}")
-        describe(line, hint, f"{hint}.")
+        describe(line, hint, hint)
         line.textEdited.connect(typed)
 
         def show(text: str) -> None:
@@ -101,57 +99,44 @@ class LessonEditor(Card):
         author = self._author
         title = self._line(
             "lesson-title",
-            "The lesson’s title",
+            tr("The lesson’s title"),
             MAX_TITLE,
             lambda: author.draft.title if author.draft else "",
             author.rename,
         )
         title.setFixedWidth(theme().px(250))
         state = label(role="muted")
-        self._watch(lambda: "Not saved" if author.unsaved else "Saved" if author.path else "", state.setText)
-        add_tip = "Add what the window shows now as a step, after the chosen one."
-        restore_tip = "Bring back the step that was deleted last."
+        self._watch(
+            lambda: tr("Not saved") if author.unsaved else tr("Saved") if author.path else "", state.setText
+        )
+        add_tip = tr("Add what the window shows now as a step, after the chosen one.")
+        restore_tip = tr("Bring back the step that was deleted last.")
         restore = self._button(
             "restore",
-            "Undo delete",
+            tr("Undo delete"),
             restore_tip,
             author.restore_step,
             lambda: self._count() < MAX_LESSON_STEPS,
             role="link",
         )
         self._watch(lambda: not author.deleted, restore.setHidden)
-        close_tip = "Stop writing, and go back to your own work."
-        return holding(
-            row(
-                heading("Lesson"),
-                title,
-                self._button("add", "Add step", add_tip, self._add, lambda: True, role="primary"),
-                restore,
-                STRETCH,
-                state,
-                self._button(
-                    "preview", "Preview", "Play the lesson from this step.", author.preview, self._count
-                ),
-                self._button(
-                    "save", "Save", "Save the lesson as one file for students.", author.save, self._count
-                ),
-                self._button(
-                    "close",
-                    "Close",
-                    close_tip,
-                    author.close,
-                    lambda: True,
-                    icon_name="close",
-                    role="quiet",
-                    show_text=False,
-                ),
-            )
+        add = self._button("add", tr("Add step"), add_tip, self._add, role="primary")
+        preview_tip, save_tip = (
+            tr("Play the lesson from this step."),
+            tr("Save the lesson as one file for students."),
         )
+        preview = self._button("preview", tr("Preview"), preview_tip, author.preview, self._count)
+        save = self._button("save", tr("Save"), save_tip, author.save, self._count)
+        close_tip = tr("Stop writing, and go back to your own work.")
+        close = self._button(
+            "close", tr("Close"), close_tip, author.close, icon_name="close", role="quiet", show_text=False
+        )
+        return holding(row(heading(tr("Lesson")), title, add, restore, STRETCH, state, preview, save, close))
 
     def _step_list(self) -> QWidget:
         author, steps = self._author, QListWidget()
         steps.setObjectName("editor-steps")
-        describe(steps, "Steps", "The lesson’s steps: choose one to see it and change it.")
+        describe(steps, tr("Steps"), tr("The lesson’s steps: choose one to see it and change it."))
         steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         steps.setFixedWidth(theme().px(180))
         steps.currentRowChanged.connect(author.select)
@@ -171,58 +156,59 @@ class LessonEditor(Card):
             steps.blockSignals(False)
 
         self._watch(titles, show)
-        moves: list[tuple[str, str, Callable[[], object], Callable[[], object]]] = [
-            ("up", "Move the step earlier", partial(author.move_step, -1), lambda: author.index > 0),
-            (
-                "down",
-                "Move the step later",
-                partial(author.move_step, 1),
-                lambda: author.index < self._count() - 1,
-            ),
-            ("erase", "Delete the step", author.delete_step, self._count),
-        ]
-        buttons = [
-            self._button(name, text, f"{text}.", run, usable, icon_name=name, role="quiet", show_text=False)
-            for name, text, run, usable in moves
-        ]
-        return holding(row(steps, column(*buttons[:2], STRETCH, buttons[2], spacing=0), spacing=0))
+
+        def icon_button(
+            name: str, text: str, run: Callable[[], object], usable: Callable[[], object]
+        ) -> QWidget:
+            return self._button(name, text, text, run, usable, icon_name=name, role="quiet", show_text=False)
+
+        earlier, later = partial(author.move_step, -1), partial(author.move_step, 1)
+        buttons = column(
+            icon_button("up", tr("Move the step earlier"), earlier, lambda: author.index > 0),
+            icon_button("down", tr("Move the step later"), later, lambda: author.index < self._count() - 1),
+            STRETCH,
+            icon_button("erase", tr("Delete the step"), author.delete_step, self._count),
+            spacing=0,
+        )
+        return holding(row(steps, buttons, spacing=0))
 
     def _form(self) -> QWidget:
         self.text.setObjectName("editor-text")
-        describe(self.text, "The step’s text", f"What the step says, in up to {MAX_TEXT:,} characters.")
-        self.text.setStyleSheet(f"border: 1px solid {theme().outline}; border-radius: 6px")
+        tip = tr("What the step says, in up to {limit:,} characters.", limit=MAX_TEXT)
+        describe(self.text, tr("The step’s text"), tip)
+        self.text.setStyleSheet(f"border: 1px solid {theme().outline}; border-radius: 6px;")
         self._watch(self._of_step(lambda step: step.text), self._show_text)
         self.text.textChanged.connect(self._on_text)
-        prompt = self._step_line("prompt", "A question to predict (optional)", MAX_PROMPT)
-        answer = self._step_line("answer", "Its answer", MAX_TEXT)
+        prompt = self._step_line("prompt", tr("A question to predict (optional)"), MAX_PROMPT)
+        answer = self._step_line("answer", tr("Its answer"), MAX_TEXT)
         has_prompt = self._of_step(lambda step: bool(step.prompt), False)
         self._watch(has_prompt, answer.setEnabled)
         for field in (self.text, prompt, answer):
             field.installEventFilter(self)
         update = self._button(
             "update",
-            "Update picture",
-            "Make what the window shows now this step’s picture.",
-            lambda: self._author.change_step(scene=self._present()),
-            self._of_step(lambda step: self._present() != step.scene),
+            tr("Update picture"),
+            tr("Make what the window shows now this step’s picture."),
+            lambda: self._author.change_step(scene=self._scene()),
+            self._of_step(lambda step: self._scene() != step.scene),
         )
         reveal = self._button(
             "reveal",
-            "Reveal this picture",
-            "Show what the window shows now together with the answer.",
-            lambda: self._author.change_step(answer_scene=self._present()),
-            self._of_step(lambda step: step.prompt and self._present() != step.scene_at(True)),
+            tr("Reveal this picture"),
+            tr("Show what the window shows now together with the answer."),
+            lambda: self._author.change_step(answer_scene=self._scene()),
+            self._of_step(lambda step: step.prompt and self._scene() != step.scene_at(True)),
         )
         numbers = self._menu_button(
-            "number", "Insert number", "Put a live number in the text.", self._list_numbers
+            "number", tr("Insert number"), tr("Put a live number in the text."), self._list_numbers
         )
         options = self._menu_button(
             "options",
-            "Options",
-            "Choose the step’s controls in Present, or let it play.",
+            tr("Options"),
+            tr("Choose the step’s controls in Present, or let it play."),
             partial(list_options, author=self._author),
         )
-        title = self._step_line("title", "The step’s title", MAX_TITLE)
+        title = self._step_line("title", tr("The step’s title"), MAX_TITLE)
         return holding(
             column(row(title, numbers, options, update), self.text, row(prompt, answer, reveal), spacing=4)
         )
@@ -245,10 +231,10 @@ class LessonEditor(Card):
         field.insert(str(blank)) if isinstance(field, QLineEdit) else field.insertPlainText(str(blank))
         field.setFocus()
 
-    def _present(self) -> Scene:
-        """A step that plays goes on doing so, wherever its descent has got to."""
+    def _scene(self) -> Scene:
+        """What the window shows. A step that plays its descent still does, wherever the playhead is."""
         step = self._author.step
-        scene = present_scene(self._window, step.scene.controls if step else ())
+        scene = current_scene(self._session, step.scene.controls if step else ())
         if step is None:
             return scene
         return replace(
@@ -268,7 +254,10 @@ class LessonEditor(Card):
         text, step = self.text.toPlainText(), self._author.step
         if len(text) > MAX_TEXT:
             self._session.say(
-                f"A step’s text can have {MAX_TEXT:,} characters, so add another step for the rest."
+                tr(
+                    "A step’s text can have {limit:,} characters, so add another step for the rest.",
+                    limit=MAX_TEXT,
+                )
             )
             self._show_text(text[:MAX_TEXT])
         elif step and text != step.text:

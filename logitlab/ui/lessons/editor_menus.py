@@ -5,30 +5,31 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QMenu
 
+from logitlab.experiment.settings import SETTINGS
 from logitlab.lessons.lesson import Scene
 from logitlab.lessons.quantities import QUANTITIES, Shown
 from logitlab.lessons.text import Blank
-from logitlab.ui.controls.settings import CONTROLS
+from logitlab.messages import tr, tr_later
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.widgets import literal
 
 _CONTROL_TITLES = {
-    "timeline": "Timeline",
-    "tools": "Point tools",
-    "classes": "Classes",
-    "split": "Test split",
-    "recipe": "Size and noise",
-    "numbers": "Scores and equation",
-    **{name: control.name[0].upper() + control.name[1:] for name, control in CONTROLS.items()},
+    "timeline": tr_later("Timeline"),
+    "tools": tr_later("Point tools"),
+    "classes": tr_later("Classes"),
+    "split": tr_later("Test split"),
+    "recipe": tr_later("Size and noise"),
+    "numbers": tr_later("Scores and equation"),
+    **{name: setting.title for name, setting in SETTINGS.items()},
 }
 # The live number that begins each of the Insert menu's submenus, in the order of their table.
 _SUBMENUS = {
-    "mistakes": "Counts",
-    "step": "Descent",
-    "intercept": "Weights and terms",
-    "degree": "Settings",
-    "recall": "Misses and false alarms",
-    "score": "The marked point",
+    "mistakes": tr_later("Counts"),
+    "step": tr_later("Descent"),
+    "intercept": tr_later("Weights and terms"),
+    "degree": tr_later("Settings"),
+    "recall": tr_later("Misses and false alarms"),
+    "score": tr_later("The marked point"),
 }
 
 
@@ -39,11 +40,11 @@ def list_numbers(menu: QMenu, shown: Shown | None, slot: int, insert: Callable[[
     group = menu
     for name, quantity in QUANTITIES.items():
         if name in _SUBMENUS:
-            group = menu.addMenu(_SUBMENUS[name])
+            group = menu.addMenu(tr(_SUBMENUS[name]))
             group.setEnabled(False)
         value = "" if quantity.slow or not shown else quantity.value(shown)
         if value is not None:
-            text = f"{quantity.title}\t{'' if value == '' else quantity.write(value)}"
+            text = f"{tr(quantity.title)}\t{'' if value == '' else quantity.write(value)}"
             group.setEnabled(True)
             group.addAction(literal(text)).triggered.connect(
                 lambda _=False, name=name: insert(Blank(name, slot))
@@ -62,12 +63,15 @@ def list_options(menu: QMenu, author: Author) -> None:
         action.triggered.connect(lambda: author.change_step(scene=changed))
 
     plays = scene.show == "play"
-    option("Play the descent when the step opens", plays, replace(scene, show="best" if plays else "play"))
-    option("Keep notices off the canvas", scene.quiet, replace(scene, quiet=not scene.quiet))
+    option(
+        tr("Play the descent when the step opens"), plays, replace(scene, show="best" if plays else "play")
+    )
+    option(tr("Keep notices off the canvas"), scene.quiet, replace(scene, quiet=not scene.quiet))
     menu.addSeparator()
-    menu.addAction("Controls to show in Present").setEnabled(False)
+    menu.addAction(tr("Controls to show in Present")).setEnabled(False)
+    settings, class_count = scene.experiment.settings, len(scene.experiment.data.classes)
     for name, title in _CONTROL_TITLES.items():
-        if name not in CONTROLS or CONTROLS[name].matters(scene.experiment) or name in scene.controls:
+        if name not in SETTINGS or settings.uses(name, class_count) or name in scene.controls:
             toggled = set(scene.controls) ^ {name}
             controls = tuple(each for each in _CONTROL_TITLES if each in toggled)
-            option(title, name in scene.controls, replace(scene, controls=controls))
+            option(tr(title), name in scene.controls, replace(scene, controls=controls))

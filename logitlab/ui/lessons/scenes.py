@@ -1,54 +1,32 @@
-"""A lesson borrows the window, and gives the user's own work back."""
+"""Showing a lesson's scene in the window, taking one from it, and going back to the user's own work."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from logitlab.experiment.store import Store
-from logitlab.lessons.lesson import MAX_MARKED, OTHER_CONTROLS, Scene, Show
-from logitlab.ui.controls.settings import CONTROLS
-
-if TYPE_CHECKING:
-    from logitlab.ui.window import Window
+from logitlab.lessons.lesson import Scene, Show
+from logitlab.ui.session import Session
 
 
-class Loan:
-    """Remembers what the window is showing. One loan can lie within another, as a preview does."""
+class Bookmark:
+    """What the window was showing before a lesson, its editor or a preview took it over."""
 
-    def __init__(self, window: "Window") -> None:
-        self._session = session = window.session
-        self._store, self._desk = session.store, session.desk
+    def __init__(self, session: Session) -> None:
+        self._session, self._store, self._desk = session, session.store, session.desk
         self._playhead = replace(session.player.playhead, playing=False)
 
-    def give_back(self) -> None:
+    def restore(self) -> None:
         session, desk = self._session, self._desk
-        session.choose(panel=None, marked=())
         session.use_store(self._store, self._playhead)
-        label = min(desk.label, len(session.experiment.data.classes) - 1)
-        session.choose(
-            tool=desk.tool,
-            label=label,
-            panel=desk.panel,
-            controls=desk.controls,
-            quiet=desk.quiet,
-            marked=desk.marked,
-        )
+        session.choose(tool=desk.tool, label=desk.label, controls=desk.controls, quiet=desk.quiet)
 
 
-def show_scene(window: "Window", scene: Scene, store: Store) -> None:
-    """The view is opened afresh, so that nothing done in it before carries over."""
-    session = window.session
-    session.choose(panel=None, marked=())
+def show_scene(session: Session, scene: Scene, store: Store) -> None:
+    """`store` holds the scene's experiment."""
     session.use_store(store, scene.playhead(session.player.playhead.speed))
-    panel = scene.panel if scene.panel in window.panels else None
-    session.choose(panel=panel, marked=scene.marked, tool="point", label=0)
+    session.choose(tool="point", label=0)
 
 
-def known_controls(scene: Scene) -> tuple[str, ...]:
-    return tuple(name for name in scene.controls if name in CONTROLS or name in OTHER_CONTROLS)
-
-
-def present_scene(window: "Window", controls: tuple[str, ...]) -> Scene:
-    session = window.session
-    playhead, desk = session.player.playhead, session.desk
+def current_scene(session: Session, controls: tuple[str, ...]) -> Scene:
+    playhead = session.player.playhead
     show: Show = "play" if playhead.playing else "best" if playhead.step is None else playhead.step
-    return Scene(session.experiment, show, desk.panel, controls, tuple(map(int, desk.marked[:MAX_MARKED])))
+    return Scene(session.experiment, show, controls)

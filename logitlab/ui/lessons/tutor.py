@@ -1,23 +1,20 @@
 """Where one window is in its lesson. It outlives the card, which is rebuilt with the window."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
+from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
 from logitlab.lessons.course import course
-from logitlab.lessons.lesson import Lesson, Page, Step
+from logitlab.lessons.lesson import OTHER_CONTROLS, Lesson, Page, Step
 from logitlab.lessons.quantities import OF_MARKED, Shown
 from logitlab.lessons.text import Blank, blanks, read_blanks
-from logitlab.ui.scheduler import Background
-from logitlab.ui.lessons.scenes import Loan, known_controls, show_scene
+from logitlab.messages import tr
+from logitlab.ui.lessons.scenes import Bookmark, show_scene
 from logitlab.ui.live_model import LiveModel
-
-if TYPE_CHECKING:
-    from logitlab.ui.window import Window
-
-_WAIT = 0.004  # nearly always enough for the numbers to be painted with the frame that they come from
+from logitlab.ui.scheduler import Lane, Pace
+from logitlab.ui.shell import Shell
 
 
 def load_lesson(path: Path) -> Lesson:
@@ -29,24 +26,21 @@ def load_lesson(path: Path) -> Lesson:
 class Tutor(QObject):
     """For the UI thread."""
 
-    changed = Signal()
-
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Shell) -> None:
         super().__init__(window)
-        self._window, self._session = window, window.session
+        self._session = window.session
         self.lesson: Lesson | None = None
         self.path: Path | None = None  # None for the preview of a draft
         self.page = Page(0)
         self.values: dict[Blank, str] = {}
         self.on_script, self.solved = True, False
-        self._loan: Loan | None = None
-        self._store: Store | None = None
+        self._bookmark: Bookmark | None = None
+        self._is_set_up = False  # whether the window shows the page yet
         self._opening: Path | None = None
-        self._following: Path | None = None
+        self._next_lesson: Path | None = None
         self._blanks: set[Blank] = set()
-        self._read_from: object = None
         self._arrived = self._speaks_of_marked = False
-        self._reader = Background(self, "lesson")
+        self._reader = Lane(self)
         self._session.changed.connect(self._follow)
 
     @property
@@ -59,21 +53,17 @@ class Tutor(QObject):
         return self.page.answered or self.solved
 
     @property
-    def settled(self) -> bool:
-        return not self._reader.busy
-
-    @property
     def at_end(self) -> bool:
         return self._neighbour(1) is None
 
     @property
-    def goes_on_to_another(self) -> bool:
-        return self.at_end and self._following is not None
+    def has_next_lesson(self) -> bool:
+        return self._next_lesson is not None
 
     def shown(self) -> list[Shown | None]:
         """Each model as it is on screen."""
         session = self._session
-        source, marked = session.experiment.source, session.desk.marked
+        source, marked = session.experiment.source, session.experiment.open_view.marked
         pictures = [model.picture for model in session.models]
         return [Shown(each.run, each.frame, source, marked) if each else None for each in pictures]
 
@@ -83,28 +73,26 @@ class Tutor(QObject):
                 self.begin(lesson, path)
 
         self._opening = path
-        self._session.start_task("Opening the lesson", lambda: load_lesson(path), begin)
+        self._session.start_task(tr("Opening the lesson…"), lambda: load_lesson(path), begin)
 
     def begin(self, lesson: Lesson, path: Path | None, step: int = 0) -> None:
         paths = list(course().values())
-        self._loan = self._loan or Loan(self._window)
-        self._following = paths[paths.index(path) + 1] if path in paths[:-1] else None
+        self._bookmark = self._bookmark or Bookmark(self._session)
+        self._next_lesson = paths[paths.index(path) + 1] if path in paths[:-1] else None
         self.lesson, self.path, self._opening = lesson, path, None
         self.go(Page(step))
 
     def go(self, page: Page) -> None:
-        self._store = None
+        self._is_set_up = self._arrived = False
         self._reader.cancel()
         self.page, self.values, self.on_script, self.solved = page, {}, True, False
         step, scene = self.step, self.step.scene_at(page.answered)
         self._blanks = blanks(step.text, step.prompt, step.answer)
         self._speaks_of_marked = any(blank.name in OF_MARKED for blank in self._blanks)
-        self._read_from, self._arrived = None, False
-        store = Store(scene.experiment)
-        show_scene(self._window, scene, store)
-        self._store = store
-        self._session.choose(controls=known_controls(scene), quiet=scene.quiet)
-        self.changed.emit()
+        show_scene(self._session, scene, Store(scene.experiment))
+        self._is_set_up = True
+        known = tuple(name for name in scene.controls if name in SETTINGS or name in OTHER_CONTROLS)
+        self._session.choose(controls=known, quiet=scene.quiet)
 
     def back_to_script(self) -> None:
         self.go(self.page)
@@ -113,8 +101,8 @@ class Tutor(QObject):
         """Past the end is the course's next lesson. A clicker never drops a class out of a lesson."""
         if page := self._neighbour(1):
             self.go(page)
-        elif self._following:
-            self.open(self._following)
+        elif self._next_lesson:
+            self.open(self._next_lesson)
 
     def previous(self) -> None:
         if page := self._neighbour(-1):
@@ -122,55 +110,50 @@ class Tutor(QObject):
 
     def close(self) -> None:
         self._opening = None
-        if loan := self._loan:
+        if bookmark := self._bookmark:
             self._reader.cancel()
-            self.lesson = self._loan = self._store = None
-            loan.give_back()
-            self.changed.emit()
+            self.lesson = self._bookmark = None
+            bookmark.restore()
 
     def _neighbour(self, offset: int) -> Page | None:
         if self.lesson is None:
             return None
         pages = self.lesson.pages
-        index = pages.index(self.page) + offset + (self.solved and offset > 0)  # it needs no showing
+        index = pages.index(self.page) + offset + (self.solved and offset > 0)  # skips a solved task's answer
         return pages[index] if 0 <= index < len(pages) else None
 
     def _follow(self) -> None:
         session = self._session
-        if self.lesson is None or self._store is None:
+        if self.lesson is None or not self._is_set_up:
             return
-        playhead, step = session.player.playhead, self.step
+        playhead, step, scene = session.player.playhead, self.step, self.step.scene_at(self.page.answered)
         on_script = step.on_script(self.page.answered, session.experiment, playhead.step)
         if self._speaks_of_marked:
-            on_script &= session.desk.marked[:1] == step.scene_at(self.page.answered).marked[:1]
+            on_script &= session.experiment.open_view.marked[:1] == scene.experiment.open_view.marked[:1]
         if on_script != self.on_script:
             self.on_script, self.solved = on_script, False
-            session.choose(quiet=on_script and step.scene_at(self.page.answered).quiet)
-            self.changed.emit()
+            session.choose(quiet=on_script and scene.quiet)
         caught_up = all(_caught_up(model, playhead.step) for model in session.models)
         self._arrived |= caught_up  # until then, the numbers would be the last step's
-        if not self._arrived or self._reader.busy:
+        if not self._arrived:
             return
-        shown = self.shown()
+        shown, wanted = self.shown(), self._blanks
         descents = [(model.descent, model.descent and model.descent.status) for model in session.models]
-        # A descent may still be on its way, and the verdict must not flicker while it is waited for.
         judging = caught_up and not playhead.playing
-        final = judging and session.models[0].settled
-        if (read_from := (shown, descents, judging, final, on_script)) == self._read_from:
-            return
-        self._read_from, wanted = read_from, self._blanks
         goals = step.goals if judging and on_script and not self.page.answered else ()
+        # A solved task stays so while its descent is still being worked out, or the verdict would flicker.
+        final = judging and not session.models[0].working
 
         def read() -> tuple[dict[Blank, str], bool]:
             first = shown[0]
             return read_blanks(wanted, shown), bool(goals and first and all(g.met(first) for g in goals))
 
-        self._reader.run(read, lambda found: self._on_read(*found, final), _WAIT)
+        def take(found: tuple[dict[Blank, str], bool]) -> None:
+            self.values, met = found
+            self.solved = self.on_script and (met or (self.solved and not final))
 
-    def _on_read(self, values: dict[Blank, str], met: bool, final: bool) -> None:
-        self.values, self.solved = values, self.on_script and (met or (self.solved and not final))
-        self.changed.emit()
-        self._follow()
+        question = shown, descents, judging, final, on_script
+        self._reader.request(read, take, Pace.BEFORE_PAINTING, question=question, subject=self.page)
 
 
 def _caught_up(model: LiveModel, step: int | None) -> bool:

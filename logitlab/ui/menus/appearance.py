@@ -2,29 +2,27 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtWidgets import QApplication
 
+from logitlab.messages import tr, tr_later
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.folders import preferences
+from logitlab.ui.shell import Shell
 from logitlab.ui.theme import DARK, LIGHT, Theme, apply_theme, theme
 from logitlab.ui.timers import timer
 
-if TYPE_CHECKING:
-    from logitlab.ui.window import Window
-
-_SCHEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+_SCHEMES = {"system": tr_later("Follow the system"), "light": tr_later("Light"), "dark": tr_later("Dark")}
 _TEXT_SCALES = (0.9, 1.0, 1.1, 1.25, 1.4)
 _PROJECTOR = QSize(1280, 720)
-_PRESENT_TEXT, _PRESENT_MOST_TEXT, _PRESENT_MARKS = 1.25, 1.5, 1.4  # on that projector
+_PRESENT_TEXT, _PRESENT_MOST_TEXT, _PRESENT_MARKS = 1.25, 1.5, 1.4  # scales, on a screen of that size
 
 
 class Appearance(QObject):
     """The theme belongs to the application, so a change lays out every window again."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Shell) -> None:
         super().__init__(window)
         self._window = window
         saved = preferences()
@@ -67,8 +65,8 @@ class Appearance(QObject):
         text = room * min(_PRESENT_TEXT * self.text_scale, _PRESENT_MOST_TEXT)
         return replace(colours, text_scale=text, mark_scale=room * _PRESENT_MARKS)
 
-    def _windows(self) -> list["Window"]:
-        return [each for each in QApplication.topLevelWidgets() if isinstance(each, type(self._window))]
+    def _windows(self) -> list[Shell]:
+        return [each for each in QApplication.topLevelWidgets() if isinstance(each, Shell)]
 
     def _apply(self) -> None:
         application = QApplication.instance()
@@ -87,45 +85,49 @@ class Appearance(QObject):
         self._apply()
         for window in windows:
             window.lay_out()
-            window.session.choose()
+            window.session.announce()
 
 
-def install(window: "Window") -> None:
+def install(window: Shell) -> None:
     appearance, commands = Appearance(window), window.commands
 
     def scheme(name: str) -> Command:
         choose = partial(appearance.set_scheme, name)
-        return Command(f"theme-{name}", _SCHEMES[name], choose, checked=lambda: appearance.scheme == name)
+        return Command(f"theme-{name}", tr(_SCHEMES[name]), choose, checked=lambda: appearance.scheme == name)
 
-    commands.add("View", [SEPARATOR])
-    commands.add(commands.submenu("View", "Theme"), map(scheme, _SCHEMES))
+    commands.add("view", [SEPARATOR])
+    commands.add(commands.submenu("view", "theme", tr("Theme")), map(scheme, _SCHEMES))
     present = Command(
         "present",
-        "Present",
+        tr("Present"),
         lambda: appearance.present(not window.presenting),
         ("F5",),
-        "Fill the screen, with large type and only what the class needs (F5; Esc leaves).",
+        tr("Fill the screen, with large type and only what the class needs (F5; Esc leaves)."),
         "present",
         checked=lambda: window.presenting,
     )
     commands.add(
-        "View",
+        "view",
         [
-            Command("larger", "Larger text", partial(appearance.change_text_size, 1), ("Ctrl++", "Ctrl+=")),
-            Command("smaller", "Smaller text", partial(appearance.change_text_size, -1), ("Ctrl+-",)),
-            Command("usual-size", "Usual text size", partial(appearance.change_text_size, 0), ("Ctrl+0",)),
+            Command(
+                "larger", tr("Larger text"), partial(appearance.change_text_size, 1), ("Ctrl++", "Ctrl+=")
+            ),
+            Command("smaller", tr("Smaller text"), partial(appearance.change_text_size, -1), ("Ctrl+-",)),
+            Command(
+                "usual-size", tr("Usual text size"), partial(appearance.change_text_size, 0), ("Ctrl+0",)
+            ),
             SEPARATOR,
             present,
         ],
     )
     leave = Command(
         "leave",
-        "Leave Present",
+        tr("Leave Present"),
         partial(appearance.present, False),
-        ("Esc",),
-        "Leave Present.",
+        ("Esc",),  # untranslated
+        tr("Leave Present."),
         "close",
         enabled=lambda: window.presenting and window.session.activity is None,  # Esc stops work first
     )
     commands.add(None, [leave])
-    window.doors.append(commands.actions["present"])
+    window.toolbar_entries.append(commands.actions["present"])

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
@@ -10,35 +9,38 @@ from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.data.source import blank, built_in
 from logitlab.experiment import edits
 from logitlab.limits import MAX_CLASSES
+from logitlab.messages import tr
 from logitlab.ui.canvas.tools import TOOLS
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.controls.chips import Chips, add_class, rename_class
 from logitlab.ui.session import Session
-
-if TYPE_CHECKING:
-    from logitlab.ui.window import Window
+from logitlab.ui.shell import Shell
 
 _Standard = QKeySequence.StandardKey
 _ZOOM_STEP = 1.4
 
 
-def install(window: "Window") -> None:
+def install(window: Shell) -> None:
     session, commands = window.session, window.commands
-    commands.add("Edit", _editing(window))
+    commands.add("edit", _editing(window))
+    commands.actions["undo"].setIconText(tr("Undo"))  # its name on a button and in the list of keys
+    commands.actions["redo"].setIconText(tr("Redo"))
     commands.add(None, [_class_key(session, label) for label in range(MAX_CLASSES)])
-    commands.menus["Data"].setToolTipsVisible(True)
-    commands.add("Data", _data(session))
-    commands.add("Train", _training(session))
-    commands.add("View", _viewing(session))
+    commands.menus["data"].setToolTipsVisible(True)
+    commands.add("data", _data(session))
+    commands.add("train", _training(session))
+    commands.add("view", _viewing(session))
 
 
-def _editing(window: "Window") -> list[Command | None]:
+def _editing(window: Shell) -> list[Command | None]:
     session = window.session
 
     def tool(name: str) -> Command:
         entry = TOOLS[name]
         choose, chosen = partial(session.choose, tool=name), lambda: session.desk.tool == name
-        return Command(f"tool-{name}", entry.title, choose, (entry.key,), entry.tip, name, checked=chosen)
+        return Command(
+            f"tool-{name}", tr(entry.title), choose, (entry.key,), tr(entry.tip), name, checked=chosen
+        )
 
     def class_count() -> int:
         return len(session.experiment.data.classes)
@@ -46,19 +48,23 @@ def _editing(window: "Window") -> list[Command | None]:
     return [
         Command(
             "undo",
-            lambda: _travel_text("Undo", session.store.undo_label),
+            lambda: (
+                tr("Undo: {change}", change=change) if (change := session.store.undo_label) else tr("Undo")
+            ),
             session.undo,
             (_Standard.Undo,),
-            "Undo the last change.",
+            tr("Undo the last change."),
             "undo",
             enabled=lambda: session.store.undo_label is not None,
         ),
         Command(
             "redo",
-            lambda: _travel_text("Redo", session.store.redo_label),
+            lambda: (
+                tr("Redo: {change}", change=change) if (change := session.store.redo_label) else tr("Redo")
+            ),
             session.redo,
             ("Ctrl+Shift+Z", _Standard.Redo),
-            "Redo what was undone.",
+            tr("Redo what was undone."),
             "redo",
             enabled=lambda: session.store.redo_label is not None,
         ),
@@ -67,26 +73,26 @@ def _editing(window: "Window") -> list[Command | None]:
         SEPARATOR,
         Command(
             "add-class",
-            "Add class",
+            tr("Add class"),
             partial(add_class, session),
             ("N",),
             enabled=lambda: class_count() < MAX_CLASSES,
         ),
         Command(
             "rename-class",
-            "Rename class…",
+            tr("Rename class…"),
             lambda: rename_class(session, session.desk.label, window.findChild(Chips) or window),
             ("F2",),
         ),
         Command(
             "remove-class",
-            "Remove class",
+            tr("Remove class"),
             lambda: session.apply(edits.remove_class(session.desk.label)),
             enabled=lambda: class_count() > 2,
         ),
         Command(
             "clear",
-            "Clear all points",
+            tr("Clear all points"),
             lambda: session.apply(edits.clear()),
             ("Ctrl+Backspace",),
             enabled=lambda: len(session.experiment.data) > 0,
@@ -94,14 +100,10 @@ def _editing(window: "Window") -> list[Command | None]:
     ]
 
 
-def _travel_text(verb: str, label: str | None) -> str:
-    return f"{verb} {label[0].lower()}{label[1:]}" if label else verb
-
-
 def _class_key(session: Session, label: int) -> Command:
     return Command(
         f"class-{label}",
-        f"Choose class {label + 1}",
+        tr("Choose class {number}", number=label + 1),
         partial(session.choose, label=label),
         (str((label + 1) % 10),),
         enabled=lambda: label < len(session.experiment.data.classes),
@@ -113,15 +115,18 @@ def _data(session: Session) -> list[Command | None]:
         entry = CATALOGUE[name]
         return Command(
             f"data-{name}",
-            entry.title,
+            tr(entry.title),
             lambda: session.apply_when_ready(lambda: edits.load(built_in(name))),
-            tip=entry.about,
+            tip=tr(entry.about),
         )
 
     generated = [name for name, entry in CATALOGUE.items() if isinstance(entry, Generated)]
     return [
         Command(
-            "blank", "Empty canvas", lambda: session.apply(edits.load(blank())), tip="Place your own points."
+            "blank",
+            tr("Empty canvas"),
+            lambda: session.apply(edits.load(blank())),
+            tip=tr("Place your own points."),
         ),
         SEPARATOR,
         *map(loading, generated),
@@ -133,21 +138,41 @@ def _data(session: Session) -> list[Command | None]:
 def _training(session: Session) -> list[Command | None]:
     player = session.player
     moves = [
-        Command("play", "Play or pause", player.toggle, ("Space",), "Watch the descent, or pause it."),
-        Command("restart", "Back to the start", player.restart, ("R",), "Go back to step 0.", "restart"),
-        Command("back", "Step back", partial(player.step_by, -1), ("Left",), "One step back.", "back"),
         Command(
-            "forward", "Step forward", partial(player.step_by, 1), ("Right",), "One step forward.", "forward"
+            "play",
+            tr("Play or pause"),
+            player.toggle,
+            ("Space",),
+            tr("Watch the descent, or pause it."),  # untranslated
         ),
-        Command("end", "Last step", lambda: player.seek(player.total), ("End",)),
-        Command("slower", "Slower", partial(player.change_speed, -1), ("[",)),
-        Command("faster", "Faster", partial(player.change_speed, 1), ("]",)),
+        Command(
+            "restart", tr("Back to the start"), player.restart, ("R",), tr("Go back to step 0."), "restart"
+        ),
+        Command(
+            "back",
+            tr("Step back"),
+            partial(player.step_by, -1),
+            ("Left",),
+            tr("One step back."),
+            "back",  # untranslated
+        ),
+        Command(
+            "forward",
+            tr("Step forward"),
+            partial(player.step_by, 1),
+            ("Right",),  # untranslated
+            tr("One step forward."),
+            "forward",
+        ),
+        Command("end", tr("Last step"), lambda: player.seek(player.total), ("End",)),  # untranslated
+        Command("slower", tr("Slower"), partial(player.change_speed, -1), ("[",)),
+        Command("faster", tr("Faster"), partial(player.change_speed, 1), ("]",)),
         Command(
             "best",
-            "Best fit",
+            tr("Best fit"),
             player.show_best,
             ("B",),
-            "Show the exact optimum.",
+            tr("Show the exact optimum."),
             "target",
             checked=lambda: player.playhead.step is None and player.can_play,
         ),
@@ -157,10 +182,10 @@ def _training(session: Session) -> list[Command | None]:
         SEPARATOR,
         Command(
             "stop",
-            "Stop",
+            tr("Stop"),
             session.stop,
-            ("Ctrl+.", "Esc"),
-            "Cancel the work in progress.",
+            ("Ctrl+.", "Esc"),  # untranslated
+            tr("Cancel the work in progress."),
             "stop",
             lambda: session.activity is not None,
         ),
@@ -174,20 +199,20 @@ def _viewing(session: Session) -> list[Command | None]:
     return [
         Command(
             "home",
-            "Fit view to data",
+            tr("Fit view to data"),
             lambda: session.apply(edits.go_home()),
-            ("Home",),
-            "Fit the view to the data.",
+            ("Home",),  # untranslated
+            tr("Fit the view to the data."),
             "home",
         ),
-        Command("zoom-in", "Zoom in", lambda: session.apply(edits.zoom(_ZOOM_STEP)), ("+", "=")),
-        Command("zoom-out", "Zoom out", lambda: session.apply(edits.zoom(1 / _ZOOM_STEP)), ("-",)),
+        Command("zoom-in", tr("Zoom in"), lambda: session.apply(edits.zoom(_ZOOM_STEP)), ("+", "=")),
+        Command("zoom-out", tr("Zoom out"), lambda: session.apply(edits.zoom(1 / _ZOOM_STEP)), ("-",)),
         Command(
             "rings",
-            "Ring the mistakes",
+            tr("Ring the mistakes"),
             lambda: session.apply(edits.change_viewport(ring_mistakes=not rings())),
             ("M",),
-            "Put a ring around each point that the model gets wrong.",
+            tr("Put a ring around each point that the model gets wrong."),
             "ring",
             checked=rings,
         ),

@@ -1,56 +1,50 @@
 """The list of keys that `?` shows, read from the commands themselves."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QWidget
 
+from logitlab.messages import tr, tr_later
 from logitlab.ui.commands import Command
+from logitlab.ui.shell import Shell
 from logitlab.ui.theme import SMALL, Theme, theme
 from logitlab.ui.widgets import STRETCH, Scrolled, column, heading, holding, label, row
-
-if TYPE_CHECKING:
-    from logitlab.ui.window import Window
 
 Section = tuple[str, list[tuple[str, str]]]
 
 _COLUMNS = 4
-_CANVAS: Section = (
-    "Canvas",
-    [
-        ("1 … 9, 0", "Choose a class"),
-        ("Right-click", "Remove a point"),
-        ("Wheel", "Zoom"),
-        ("Shift-drag", "Pan"),
-        ("Shift+arrows", "Move the pointer"),
-        ("Enter", "Use the tool there"),
-        ("Delete", "Remove the point there"),
-        ("Tab", "Next control"),
-        ("Esc", "Leave Present"),
-    ],
+_NATIVE = QKeySequence.SequenceFormat.NativeText
+_CANVAS_KEYS = (
+    ("1 … 9, 0", tr_later("Choose a class")),
+    (tr_later("Right-click"), tr_later("Remove a point")),
+    (tr_later("Wheel"), tr_later("Zoom")),
+    (tr_later("Shift-drag"), tr_later("Pan")),
+    (tr_later("Shift+arrows"), tr_later("Move the pointer")),
+    (tr_later("Enter"), tr_later("Use the tool there")),
+    (tr_later("Delete"), tr_later("Remove the point there")),
+    (tr_later("Tab"), tr_later("Next control")),
+    (tr_later("Esc"), tr_later("Leave Present")),
 )
 
 
-def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:
+def _actions_with_keys(menu: QMenu) -> Iterator[QAction]:
     for action in menu.actions():
         if isinstance(submenu := QMenu.menuInAction(action), QMenu):
-            yield from _keys_in(submenu)
-        elif key := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
-            yield (
-                key,
-                action.iconText().split(" ")[0] if action.data() in ("undo", "redo") else action.iconText(),
-            )
+            yield from _actions_with_keys(submenu)
+        elif not action.shortcut().isEmpty():
+            yield action
 
 
-def sections(window: "Window") -> list[Section]:
-    menus = [QMenu.menuInAction(action) for action in window.menuBar().actions()]
-    listed = [_CANVAS]
-    for menu in menus:
-        known = {key for _, keys in listed for key in keys}  # a command can be in two menus
-        if new := [key for key in _keys_in(menu) if key not in known]:
-            listed.append((menu.menuAction().iconText(), new))
+def sections(window: Shell) -> list[Section]:
+    listed = [(tr("Canvas"), [(tr(key), tr(meaning)) for key, meaning in _CANVAS_KEYS])]
+    seen: set[QAction] = set()  # a command can be in two menus
+    for title in window.menuBar().actions():
+        if new := [each for each in _actions_with_keys(QMenu.menuInAction(title)) if each not in seen]:
+            seen.update(new)
+            keys = [(each.shortcut().toString(_NATIVE), each.iconText()) for each in new]
+            listed.append((title.iconText(), keys))
     return listed
 
 
@@ -70,10 +64,10 @@ def _block(section: Section, style: Theme) -> QWidget:
 
 
 class KeyList(QDialog):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Shell) -> None:
         super().__init__(window)
         self.setObjectName("keys")
-        self.setWindowTitle("Keys")
+        self.setWindowTitle(tr("Keys"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.addAction(window.commands.actions["keys"])  # it has the keyboard now, and the same key closes it
         columns: list[list[Section]] = [[] for _ in range(_COLUMNS)]
@@ -86,7 +80,7 @@ class KeyList(QDialog):
         self.resize(self.sizeHint().boundedTo(window.size()))
 
 
-def install(window: "Window") -> None:
+def install(window: Shell) -> None:
     def toggle() -> None:
         shown = window.findChild(KeyList)
         if shown and shown.isVisible():
@@ -94,4 +88,4 @@ def install(window: "Window") -> None:
         else:
             KeyList(window).show()
 
-    window.commands.add("Help", [Command("keys", "Keys", toggle, ("?", "F1"))])
+    window.commands.add("help", [Command("keys", tr("Keys"), toggle, ("?", "F1"))])
