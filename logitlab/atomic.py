@@ -1,6 +1,5 @@
 """Whole files: read within the size limit, and written so that a failure leaves the old one as it was."""
 
-import errno
 import os
 import secrets
 import shutil
@@ -10,17 +9,20 @@ from pathlib import Path
 
 from logitlab.errors import InputError
 from logitlab.limits import check_bytes
+from logitlab.messages import tr
 
 
 def read_whole(path: Path) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise InputError(f"“{path.name}” is not a file.")
-        check_bytes(status.st_size, "The file")
+            raise InputError(tr("“{name}” is not a file.", name=path.name))
+        check_bytes(status.st_size)
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"“{path.name}” cannot be read: {error.strerror}.") from error
+        raise InputError(
+            tr("“{name}” cannot be read: {cause}.", name=path.name, cause=error.strerror)
+        ) from error
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -28,7 +30,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     draft = target.parent / f".logitlab-{secrets.token_hex(6)}.tmp"
     try:
         if target.exists() and not os.access(target, os.W_OK):  # a rename would replace it regardless
-            raise PermissionError(errno.EACCES, "it is read-only")
+            raise InputError(tr("“{name}” could not be written: it is read-only.", name=path.name))
         with draft.open("xb") as file:
             file.write(content)
             file.flush()
@@ -37,7 +39,9 @@ def write_atomically(path: Path, content: bytes) -> None:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        raise InputError(f"“{path.name}” could not be written: {error.strerror or error}.") from error
+        raise InputError(
+            tr("“{name}” could not be written: {cause}.", name=path.name, cause=error.strerror or error)
+        ) from error
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -18,12 +18,12 @@ class Ticket:
     cancelled: bool = False
     deadline: float = math.inf  # on `time.perf_counter`, after which it counts as cancelled
     progress: float | None = None
-    gives_way: bool = False  # whether it rests at its checkpoints while the window is at work
+    gives_way: bool = False  # whether it pauses at its checkpoints while the window's thread is busy
 
 
 window_idle = threading.Event()
 window_idle.set()
-_LONGEST_REST = 0.02  # seconds, so that work goes on even beside a window that never rests
+_LONGEST_PAUSE = 0.02  # seconds, so that work goes on even if the window is never idle
 
 current_ticket: ContextVar[Ticket | None] = ContextVar("current_ticket", default=None)
 
@@ -32,7 +32,7 @@ def checkpoint(progress: float | None = None) -> None:
     """Stop here if the work was cancelled, and note the share done. Does nothing off a worker."""
     if ticket := current_ticket.get():
         if ticket.gives_way and not window_idle.is_set():
-            window_idle.wait(_LONGEST_REST)
+            window_idle.wait(_LONGEST_PAUSE)
         if ticket.cancelled or time.perf_counter() > ticket.deadline:
             raise Cancelled
         if progress is not None:

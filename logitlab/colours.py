@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-# Okabe and Ito's colours for colour-blind viewers, then four more. Marker shapes tell the rest.
+# Okabe and Ito's colours for colour-blind viewers, then four more. Each class also has its own shape.
 CLASS_COLOURS = (
     "#0072b2",
     "#e69f00",
@@ -16,7 +16,7 @@ CLASS_COLOURS = (
     "#882255",
     "#596273",
 )
-TINT = 0.36  # how much of a class's colour shades a place that is certainly its own
+TINT = 0.36  # the opacity of a class's shading where its probability is 1
 
 
 def channels(colour: str) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 """The stated limits. Input past one is refused before memory is spent on it."""
 
 from logitlab.errors import InputError
+from logitlab.messages import tr, tr_later
 
 MAX_FILE_BYTES = 200_000_000
 MAX_ROWS = 1_000_000
@@ -17,6 +18,8 @@ MAX_CELLS = MAX_ROWS_TIMES_TERMS
 MAX_KEPT_CELLS = 5_000_000  # of a table that is saved whole with its experiment
 
 
-def check_bytes(size: int, what: str) -> None:
+def check_bytes(
+    size: int, refusal: str = tr_later("The file is larger than the limit of {limit} MB.")
+) -> None:
     if size > MAX_FILE_BYTES:
-        raise InputError(f"{what} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
+        raise InputError(tr(refusal, limit=MAX_FILE_BYTES // 1_000_000))

@@ -7,7 +7,7 @@ _catalogue = NullTranslations()
 
 def tr(message: str, /, **blanks: object) -> str:
     """Such as `tr("Saved “{name}”.", name=name)`."""
-    translated = _catalogue.gettext(message)
+    translated = message and _catalogue.gettext(message)  # for "", gettext gives its catalogue's header
     return translated.format(**blanks) if blanks else translated
 
 

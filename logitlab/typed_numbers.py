@@ -1,15 +1,65 @@
-"""Numbers that a user types into a field or an option."""
+"""The one grammar of numbers as people write them, in fields, options and tables."""
 
+import re
+import unicodedata
 from math import isfinite
 
-from logitlab.data.reading.numbers import read_number
 from logitlab.errors import InputError
 from logitlab.messages import tr
 
+POINT, COMMA = ".", ","
+SPACING = " '’\u00a0\u202f\u2009"  # these only ever group thousands
+
+
+def digits_pattern(mark: str) -> str:
+    """A regular expression for digits with this decimal mark, and perhaps with grouped thousands."""
+    grouping = (POINT if mark == COMMA else COMMA) + SPACING
+    return rf"(?:(?:[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+
+
+_PLAIN = re.compile(r"[+-]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity)")
+_NUMBER = {  # a number with an exponent never has its thousands grouped
+    mark: re.compile(rf"[+-]?(?:{digits_pattern(mark)}|\d+(?:[{mark}]\d*)?[eE][+-]?\d+)")
+    for mark in (POINT, COMMA)
+}
+_WITHOUT_GROUPING = {
+    POINT: str.maketrans("", "", COMMA + SPACING),
+    COMMA: str.maketrans(COMMA, POINT, POINT + SPACING),
+}
+_NEGATIVE = re.compile(r"\(([\d.,][^()]*)\)|([\d.,][^-]*)-|[−–](.+)")  # (2), 2- and −2
+_NOT_A_DIGIT = "No"  # untranslated: Unicode's category for signs such as ² and ½
+_LONGEST_NUMBER = 400
+
+
+def plain_number(text: str) -> float | None:
+    """The value of a number written with a decimal point. Unlike `float`, this refuses 1_000 and nan."""
+    text = text.strip().lower().replace("−", "-")
+    return float(text) if _PLAIN.fullmatch(text) else None
+
+
+def read_number(text: str, mark: str = POINT) -> float | None:
+    """The value of a stripped text, or None. The decimal `mark` only settles texts such as 1,234."""
+    if len(text) > _LONGEST_NUMBER:
+        return None
+    if negative := _NEGATIVE.fullmatch(text):
+        text = "-" + "".join(filter(None, negative.groups()))
+    if not text.isascii() and _NOT_A_DIGIT not in map(unicodedata.category, text):
+        text = unicodedata.normalize("NFKC", text).replace("−", "-")  # full-width digits, but not 10²
+    for candidate in (mark, POINT if mark == COMMA else COMMA):
+        if _NUMBER[candidate].fullmatch(text):
+            return float(text.translate(_WITHOUT_GROUPING[candidate]))
+    return plain_number(text)
+
+
+def _typed(text: str, mark: str = POINT) -> float | None:
+    """Unlike a table's cell, it may be 10_000 or 25%, and may not be infinite."""
+    value = read_number(re.sub(r"(?<=\d)_(?=\d{3}(?!\d))|\s*%$", "", text.strip()), mark)
+    return value if value is not None and isfinite(value) else None
+
 
 def parse_number(text: str) -> float:
-    value = read_number(text.strip().removesuffix("%").strip())
-    if value is None or not isfinite(value):
+    """0,5 is a half, while 10,000 is ten thousand, as the app itself writes it. 25% is 25."""
+    if (value := _typed(text)) is None:
         raise InputError(tr("“{text}” is not a number.", text=text))
     return value
 
@@ -20,5 +70,19 @@ def parse_whole(text: str) -> int:
     return int(value)
 
 
-def parse_numbers(text: str) -> tuple[float, ...]:
-    return tuple(map(parse_number, text.replace(",", " ").replace(";", " ").split()))
+def parse_numbers(text: str, count: int | None = None) -> tuple[float, ...]:
+    """Commas separate the numbers, unless semicolons or bare spaces do: then they are decimal marks.
+
+    Of two ways to read a text, one that gives `count` numbers wins. The caller still checks the count.
+    """
+    words = text.replace(";", " ").split()
+    by_commas = [_typed(part) for word in words for part in word.split(COMMA) if part]
+    by_gaps = [_typed(word.strip(COMMA), COMMA if COMMA in word.strip(COMMA) else POINT) for word in words]
+    commas_are_decimal = (len(words) > 1 or ";" in text) and all(word == word.strip(COMMA) for word in words)
+    readings = [by_gaps, by_commas] if commas_are_decimal else [by_commas, by_gaps]
+    if count == 1:
+        readings.insert(0, [_typed(text)])
+    if not (usable := [reading for reading in readings if None not in reading]):
+        raise InputError(tr("“{text}” is not a list of numbers, such as 1, −0.5, 2.", text=text))
+    best = next((reading for reading in usable if len(reading) == count), usable[0])
+    return tuple(value for value in best if value is not None)

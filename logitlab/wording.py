@@ -33,6 +33,12 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def as_title(phrase: str) -> str:
+    """With an initial capital, in scripts that have them. A symbol such as k or kNN keeps its case."""
+    first_word = phrase.partition(" ")[0].rstrip(",")
+    return phrase[0].upper() + phrase[1:] if len(first_word) > 1 and first_word.islower() else phrase
+
+
 def encodable(text: str) -> str:
-    """A file's name, pasted text or a field that was cut short may hold half of a surrogate pair."""
+    """Without the halves of surrogate pairs that a file's name or cut text may hold, and UTF-8 cannot."""
     return text.encode(errors="replace").decode()

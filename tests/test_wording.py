@@ -2,7 +2,7 @@
 
 import pytest
 
-from logitlab.wording import counted, number, percent, steady
+from logitlab.wording import as_title, number, percent, steady
 
 
 @pytest.mark.parametrize(
@@ -39,9 +39,6 @@ def test_percent_never_rounds_to_certainty():
     ]
 
 
-def test_counted():
-    assert [counted(1, "step"), counted(1000, "step"), counted(0, "class", "classes")] == [
-        "1 step",
-        "1,000 steps",
-        "0 classes",
-    ]
+def test_a_title_gets_a_capital_unless_it_begins_with_a_symbol():
+    phrases = ["degree 2", "linear, C = 1", "one-vs-rest", "k = 5", "kNN, k = 5", "차수 2", ""]
+    assert list(map(as_title, phrases)) == ["Degree 2", "Linear, C = 1", "One-vs-rest", *phrases[3:]]

@@ -12,6 +12,7 @@ from logitlab.data.selection import Selection
 from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.limits import MAX_ROWS, MAX_SEED
+from logitlab.messages import tr, tr_later
 from logitlab.resources import resource
 
 MIN_SIZE, MAX_NOISE = 10, 2.0
@@ -26,9 +27,18 @@ class Recipe:
     seed: int
 
     def __post_init__(self) -> None:
-        for name, low, high in (("size", MIN_SIZE, MAX_ROWS), ("noise", 0, MAX_NOISE), ("seed", 0, MAX_SEED)):
-            if not low <= (value := getattr(self, name)) <= high:
-                raise InputError(f"The {name} must be from {low:,} to {high:,}, not {value}.")
+        for value, low, high, refusal in (
+            (
+                self.size,
+                MIN_SIZE,
+                MAX_ROWS,
+                tr_later("The size must be from {low} to {high:,}, not {value}."),
+            ),
+            (self.noise, 0, MAX_NOISE, tr_later("The noise must be from {low} to {high:,}, not {value}.")),
+            (self.seed, 0, MAX_SEED, tr_later("The seed must be from {low} to {high:,}, not {value}.")),
+        ):
+            if not low <= value <= high:
+                raise InputError(tr(refusal, low=low, high=high, value=value))
 
 
 @dataclass(frozen=True)
@@ -75,62 +85,87 @@ def _penguins() -> Table:
 
 
 CATALOGUE: dict[str, Generated | Measured] = {
-    "clouds": Generated("Two clouds", "Two overlapping clouds.", generators.clouds, Recipe(100, 0.8, 4)),
+    "clouds": Generated(
+        tr_later("Two clouds"), tr_later("Two overlapping clouds."), generators.clouds, Recipe(100, 0.8, 4)
+    ),
     "halfplane": Generated(
-        "Halfplane", "A line separates the classes perfectly.", generators.halfplane, Recipe(50, 0, 1), "01"
+        tr_later("Halfplane"),
+        tr_later("A line separates the classes perfectly."),
+        generators.halfplane,
+        Recipe(50, 0, 1),
+        "01",
     ),
     "circle": Generated(
-        "Circle",
-        "One class inside the other, where a line fails.",
+        tr_later("Circle"),
+        tr_later("One class inside the other, where a line fails."),
         generators.circle,
         Recipe(200, 0, 666),
         "01",
     ),
     "parabola": Generated(
-        "Parabola", "A curve, with some wrong labels.", generators.parabola, Recipe(200, 0.1, 666), "01"
+        tr_later("Parabola"),
+        tr_later("A curve, with some wrong labels."),
+        generators.parabola,
+        Recipe(200, 0.1, 666),
+        "01",
     ),
     "noisy-curve": Generated(
-        "Noisy curve",
-        "Few, noisy points: easy to overfit.",
+        tr_later("Noisy curve"),
+        tr_later("Few, noisy points: easy to overfit."),
         generators.noisy_curve,
         Recipe(80, 0.5, 13),
         "01",
     ),
-    "blobs": Generated("Blobs", "Three round classes.", generators.blobs, Recipe(150, 0.8, 0)),
-    "moons": Generated("Moons", "Two interlocking arcs.", generators.moons, Recipe(200, 0.2, 0)),
-    "xor": Generated("XOR", "Opposite corners: it needs the term x₁x₂.", generators.xor, Recipe(200, 0.2, 0)),
+    "blobs": Generated(
+        tr_later("Blobs"), tr_later("Three round classes."), generators.blobs, Recipe(150, 0.8, 0)
+    ),
+    "moons": Generated(
+        tr_later("Moons"), tr_later("Two interlocking arcs."), generators.moons, Recipe(200, 0.2, 0)
+    ),
+    "xor": Generated(
+        tr_later("XOR"),
+        tr_later("Opposite corners: it needs the term x₁x₂."),
+        generators.xor,
+        Recipe(200, 0.2, 0),
+    ),
     "spirals": Generated(
-        "Spirals", "Two arms: it needs a high degree.", generators.spirals, Recipe(300, 0.12, 0)
+        tr_later("Spirals"),
+        tr_later("Two arms: it needs a high degree."),
+        generators.spirals,
+        Recipe(300, 0.12, 0),
     ),
     "imbalanced": Generated(
-        "Imbalanced", "One point in ten is of the rare class.", generators.imbalanced, Recipe(300, 0.8, 0)
+        tr_later("Imbalanced"),
+        tr_later("One point in ten is of the rare class."),
+        generators.imbalanced,
+        Recipe(300, 0.8, 0),
     ),
     "iris": Measured(
-        "Iris",
-        "150 flowers of three species, measured in centimetres.",
+        tr_later("Iris"),
+        tr_later("150 flowers of three species, measured in centimetres."),
         lambda: _from_scikit_learn("iris", "species"),
-        Selection("species", ("sepal length", "sepal width")),
-        "Edgar Anderson and R. A. Fisher (1936), as shipped with scikit-learn.",
+        Selection("species", ("sepal length", "sepal width")),  # untranslated
+        tr_later("Edgar Anderson and R. A. Fisher (1936), as shipped with scikit-learn."),
     ),
     "penguins": Measured(
-        "Penguins",
-        "344 penguins of three species.",
+        tr_later("Penguins"),
+        tr_later("344 penguins of three species."),
         _penguins,
         Selection("species", ("bill_length_mm", "bill_depth_mm")),
-        "Horst, Hill and Gorman; Palmer Station LTER (CC0).",
+        tr_later("Horst, Hill and Gorman; Palmer Station LTER (CC0)."),
     ),
     "wine": Measured(
-        "Wine",
-        "178 wines from three growers.",
+        tr_later("Wine"),
+        tr_later("178 wines from three growers."),
         lambda: _from_scikit_learn("wine", "cultivar"),
         Selection("cultivar", ("alcohol", "malic_acid")),
-        "Forina and others, UCI Machine Learning Repository, as shipped with scikit-learn.",
+        tr_later("Forina and others, UCI Machine Learning Repository, as shipped with scikit-learn."),
     ),
     "breast-cancer": Measured(
-        "Breast cancer",
-        "569 tumours, benign or malignant.",
+        tr_later("Breast cancer"),
+        tr_later("569 tumours, benign or malignant."),
         lambda: _from_scikit_learn("breast_cancer", "diagnosis"),
-        Selection("diagnosis", ("mean radius", "mean texture")),
-        "Wolberg, Street and Mangasarian, University of Wisconsin, as shipped with scikit-learn.",
+        Selection("diagnosis", ("mean radius", "mean texture")),  # untranslated
+        tr_later("Wolberg, Street and Mangasarian, University of Wisconsin, as shipped with scikit-learn."),
     ),
 }

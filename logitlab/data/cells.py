@@ -1,26 +1,20 @@
 """What the text of one cell means, and how a sentence shows it."""
 
-import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+from logitlab.messages import tr, tr_count
+from logitlab.typed_numbers import plain_number
 
 # Exact spellings, so that "Na", "None" and "-" can still name a class.
 MISSING = frozenset({"", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null"})
 
-_NUMBER = re.compile(r"[+-]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity)")
 _LONGEST_QUOTE = 40
-_LONGEST_LIST = 12
 
 
 def folded(text: str) -> str:
     """The form in which names are compared: without case, padding, subscripts or full-width letters."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def plain_number(text: str) -> float | None:
-    """The value of a number written with a decimal point. Unlike `float`, this refuses 1_000 and nan."""
-    text = text.strip().lower().replace("−", "-")
-    return float(text) if _NUMBER.fullmatch(text) else None
 
 
 def number_text(number: float) -> str:
@@ -38,11 +32,14 @@ def value_key(text: str) -> str:
 def quoted(text: str) -> str:
     """A cell or a name, short enough for a sentence of one line."""
     text = " ".join(text.split())
-    return f"“{text}”" if len(text) <= _LONGEST_QUOTE else f"“{text[:_LONGEST_QUOTE]}…”"
+    return tr("“{text}”", text=text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…")
 
 
-def listed(names: Sequence[str]) -> str:
-    shown = [quoted(name) for name in names[:_LONGEST_LIST]]
-    if len(names) > _LONGEST_LIST:
-        shown.append(f"{len(names) - _LONGEST_LIST:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+def listed(names: Sequence[str], write: Callable[[str], str] = quoted, most: int = 12) -> str:
+    """Such as “a”, “b” and “c”. With `write=str`, there are no quotes."""
+    shown = [write(name) for name in names[:most]]
+    if len(names) > most:
+        shown.append(tr_count("{count} more", "{count} more", len(names) - most))
+    if len(shown) < 2:
+        return "".join(shown)
+    return tr("{items} and {last}", items=tr(", ").join(shown[:-1]), last=shown[-1])

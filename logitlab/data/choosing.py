@@ -19,7 +19,7 @@ class Unfinished:
 
 
 def changed(selection: Selection, **changes: Any) -> Selection:
-    """Another label brings its own classes, and stops being a feature."""
+    """Choosing another label resets the classes, and takes that column out of the features."""
     if changes.get("label", selection.label) != selection.label:
         features = tuple(name for name in selection.features or () if name != changes["label"])
         selection = Selection(None, features or None, None)
@@ -48,7 +48,7 @@ def _filled_in(table: Table, selection: Selection) -> Selection:
 
 
 def label_names(table: Table) -> list[str]:
-    """The columns that may hold classes. Asking also settles which can be features, which takes time."""
+    """The columns that may hold classes. Slow, since it also caches which columns can be features."""
     names = []
     for column in table.columns:
         checkpoint()

@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 from logitlab.arrays import Bools, Floats, Ints, frozen
 from logitlab.cancel import checkpoint
-from logitlab.data.cells import MISSING, folded, number_text, plain_number
+from logitlab.data.cells import MISSING, folded, number_text
 from logitlab.limits import MAX_CLASSES
+from logitlab.typed_numbers import plain_number
 
 Note = tuple[str, str]  # a code, and a plain sentence
 
 NO_TEXT = -1
 NO_VALUE = -1
-_GLANCE = 200  # rows that nearly always show whether a column has too many values to be a label
+_SAMPLE_ROWS = 200  # nearly always enough to show that a column has too many values to be a label
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,16 +90,16 @@ class Column:
     @cached_property
     def has_few_values(self) -> bool:
         """Whether there are no more distinct values than there may be classes."""
-        first_numbers = self.numbers[:_GLANCE]
+        first_numbers = self.numbers[:_SAMPLE_ROWS]
         if len(set(first_numbers[~np.isnan(first_numbers)].tolist())) > MAX_CLASSES:
             return False
-        if len({folded(text) for text in self.texts[:_GLANCE]}) > MAX_CLASSES:
+        if len({folded(text) for text in self.texts[:_SAMPLE_ROWS]}) > MAX_CLASSES:
             return False
         return len(self.values) <= MAX_CLASSES
 
     @property
     def is_two_valued_text(self) -> bool:
-        """One number and one word are not that: the word is more likely a slip."""
+        """Such as yes and no. A column of one number and one word is not: the word is likely a typo."""
         return (
             bool(self.texts and np.isnan(self.numbers).all())
             and self.has_few_values

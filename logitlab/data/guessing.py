@@ -11,6 +11,7 @@ from logitlab.data.column import Column
 from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.limits import MAX_CLASSES
+from logitlab.messages import tr
 
 SURE_LABEL_NAME = re.compile(r"(class[ _.]?)?labels?|class(es)?|targets?|类别|标签|레이블|클래스")
 _LIKELY_LABEL_NAME = re.compile(
@@ -25,7 +26,7 @@ _COUNTER_NAME = re.compile(
 _COORDINATE_NAME = re.compile(r"[xyz][ _]?[0-9]*")
 _RESULT_NAMES = re.compile(r"split( \(\d+\))?\nprediction( \(\d+\))?")
 _PROBABILITY_NAME = re.compile(r"P\((.*)\)", re.DOTALL)
-_SURE_RUN = 10  # rows after which 1, 2, 3… is no coincidence, wherever the column stands
+_SURE_RUN = 10  # a column that counts 1, 2, 3… for this many rows is an ID, wherever it stands
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
         return exported.label
     free = [column for column in reversed(table.columns) if column not in features]
     if not free:
-        raise InputError("Every column is a feature, so none is left to be the label.")
+        raise InputError(tr("Every column is a feature, so none is left to be the label."))
     few = [column for column in free if column.has_few_values and len(column.values) > 0]
     if wanted := {value_key(name) for name in classes}:
         many = (column for column in free if not column.is_numeric or column.is_whole)
@@ -75,7 +76,9 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
     ):
         if candidates:
             return candidates[0]
-    raise InputError(f"No column can be the label, since none has between 2 and {MAX_CLASSES} classes.")
+    raise InputError(
+        tr("No column can be the label, since none has between 2 and {limit} classes.", limit=MAX_CLASSES)
+    )
 
 
 def _with_classes(columns: Iterable[Column], keys: set[str]) -> list[Column]:
@@ -110,7 +113,7 @@ def guess_features(table: Table, label: Column) -> tuple[Column, ...]:
     )
     if not found:
         raise InputError(
-            "No column besides the label holds numbers, so there is nothing to use as a feature."
+            tr("No column besides the label holds numbers, so there is nothing to use as a feature.")
         )
     return tuple(found[:2])
 

@@ -12,6 +12,7 @@ from logitlab.data.dataset import PLACED, Dataset
 from logitlab.data.selection import Selection
 from logitlab.data.source import Source
 from logitlab.data.split import Split
+from logitlab.messages import tr
 
 NO_POINT = -1
 
@@ -35,7 +36,7 @@ class Listing:
         self._label = columns.get(self._selection.label or "")
         self._chosen = [columns[name] for name in self._selection.features or () if name in columns]
         self._features = [Heading(name, "feature", columns.get(name), at) for at, name in enumerate(features)]
-        self.headings = [Heading("Use", "use")] * (data is not None)
+        self.headings = [Heading(tr("Use"), "use")] * (data is not None)
         if data is not None or self._label is not None:
             self.headings.append(Heading(self._selection.label or "class", "label", self._label))
         self.headings += self._features
@@ -77,12 +78,12 @@ class Listing:
         return self.data is not None and self.point(row) is None
 
     def next_left_out(self, row: int) -> int:
-        """The first after this row, going round."""
+        """The first left-out row after this one, starting again from the top if need be."""
         rows = np.flatnonzero(self._points == NO_POINT)
         return int(rows[np.searchsorted(rows, row, "right") % len(rows)])
 
     def line(self, row: int) -> str:
-        """As messages count rows. A placed point is in no file."""
+        """The row's number in its file, or + for a placed point."""
         if not self.table:
             return str(row + 1)
         return str(self.table.lines[row]) if row < self._table_length else "+"
@@ -100,14 +101,14 @@ class Listing:
 
     def _use(self, row: int, point: int) -> str:
         assert self.data is not None
-        part = "test" if self.is_test[point] else "train"
+        is_test = self.is_test[point]
         if self.data.table_rows[point] == PLACED:
-            return f"{part}, placed"
+            return tr("test, placed") if is_test else tr("train, placed")
         if self._edited and row < self._table_length:
             moved = any(self._is_moved(row, point, heading) for heading in self._features)
             if moved or self._is_relabelled(row, point):
-                return f"{part}, edited"
-        return part
+                return tr("test, edited") if is_test else tr("train, edited")
+        return tr("test") if is_test else tr("train")
 
     def _is_moved(self, row: int, point: int, heading: Heading) -> bool:
         column = heading.column
@@ -132,5 +133,5 @@ class Listing:
     def _why_left_out(self, row: int) -> str:
         written = self._class_in_table(row)
         if written is None or any(column.missing[row] for column in self._chosen):
-            return "missing value"
-        return "removed" if written in (self._selection.classes or ()) else "class not kept"
+            return tr("missing value")
+        return tr("removed") if written in (self._selection.classes or ()) else tr("class not kept")

@@ -14,7 +14,16 @@ from logitlab.data.guessing import exported_layout, guess_features, guess_label
 from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS_TIMES_TERMS, MAX_TERMS
-from logitlab.wording import counted
+from logitlab.messages import tr, tr_count, tr_later
+
+_STRAY_TEXT = tr_later("Row {row} of column {column} holds {cell}, which is not a number.")
+_TEXT_COLUMN = tr_later(
+    "Row {row} of column {column} holds {cell}, which is not a number, "
+    "and text can be a feature only if it has exactly two values."
+)
+_TOO_LARGE = tr_later(
+    "Row {row} of column {column} holds {cell}, but a number must be finite and within ±{limit:g}."
+)
 
 
 @dataclass(frozen=True)
@@ -53,8 +62,12 @@ def select(table: Table, selection: Selection) -> Selected:
     rows_left = np.bincount(row_values, minlength=len(label.values))
     if np.count_nonzero(rows_left) < 2:
         raise InputError(
-            f"Fewer than two classes are left without the {counted(len(dropped), 'row')} "
-            f"with a missing value in {_columns_with_gaps((*features, label), dropped)}."
+            tr_count(
+                "Fewer than two classes are left without the {count} row with a missing value in {columns}.",
+                "Fewer than two classes are left without the {count} rows with a missing value in {columns}.",
+                len(dropped),
+                columns=_columns_with_gaps((*features, label), dropped),
+            )
         )
     if selection.classes is None:
         classes = [value for value in classes if rows_left[value]]
@@ -67,15 +80,17 @@ def select(table: Table, selection: Selection) -> Selected:
         Dataset(points, class_of_value[row_values], names, class_names, rows),
         Selection(label.name, names, class_names),
         tuple(field for field in ("label", "features") if getattr(selection, field) is None),
-        _one_note_a_code(_notes(table, label, features, class_names, dropped)),
+        _merged_by_code(_notes(table, label, features, class_names, dropped)),
     )
 
 
 def _choose_columns(table: Table, selection: Selection) -> tuple[Column, tuple[Column, ...]]:
     if len(table.columns) == 1:
         raise InputError(
-            "The table has only one column, but needs a label and a feature, "
-            "each in its own cell or with a comma, semicolon or tab between them."
+            tr(
+                "The table has only one column, but needs a label and a feature, "
+                "each in its own cell or with a comma, semicolon or tab between them."
+            )
         )
     features = tuple(table.column(entry) for entry in selection.features or ())
     if selection.label is None:
@@ -86,50 +101,88 @@ def _choose_columns(table: Table, selection: Selection) -> tuple[Column, tuple[C
         features = guess_features(table, label)
 
     if not features:
-        raise InputError("At least one feature is needed.")
+        raise InputError(tr("At least one feature is needed."))
     if len(features) > MAX_TERMS:
-        raise InputError(f"{len(features):,} features are more than the limit of {MAX_TERMS:,} terms.")
+        raise InputError(
+            tr(
+                "{features:,} features are more than the limit of {limit:,} terms.",
+                features=len(features),
+                limit=MAX_TERMS,
+            )
+        )
     if len(features) * len(table) > MAX_ROWS_TIMES_TERMS:
         raise InputError(
-            f"{len(table):,} rows × {len(features):,} features are more than "
-            f"the limit of {MAX_ROWS_TIMES_TERMS:,}."
+            tr(
+                "{rows:,} rows × {features:,} features are more than the limit of {limit:,}.",
+                rows=len(table),
+                features=len(features),
+                limit=MAX_ROWS_TIMES_TERMS,
+            )
         )
     if label in features:
-        raise InputError(f"Column {quoted(label.name)} is the label, so it cannot also be a feature.")
+        raise InputError(
+            tr("Column {column} is the label, so it cannot also be a feature.", column=quoted(label.name))
+        )
     for position, column in enumerate(features):
         if column in features[:position]:
-            raise InputError(f"Column {quoted(column.name)} is named twice as a feature.")
+            raise InputError(tr("Column {column} is named twice as a feature.", column=quoted(column.name)))
     return label, features
 
 
 def _choose_classes(table: Table, label: Column, entries: Sequence[str] | None) -> list[int]:
     """The classes to keep, as indices into the label's values."""
-    names = label.values.names
-    where = f"The label column {quoted(label.name)}"
+    names, column = label.values.names, quoted(label.name)
     if not names:
-        raise InputError(f"{where} is empty, so there are no classes.")
+        raise InputError(tr("The label column {column} is empty, so there are no classes.", column=column))
     if len(names) == 1:
-        raise InputError(f"{where} has only one class, {quoted(names[0])}, and at least two are needed.")
+        raise InputError(
+            tr(
+                "The label column {column} has only one class, {name}, and at least two are needed.",
+                column=column,
+                name=quoted(names[0]),
+            )
+        )
     if entries is None:
         if len(names) > MAX_CLASSES:
             raise InputError(
-                f"{where} has {len(names):,} different values and the limit is {MAX_CLASSES} classes, "
-                "so choose another label or the classes to keep."
+                tr(
+                    "The label column {column} has {values:,} different values "
+                    "and the limit is {limit} classes, "
+                    "so choose another label or the classes to keep.",
+                    column=column,
+                    values=len(names),
+                    limit=MAX_CLASSES,
+                )
             )
         return _default_order(table, label)
 
     if len(entries) < 2:
-        raise InputError(f"At least two classes must be kept; {quoted(label.name)} has {listed(names)}.")
+        raise InputError(
+            tr("At least two classes must be kept; {column} has {names}.", column=column, names=listed(names))
+        )
     if len(entries) > MAX_CLASSES:
-        raise InputError(f"{len(entries):,} classes are more than the limit of {MAX_CLASSES}.")
+        raise InputError(
+            tr(
+                "{classes:,} classes are more than the limit of {limit}.",
+                classes=len(entries),
+                limit=MAX_CLASSES,
+            )
+        )
     value_of_key = {value_key(name): value for value, name in enumerate(names)}
     classes: list[int] = []
     for entry in entries:
         value = names.index(entry) if entry in names else value_of_key.get(value_key(entry))
         if value is None:
-            raise InputError(f"{where} has no class {quoted(entry)}; it has {listed(names)}.")
+            raise InputError(
+                tr(
+                    "The label column {column} has no class {name}; it has {names}.",
+                    column=column,
+                    name=quoted(entry),
+                    names=listed(names),
+                )
+            )
         if value in classes:
-            raise InputError(f"The class {quoted(names[value])} is named twice.")
+            raise InputError(tr("The class {name} is named twice.", name=quoted(names[value])))
         classes.append(value)
     return classes
 
@@ -150,16 +203,15 @@ def _feature_values(table: Table, column: Column, rows: Ints) -> Floats:
     if column.is_two_valued_text:
         return column.values.indices[rows].astype(float)
 
-    def refusal(row: int, reason: str) -> InputError:
-        cell = quoted(column.cell_text(row))
-        return InputError(f"Row {table.lines[row]} of column {quoted(column.name)} holds {cell}, {reason}.")
+    def refusal(row: int, message: str) -> InputError:
+        cell, name = quoted(column.cell_text(row)), quoted(column.name)
+        return InputError(tr(message, row=table.lines[row], column=name, cell=cell, limit=MAX_MAGNITUDE))
 
     if len(words := rows[column.codes[rows] != NO_TEXT]):
-        hint = "" if column.is_numeric else ", and text can be a feature only if it has exactly two values"
-        raise refusal(words[0], f"which is not a number{hint}")
+        raise refusal(words[0], _STRAY_TEXT if column.is_numeric else _TEXT_COLUMN)
     numbers = column.numbers[rows]
     if len(huge := rows[np.abs(numbers) > MAX_MAGNITUDE]):
-        raise refusal(huge[0], f"but a number must be finite and within ±{MAX_MAGNITUDE:g}")
+        raise refusal(huge[0], _TOO_LARGE)
     return numbers
 
 
@@ -172,38 +224,51 @@ def _notes(
 ) -> Iterable[Note]:
     yield from table.notes
     if len(dropped):
-        verb, which = ("was", "row") if len(dropped) == 1 else ("were", "the first is row")
-        yield (
-            "rows_dropped",
-            f"{counted(len(dropped), 'row')} {verb} left out for a missing value in "
-            f"{_columns_with_gaps((*features, label), dropped)} ({which} {table.lines[dropped[0]]}).",
+        sentence = tr_count(
+            "{count} row was left out for a missing value in {columns} (row {row}).",
+            "{count} rows were left out for a missing value in {columns} (the first is row {row}).",
+            len(dropped),
+            columns=_columns_with_gaps((*features, label), dropped),
+            row=table.lines[dropped[0]],
         )
+        yield "rows_dropped", sentence
     coded = [column for column in features if column.is_two_valued_text]
     for column in coded:
         zero, one = map(quoted, column.values.names)
-        yield "text_coded", f"In column {quoted(column.name)}, {zero} counts as 0 and {one} as 1."
+        sentence = tr(
+            "In column {column}, {zero} counts as 0 and {one} as 1.",
+            column=quoted(column.name),
+            zero=zero,
+            one=one,
+        )
+        yield "text_coded", sentence
     for column in (label, *coded):
         if respelled := column.values.respelled:
-            rarer, name = map(quoted, respelled[0])
-            yield (
-                "spellings_merged",
-                f"In column {quoted(column.name)}, spellings that differ only in case or spaces "
-                f"are one value, such as {rarer} and {name}.",
+            sentence = tr(
+                "In column {column}, spellings that differ only in case or spaces "
+                "are one value, such as {rarer} and {usual}.",
+                column=quoted(column.name),
+                rarer=quoted(respelled[0][0]),
+                usual=quoted(respelled[0][1]),
             )
+            yield "spellings_merged", sentence
     for column in features:
         yield from column.notes
     for name in classes:
         bare = value_key(name.rstrip(".,;:!"))
         if twin := next((other for other in classes if other != name and value_key(other) == bare), None):
-            yield "similar_classes", f"{quoted(name)} and {quoted(twin)} count as two different classes."
+            sentence = tr("{names} count as two different classes.", names=listed([name, twin]))
+            yield "similar_classes", sentence
     if label.is_numeric and (words := [name for name in classes if name in label.texts]):
-        yield (
-            "mixed_labels",
-            f"The label column {quoted(label.name)} has text among its numbers: {listed(words)}.",
+        sentence = tr(
+            "The label column {column} has text among its numbers: {names}.",
+            column=quoted(label.name),
+            names=listed(words),
         )
+        yield "mixed_labels", sentence
 
 
-def _one_note_a_code(notes: Iterable[Note]) -> tuple[Note, ...]:
+def _merged_by_code(notes: Iterable[Note]) -> tuple[Note, ...]:
     sentences: dict[str, list[str]] = {}
     for code, sentence in notes:
         sentences.setdefault(code, []).append(sentence)

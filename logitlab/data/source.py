@@ -9,11 +9,12 @@ from logitlab.data.catalogue import CATALOGUE, LETTERS, PLANE_FEATURES, Generate
 from logitlab.data.dataset import Dataset
 from logitlab.data.selection import Selection, select
 from logitlab.data.table import Table
+from logitlab.messages import tr, tr_later
 
 
 @dataclass(frozen=True)
 class Source:
-    title: str
+    title: str  # as it is saved
     built_in: str | None = None  # a key of the catalogue
     recipe: Recipe | None = None
     selection: Selection | None = None
@@ -21,6 +22,11 @@ class Source:
     notes: tuple[tuple[str, str], ...] = ()  # (code, sentence): what reading left out or assumed
     edited: bool = False  # whether the points are no longer just what the source gave
     table: Table | None = field(default=None, compare=False)
+
+    @property
+    def shown_title(self) -> str:
+        """The app's own titles are translated, and the name of a user's file is not."""
+        return tr(self.title) if self.built_in or not (self.table or self.selection) else self.title
 
 
 class Loaded(NamedTuple):
@@ -31,7 +37,7 @@ class Loaded(NamedTuple):
 def blank() -> Loaded:
     no_rows = np.zeros(0, dtype=int)
     data = Dataset(np.zeros((0, 2)), no_rows, PLANE_FEATURES, tuple(LETTERS[:2]), no_rows)
-    return Loaded(Source("Own points"), data)
+    return Loaded(Source(tr_later("Own points")), data)
 
 
 def from_table(title: str, table: Table, selection: Selection | None = None) -> Loaded:

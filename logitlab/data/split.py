@@ -9,6 +9,7 @@ import numpy as np
 from logitlab.arrays import Bools, Ints, frozen
 from logitlab.errors import InputError
 from logitlab.limits import MAX_SEED
+from logitlab.messages import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +35,11 @@ class Split:
     def draw(cls, rows: int, share: float = 0.0, seed: int = 0) -> Self:
         """The rows that `train_test_split` takes, without the time that importing it costs."""
         if not 0 <= share < 1:
-            raise InputError(f"The test size must be at least 0 and below 1, not {share:g}.")
+            raise InputError(tr("The test size must be at least 0 and below 1, not {share:g}.", share=share))
         if not 0 <= seed <= MAX_SEED:
-            raise InputError(f"The split seed must be from 0 to {MAX_SEED:,}, not {seed}.")
+            raise InputError(
+                tr("The split seed must be from 0 to {limit:,}, not {seed}.", limit=MAX_SEED, seed=seed)
+            )
         order = np.random.RandomState(seed).permutation(rows) if share else np.arange(rows)
         count = ceil(share * rows)
         return cls(share, seed, order[count:], order[:count])
@@ -53,8 +56,8 @@ class Split:
         train: list[int] = []
         test: list[int] = []
         for row in range(rows, rows + count):
-            owed = len(self.test) + len(test) + 1 <= self.share * (row + 1) + 1e-9
-            (test if owed and not (first_trains and row == rows) else train).append(row)
+            is_due = len(self.test) + len(test) + 1 <= self.share * (row + 1) + 1e-9
+            (test if is_due and not (first_trains and row == rows) else train).append(row)
         return replace(
             self,
             train=np.concatenate([self.train, np.array(train, dtype=int)]),

@@ -13,6 +13,7 @@ from logitlab.arrays import Ints, frozen
 from logitlab.data.cells import folded, listed, quoted
 from logitlab.data.column import Column, Note
 from logitlab.errors import InputError
+from logitlab.messages import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +53,18 @@ class Table:
         alike = [column for column in self.columns if folded(column.name) == key]
         if len(alike) > 1:
             names = listed([column.name for column in alike])
-            raise InputError(f"{quoted(entry)} fits the columns {names}, so spell it exactly.")
+            raise InputError(
+                tr("{name} fits the columns {names}, so spell it exactly.", name=quoted(entry), names=names)
+            )
         if alike:
             return alike[0]
         for number, column in enumerate(self.columns, 1):
             if key == str(number):
                 return column
-        raise InputError(f"There is no column {quoted(entry)}; the table has {listed(self.names)}.")
+        raise InputError(
+            tr(
+                "There is no column {name}; the table has {names}.",
+                name=quoted(entry),
+                names=listed(self.names),
+            )
+        )

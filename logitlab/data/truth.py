@@ -1,7 +1,7 @@
 """What each generator really does: which class is the most likely at each place. No model can do better.
 
-A rule takes x₁ and x₂ (any two shapes that broadcast) and the noise. It gives each class a standing
-there, and the class that stands highest is the most likely.
+A rule takes x₁ and x₂ (any two shapes that broadcast) and the noise. It gives each class a score
+there (its standing), and the class with the highest is the most likely.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ import numpy as np
 
 from logitlab.arrays import Floats
 
-_STEPS = 150  # of a sum that stands for an integral
+_STEPS = 150  # of a numerical integral
 _LEAST_BLUR = 0.1  # for arcs: a sharper one underflows between them, and hardly moves the boundary
 
 
@@ -21,10 +21,10 @@ class Truth:
     box: tuple[float, float, float, float]  # left, right, bottom, top of where points fall without noise
     blur: float = 1.0  # how far a unit of noise moves a point
 
-    def reach(self, noise: float) -> Floats:
+    def extent(self, noise: float) -> Floats:
         """The box, widened to hold the noise too."""
-        reach: Floats = self.box + 4 * self.blur * noise * np.array([-1, 1, -1, 1])
-        return reach
+        extent: Floats = self.box + 4 * self.blur * noise * np.array([-1, 1, -1, 1])
+        return extent
 
 
 def _second_where_positive(score: Floats) -> list[Floats]:

@@ -1,7 +1,7 @@
 import pytest
 
 from logitlab.cancel import Cancelled, Ticket, current_ticket
-from logitlab.data.reading import parse_table, read_table, size
+from logitlab.data.reading import assembly, parse_table, read_table
 from logitlab.data.selection import Selection, select
 from logitlab.errors import InputError
 from logitlab.limits import MAX_FILE_BYTES
@@ -113,7 +113,7 @@ def test_header_and_first_row(text, names, first_row):
 def test_lines_are_those_of_the_file_and_skipped_ones_are_told():
     table = parse_table('Title\n\nx,note\n1,"two\nlines"\n\n2,b\n3,c\nTotal,\n')
     assert table.lines.tolist() == [4, 7, 8]
-    assert dict(table.notes)["lines_skipped"].endswith("rows 1, 9.")
+    assert dict(table.notes)["lines_skipped"].endswith("rows 1 and 9.")
 
 
 def test_a_y_that_never_repeats_is_a_coordinate():
@@ -220,7 +220,7 @@ def test_files_that_cannot_be_used(tmp_path):
 
 
 def test_the_row_limit_counts_only_rows_of_data(monkeypatch):
-    monkeypatch.setattr(size, "MAX_ROWS", 4)
+    monkeypatch.setattr(assembly, "MAX_ROWS", 4)
     assert len(parse_table(f"Title\n\n{CLEAN}\n")) == 4
     with pytest.raises(InputError, match="more rows than the limit"):
         parse_table(CLEAN + "5,50,no\n")

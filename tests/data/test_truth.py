@@ -43,7 +43,7 @@ def test_on_the_boundary_the_labels_are_a_toss_up(name):
 
 
 @pytest.mark.parametrize("name", TRUTHS)
-def test_the_loudest_noise_gives_finite_standings_all_over_the_reach(name):
-    left, right, bottom, top = TRUTHS[name].reach(2.0)
+def test_the_loudest_noise_gives_finite_standings_all_over_the_extent(name):
+    left, right, bottom, top = TRUTHS[name].extent(2.0)
     standings = TRUTHS[name].standings(np.linspace(left, right, 9), np.linspace(bottom, top, 7)[:, None], 2.0)
     assert np.isfinite(standings).all() and np.shape(standings)[1:] == (7, 9)

@@ -15,6 +15,8 @@ from logitlab.data.reading.workbook import is_workbook, read_workbook
 from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.limits import check_bytes
+from logitlab.messages import tr, tr_later
+from logitlab.wording import encodable
 
 __all__ = ["TABLE_SUFFIXES", "parse_table", "read_table"]
 
@@ -30,7 +32,13 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
     if is_workbook(content):
         table = read_workbook(content, sheet)
     elif sheet is not None:
-        raise InputError(f"There is no sheet {quoted(sheet)}, since {quoted(path.name)} is not a workbook.")
+        raise InputError(
+            tr(
+                "There is no sheet {sheet}, since {name} is not a workbook.",
+                sheet=quoted(sheet),
+                name=quoted(path.name),
+            )
+        )
     else:
         table = read_bytes(content)
     return replace(table, path=path.absolute())
@@ -38,6 +46,5 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
 
 def parse_table(text: str) -> Table:
     """Read pasted text. Raises InputError if it holds no usable table."""
-    check_bytes(len(text), "The text")
-    text = text.encode(errors="replace").decode()  # a clipboard may hold half of a surrogate pair
-    return read_text(io.StringIO(text, newline=None), len(text))
+    check_bytes(len(text), tr_later("The text is larger than the limit of {limit} MB."))
+    return read_text(io.StringIO(encodable(text), newline=None), len(text))

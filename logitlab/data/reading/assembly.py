@@ -7,13 +7,14 @@ import numpy as np
 
 from logitlab.arrays import Ints
 from logitlab.cancel import checkpoint
+from logitlab.data.cells import listed
 from logitlab.data.column import Column, Note
 from logitlab.data.reading.columns import RawColumn, read_columns
 from logitlab.data.reading.layout import FOOT_ROWS, HEAD_ROWS, Layout, Row, count_footer, find_layout
-from logitlab.data.reading.size import check_shape
 from logitlab.data.table import Table
 from logitlab.errors import InputError
-from logitlab.wording import counted
+from logitlab.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from logitlab.messages import tr, tr_count, tr_later
 
 _BATCH_CELLS = 20_000
 _LEAST_BATCH_ROWS = 32
@@ -29,7 +30,7 @@ def assemble(rows: Iterable[Row], share_read: Callable[[], float], separator: st
     rows = iter(rows)
     head = []
     for row in islice(rows, HEAD_ROWS):
-        check_shape(0, len(row[1]))
+        _check_shape(0, len(row[1]))
         head.append(row)
     if not head:
         raise NoRowsError("The table is empty.")
@@ -47,6 +48,15 @@ def assemble(rows: Iterable[Row], share_read: Callable[[], float], separator: st
     collector.add(pending[:end])
     collector.skipped += [line for line, _ in pending[end:]]
     return collector.table()
+
+
+def _check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(tr("The table has more rows than the limit of {limit:,}.", limit=MAX_ROWS))
+    if columns > MAX_COLUMNS:
+        raise InputError(tr("The table has more columns than the limit of {limit:,}.", limit=MAX_COLUMNS))
+    if rows * columns > MAX_CELLS:
+        raise InputError(tr("The table has more cells than the limit of {limit:,}.", limit=MAX_CELLS))
 
 
 class _Collector:
@@ -68,7 +78,7 @@ class _Collector:
         if not rows:
             return
         self.row_count += len(rows)
-        check_shape(self.row_count, width)
+        _check_shape(self.row_count, width)
         self.lines.append(np.array([line for line, _ in rows]))
         for raw, cells in zip(self.raws, zip(*(cells for _, cells in rows), strict=True), strict=True):
             raw.extend(cells)
@@ -90,11 +100,17 @@ class _Collector:
         filled = [cell for cell in cells if cell.strip()]
         if self.separator == "\t" and len(filled) == len(self.raws):
             return filled
-        others = "the header has" if self.layout.header else "the other rows have"
-        raise InputError(
-            f"Row {line} has {counted(len(cells), 'cell')} but {others} {len(self.raws):,}, "
-            "so a name is missing or a value that contains the separator needs quotes."
-        )
+        if self.layout.header:
+            message = tr_later(
+                "Row {row} has {cells:,} cells but the header has {width:,}, "
+                "so a name is missing or a value that contains the separator needs quotes."
+            )
+        else:
+            message = tr_later(
+                "Row {row} has {cells:,} cells but the other rows have {width:,}, "
+                "so a name is missing or a value that contains the separator needs quotes."
+            )
+        raise InputError(tr(message, row=line, cells=len(cells), width=len(self.raws)))
 
     def table(self) -> Table:
         if not self.lines:
@@ -114,17 +130,24 @@ class _Collector:
 
     def _notes(self) -> Iterator[Note]:
         if self.skipped:
-            yield "lines_skipped", f"Left out as a title, units, a total or a remark: {_rows(self.skipped)}."
+            sentence = tr_count(
+                "Left out as a title, units, a total or a remark: row {rows}.",
+                "Left out as a title, units, a total or a remark: rows {rows}.",
+                len(self.skipped),
+                rows=listed(list(map(str, self.skipped)), str, most=5),
+            )
+            yield "lines_skipped", sentence
         if self.short:
-            yield "short_rows", f"Cells are lacking at the end of {_rows(self.short)}, and count as missing."
+            sentence = tr_count(
+                "Cells are lacking at the end of row {rows}, and count as missing.",
+                "Cells are lacking at the end of rows {rows}, and count as missing.",
+                len(self.short),
+                rows=listed(list(map(str, self.short)), str, most=5),
+            )
+            yield "short_rows", sentence
         if self.layout.has_row_names:
-            yield "row_names", "The header is one name short, so the first column was taken as row names."
-
-
-def _rows(lines: Sequence[int]) -> str:
-    shown = ", ".join(map(str, lines[:5]))
-    more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
-    return f"row {shown}" if len(lines) == 1 else f"rows {shown}{more}"
+            sentence = tr("The header is one name short, so the first column was taken as row names.")
+            yield "row_names", sentence
 
 
 def _unique_names(names: Sequence[str], has_header: bool) -> list[str]:
@@ -132,7 +155,7 @@ def _unique_names(names: Sequence[str], has_header: bool) -> list[str]:
     copies: dict[str, int] = {}
     unique = []
     for number, name in enumerate(names, 1):
-        base = name or ("row name" if has_header and number == 1 else f"column {number}")
+        base = name or ("row name" if has_header and number == 1 else f"column {number}")  # untranslated
         candidate = base
         if base in copies or (not name and base in taken):
             while candidate in taken:

@@ -11,16 +11,10 @@ from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.data.cells import MISSING, number_text, quoted
 from logitlab.data.column import NO_TEXT, Column
-from logitlab.data.reading.numbers import (
-    CELL_END,
-    COMMA,
-    POINT,
-    find_ambiguous,
-    proves_mark,
-    read_number,
-    split_unit,
-)
+from logitlab.data.reading.numbers import CELL_END, find_ambiguous, proves_mark, split_unit
 from logitlab.limits import MAX_CLASSES
+from logitlab.messages import tr
+from logitlab.typed_numbers import COMMA, POINT, read_number
 
 _FORMULA_GUARD = re.compile(r"'+[=+\-@]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
@@ -104,16 +98,21 @@ def _read_column(
     if not found:
         return column
     row, cell = found
-    where = f"Row {lines[row]} of column {quoted(name)} holds {quoted(cell)}"
+    where = {"row": lines[row], "column": quoted(name), "cell": quoted(cell)}
     if not is_settled and (in_column or (with_comma and (with_point or (in_file and separator != ";")))):
-        return replace(
-            column,
-            doubt=f"{where}, which could be decimals or thousands, "
+        doubt = tr(
+            "Row {row} of column {column} holds {cell}, which could be decimals or thousands, "
             "so write the numbers with one decimal mark and no thousands separator.",
+            **where,
         )
+        return replace(column, doubt=doubt)
     if np.isnan(column.numbers[row]):
         return column
-    sentence = f"{where}, which was read as {number_text(column.numbers[row])}, and others like it likewise."
+    sentence = tr(
+        "Row {row} of column {column} holds {cell}, which was read as {value}, and others like it likewise.",
+        value=number_text(column.numbers[row]),
+        **where,
+    )
     return replace(column, notes=(*column.notes, ("number_format", sentence)))
 
 
@@ -181,8 +180,10 @@ def _without_unit(column: Column, mark: str) -> Column:
             return column
         amounts[code] = read_number(parts[0], mark)
     numbers = np.where(is_text, amounts[column.codes] / (100 if unit == "%" else 1), np.nan)
-    sentence = (
-        f"Column {quoted(column.name)} was read without its unit, "
-        f"so {quoted(column.texts[0])} is {number_text(numbers[is_text][0])}."
+    sentence = tr(
+        "Column {column} was read without its unit, so {cell} is {value}.",
+        column=quoted(column.name),
+        cell=quoted(column.texts[0]),
+        value=number_text(numbers[is_text][0]),
     )
     return Column(column.name, numbers, np.full_like(column.codes, NO_TEXT), notes=(("units", sentence),))

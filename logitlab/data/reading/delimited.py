@@ -15,6 +15,7 @@ from logitlab.data.reading.layout import HEAD_ROWS, Row
 from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.limits import MAX_ROWS
+from logitlab.messages import tr
 
 # A table has few words to judge by, and with more to choose from these are often mistaken for others.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp949", "cp1252")
@@ -35,15 +36,19 @@ def read_bytes(content: bytes) -> Table:
         no_match_encoding="gb18030",  # it has a character for nearly every pair of bytes
     )["encoding"]
     if encoding is None:
-        raise InputError("The file is neither a text table nor a workbook.")
+        raise InputError(tr("The file is neither a text table nor a workbook."))
     try:
         table = read_text(io.TextIOWrapper(io.BytesIO(content), encoding), len(content))
     except UnicodeError as error:
-        raise InputError(f"The file is damaged: part of it is not {encoding} text like the rest.") from error
+        raise InputError(
+            tr("The file is damaged: part of it is not {encoding} text like the rest.", encoding=encoding)
+        ) from error
     if content.isascii() or encoding.lower().startswith("utf"):
         return table
-    note = "encoding", f"The file was read as {encoding} text. If names look garbled, save it as UTF-8."
-    return replace(table, notes=(*table.notes, note))
+    note = tr(
+        "The file was read as {encoding} text. If names look garbled, save it as UTF-8.", encoding=encoding
+    )
+    return replace(table, notes=(*table.notes, ("encoding", note)))
 
 
 def read_text(stream: TextIO, size: int) -> Table:
@@ -89,7 +94,9 @@ class _Lines:
             checkpoint()
             rest = self._stream.readline(_LONGEST_LINE)
             if len(rest) == _LONGEST_LINE:
-                raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
+                raise InputError(
+                    tr("A line is longer than the limit of {limit:,} characters.", limit=_LONGEST_LINE)
+                )
             block += rest
             self._read += len(block)
             for invisible in "\0\ufeff\x1a":  # padding, byte-order marks and the end mark of DOS
@@ -124,4 +131,6 @@ def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"Row {line} has a quote that is not closed where its cell ends.") from error
+        raise InputError(
+            tr("Row {row} has a quote that is not closed where its cell ends.", row=line)
+        ) from error

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from logitlab.data.reading.numbers import read_number
+from logitlab.typed_numbers import read_number
 
 _SAMPLE_LINES = 40
 _SAMPLE_CHARACTERS = 4_000  # CleverCSV tries every dialect on all of it

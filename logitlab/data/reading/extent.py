@@ -14,6 +14,7 @@ from logitlab.cancel import checkpoint
 from logitlab.data.reading.layout import HEAD_ROWS
 from logitlab.errors import InputError
 from logitlab.limits import MAX_ROWS, check_bytes
+from logitlab.messages import tr, tr_later
 
 MAX_SHEET_CELLS = 10_000_000  # more than fit in a workbook of the largest size, unless most are empty
 
@@ -27,11 +28,12 @@ _ROW_OR_CELL = re.compile(rb"""<(?:\w+:)?(?:(row)(?:\s(?:[^<>]*?\s)?r=["'](\d+))
 def check_extent(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = archive.infolist()
-        check_bytes(sum(member.file_size for member in members), "The unpacked workbook")
+        size = sum(member.file_size for member in members)
+        check_bytes(size, tr_later("The unpacked workbook is larger than the limit of {limit} MB."))
         for member in members:
             name = member.filename.lower()
             if name == "xl/workbook.bin":
-                raise InputError("Binary xlsb workbooks cannot be read, so save this one as xlsx.")
+                raise InputError(tr("Binary xlsb workbooks cannot be read, so save this one as xlsx."))
             if name == "content.xml":
                 _OdsExtent().check(_blocks(archive, member))
             elif name.endswith(".xml"):
@@ -54,11 +56,22 @@ def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes
 
 def _check_rectangle(rows: int, columns: int) -> None:
     if rows > MAX_ROWS + HEAD_ROWS:
-        raise InputError(f"A sheet reaches down to row {rows:,}, past the limit of {MAX_ROWS:,} rows.")
+        raise InputError(
+            tr(
+                "A sheet reaches down to row {rows:,}, past the limit of {limit:,} rows.",
+                rows=rows,
+                limit=MAX_ROWS,
+            )
+        )
     if rows * columns > MAX_SHEET_CELLS:
         raise InputError(
-            f"A sheet spans {rows:,} rows and {columns:,} columns, more than the limit of "
-            f"{MAX_SHEET_CELLS:,} cells, so delete any stray cells far from the table."
+            tr(
+                "A sheet spans {rows:,} rows and {columns:,} columns, "
+                "more than the limit of {limit:,} cells, so delete any stray cells far from the table.",
+                rows=rows,
+                columns=columns,
+                limit=MAX_SHEET_CELLS,
+            )
         )
 
 

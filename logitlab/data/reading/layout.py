@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from logitlab.data.cells import MISSING, folded, number_text, plain_number
+from logitlab.data.cells import MISSING, folded, number_text
 from logitlab.data.guessing import SURE_LABEL_NAME
 from logitlab.data.reading.columns import cleaned
-from logitlab.data.reading.numbers import read_number, split_unit
+from logitlab.data.reading.numbers import split_unit
+from logitlab.typed_numbers import plain_number, read_number
 
 Row = tuple[int, list[str]]  # the line number, and the cells, of which at least one is filled
 
@@ -106,13 +107,13 @@ def find_layout(head: Sequence[Row], separator: str | None) -> Layout:
     names = [_name(cell) for cell in head[header][1]]
     if names[0] == "#" and len(names) == width + 1:  # numpy writes its header as a comment
         del names[0]
-    elif not names[0].startswith("# of "):
+    elif not names[0].startswith("# of "):  # untranslated
         names[0] = names[0].removeprefix("# ")
     has_row_names = len(names) == width - 1 and _has_row_names([cells for _, cells in head[start:]], width)
-    stands_apart = start < len(lines) and lines[start] > lines[start - 1] + 1
+    has_gap_below = start < len(lines) and lines[start] > lines[start - 1] + 1
     # Spaces split any title into cells, so there only one word a column makes a header.
     is_prose = separator == " " and len(names) != width and not _names_a_label(names)
-    if (is_prose or (stands_apart and len(names) < width)) and not has_row_names:
+    if (is_prose or (has_gap_below and len(names) < width)) and not has_row_names:
         return Layout(None, [""] * width, start, lines[:start])
     return Layout(head[header][1], [""] * has_row_names + names, start, skipped, has_row_names)
 
@@ -137,7 +138,7 @@ def _find_header(above: Sequence[list[str]], lines: Sequence[int], body: _Body) 
         if gain <= 0 and _names_a_label(above[header]) and not _names_a_label(row):
             continue
         if gain == 0 and not follows_gap and not body.is_only_names(row):
-            continue  # the first row of data, with a slip in it
+            continue  # the first row of data, with a typo in it
         # R leaves the row names unnamed, so a true header may cover one column less than a title does.
         if (gain >= 0 or (gain == -1 and follows_gap)) and not _is_units(row):
             header = at

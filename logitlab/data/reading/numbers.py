@@ -1,57 +1,24 @@
-"""Numbers as people write them: either decimal mark, grouped thousands, a unit beside them."""
+"""What a table adds to the grammar of numbers: units, and finding out which decimal mark a column uses."""
 
 import re
-import unicodedata
 
-from logitlab.data.cells import plain_number
+from logitlab.typed_numbers import COMMA, POINT, SPACING, digits_pattern, read_number
 
-POINT, COMMA = ".", ","
 CELL_END = "\0"  # many cells are kept and searched as one string, with this before and after each
-
-_SPACING = " '’\u00a0\u202f\u2009"  # these only ever group thousands
 _AMBIGUOUS = r"[1-9]\d{0,2}%s\d{3}"  # 1,234 and 1.234 are each about one, or about a thousand
-
-
-def _written_with(mark: str) -> str:
-    grouping = (POINT if mark == COMMA else COMMA) + _SPACING
-    return rf"(?:(?:[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)"
 
 
 def _whole_cell(number: str) -> re.Pattern[str]:
     return re.compile(rf"\x00\s*[-+−(]?[$€£¥]?{number}\s*[-%)$€£¥]?\s*(?=\x00)")
 
 
-_NUMBER = {  # a number with an exponent never has its thousands grouped
-    mark: re.compile(rf"[+-]?(?:{_written_with(mark)}|\d+(?:[{mark}]\d*)?[eE][+-]?\d+)")
-    for mark in (POINT, COMMA)
-}
-_WITHOUT_GROUPING = {
-    POINT: str.maketrans("", "", COMMA + _SPACING),
-    COMMA: str.maketrans(COMMA, POINT, POINT + _SPACING),
-}
 _PROOF = {
-    mark: _whole_cell(rf"(?=[\d{_SPACING}]*[.,]\d)(?!{_AMBIGUOUS % '[.,]'}(?![\d.,])){_written_with(mark)}")
+    mark: _whole_cell(rf"(?=[\d{SPACING}]*[.,]\d)(?!{_AMBIGUOUS % '[.,]'}(?![\d.,])){digits_pattern(mark)}")
     for mark in (POINT, COMMA)
 }
 _AMBIGUOUS_CELL = {mark: _whole_cell(_AMBIGUOUS % f"[{mark}]") for mark in (POINT, COMMA)}
-_NEGATIVE = re.compile(r"\(([\d.,][^()]*)\)|([\d.,][^-]*)-|[−–](.+)")
 _CURRENCY_FIRST = re.compile(r"([-+−]?)([$€£¥₩₹]) ?(.+)")
 _UNIT_LAST = re.compile(r"(.{1,40}\d)\s?([%$€£¥₩₹℃]|°[CF]?|[^\W\d_]{1,8}(?:/[^\W\d_]{1,4})?)")
-_LONGEST_NUMBER = 400
-
-
-def read_number(cell: str, mark: str = POINT) -> float | None:
-    """The value of a stripped cell, or None. The decimal `mark` only settles cells that allow both."""
-    if len(cell) > _LONGEST_NUMBER:
-        return None
-    if negative := _NEGATIVE.fullmatch(cell):
-        cell = "-" + "".join(filter(None, negative.groups()))
-    if not cell.isascii() and not any(unicodedata.category(letter) == "No" for letter in cell):
-        cell = unicodedata.normalize("NFKC", cell).replace("−", "-")  # full-width digits, but not 10²
-    for candidate in (mark, POINT if mark == COMMA else COMMA):
-        if _NUMBER[candidate].fullmatch(cell):
-            return float(cell.translate(_WITHOUT_GROUPING[candidate]))
-    return plain_number(cell)
 
 
 def split_unit(cell: str) -> tuple[str, str] | None:

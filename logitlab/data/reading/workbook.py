@@ -15,6 +15,7 @@ from logitlab.data.reading.layout import Row
 from logitlab.data.reading.numbers import CELL_END, unambiguous_text
 from logitlab.data.table import Table
 from logitlab.errors import InputError
+from logitlab.messages import tr
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
@@ -42,8 +43,10 @@ def read_workbook(content: bytes, sheet: str | None) -> Table:
         visible_first = sorted(found, key=lambda entry: entry.visible != SheetVisibleEnum.Visible)
         table = _first_with_data(workbook, [entry.name for entry in visible_first])
     if len(sheets) > 1:
-        note = "sheet", f"Of the sheets {listed(sheets)}, {quoted(table.sheet or '')} was read."
-        table = replace(table, notes=(note, *table.notes))
+        note = tr(
+            "Of the sheets {names}, {name} was read.", names=listed(sheets), name=quoted(table.sheet or "")
+        )
+        table = replace(table, notes=(("sheet", note), *table.notes))
     return replace(table, sheets=sheets)
 
 
@@ -54,7 +57,9 @@ def _damage_as_input_error() -> Iterator[None]:
     except (InputError, Cancelled, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # a panic in calamine is no Exception, and has no class to import
-        raise InputError("The workbook cannot be read: it is damaged, or locked with a password.") from error
+        raise InputError(
+            tr("The workbook cannot be read: it is damaged, or locked with a password.")
+        ) from error
 
 
 def _find_sheet(entry: str, sheets: tuple[str, ...]) -> str:
@@ -63,7 +68,13 @@ def _find_sheet(entry: str, sheets: tuple[str, ...]) -> str:
     by_key = {str(number): name for number, name in enumerate(sheets, 1)}
     by_key |= {folded(name): name for name in sheets}
     if folded(entry) not in by_key:
-        raise InputError(f"There is no sheet {quoted(entry)}; the workbook has {listed(sheets)}.")
+        raise InputError(
+            tr(
+                "There is no sheet {name}; the workbook has {names}.",
+                name=quoted(entry),
+                names=listed(sheets),
+            )
+        )
     return by_key[folded(entry)]
 
 
@@ -82,7 +93,7 @@ def _first_with_data(workbook: "CalamineWorkbook", names: list[str]) -> Table:
         if longest is None or len(table) > len(longest):
             longest = table
     if longest is None:
-        raise InputError("The workbook is empty: no sheet has rows of data.")
+        raise InputError(tr("The workbook is empty: no sheet has rows of data."))
     return longest
 
 

@@ -91,7 +91,7 @@ def true_boundary(source: Source) -> Lines:
 @lru_cache(maxsize=4)
 def _traced(source: Source) -> Lines:
     assert source.built_in and source.recipe
-    left, right, bottom, top = TRUTHS[source.built_in].reach(source.recipe.noise)
+    left, right, bottom, top = TRUTHS[source.built_in].extent(source.recipe.noise)
     standings = _standings(source, np.linspace(left, right, _SIDE), np.linspace(bottom, top, _SIDE)[:, None])
     winners, lines = standings.argmax(axis=0), []
     for pair in combinations(range(len(standings)), 2):
