@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,15 +11,17 @@ from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit, edit
-from logitlab.experiment.settings import PENALTY_TITLES, SCHEME_TITLES, Settings
-from logitlab.learn.logistic import LogisticProblem
-from logitlab.learn.optimizers import OPTIMIZERS, safe_rate
+from logitlab.experiment.settings import SETTINGS, Settings
+from logitlab.learn.models.estimator import Training
+from logitlab.learn.models.logistic import Logistic
+from logitlab.learn.optimizers import safe_rate
 from logitlab.learn.terms import term_count
 from logitlab.limits import MAX_MODELS, MAX_ROWS_TIMES_TERMS
-from logitlab.wording import counted, number
+from logitlab.messages import tr, tr_later
+from logitlab.wording import as_title
 
 _MOST_TERMS = 250  # in a ready-made model, so that it fits at once
-_STRAIGHT = ("clouds", "imbalanced", "halfplane", "blobs")
+_STRAIGHT = ("clouds", "imbalanced", "halfplane", "blobs")  # the built-in sets that a line suits
 # The degree and C at which a curve follows a built-in shape.
 _CURVES = {
     **dict.fromkeys(("circle", "parabola", "noisy-curve", "xor"), (2, 1.0)),
@@ -28,35 +30,35 @@ _CURVES = {
 }
 
 
-@edit("Add model")
+@edit(tr_later("Add model"))
 def add_model(experiment: Experiment) -> Experiment:
     """A copy of the active model, which the controls then edit."""
     if len(experiment.models) >= MAX_MODELS:
-        raise InputError(f"The limit is {MAX_MODELS} models side by side.")
+        raise InputError(tr("The limit is {limit} models side by side.", limit=MAX_MODELS))
     models = (*experiment.models, experiment.settings)
     return replace(experiment, models=models, active=len(models) - 1)
 
 
-@edit("Remove model")
+@edit(tr_later("Remove model"))
 def remove_model(experiment: Experiment, slot: int) -> Experiment:
     if len(experiment.models) == 1:
-        raise InputError("At least one model is needed.")
+        raise InputError(tr("At least one model is needed."))
     models = experiment.models[:slot] + experiment.models[slot + 1 :]
     active = min(experiment.active - (slot < experiment.active), len(models) - 1)
     return replace(experiment, models=models, active=active)
 
 
-@edit("Stop comparing")
+@edit(tr_later("Stop comparing"))
 def keep_active(experiment: Experiment) -> Experiment:
     return replace(experiment, models=(experiment.settings,), active=0)
 
 
-@edit("Choose model")
+@edit(tr_later("Choose model"))
 def choose_model(experiment: Experiment, slot: int) -> Experiment:
     return replace(experiment, active=slot)
 
 
-@edit("Compare models")
+@edit(tr_later("Compare models"))
 def compare(experiment: Experiment, models: tuple[Settings, ...]) -> Experiment:
     """The controls edit the last one that has weights, so that the timeline has a descent to show."""
     active = max(range(len(models)), key=lambda slot: (models[slot].has_weights, slot))
@@ -112,23 +114,41 @@ def _small_and_large_rate(experiment: Experiment) -> tuple[Settings, ...]:
     data, rows, base = experiment.data, experiment.split.train, _logistic(experiment, optimizer="gd")
     degree = min(base.degree, _affordable(experiment, base.degree))
     base = replace(base, degree=degree, standardize=True)
-    problem = LogisticProblem(
-        data.points[rows],
-        data.labels[rows],
-        len(data.classes),
-        degree=degree,
-        penalty=base.full_penalty,
-        multiclass=base.multiclass,
-        balanced=base.balanced,
-    )
+    estimator = base.estimator
+    assert isinstance(estimator, Logistic)
+    problem = estimator.problem(Training(data.points[rows], data.labels[rows], len(data.classes)))
     safe = min(map(safe_rate, problem.objectives))
     return _varied(base, "rate", _rounded(safe / 100), _rounded(safe))
 
 
 def _optimizers(experiment: Experiment) -> tuple[Settings, ...]:
     base = _logistic(experiment, rate=None)
-    base = replace(base, penalty="l2") if base.full_penalty.l1_ratio else base  # Adam cannot take L1
+    base = replace(base, penalty="l2") if base.has_l1 else base  # Adam cannot take L1
     return _varied(base, "optimizer", "gd", "momentum", "adam", "newton")
+
+
+class Need(NamedTuple):
+    """What a comparison asks of the data, and what is said when other data has to be loaded."""
+
+    message: str
+    classes: int = 0
+    rows: int = 0
+    curved: bool = False
+
+    def is_met(self, experiment: Experiment) -> bool:
+        labels, source = experiment.data.labels[experiment.split.train], experiment.source
+        if self.curved and source.built_in in _STRAIGHT and not source.edited:
+            return False
+        return len(labels) >= self.rows and len(np.unique(labels)) >= self.classes
+
+
+_ALWAYS_NEEDED = (
+    Need(tr_later("This needs points of two classes, so here is “{title}”. Undo goes back."), classes=2),
+    Need(tr_later("This needs 4 training points, so here is “{title}”. Undo goes back."), rows=4),
+)
+_CURVED = Need(
+    tr_later("This needs data that a line does not suit, so here is “{title}”. Undo goes back."), curved=True
+)
 
 
 @dataclass(frozen=True)
@@ -137,20 +157,13 @@ class Comparison:
     about: str
     models: Callable[[Experiment], tuple[Settings, ...]]
     stand_in: str  # the built-in data that it loads when the present data cannot show it
-    fewest_classes: int = 2
-    fewest_rows: int = 4
-    bends: bool = False  # whether it needs classes that a line does not suit
+    need: Need | None = None
     races: bool = False  # whether the models differ only on their way to the best fit
 
     def lacks(self, experiment: Experiment) -> str | None:
-        """What the present data would need to show this comparison."""
-        labels, source = experiment.data.labels[experiment.split.train], experiment.source
-        if len(np.unique(labels)) < self.fewest_classes:
-            return f"points of {self.fewest_classes} classes"
-        if len(labels) < self.fewest_rows:
-            return f"{self.fewest_rows} training points"
-        is_straight = source.built_in in _STRAIGHT and not source.edited
-        return "data that a line does not suit" if self.bends and is_straight else None
+        """Why the data cannot show it: a message for `tr`, whose `{title}` is that of the stand-in."""
+        needs = filter(None, (self.need, *_ALWAYS_NEEDED))
+        return next((need.message for need in needs if not need.is_met(experiment)), None)
 
     def edit_for(self, experiment: Experiment) -> Edit:
         """Making the edit may load data or go through all of it. Applying it is instant."""
@@ -165,52 +178,58 @@ class Comparison:
 
 COMPARISONS = {
     "line-curve": Comparison(
-        "Line against curve", "Degree 1 beside a higher degree.", _line_and_curve, "circle", bends=True
+        tr_later("Line against curve"),
+        tr_later("Degree 1 beside a higher degree."),
+        _line_and_curve,
+        "circle",
+        _CURVED,
     ),
     "overfit": Comparison(
-        "Too stiff, about right, too free",
-        "Three degrees with hardly any penalty, from underfitting to overfitting.",
+        tr_later("Too stiff, about right, too free"),
+        tr_later("Three degrees with hardly any penalty, from underfitting to overfitting."),
         _under_and_overfit,
         "noisy-curve",
-        bends=True,
+        _CURVED,
     ),
     "logistic-knn": Comparison(
-        "Logistic against kNN",
-        "A formula beside a vote of the nearest points.",
+        tr_later("Logistic against kNN"),
+        tr_later("A formula beside a vote of the nearest points."),
         lambda experiment: (_logistic(experiment), replace(experiment.settings, model="knn")),
         "moons",
-        fewest_rows=10,
+        Need(tr_later("This needs 10 training points, so here is “{title}”. Undo goes back."), rows=10),
     ),
     "k": Comparison(
-        "k = 5 against k = 50",
-        "Few neighbours draw a ragged boundary, and many a smooth one.",
+        tr_later("k = 5 against k = 50"),
+        tr_later("Few neighbours draw a ragged boundary, and many a smooth one."),
         lambda experiment: _varied(replace(experiment.settings, model="knn"), "k", 5, 50),
         "iris",
-        fewest_rows=75,
+        Need(tr_later("This needs 75 training points, so here is “{title}”. Undo goes back."), rows=75),
     ),
     "l1-l2": Comparison(
-        "L1 against L2",
-        "At a high degree, L1 keeps a few terms while L2 shrinks them all.",
+        tr_later("L1 against L2"),
+        tr_later("At a high degree, L1 keeps a few terms while L2 shrinks them all."),
         _l1_and_l2,
         "parabola",
     ),
     "ovr-ovo": Comparison(
-        "One-vs-rest against one-vs-one",
-        "Two ways to tell three or more classes apart with two-class models.",
+        tr_later("One-vs-rest against one-vs-one"),
+        tr_later("Two ways to tell three or more classes apart with two-class models."),
         lambda experiment: _varied(_logistic(experiment), "multiclass", "ovr", "ovo"),
         "iris",
-        fewest_classes=3,
+        Need(
+            tr_later("This needs points of three classes, so here is “{title}”. Undo goes back."), classes=3
+        ),
     ),
     "rates": Comparison(
-        "Small rate against large",
-        "The same descent from the same start, with learning rates a hundred times apart.",
+        tr_later("Small rate against large"),
+        tr_later("The same descent from the same start, with learning rates a hundred times apart."),
         _small_and_large_rate,
         "clouds",
         races=True,
     ),
     "optimizers": Comparison(
-        "Four optimizers race",
-        "Gradient descent, momentum, Adam and Newton’s method, from the same start.",
+        tr_later("Four optimizers race"),
+        tr_later("Gradient descent, momentum, Adam and Newton’s method, from the same start."),
         _optimizers,
         "clouds",
         races=True,
@@ -218,47 +237,22 @@ COMPARISONS = {
 }
 
 
-def _traits(settings: Settings, class_count: int) -> dict[str, str]:
-    """In words, each setting that has an effect."""
-    scaling = {"standardize": "standardized" if settings.standardize else "not standardized"}
-    if not settings.has_weights:
-        return {"model": "kNN", "k": f"k = {settings.k:,}", **scaling}
-    optimizer, penalized, start = OPTIMIZERS[settings.optimizer], settings.penalty != "none", settings.start
-    typed = "" if isinstance(start, str) else f"start at ({', '.join(map(number, start))})"
-    traits = {
-        "model": "logistic",
-        "degree": f"degree {settings.degree}",
-        "penalty": PENALTY_TITLES[settings.penalty],
-        "C": penalized and f"C = {number(settings.C, 6)}",
-        "l1_ratio": settings.penalty == "elasticnet" and f"L1 share {number(settings.l1_ratio)}",
-        "multiclass": class_count > 2 and SCHEME_TITLES[settings.multiclass],
-        **scaling,
-        "intercept": penalized and f"intercept {'penalized' if settings.penalize_intercept else 'free'}",
-        "balanced": "balanced" if settings.balanced else "not balanced",
-        "threshold": class_count == 2 and f"threshold {number(settings.threshold)}",
-        "optimizer": optimizer.title,
-        "rate": optimizer.automatic_rate is not None
-        and ("automatic rate" if settings.rate is None else f"rate {number(settings.rate, 6)}"),
-        "batch_size": optimizer.uses_batches and f"batches of {settings.batch_size:,}",
-        "steps": counted(settings.steps, "step"),
-        "stop_rule": f"stops by the {settings.stop_rule}",
-        "start": typed or ("random start" if start == "random" else "start at zero"),
-        "seed": (start == "random" or optimizer.uses_batches) and f"seed {settings.seed}",
-    }
-    return {name: words for name, words in traits.items() if isinstance(words, str)}
-
-
 def slot_titles(experiment: Experiment) -> list[str]:
     """Each model, named by just what sets it apart from the others."""
-    class_count = np.count_nonzero(experiment.data.counts)
-    traits = [_traits(settings, int(class_count)) for settings in experiment.models]
+    class_count = int(np.count_nonzero(experiment.data.counts))
+    phrases = [settings.phrases(class_count) for settings in experiment.models]
+    pairs = list(zip(experiment.models, phrases, strict=True))
     differing = {
-        name for own in traits for name in own if any(t.get(name, own[name]) != own[name] for t in traits)
+        name for name in SETTINGS if len({getattr(s, name) for s, used in pairs if name in used}) > 1
     }
-    if not differing or "model" in differing:
-        differing |= {"model", "degree", "k"}
-    titles = [", ".join(words for name, words in own.items() if name in differing) for own in traits]
-    titles = [title if title.startswith("k") else title[0].upper() + title[1:] for title in titles]
-    copies = [titles[:slot].count(title) for slot, title in enumerate(titles)]
-    marks = ["", " (copy)", *(f" (copy {count})" for count in range(2, len(titles)))]
-    return [title + marks[count] for title, count in zip(titles, copies, strict=True)]
+    if not differing or "model" in differing:  # then each gives its kind and its first main setting
+        for used in phrases:
+            differing.update([name for name in used if not SETTINGS[name].is_rare][:2])
+    titles = [as_title(tr(", ").join(used[name] for name in used if name in differing)) for used in phrases]
+    return [_as_copy(title, titles[:slot].count(title)) for slot, title in enumerate(titles)]
+
+
+def _as_copy(title: str, earlier: int) -> str:
+    if earlier > 1:
+        return tr("{title} (copy {number})", title=title, number=earlier)
+    return tr("{title} (copy)", title=title) if earlier else title

@@ -24,7 +24,7 @@ from logitlab.wording import MINUS, number
 _MOST_ZOOM = 1e4  # in or out, from the view that fits the data
 
 
-@edit("Load data")
+@edit(tr_later("Load data"))
 def load(experiment: Experiment, loaded: Loaded) -> Experiment:
     """New data under the same models, test share and split seed."""
     split = Split.draw(len(loaded.data), experiment.split.share, experiment.split.seed)
@@ -32,7 +32,7 @@ def load(experiment: Experiment, loaded: Loaded) -> Experiment:
     return replace(experiment, source=loaded.source, data=loaded.data, split=split, viewport=viewport)
 
 
-@edit("Draw new points")
+@edit(tr_later("Draw new points"))
 def redraw(experiment: Experiment, loaded: Loaded) -> Experiment:
     """Another draw of the same data. The view stays, unless it would lose a point."""
     drawn, viewport = load(loaded).apply(experiment), experiment.viewport
@@ -43,7 +43,7 @@ def redraw(experiment: Experiment, loaded: Loaded) -> Experiment:
     return replace(drawn, viewport=viewport) if inside else drawn
 
 
-@edit("Open")
+@edit(tr_later("Open"))
 def become(_: Experiment, other: Experiment) -> Experiment:
     return other
 
@@ -53,11 +53,11 @@ def _with_points(experiment: Experiment, data: Dataset, split: Split | None = No
     return replace(experiment, source=source, data=data, split=split or experiment.split)
 
 
-@edit("Add points")
+@edit(tr_later("Add points"))
 def add_points(experiment: Experiment, points: Floats, label: int) -> Experiment:
     data, split = experiment.data, experiment.split
     if len(data) + len(points) > MAX_ROWS:
-        raise InputError(f"There is no room for more points: the limit is {MAX_ROWS:,}.")
+        raise InputError(tr("There is no room for more points: the limit is {limit:,}.", limit=MAX_ROWS))
     is_new_class = not (data.labels[split.train] == label).any()
     points = points.clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
     return _with_points(
@@ -65,7 +65,7 @@ def add_points(experiment: Experiment, points: Floats, label: int) -> Experiment
     )
 
 
-@edit("Move point")
+@edit(tr_later("Move point"))
 def move_point(experiment: Experiment, row: int, position: tuple[float, float]) -> Experiment:
     """To a position on the canvas. Features that the canvas does not show keep their values."""
     points, axes = experiment.data.points.copy(), experiment.viewport.axes
@@ -73,14 +73,14 @@ def move_point(experiment: Experiment, row: int, position: tuple[float, float]) 
     return _with_points(experiment, replace(experiment.data, points=points))
 
 
-@edit("Remove points")
+@edit(tr_later("Remove points"))
 def remove_points(experiment: Experiment, rows: Ints) -> Experiment:
     if not len(rows):
         return experiment
     return _with_points(experiment, experiment.data.without(rows), experiment.split.without(rows))
 
 
-@edit("Relabel points")
+@edit(tr_later("Relabel points"))
 def relabel(experiment: Experiment, rows: Ints, label: int) -> Experiment:
     labels = experiment.data.labels.copy()
     if (labels[rows] == label).all():
@@ -89,28 +89,28 @@ def relabel(experiment: Experiment, rows: Ints, label: int) -> Experiment:
     return _with_points(experiment, replace(experiment.data, labels=labels))
 
 
-@edit("Clear points")
+@edit(tr_later("Clear points"))
 def clear(experiment: Experiment) -> Experiment:
     """The classes, axes and view stay, ready for the user's own points."""
     emptied = remove_points(np.arange(len(experiment.data))).apply(experiment)
     return replace(emptied, source=blank().source)
 
 
-@edit("Add class")
+@edit(tr_later("Add class"))
 def add_class(experiment: Experiment) -> Experiment:
     classes = experiment.data.classes
     if len(classes) >= MAX_CLASSES:
-        raise InputError(f"The limit is {MAX_CLASSES} classes.")
+        raise InputError(tr("The limit is {limit} classes.", limit=MAX_CLASSES))
     series = "0123456789" if all(name.isdigit() for name in classes) else LETTERS
     name = next(name for name in series if name not in classes and name.lower() not in classes)
     return _with_classes(experiment, replace(experiment.data, classes=(*classes, name)))
 
 
-@edit("Remove class")
+@edit(tr_later("Remove class"))
 def remove_class(experiment: Experiment, label: int) -> Experiment:
     classes = experiment.data.classes
     if len(classes) <= 2:
-        raise InputError("At least two classes are needed.")
+        raise InputError(tr("At least two classes are needed."))
     emptied = remove_points(np.flatnonzero(experiment.data.labels == label)).apply(experiment)
     labels = emptied.data.labels
     data = replace(
@@ -120,25 +120,35 @@ def remove_class(experiment: Experiment, label: int) -> Experiment:
 
 
 def _with_classes(experiment: Experiment, data: Dataset) -> Experiment:
-    """With one feature each class has a lane, so the canvas makes room for them all."""
+    """With one feature each class's points have their own height, so the canvas makes room for them."""
     viewport = experiment.viewport
     if len(viewport.axes) == 1:
         viewport = replace(viewport, bounds=Bounds(*viewport.bounds[:2], *home(data, viewport.axes)[2:]))
     return replace(_with_points(experiment, data), viewport=viewport)
 
 
-@edit("Rename class")
+@edit(tr_later("Rename class"))
 def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
     classes, name = list(experiment.data.classes), " ".join(name.split())
     if not name:
-        raise InputError("A class needs a name.")
+        raise InputError(tr("A class needs a name."))
     if any(other.casefold() == name.casefold() for other in classes[:label] + classes[label + 1 :]):
-        raise InputError(f"Another class is already named “{name}”.")
+        raise InputError(tr("Another class is already named “{name}”.", name=name))
     classes[label] = name
     return replace(experiment, data=replace(experiment.data, classes=tuple(classes)))
 
 
-@edit("Centre features")
+@edit(tr_later("Change the positive class"))
+def swap_classes(experiment: Experiment) -> Experiment:
+    """Of two. Unlike choosing the classes again, this keeps edited points."""
+    data, source = experiment.data, experiment.source
+    if (chosen := source.selection) and chosen.classes and len(chosen.classes) == 2:
+        source = replace(source, selection=replace(chosen, classes=chosen.classes[::-1]))
+    swapped = replace(data, labels=1 - data.labels, classes=data.classes[::-1])
+    return replace(experiment, source=source, data=swapped)
+
+
+@edit(tr_later("Centre features"))
 def centre_features(experiment: Experiment, features: tuple[int, ...]) -> Experiment:
     """Subtract a round number near each feature's mean, and say so in its name."""
     points, names = experiment.data.points.copy(), list(experiment.data.features)
@@ -151,7 +161,7 @@ def centre_features(experiment: Experiment, features: tuple[int, ...]) -> Experi
     return _with_features(experiment, replace(experiment.data, points=points, features=tuple(names)))
 
 
-@edit("Drop feature")
+@edit(tr_later("Drop feature"))
 def drop_feature(experiment: Experiment, feature: int) -> Experiment:
     data = experiment.data
     names = data.features[:feature] + data.features[feature + 1 :]
@@ -164,14 +174,14 @@ def _with_features(experiment: Experiment, data: Dataset) -> Experiment:
     return replace(_with_points(experiment, data), viewport=experiment.viewport.for_data(data))
 
 
-@edit("Change test split")
+@edit(tr_later("Change test split"))
 def resplit(experiment: Experiment, share: float | None = None, seed: int | None = None) -> Experiment:
     old = experiment.split
     share, seed = old.share if share is None else share, old.seed if seed is None else seed
     return replace(experiment, split=Split.draw(len(experiment.data), share, seed))
 
 
-@edit("Change settings")
+@edit(tr_later("Change settings"))
 def change_settings(experiment: Experiment, /, **changes: Any) -> Experiment:
     """Of the active model."""
     models = list(experiment.models)
@@ -199,13 +209,13 @@ def _with_start_for_degree(settings: Settings, old_degree: int, feature_count: i
     return replace(settings, start=tuple(rows.ravel().tolist()))
 
 
-@edit("Change view")
+@edit(tr_later("Change view"))
 def change_viewport(experiment: Experiment, /, **changes: Any) -> Experiment:
     viewport = replace(experiment.viewport, **changes)
     return replace(experiment, viewport=viewport) if viewport.bounds.drawable else experiment
 
 
-@edit("Zoom")
+@edit(tr_later("Zoom"))
 def zoom(experiment: Experiment, factor: float, centre: tuple[float, float] | None = None) -> Experiment:
     """Closer by a factor, keeping one position (by default the middle) where it is."""
     viewport = experiment.viewport
@@ -221,12 +231,12 @@ def zoom(experiment: Experiment, factor: float, centre: tuple[float, float] | No
     return change_viewport(bounds=bounds).apply(experiment)
 
 
-@edit("Fit view to data")
+@edit(tr_later("Fit view to data"))
 def go_home(experiment: Experiment) -> Experiment:
     return change_viewport(bounds=home(experiment.data, experiment.viewport.axes)).apply(experiment)
 
 
-@edit("Change axes")
+@edit(tr_later("Change axes"))
 def show_feature(experiment: Experiment, axis: int, feature: int) -> Experiment:
     """Put a feature across (axis 0) or up (1). If the other axis has it, the two swap."""
     axes = list(experiment.viewport.axes)
@@ -236,7 +246,7 @@ def show_feature(experiment: Experiment, axis: int, feature: int) -> Experiment:
     return change_viewport(axes=tuple(axes), bounds=home(experiment.data, tuple(axes))).apply(experiment)
 
 
-@edit("Move slice")
+@edit(tr_later("Move slice"))
 def hold_feature(experiment: Experiment, feature: int, value: float) -> Experiment:
     held = list(experiment.viewport.held)
     held[feature] = value

@@ -11,17 +11,21 @@ import msgspec
 from numpy.typing import NDArray
 
 from logitlab.cancel import checkpoint
-from logitlab.errors import InputError
+from logitlab.errors import InputError, cause_of
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.restoring import damaged, from_saved
+from logitlab.experiment.restoring import from_saved
 from logitlab.experiment.saved_file import SUFFIX
 from logitlab.experiment.saving import keeps_table, to_saved
 from logitlab.experiment.schema import FORMAT, SavedExperiment
 from logitlab.limits import MAX_FILE_BYTES, check_bytes
+from logitlab.messages import tr, tr_later
 
 __all__ = ["SUFFIX", "SavedExperiment", "decode", "encode", "from_saved", "to_saved"]
 
-_PIECE = 20_000  # numbers written between two turns of the window's thread
+_PIECE = 20_000  # numbers encoded at a time; the window's thread can run between pieces
+_TOO_LARGE = tr_later(
+    "With this many rows and features, the saved experiment is larger than the limit of {limit} MB."
+)
 
 
 class _Header(msgspec.Struct):
@@ -33,7 +37,7 @@ def encode(experiment: Experiment, step: int | None) -> bytes:
     content = msgspec.json.encode(to_saved(experiment, step, _written)) + b"\n"
     if len(content) > MAX_FILE_BYTES and keeps_table(experiment.source):
         return encode(replace(experiment, source=replace(experiment.source, table=None)), step)
-    check_bytes(len(content), "With this many rows and features, the saved experiment")
+    check_bytes(len(content), _TOO_LARGE)
     return content
 
 
@@ -47,24 +51,27 @@ def _written(array: NDArray[Any]) -> msgspec.Raw:
 
 def decode(content: bytes) -> tuple[Experiment, int | None]:
     """The experiment and its playhead's step. Raises InputError for a damaged, newer or too large file."""
-    check_bytes(len(content), "The file")
+    check_bytes(len(content))
     content = content.removeprefix(codecs.BOM_UTF8)
     try:
         version = msgspec.json.decode(content, type=_Header).logitlab
     except (msgspec.ValidationError, RecursionError):
         version = None
     except ValueError as error:
-        raise damaged("it is cut short, or is not JSON") from error
+        raise InputError(tr("The saved experiment is damaged: it is cut short, or is not JSON.")) from error
     if version is None:
-        raise InputError("The file is not a LogitLab experiment.")
+        raise InputError(tr("The file is not a LogitLab experiment."))
     if version > FORMAT:
         raise InputError(
-            f"The experiment was saved by a newer LogitLab (format {version}, not {FORMAT}), "
-            "so update LogitLab to open it."
+            tr(
+                "The experiment was saved by a newer LogitLab (format {version}, "
+                "not {known}), so update LogitLab to open it.",
+                version=version,
+                known=FORMAT,
+            )
         )
     try:
         saved = msgspec.json.decode(content, type=SavedExperiment)
     except (ValueError, InputError) as error:
-        reason = " ".join(str(error).replace("`", "").replace(" - at $.", ", at ").split()).rstrip(".")
-        raise damaged(reason[:200]) from error
+        raise InputError(tr("The saved experiment is damaged: {cause}", cause=cause_of(error))) from error
     return from_saved(saved)

@@ -1,6 +1,7 @@
 """From an experiment to its saved form."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -17,6 +18,7 @@ from logitlab.wording import encodable
 
 _Part = TypeVar("_Part")
 Pack = Callable[[NDArray[Any]], Any]
+_ENCODER = msgspec.json.Encoder(enc_hook=lambda number: number.item())  # for numpy's numbers
 
 
 def keeps_table(source: Source) -> bool:
@@ -32,14 +34,15 @@ def to_saved(
     source, data, split = experiment.source, experiment.data, experiment.split
     return schema.SavedExperiment(
         logitlab=schema.FORMAT,
-        models=tuple(map(_plain, experiment.models)),
+        models=tuple(map(plain, experiment.models)),
         active=int(experiment.active),
         step=None if step is None else min(int(step), MAX_STEPS),
-        view=_plain(experiment.viewport),
+        view=plain(experiment.viewport),
+        open_view=saved_open_view(experiment),
         source=schema.SavedSource(
             encodable(source.title),
             source.built_in,
-            source.recipe and _plain(source.recipe),
+            source.recipe and plain(source.recipe),
             source.selection,
             source.guessed,
             source.notes,
@@ -57,9 +60,20 @@ def to_saved(
     )
 
 
-def _plain(part: _Part) -> _Part:
+def saved_open_view(experiment: Experiment) -> schema.SavedOpenView:
+    """Without any choice or mark that a file may not hold, since that is no reason to refuse a save."""
+    view = experiment.open_view
+    choices: schema.Choices = {}
+    for control, choice in list(view.choices.items())[: schema.MAX_CHOICES]:
+        with suppress(ValueError):
+            choices |= msgspec.json.decode(_ENCODER.encode({control: choice}), type=schema.Choices)
+    rows = len(experiment.data)
+    return schema.SavedOpenView(view.name, choices, tuple(int(row) for row in view.marked if 0 <= row < rows))
+
+
+def plain(part: _Part) -> _Part:
     """With each field of exactly its declared type, where a control gave a numpy number or 5.0 for 5."""
-    fields = msgspec.to_builtins(part, enc_hook=lambda number: number.item())
+    fields = msgspec.to_builtins(part, enc_hook=_ENCODER.enc_hook)
     return msgspec.convert(fields, type(part), strict=False)
 
 

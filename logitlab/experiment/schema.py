@@ -1,8 +1,9 @@
 """The shape of a saved experiment. `docs/files.md` describes each key.
 
-Settings, View, Recipe and Selection are saved as they are, so a new field with a default needs nothing here.
+Settings, Viewport, Recipe and Selection are saved as they are, so their new fields need only a default.
 """
 
+import sys
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -11,11 +12,21 @@ from logitlab.data.catalogue import Recipe
 from logitlab.data.selection import Selection
 from logitlab.experiment.settings import Settings
 from logitlab.experiment.viewport import Viewport
-from logitlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MODELS, MAX_SEED, MAX_STEPS, MAX_TERMS
+from logitlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MODELS, MAX_ROWS, MAX_SEED, MAX_STEPS, MAX_TERMS
 
-FORMAT = 1
+FORMAT = 2
+MAX_CHOICES = 200
 
 Index = Annotated[int, Meta(ge=-1, lt=2**31)]
+Name = Annotated[str, Meta(max_length=200)]
+Number = (
+    Annotated[int, Meta(ge=-(2**53), le=2**53)]
+    | Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+)
+Numbers = Annotated[tuple[Number, ...], Meta(max_length=MAX_CLASSES * (MAX_TERMS + 1))]
+Choices = Annotated[
+    dict[Name, bool | Number | Annotated[str, Meta(max_length=1_000)] | Numbers], Meta(max_length=MAX_CHOICES)
+]
 
 
 class SavedColumn(Struct, omit_defaults=True):
@@ -60,12 +71,19 @@ class SavedSplit(Struct):
     test: list[Index]
 
 
+class SavedOpenView(Struct, frozen=True, omit_defaults=True):
+    name: Name | None = None
+    choices: Choices = {}
+    marked: Annotated[tuple[Index, ...], Meta(max_length=MAX_ROWS)] = ()
+
+
 class SavedExperiment(Struct, kw_only=True):
     logitlab: Annotated[int, Meta(ge=1, le=FORMAT)]  # the format's number
     models: Annotated[tuple[Settings, ...], Meta(min_length=1, max_length=MAX_MODELS)]
     active: Annotated[int, Meta(ge=0)] = 0
     step: Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None = None
     view: Viewport
+    open_view: SavedOpenView = SavedOpenView()  # since format 2
     source: SavedSource
     data: SavedData
     split: SavedSplit

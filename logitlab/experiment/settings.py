@@ -4,6 +4,7 @@ A new setting is one annotated field here, and a field of the same name in each 
 Its control, its option, its words in titles and its place in a saved file all come from this one entry.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal, NamedTuple
@@ -344,6 +345,12 @@ class Settings:
         return MODELS[self.model].has_weights
 
     @property
+    def has_l1(self) -> bool:
+        """Whether the penalty can set weights to exactly zero."""
+        is_sparse = self.penalty == "l1" or (self.penalty == "elasticnet" and self.l1_ratio > 0)
+        return self.has_weights and is_sparse
+
+    @property
     def descent_rule(self) -> Optimizer:
         return OPTIMIZERS[self.optimizer]
 
@@ -400,6 +407,15 @@ def parse_start(text: str) -> Start:
         return "random"
     if word in ("zero", "zeros"):
         return "zeros"
+    if re.fullmatch(r"[-−+]?0,\d*[1-9]\d*", word):  # nearly always a decimal comma, unlike -1,1
+        raise InputError(
+            tr(
+                "“{text}” could be one number or two, so write {one} or {two}.",
+                text=word,
+                one=word.replace(",", "."),
+                two=word.replace(",", "; "),
+            )
+        )
     try:
         return parse_numbers(text)
     except InputError:

@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit
 
@@ -78,9 +80,9 @@ class Store:
         return True
 
     def _with_open_view(self, other: Experiment) -> Experiment:
-        """The present one. Its marks name rows, so they go if the other's rows are not the same."""
-        view, data = self.experiment.open_view, self.experiment.data
-        if view.marked and (len(data), data.features) != (len(other.data), other.data.features):
+        """The other, with the present open view. Marks are row numbers, so they go if the rows change."""
+        view = self.experiment.open_view
+        if view.marked and not _same_rows(self.experiment, other):
             view = replace(view, marked=())
         return other if other.open_view is view else replace(other, open_view=view)
 
@@ -95,3 +97,8 @@ class Store:
                 del self._past[:index]
                 return
             later = data
+
+
+def _same_rows(one: Experiment, other: Experiment) -> bool:
+    same_kind = (one.source.title, one.data.features) == (other.source.title, other.data.features)
+    return same_kind and np.array_equal(one.data.table_rows, other.data.table_rows)

@@ -1,4 +1,4 @@
-"""Whether an experiment holds work that its user would miss. The view and the playhead never count."""
+"""Whether an experiment holds work that its user would miss. Views and the playhead never count."""
 
 from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.experiment.document import Experiment
@@ -13,15 +13,13 @@ def is_unsaved(work: Experiment, kept: Experiment, has_file: bool) -> bool:
     if not len(work.data):
         return False
     own_models = work.models not in (kept.models, (Settings(),))
-    own_split = work.split.share and (work.split.share, work.split.seed) != (
-        kept.split.share,
-        kept.split.seed,
-    )
+    split = work.split.share, work.split.seed
+    own_split = work.split.share and split != (kept.split.share, kept.split.seed)
     return bool(own_models or own_split or (not same_data and not _is_as_offered(work)))
 
 
 def has_own_points(work: Experiment) -> bool:
-    """Whether they are more than a built-in data set, or a table as it was first read, can give again."""
+    """Whether the points could not be had again from a built-in data set or from the table's file."""
     source = work.source
     is_from_file = source.table is not None and source.table.path is not None
     return len(work.data) > 0 and (source.edited or not (source.built_in or is_from_file))
@@ -34,7 +32,5 @@ def _is_as_offered(work: Experiment) -> bool:
     if entry is None or source.edited or source.selection is None or source.table is None:
         return False
     classes = source.table.column(source.selection.label or "").values.names
-    return source.recipe == (entry.recipe if isinstance(entry, Generated) else None) and (
-        work.data.features,
-        work.data.classes,
-    ) == (entry.selection.features, classes)
+    usual = entry.recipe if isinstance(entry, Generated) else None, entry.selection.features, classes
+    return (source.recipe, work.data.features, work.data.classes) == usual

@@ -47,7 +47,7 @@ class Viewport:
         return cls(axes, tuple(held.tolist()), home(data, axes))
 
     def for_data(self, data: Dataset) -> Self:
-        """Another plane, with the same things marked on it."""
+        """Fitted to other data, with the same switches."""
         fresh = self.of(data)
         return replace(self, axes=fresh.axes, held=fresh.held, bounds=fresh.bounds)
 
@@ -75,6 +75,7 @@ def lanes(class_count: int) -> Floats:
 
 
 def home(data: Dataset, axes: tuple[int, ...]) -> Bounds:
+    """The bounds that show all the points."""
     ranges = [padded_range(data.points[:, axis]) for axis in axes]
     if len(axes) == 1:
         ranges.append((min(float(lanes(len(data.classes)).min()), 0) - 0.08, 1.08))

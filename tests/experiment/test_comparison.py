@@ -9,6 +9,8 @@ from logitlab.experiment import edits
 from logitlab.experiment.comparison import COMPARISONS, add_model, keep_active, remove_model, slot_titles
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import Settings
+from logitlab.learn.models import MODELS
+from logitlab.messages import tr
 from logitlab.training.run import run_to
 
 
@@ -50,6 +52,14 @@ def test_the_last_model_stays():
         ([{"penalty": "none", "C": 7}, {}], ["No penalty", "L2"]),
         ([{"C": 0.1}, {"penalty": "l1"}], ["L2, C = 0.1", "L1, C = 1"]),
         ([{"degree": 2}, {"model": "knn", "C": 3}], ["Logistic, degree 2", "kNN, k = 5"]),
+        ([{"model": "knn"}, {"model": "knn", "k": 50}], ["k = 5", "k = 50"]),
+        (
+            [{"model": "svm"}, {"model": "tree"}, {"model": "lda"}],
+            ["SVM, linear", "Decision tree, depth 3", "LDA"],
+        ),
+        ([{"model": "svm"}, {"model": "svm", "kernel": "rbf"}], ["Linear", "RBF"]),
+        ([{"model": "svm", "C": 9}, {}], ["SVM, linear, C = 9", "Logistic, degree 1, C = 1"]),
+        ([{"model": "lda", "k": k} for k in (1, 2, 3)], ["LDA", "LDA (copy)", "LDA (copy 2)"]),
         ([{"rate": 0.01}, {}], ["Rate 0.01", "Automatic rate"]),
         ([{"k": 9, "multiclass": "ovo"}, {}], ["Logistic, degree 1", "Logistic, degree 1 (copy)"]),
         ([{"model": "knn"}, {"model": "knn", "standardize": False}], ["Standardized", "Not standardized"]),
@@ -92,6 +102,20 @@ def test_every_ready_made_comparison_gives_models_that_behave_differently(name, 
 )
 def test_other_data_is_loaded_only_when_the_present_data_cannot_show_it(name, data, shown):
     assert compared(name, Experiment.of(built_in(data))).source.built_in == shown
+
+
+def test_every_kind_has_its_own_title():
+    titles = slot_titles(comparing(*({"model": name} for name in MODELS)))
+    assert [title.partition(",")[0] for title in titles] == [kind.title for kind in MODELS.values()]
+
+
+def test_what_the_data_lacks_is_a_whole_message():
+    lacking = COMPARISONS["ovr-ovo"].lacks(Experiment.opening())
+    assert (
+        tr(lacking, title="Iris") == "This needs points of three classes, so here is “Iris”. Undo goes back."
+    )
+    assert COMPARISONS["rates"].lacks(Experiment.opening()) is None
+    assert "two classes" in COMPARISONS["rates"].lacks(Experiment.of(blank()))
 
 
 def test_a_split_that_leaves_too_little_to_train_on_gives_way_too():

@@ -107,3 +107,11 @@ def test_typed_starting_weights_follow_a_change_of_degree():
     curve = edits.change_settings(degree=2).apply(line)
     assert curve.settings.start == (1, 2, 3, 0, 0, 0)
     assert edits.change_settings(degree=1).apply(curve) == line
+
+
+def test_swapping_the_classes_keeps_each_points_class_and_place():
+    before = edits.move_point(0, (9, 9)).apply(Experiment.opening())
+    after = edits.swap_classes().apply(before)
+    assert after.data.classes == after.source.selection.classes == ("B", "A")
+    assert (after.data.labels != before.data.labels).all() and after.data.points[0].tolist() == [9, 9]
+    assert edits.swap_classes().apply(after) == before

@@ -17,7 +17,8 @@ from logitlab.errors import InputError
 from logitlab.experiment import edits, file_format, restoring, saving
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.file_format import decode, encode, from_saved, to_saved
-from logitlab.experiment.settings import CHOICES, Settings
+from logitlab.experiment.open_view import OpenView
+from logitlab.experiment.settings import SETTINGS, Settings
 from logitlab.experiment.viewport import Viewport
 from logitlab.explain.picture import picture_of
 from logitlab.training.run import run_to
@@ -27,6 +28,7 @@ TABLE = (
     "Di,0.1,180,oops,f,no\nEd,2.2,172,1,m,Yes\nFlo,2.4,169,1,f,no\nGus,1.9,175,1,m,yes\n"
 )
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1.logitlab"
+FORMAT_2 = FORMAT_1.with_name("format-2.logitlab")
 
 
 def own_table(selection=None):
@@ -43,7 +45,7 @@ SOURCES = [
 ]
 models = st.builds(
     Settings,
-    **{name: st.sampled_from(choices) for name, choices in CHOICES.items()},
+    **{name: st.sampled_from(list(each.options)) for name, each in SETTINGS.items() if each.options},
     degree=st.integers(1, 3),
     C=st.floats(1e-3, 1e3),
     threshold=st.floats(0.01, 0.99),
@@ -53,6 +55,7 @@ models = st.builds(
     standardize=st.booleans(),
     start=st.sampled_from(["random", "zeros"]),
 )
+choices = st.booleans() | st.integers(-9, 9) | st.text(max_size=3) | st.tuples(st.floats(-1e300, 1e300))
 switches = {field.name: st.booleans() for field in fields(Viewport) if field.type is bool}
 
 
@@ -67,6 +70,8 @@ def experiments(draw):
             for each in draw(st.lists(place, max_size=4))
         ),
         edits.rename_class(0, "<" + draw(st.text(max_size=5))),
+        edits.open_view(draw(st.none() | st.text(min_size=1, max_size=5))),
+        edits.choose("any", draw(choices)),
         edits.zoom(draw(st.floats(0.1, 10))),
         edits.change_viewport(**draw(st.fixed_dictionaries(switches))),
     ]:
@@ -172,6 +177,21 @@ def test_a_format_1_file_opens_for_good():
     )
     assert (experiment.active, step, experiment.viewport.ring_mistakes) == (1, 7, True)
     assert cells(experiment)[1] == ["3", "missing value", "yes", "", "171", "Bo", "2", "m"]
+    assert experiment.open_view == OpenView()
+
+
+def test_a_format_2_file_opens_for_good():
+    experiment, step = decode(FORMAT_2.read_bytes())
+    choices = {"on": True, "row": 1, "cost": 2.5, "units": "data", "line": (1.0, -0.5)}
+    assert experiment.open_view == OpenView("weights", choices, (6, 0))
+    assert list(map(type, experiment.open_view.choices.values())) == list(map(type, choices.values()))
+    assert (replace(experiment, open_view=OpenView()), step) == decode(FORMAT_1.read_bytes())
+
+
+def test_a_choice_or_mark_that_no_file_may_hold_does_not_stop_a_save():
+    choices = {"nan": (np.nan,), "inf": np.inf, "long": "x" * 5_000, "half": "\ud83d", "kept": np.int64(2)}
+    experiment = replace(Experiment.opening(), open_view=OpenView("later", choices, (np.int64(5), 100)))
+    assert decode(encode(experiment, None))[0].open_view == OpenView("later", {"kept": 2}, (5,))
 
 
 def changed(path, value, content=None):
@@ -199,10 +219,16 @@ def test_missing_keys_take_their_defaults_and_unknown_ones_are_passed_over():
         (FORMAT_1.read_bytes()[:400], "cut short"),
         (b'{"a": 1}', "not a LogitLab experiment"),
         (b'{"a":' + b"[" * 100_000, "not a LogitLab experiment"),
-        (b'{"logitlab": 2, "models": "other"}', "newer LogitLab"),
+        (b'{"logitlab": 3, "models": "other"}', "newer LogitLab"),
         (changed(("models",), []), "models"),
         (changed(("models",), [{}] * 5), "models"),
-        (changed(("models", 0, "degree"), 21), "degree must be from 1 to 20"),
+        (changed(("models", 0, "degree"), 21), "Degree must be from 1 to 20"),
+        (changed(("open_view",), {"marked": [7]}), "marked point"),
+        (changed(("open_view",), {"marked": [-1]}), "marked point"),
+        (changed(("open_view",), {"choices": dict.fromkeys(range(201), 1)}), "choices"),
+        (changed(("open_view",), {"choices": {"a": "x" * 1_001}}), "choices"),
+        (changed(("open_view",), {"choices": {"a": [0] * 30_000}}), "choices"),
+        (changed(("open_view",), {"choices": {"a": [7.5]}}).replace(b"[7.5]", b"[1e999]"), "choices"),
         (changed(("active",), 2), "model in use"),
         (changed(("step",), -1), "step"),
         (changed(("view", "axes"), [0, 0]), "axes"),
@@ -238,7 +264,7 @@ def is_refused_or_usable(content):
         assert decode(encode(experiment, step)) == (experiment, step)
 
 
-SOUND = [FORMAT_1.read_bytes(), encode(Experiment.opening(), None)]
+SOUND = [FORMAT_2.read_bytes(), encode(Experiment.opening(), None)]
 junk = st.sampled_from(
     [..., None, True, -2, -1, 0, 1, 3, 2**31, 2**70, 1e308, -1e100, 0.5, "", "iris", [], [0], {}]
 )
