@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from logitlab.errors import InputError
+from logitlab.messages import tr, tr_later
 from logitlab.resources import resource
 
 SUFFIX = ".logitlesson"
@@ -39,4 +40,5 @@ def find_lesson(wanted: str | Path) -> Path:
             return Path(wanted)
     except OSError:
         pass  # too long to be a file's name, for one
-    raise InputError(f"There is no lesson “{wanted}”: give a {SUFFIX} file, or one of {', '.join(lessons)}.")
+    message = tr_later("There is no lesson “{name}”: give a {suffix} file, or one of {names}.")
+    raise InputError(tr(message, name=wanted, suffix=SUFFIX, names=", ".join(lessons)))

@@ -4,23 +4,26 @@ import codecs
 import tomllib
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from logitlab.cancel import checkpoint
 from logitlab.errors import InputError
-from logitlab.experiment.document import Experiment
-from logitlab.experiment.file_format import SavedExperiment, to_saved
-from logitlab.lessons.lesson import Lesson, Scene, Step
+from logitlab.experiment.open_view import OpenView
+from logitlab.experiment.saving import plain, saved_open_view, to_saved
+from logitlab.experiment.schema import SavedExperiment
+from logitlab.lessons.lesson import MAX_MARKED, Lesson, Scene, Step
+from logitlab.lessons.scene_building import build_lesson, refusing
 from logitlab.lessons.schema import FORMAT, Change, SavedLesson, SavedStep
-from logitlab.lessons.scene_building import staged, without_points
+from logitlab.messages import tr
 from logitlab.wording import encodable
 
 MAX_LESSON_BYTES = 50_000_000
 # The TOML reader is plain Python, and its work grows with the square of a key's length.
 MAX_TOML_BYTES, MAX_TOML_LINE = 200_000, 2_000
-_TOO_LARGE = f"larger than the limit of {MAX_LESSON_BYTES // 1_000_000} MB"
+
+_Shape = TypeVar("_Shape")
 
 
 class _Header(msgspec.Struct):
@@ -32,51 +35,53 @@ def load(path: Path) -> Lesson:
         with path.open("rb") as file:
             content = file.read(MAX_LESSON_BYTES + 1)
     except OSError as error:
-        raise InputError(f"“{path.name}” could not be read: {error.strerror or error}.") from error
+        raise InputError(
+            tr("“{name}” could not be read: {cause}.", name=path.name, cause=error.strerror or error)
+        ) from error
     return decode(content)
 
 
 def decode(content: bytes) -> Lesson:
     """Raises InputError for a file that is damaged, newer, too large or not a lesson."""
     if len(content) > MAX_LESSON_BYTES:
-        raise InputError(f"The lesson is {_TOO_LARGE}.")
-    content = content.removeprefix(codecs.BOM_UTF8)
-    try:
-        table = None if content.lstrip().startswith(b"{") else _toml(content)
-        header = (
-            msgspec.json.decode(content, type=_Header) if table is None else msgspec.convert(table, _Header)
+        raise InputError(
+            tr("The lesson is larger than the limit of {limit} MB.", limit=MAX_LESSON_BYTES // 1_000_000)
         )
-    except (ValueError, RecursionError) as error:
-        raise _unusable(error) from error
-    version = header.logitlab_lesson
+    content = content.removeprefix(codecs.BOM_UTF8)
+    with refusing():
+        table = None if content.lstrip().startswith(b"{") else _toml(content)
+
+    def read_as(shape: type[_Shape]) -> _Shape:
+        with refusing():
+            return (
+                msgspec.json.decode(content, type=shape) if table is None else msgspec.convert(table, shape)
+            )
+
+    version = read_as(_Header).logitlab_lesson
     if not isinstance(version, int):
-        raise InputError("The file is not a LogitLab lesson.")
+        raise InputError(tr("The file is not a LogitLab lesson."))
     if version > FORMAT:
-        raise InputError("The lesson was made by a newer LogitLab, so update LogitLab to open it.")
-    try:
-        if table is None:
-            return staged(msgspec.json.decode(content, type=SavedLesson))
-        return staged(msgspec.convert(table, SavedLesson))
-    except (ValueError, RecursionError, InputError) as error:
-        raise _unusable(error) from error
+        raise InputError(tr("The lesson was made by a newer LogitLab, so update LogitLab to open it."))
+    return build_lesson(read_as(SavedLesson))
 
 
 def _toml(content: bytes) -> dict[str, Any]:
     if b"logitlab_lesson" not in content:
         return {}
     if len(content) > MAX_TOML_BYTES or max(map(len, content.splitlines())) > MAX_TOML_LINE:
-        raise InputError(f"A lesson in TOML can have {MAX_TOML_BYTES:,} bytes, and {MAX_TOML_LINE:,} a line.")
+        raise InputError(
+            tr(
+                "A lesson in TOML can have {limit:,} bytes, and {line_limit:,} a line.",
+                limit=MAX_TOML_BYTES,
+                line_limit=MAX_TOML_LINE,
+            )
+        )
     return tomllib.loads(content.decode())
-
-
-def _unusable(error: Exception) -> InputError:
-    reason = " ".join(str(error).replace("`", "").replace(" - at $.", ", at ").split()).rstrip(".")
-    return InputError(f"The lesson cannot be used ({reason[:240]}).")
 
 
 def encode(lesson: Lesson) -> bytes:
     """With every point inside it, so that it is the same lesson on any computer."""
-    held: list[Experiment] = []
+    keys: list[object] = []  # for each saved experiment, what scenes must have in common to share it
     saved: list[SavedExperiment] = []
 
     def change(scene: Scene) -> Change:
@@ -84,21 +89,20 @@ def encode(lesson: Lesson) -> bytes:
         experiment = scene.experiment
         # Students get the points that were shown, and not the other columns of the teacher's table.
         source = experiment.source if experiment.source.built_in else replace(experiment.source, table=None)
-        keys = [(each.source, each.data, each.split) for each in held]
         if (key := (source, experiment.data, experiment.split)) not in keys:
             keys.append(key)
-            held.append(replace(experiment, source=source))
-            saved.append(to_saved(held[-1]))
-        plain = without_points(experiment)
+            saved.append(to_saved(replace(experiment, source=source, open_view=OpenView())))
+        view = saved_open_view(experiment)
         return Change(
             data=keys.index(key),
-            compare=msgspec.to_builtins(plain.models),
-            active=plain.active,
-            view=plain.view,
+            compare=msgspec.to_builtins(tuple(map(plain, experiment.models))),
+            active=int(experiment.active),
+            view=plain(experiment.viewport),
             show=scene.show,
-            panel=scene.panel or "",
+            panel=view.name or "",
+            choices=view.choices,
             controls=scene.controls,
-            marked=scene.marked,
+            marked=view.marked[:MAX_MARKED],
             quiet=scene.quiet,
         )
 
@@ -111,5 +115,11 @@ def encode(lesson: Lesson) -> bytes:
     whole = SavedLesson(FORMAT, encodable(lesson.title), steps, lesson.about, experiments=tuple(saved))
     content = msgspec.json.encode(whole) + b"\n"
     if len(content) > MAX_LESSON_BYTES:
-        raise InputError(f"The lesson would be {_TOO_LARGE}, so use fewer points or fewer steps.")
+        raise InputError(
+            tr(
+                "The lesson would be larger than the limit of {limit} MB, "
+                "so use fewer points or fewer steps.",
+                limit=MAX_LESSON_BYTES // 1_000_000,
+            )
+        )
     return content

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from logitlab.errors import InputError
 from logitlab.lessons.quantities import QUANTITIES, Shown
+from logitlab.messages import tr
 
 
 @dataclass(frozen=True)
@@ -15,9 +16,11 @@ class Goal:
 
     def __post_init__(self) -> None:
         if self.goal not in GOALS:
-            raise InputError(f"A goal must be one of {', '.join(GOALS)}.")
+            raise InputError(tr("A goal must be one of {names}.", names=", ".join(GOALS)))
         if self.goal in ("at_least", "at_most") and self.of not in QUANTITIES:
-            raise InputError(f"The goal {self.goal} needs the name of a live number, such as loss.")
+            raise InputError(
+                tr("The goal {goal} needs the name of a live number, such as loss.", goal=self.goal)
+            )
 
     def met(self, shown: Shown) -> bool:
         return GOALS[self.goal](self, shown)

@@ -19,12 +19,12 @@ Show = Literal["best", "play"] | int  # the best fit, the descent playing from i
 
 @dataclass(frozen=True)
 class Scene:
+    """What a step shows. Its open view and marked points are in the experiment."""
+
     experiment: Experiment
     show: Show = "best"
-    panel: str | None = None
     controls: tuple[str, ...] = ()
-    marked: tuple[int, ...] = ()
-    quiet: bool = False  # whether notices wait to be asked for, since the text says it or they would spoil it
+    quiet: bool = False  # whether notices stay off the canvas, where they would repeat or spoil the text
 
     def playhead(self, speed: float = 1.0) -> Playhead:
         if isinstance(self.show, int):
@@ -48,7 +48,7 @@ class Step:
         return self.answer_scene if answered and self.answer_scene else self.scene
 
     @cached_property
-    def _freedoms(self) -> set[str]:
+    def _may_change(self) -> set[str]:
         """What a task leaves to the student: whatever its own solution changes, and the controls it names."""
         return differences(self.scene.experiment, self.scene_at(True).experiment) | set(self.scene.controls)
 
@@ -57,7 +57,7 @@ class Step:
         scene = self.scene_at(answered)
         changed = differences(scene.experiment, experiment)
         if self.goals and not answered:
-            return changed <= self._freedoms
+            return changed <= self._may_change
         moved = scene.show != "play" and step != scene.playhead().step
         return not (changed or moved)
 

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logitlab.arrays import Floats
+from logitlab.data.cells import listed
 from logitlab.data.source import Source
-from logitlab.learn.logistic import LogisticModel
-from logitlab.learn.multiclass import TwoClasses
-from logitlab.learn.objective import log_sigmoid, sigmoid
 from logitlab.explain.equation import term_names
+from logitlab.learn.logistic import LogisticModel
+from logitlab.learn.objective import log_sigmoid, sigmoid
+from logitlab.messages import tr, tr_count, tr_later
 from logitlab.training.run import Frame, Run
-from logitlab.wording import counted, number, percent, steady
+from logitlab.wording import number, percent, steady
 
 Value = float | str | None  # None where the model has no such number
 _MOST_NAMED = 4
@@ -34,7 +35,7 @@ class Quantity:
     title: str
     read: Callable[[Shown], Value]
     write: Callable[[Any], str] = "{:,}".format
-    widest: str = ""  # what to leave room for, if it changes during a descent
+    widest: str = ""  # a sample of its longest text, so that a sentence does not reflow during a descent
     slow: bool = False  # whether only a worker may read it
 
     def value(self, shown: Shown) -> Value:
@@ -44,7 +45,16 @@ class Quantity:
 
 
 def _of_weights(read: Callable[[LogisticModel, Shown], Value]) -> Callable[[Shown], Value]:
-    return lambda shown: read(model, shown) if isinstance(model := shown.frame.model, LogisticModel) else None
+    return lambda shown: read(shown.frame.formula, shown) if shown.frame.formula else None
+
+
+def _setting(name: str) -> Callable[[Shown], Value]:
+    return lambda shown: getattr(shown.run.settings, name) if shown.run.settings.uses(name) else None
+
+
+def _neighbours(shown: Shown) -> int | None:
+    run = shown.run
+    return min(run.settings.k, len(run.split.train)) if run.settings.uses("k") else None
 
 
 def _of_row(read: Callable[[Floats], Value]) -> Callable[[Shown], Value]:
@@ -61,7 +71,7 @@ def _of_marked(read: Callable[[float, int], Any]) -> Callable[[Shown], Value]:
 
     def of(model: LogisticModel, shown: Shown) -> Value:
         data, rows = shown.run.data, shown.marked[:1]
-        if not rows or rows[0] >= len(data) or not isinstance(model.scheme, TwoClasses):
+        if not rows or rows[0] >= len(data) or len(model.trained_classes) != 2:
             return None
         sign = 1 if data.labels[rows[0]] == model.trained_classes[1] else -1
         return float(read(float(model.scores(data.points[list(rows)])[0, 0]), sign))
@@ -102,8 +112,8 @@ def _kept_names(model: LogisticModel, shown: Shown) -> str:
     names = term_names(model, shown.run.data)
     kept = [names[term] for term in np.flatnonzero(model.weights[:, 1:].any(axis=0))]
     if len(kept) > _MOST_NAMED:
-        kept[_MOST_NAMED - 1 :] = [counted(len(kept) - _MOST_NAMED + 1, "other")]
-    return " and ".join(filter(None, [", ".join(kept[:-1]), *kept[-1:]])) or "none"
+        kept[_MOST_NAMED - 1 :] = [tr_count("{count} other", "{count} others", len(kept) - _MOST_NAMED + 1)]
+    return listed(kept, str) or tr("none")
 
 
 def _fresh(shown: Shown) -> Value:
@@ -131,56 +141,63 @@ def _decimal(title: str, read: Callable[[Shown], Value]) -> Quantity:
 
 
 QUANTITIES: dict[str, Quantity] = {
-    "train": _percentage("Training accuracy", lambda shown: shown.frame.train_accuracy),
-    "test": _percentage("Test accuracy", lambda shown: shown.frame.test_accuracy),
-    "fresh": Quantity("Accuracy on fresh points", _fresh, percent, "00.0%", slow=True),
-    "loss": _loss("Loss", lambda shown: shown.frame.loss),
-    "best_loss": _loss("The best fit’s loss", lambda shown: shown.run.best.loss if shown.run.best else None),
+    "train": _percentage(tr_later("Training accuracy"), lambda shown: shown.frame.train_accuracy),
+    "test": _percentage(tr_later("Test accuracy"), lambda shown: shown.frame.test_accuracy),
+    "fresh": Quantity(tr_later("Accuracy on fresh points"), _fresh, percent, "00.0%", slow=True),
+    "loss": _loss(tr_later("Loss"), lambda shown: shown.frame.loss),
+    "best_loss": _loss(
+        tr_later("The best fit’s loss"), lambda shown: shown.run.best.loss if shown.run.best else None
+    ),
     "mistakes": Quantity(
-        "Training points that are wrong",
+        tr_later("Training points that are wrong"),
         lambda shown: int(shown.frame.wrong[shown.run.split.train].sum()),
         widest="00",
     ),
     "test_mistakes": Quantity(
-        "Test points that are wrong", lambda shown: int(shown.frame.wrong[shown.run.split.test].sum())
+        tr_later("Test points that are wrong"),
+        lambda shown: int(shown.frame.wrong[shown.run.split.test].sum()),
     ),
-    "train_points": Quantity("Training points", lambda shown: len(shown.run.split.train)),
-    "test_points": Quantity("Test points", lambda shown: len(shown.run.split.test)),
-    "step": Quantity("This step", _step, widest="00,000"),
-    "last_step": Quantity("The descent’s last step", _last_step),
+    "train_points": Quantity(tr_later("Training points"), lambda shown: len(shown.run.split.train)),
+    "test_points": Quantity(tr_later("Test points"), lambda shown: len(shown.run.split.test)),
+    "step": Quantity(tr_later("This step"), _step, widest="00,000"),
+    "last_step": Quantity(tr_later("The descent’s last step"), _last_step),
     "rate": Quantity(
-        "Learning rate", lambda shown: shown.run.descent.rate if shown.run.descent else None, number
+        tr_later("Learning rate"), lambda shown: shown.run.descent.rate if shown.run.descent else None, number
     ),
-    "intercept": _decimal("Intercept", _weight(0)),
-    "w1": _decimal("First weight", _weight(1)),
-    "w2": _decimal("Second weight", _weight(2)),
+    "intercept": _decimal(tr_later("Intercept"), _weight(0)),
+    "w1": _decimal(tr_later("First weight"), _weight(1)),
+    "w2": _decimal(tr_later("Second weight"), _weight(2)),
     "length": _decimal(
-        "Length of the weights, as trained",
+        tr_later("Length of the weights, as trained"),
         _of_weights(lambda model, _: float(np.linalg.norm(model.weights[:, 1:]))),
     ),
     "crossing": _decimal(
-        "Where one feature’s score is 0",
+        tr_later("Where one feature’s score is 0"),
         _of_row(lambda weights: float(-weights[0] / weights[1]) if len(weights) == 2 else None),
     ),
-    "terms": Quantity("Terms", _of_weights(lambda model, _: len(model.terms) - 1)),
+    "terms": Quantity(tr_later("Terms"), _of_weights(lambda model, _: len(model.terms) - 1)),
     "kept": Quantity(
-        "Terms with a weight", _of_weights(lambda model, _: int(model.weights[:, 1:].any(axis=0).sum()))
+        tr_later("Terms with a weight"),
+        _of_weights(lambda model, _: int(model.weights[:, 1:].any(axis=0).sum())),
     ),
-    "kept_names": Quantity("Names of the terms with a weight", _of_weights(_kept_names), str),
-    "degree": Quantity("Degree", _of_weights(lambda model, _: model.terms.degree)),
-    "C": Quantity("C", lambda shown: shown.run.settings.full_penalty.C, number),
-    "k": Quantity("Neighbours, k", lambda shown: getattr(shown.frame.model, "k", None)),
-    "threshold": Quantity("Threshold", lambda shown: shown.run.settings.threshold, number),
-    "recall": _percentage("Recall", _of_counts(lambda found, missed, _: _share(found, missed))),
-    "precision": _percentage("Precision", _of_counts(lambda found, _, alarms: _share(found, alarms))),
-    "missed": Quantity("Misses", _of_counts(lambda _, missed, __: missed), widest="00"),
-    "false_alarms": Quantity("False alarms", _of_counts(lambda _, __, alarms: alarms), widest="00"),
-    "score": _decimal("The marked point’s score", _of_marked(lambda z, _: z)),
+    "kept_names": Quantity(tr_later("Names of the terms with a weight"), _of_weights(_kept_names), str),
+    "degree": Quantity(tr_later("Degree"), _setting("degree")),
+    "C": Quantity("C", _setting("C"), number),
+    "k": Quantity(tr_later("Neighbours, k"), _neighbours),
+    "threshold": Quantity(tr_later("Threshold"), _setting("threshold"), number),
+    "recall": _percentage(tr_later("Recall"), _of_counts(lambda found, missed, _: _share(found, missed))),
+    "precision": _percentage(
+        tr_later("Precision"), _of_counts(lambda found, _, alarms: _share(found, alarms))
+    ),
+    "missed": Quantity(tr_later("Misses"), _of_counts(lambda _, missed, __: missed), widest="00"),
+    "false_alarms": Quantity(tr_later("False alarms"), _of_counts(lambda _, __, alarms: alarms), widest="00"),
+    "score": _decimal(tr_later("The marked point’s score"), _of_marked(lambda z, _: z)),
     "probability": _percentage(
-        "The marked point’s probability of its own class",
+        tr_later("The marked point’s probability of its own class"),
         _of_marked(lambda z, sign: sigmoid(np.array([z * sign]))[0]),
     ),
     "point_loss": _decimal(
-        "The marked point’s loss", _of_marked(lambda z, sign: 0 - log_sigmoid(np.array([z * sign]))[0])
+        tr_later("The marked point’s loss"),
+        _of_marked(lambda z, sign: 0 - log_sigmoid(np.array([z * sign]))[0]),
     ),
 }

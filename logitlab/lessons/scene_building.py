@@ -1,5 +1,7 @@
 """From a lesson file's changes to complete scenes, checking all that the window takes for granted."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -9,36 +11,44 @@ from logitlab.cancel import checkpoint
 from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.data.selection import Selection
 from logitlab.data.source import built_in
-from logitlab.errors import InputError
+from logitlab.errors import InputError, cause_of
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.file_format import SavedExperiment, from_saved, to_saved
+from logitlab.experiment.open_view import OpenView
+from logitlab.experiment.restoring import check_viewport, from_saved
+from logitlab.experiment.schema import SavedExperiment
 from logitlab.experiment.settings import Settings
 from logitlab.experiment.viewport import Bounds, home
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.schema import BuiltIn, Change, SavedLesson, SavedStep
+from logitlab.messages import tr
 
 MAX_LESSON_VALUES = 10_000_000  # over all the points and starting weights that a lesson holds or has made
 
 
-def staged(saved: SavedLesson) -> Lesson:
-    stage = _Stage(saved.experiments)
-    start = stage.changed(Scene(Experiment.opening()), saved.start)
-    steps = []
+@contextmanager
+def refusing(step: int | None = None) -> Iterator[None]:
+    """Turns whatever is wrong with a lesson file into one sentence."""
+    try:
+        yield
+    except (ValueError, RecursionError, InputError) as error:
+        if step is None:
+            raise InputError(tr("The lesson cannot be used: {cause}", cause=cause_of(error))) from error
+        text = tr("The lesson cannot be used at step {step}: {cause}", step=step, cause=cause_of(error))
+        raise InputError(text) from error
+
+
+def build_lesson(saved: SavedLesson) -> Lesson:
+    builder, steps = _Builder(saved.experiments), []
+    with refusing():
+        start = builder.changed(Scene(Experiment.opening()), saved.start)
     for place, step in enumerate(saved.steps, 1):
-        try:
-            steps.append(stage.step(start, step))
-        except (InputError, msgspec.ValidationError) as error:
-            raise InputError(f"step {place}: {error}") from error
+        with refusing(place):
+            steps.append(builder.step(start, step))
     return Lesson(saved.title, tuple(steps), saved.about)
 
 
-def without_points(experiment: Experiment) -> SavedExperiment:
-    """Its models and view in their saved form, which is quick however large the data is."""
-    return to_saved(edits.clear().apply(experiment))
-
-
-class _Stage:
+class _Builder:
     """Steps with the same data share it, and all that is made counts against one limit."""
 
     def __init__(self, experiments: tuple[SavedExperiment, ...]) -> None:
@@ -48,25 +58,29 @@ class _Stage:
 
     def step(self, start: Scene, saved: SavedStep) -> Step:
         if saved.goals and not (saved.prompt and saved.then):
-            raise InputError("a task needs a prompt, and its solution under “then”")
+            raise InputError(tr("A task needs a prompt, and its solution under “then”."))
         scene = self.changed(start, saved.set)
         answer_scene = self.changed(scene, saved.then) if saved.then else None
         return Step(saved.title, saved.text, scene, saved.prompt, saved.goals, saved.answer, answer_scene)
 
     def changed(self, scene: Scene, change: Change) -> Scene:
         checkpoint()
-        experiment = _with_view(_with_models(self._with_data(scene.experiment, change), change), change)
-        self._spend(sum(len(model.start) for model in experiment.models))
-        kept_marks = scene.marked if change.data is None else ()
-        marked = kept_marks if change.marked is None else change.marked
-        if any(row >= len(experiment.data) for row in marked):
-            raise InputError("a marked point is not in the data")
+        experiment = _with_models(self._with_data(scene.experiment, change), change)
+        experiment = _with_viewport(experiment, change)
+        self._count_values(sum(len(model.start) for model in experiment.models))
+        old = scene.experiment.open_view
+        kept_marks = old.marked if change.data is None else ()
+        view = OpenView(
+            old.name if change.panel is None else change.panel or None,
+            old.choices if change.choices is None else change.choices,
+            kept_marks if change.marked is None else change.marked,
+        )
+        if any(row >= len(experiment.data) for row in view.marked):
+            raise InputError(tr("A marked point is not in the data."))
         return Scene(
-            experiment,
+            replace(experiment, open_view=view),
             scene.show if change.show is None else change.show,
-            scene.panel if change.panel is None else change.panel or None,
             scene.controls if change.controls is None else change.controls,
-            marked,
             scene.quiet if change.quiet is None else change.quiet,
         )
 
@@ -76,12 +90,12 @@ class _Stage:
                 self._made[change.data] = self._make(change.data)
             experiment = replace(self._made[change.data], models=experiment.models, active=experiment.active)
         if change.split:
-            self._spend(len(experiment.data))
+            self._count_values(len(experiment.data))
             experiment = edits.resplit(change.split.share, change.split.seed).apply(experiment)
         for move in change.move:
             if move.row >= len(experiment.data):
-                raise InputError("a moved point is not in the data")
-            self._spend(experiment.data.points.size)
+                raise InputError(tr("A moved point is not in the data."))
+            self._count_values(experiment.data.points.size)
             experiment = edits.move_point(move.row, move.to).apply(experiment)
         return experiment
 
@@ -89,38 +103,41 @@ class _Stage:
         if isinstance(data, BuiltIn):
             experiment = _built_in(data)
         elif data < len(self._saved):
-            self._spend(recipe.size if (recipe := self._saved[data].source.recipe) else 0)
+            self._count_values(recipe.size if (recipe := self._saved[data].source.recipe) else 0)
             experiment = from_saved(self._saved[data])[0]
         else:
-            raise InputError("its data is not among the lesson’s experiments")
-        self._spend(experiment.data.points.size)
+            raise InputError(tr("Its data is not among the lesson’s experiments."))
+        self._count_values(experiment.data.points.size)
         return experiment
 
-    def _spend(self, values: int) -> None:
+    def _count_values(self, values: int) -> None:
         self._values += values
         if self._values > MAX_LESSON_VALUES:
             raise InputError(
-                f"the lesson’s data comes to more than the limit of {MAX_LESSON_VALUES:,} values"
+                tr(
+                    "The lesson’s data comes to more than the limit of {limit:,} values.",
+                    limit=MAX_LESSON_VALUES,
+                )
             )
 
 
 def _built_in(data: BuiltIn) -> Experiment:
     if data.name not in CATALOGUE:
-        raise InputError(f"the data must be one of {', '.join(CATALOGUE)}")
+        raise InputError(tr("The data must be one of {names}.", names=", ".join(CATALOGUE)))
     entry, recipe = CATALOGUE[data.name], None
     asked: dict[str, Any] = {"size": data.size, "noise": data.noise, "seed": data.seed}
     asked = {name: value for name, value in asked.items() if value is not None}
     if isinstance(entry, Generated):
         recipe = replace(entry.recipe, **asked)
     elif asked:
-        raise InputError(f"{data.name} was measured, so it has no size, noise or seed")
+        raise InputError(tr("{name} was measured, so it has no size, noise or seed.", name=data.name))
     return Experiment.of(built_in(data.name, Selection(None, data.features, data.classes), recipe))
 
 
 def _patched(settings: Settings, patch: dict[str, Any]) -> Settings:
     values = asdict(settings)
     if unknown := patch.keys() - values.keys():
-        raise InputError(f"there is no setting “{min(unknown)}”")
+        raise InputError(tr("There is no setting “{name}”.", name=min(unknown)))
     return msgspec.convert(values | patch, Settings)
 
 
@@ -131,15 +148,15 @@ def _with_models(experiment: Experiment, change: Change) -> Experiment:
         models, active = tuple(_patched(models[0], patch) for patch in change.compare), 0
     active = active if change.active is None else change.active
     if active >= len(models):
-        raise InputError("the model in use is not among its models")
+        raise InputError(tr("The model in use is not among its models."))
     return replace(experiment, models=models, active=active)
 
 
-def _with_view(experiment: Experiment, change: Change) -> Experiment:
+def _with_viewport(experiment: Experiment, change: Change) -> Experiment:
     viewport = change.view or experiment.viewport
     if change.axes:
         if max(change.axes) >= len(experiment.data.features):
-            raise InputError("its axes are not among its features")
+            raise InputError(tr("Its axes are not among its features."))
         viewport = replace(viewport, axes=change.axes, bounds=home(experiment.data, change.axes))
     if change.bounds:
         viewport = replace(viewport, bounds=Bounds(*change.bounds))
@@ -149,6 +166,5 @@ def _with_view(experiment: Experiment, change: Change) -> Experiment:
         "show_disagreement": change.disagreement,
     }
     viewport = replace(viewport, **{name: on for name, on in switches.items() if on is not None})
-    if viewport != experiment.viewport:  # it must pass as a saved experiment's would, and that needs no points
-        from_saved(msgspec.structs.replace(without_points(experiment), view=viewport))
+    check_viewport(viewport, len(experiment.data.features))
     return replace(experiment, viewport=viewport)

@@ -4,13 +4,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from logitlab.experiment.file_format import SavedExperiment
+from logitlab.experiment.schema import Choices, SavedExperiment
 from logitlab.experiment.viewport import Viewport
 from logitlab.lessons.goals import Goal
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_MARKED, MAX_PROMPT, MAX_TEXT, MAX_TITLE
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_MODELS, MAX_STEPS
 
-FORMAT = 1
+FORMAT = 2
 
 Name = Annotated[str, Meta(max_length=MAX_TITLE)]
 Names = Annotated[tuple[Name, ...], Meta(max_length=50)]
@@ -33,7 +33,7 @@ class BuiltIn(_Part, frozen=True):
     seed: int | None = None
 
 
-class Held(_Part, frozen=True):
+class TestSplit(_Part, frozen=True):
     share: float
     seed: int = 0
 
@@ -47,7 +47,7 @@ class Change(_Part, frozen=True):
     """What is left out stays as it was."""
 
     data: BuiltIn | Index | None = None  # a number counts the lesson's own `experiments` from 0
-    split: Held | None = None
+    split: TestSplit | None = None
     move: Annotated[tuple[Move, ...], Meta(max_length=20)] = ()
     model: dict[str, Any] | None = None  # settings, for every model
     compare: Annotated[tuple[dict[str, Any], ...], Meta(min_length=1, max_length=MAX_MODELS)] | None = None
@@ -59,7 +59,8 @@ class Change(_Part, frozen=True):
     truth: bool | None = None
     disagreement: bool | None = None
     show: Literal["best", "play"] | Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None = None
-    panel: Name | None = None  # "" for none
+    panel: Name | None = None  # the open view, or "" for none
+    choices: Choices | None = None  # since format 2
     controls: Names | None = None
     quiet: bool | None = None
     marked: Annotated[tuple[Index, ...], Meta(max_length=MAX_MARKED)] | None = None

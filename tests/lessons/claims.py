@@ -32,7 +32,11 @@ class Model:
         self.user, self.slot, self.experiment = user, slot, user.experiment
         self.run, self.frame, self.fitted = live.run, live.frame, live.frame.model
         self.settings, self.data = self.run.settings, self.run.data
-        self.X, self.y, self.marked = self.data.points, self.data.labels, list(user.session.desk.marked)
+        self.X, self.y, self.marked = (
+            self.data.points,
+            self.data.labels,
+            list(user.experiment.open_view.marked),
+        )
         self.train, self.test, self.loss = (
             self.frame.train_accuracy,
             self.frame.test_accuracy,

@@ -7,16 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logitlab.data.source import from_table
+from logitlab.data.catalogue import Recipe
+from logitlab.data.source import built_in, from_table
 from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
+from logitlab.experiment.open_view import OpenView
 from logitlab.lessons import file_format
 from logitlab.lessons.course import course, find_lesson, listings
 from logitlab.lessons.file_format import decode, encode, load
 from logitlab.lessons.goals import Goal
-from logitlab.lessons.lesson import Lesson, Scene, Step
+from logitlab.lessons.lesson import MAX_MARKED, Lesson, Scene, Step
 from logitlab.lessons.quantities import QUANTITIES, Shown
 from logitlab.lessons.text import Blank, read_blanks
 from logitlab.training.run import Run
@@ -58,7 +60,8 @@ def test_a_lesson_of_format_1_still_opens():
     question, task = lesson.steps
     assert (lesson.title, question.text) == ("Première leçon", "It gets {train} & {test:2} <b>right</b>.")
     scene = question.scene
-    assert (scene.show, scene.panel, scene.controls, scene.marked) == (7, "sigmoid", ("degree",), (2,))
+    assert (scene.show, scene.controls) == (7, ("degree",))
+    assert scene.experiment.open_view == OpenView("sigmoid", {}, (2,))
     assert scene.experiment.data.points[:2].tolist() == [[0, 0], [1, 1]]
     assert scene.experiment.data.classes == ("no", "yes") and scene.experiment.split.test.tolist() == [6, 2]
     assert [model.model for model in scene.experiment.models] == ["logistic", "knn"]
@@ -76,6 +79,26 @@ def test_each_lesson_of_the_course_survives_saving(name):
 def test_a_step_does_not_depend_on_those_before_it():
     start, *steps = TYPED.split(b"[[steps]]")
     assert decode(b"[[steps]]".join([start, *reversed(steps)])).steps == decode(TYPED).steps[::-1]
+
+
+def test_the_open_view_is_kept_until_a_key_changes_it_and_new_data_drops_only_its_marks():
+    start = '[start]\npanel = "weights"\nchoices = { units = "data", line = [1, 0.5] }\nmarked = [1]'
+    steps = ["", 'set = { data = { name = "xor" } }', 'prompt = "?"\nthen = { panel = "", choices = {} }']
+    lesson = decode(typed("\n[[steps]]\n".join(steps), start))
+    choices = {"units": "data", "line": (1, 0.5)}
+    assert [step.scene_at(True).experiment.open_view for step in lesson.steps] == [
+        OpenView("weights", choices, (1,)),
+        OpenView("weights", choices),
+        OpenView(None, {}, (1,)),
+    ]
+    assert decode(encode(lesson)) == lesson
+
+
+def test_only_so_many_marks_are_saved():
+    experiment = Experiment.of(built_in("xor", recipe=Recipe(2_000, 0, 0)))
+    scene = Scene(edits.mark(*np.arange(2_000)).apply(experiment))
+    (step,) = decode(encode(Lesson("T", (Step("", "", scene),)))).steps
+    assert step.scene.experiment.open_view.marked == tuple(range(MAX_MARKED))
 
 
 def test_half_an_emoji_does_not_stop_saving():
@@ -100,12 +123,12 @@ def test_a_saved_lesson_holds_shared_data_once_and_no_unused_column():
         (b"", "not a LogitLab lesson"),
         (b"\x89PNG\xff", "not a LogitLab lesson"),
         (b'{"logitlab": 1}', "not a LogitLab lesson"),
-        (b'{"logitlab_lesson": 2, "new": 1}', "newer LogitLab"),
+        (b'{"logitlab_lesson": 3, "new": 1}', "newer LogitLab"),
         (b'{"a":' * 100_000, "cannot be used"),
         (b"logitlab_lesson = 1\na = " + b"[\n" * 50_000, "cannot be used"),
         (typed(top="a" + ".a" * 5_000 + " = 1"), "2,000 a line"),
         (typed('run = "import os"'), "unknown field run"),
-        (typed('set = { data = { name = "../../etc/passwd" } }'), "step 1: the data must be one of clouds"),
+        (typed('set = { data = { name = "../../etc/passwd" } }'), "step 1: The data must be one of clouds"),
         (typed('set = { data = { name = "iris", seed = 1 } }'), "no size, noise or seed"),
         (typed('set = { data = { name = "xor", size = 1000000 } }'), "<= 100000"),
         (typed('set = { data = { name = "iris", features = ["wing"] } }'), "no column “wing”"),
@@ -118,6 +141,8 @@ def test_a_saved_lesson_holds_shared_data_once_and_no_unused_column():
         (typed(f"set = {{ split = {{ share = {10**400} }} }}"), "out of range"),
         (typed("set = { model = { C = 1979-05-27 } }"), "Expected float"),
         (typed("set = { active = 1 }"), "not among its models"),
+        (typed("set = { choices = { cost = nan } }"), "choices"),
+        (typed("set = { choices = { line = [1, inf] } }"), "choices"),
         (typed("set = { marked = [100] }"), "marked point"),
         (typed("set = { move = [{ row = 100, to = [0, 0] }] }"), "moved point"),
         (typed("set = { move = [{ row = 1, to = [nan, 0] }] }"), "Expected float"),
@@ -157,9 +182,9 @@ def refused_or_playable(content):
         assert decode(encode(lesson)) == lesson
         for scene in (lesson.steps[page.step].scene_at(page.answered) for page in lesson.pages[:3]):
             experiment = scene.experiment
-            experiment.viewport.positions(experiment.data)[list(scene.marked)]
+            experiment.viewport.positions(experiment.data)[list(experiment.open_view.marked)]
             run = Run(experiment.data, experiment.split, experiment.settings)
-            shown = run.best and Shown(run, run.best, experiment.source, scene.marked)
+            shown = run.best and Shown(run, run.best, experiment.source, experiment.open_view.marked)
             names = [name for name, quantity in QUANTITIES.items() if not quantity.slow]
             assert not {"nan", "inf"} & set(read_blanks(map(Blank, names), [shown]).values())
 

@@ -69,8 +69,13 @@ def test_the_numbers_are_scikit_learns():
             {"crossing", "w2", "precision"},
         ),
         (lambda: shown("halfplane", penalty="none", degree=20), {"C"}),
+        (
+            lambda: shown("clouds", model="svm"),
+            {"k", "degree", "threshold", "loss", "kept_names", "probability"},
+        ),
+        (lambda: shown("clouds", model="tree"), {"k", "C", "w1", "best_loss", "rate"}),
     ],
-    ids=["knn", "ovo", "diverged", "flat", "separable"],
+    ids=["knn", "ovo", "diverged", "flat", "separable", "svm", "tree"],
 )
 def test_a_number_that_the_model_lacks_is_a_dash_and_never_nan(model, absent):
     values = read_blanks([*map(Blank, QUANTITIES), Blank("train", 3)], [model()])
