@@ -29,10 +29,6 @@ def percent(share: float) -> str:
     return f"{tenths / 10:g}%"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def as_title(phrase: str) -> str:
     """With an initial capital, in scripts that have them. A symbol such as k or kNN keeps its case."""
     first_word = phrase.partition(" ")[0].rstrip(",")
