@@ -41,6 +41,7 @@ class LessonCard(Card):
         for each in (self.script, back, self.forward):
             each.setStyleSheet(f"min-height: {style.px(24)}px;")
         self.text = StepText()
+        self.text.setObjectName("lesson-text")
         close = commands.button("lesson-close", role="quiet")
         header = row(
             self.title, self.lesson_title, self.verdict, self.script, self.steps, back, self.forward, close

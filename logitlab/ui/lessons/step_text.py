@@ -1,22 +1,10 @@
-"""A step's text. Each live number is painted into a gap of fixed width, so the words stay put as it runs."""
+"""A step's text. Each live number is padded to a fixed width, so that the words stay put as it runs."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple, cast
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from PySide6.QtCore import QMimeData, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFontMetricsF,
-    QImage,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-    QTextDocument,
-    QTextImageFormat,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from logitlab.lessons.quantities import QUANTITIES
@@ -26,6 +14,7 @@ from logitlab.ui.theme import BODY, theme
 
 USUAL_LINES, _MOST_LINES = 3, 6  # a longer text scrolls, so that the canvas keeps its room
 _MOST_SQUEEZE = 1.4  # a running number that is long for a moment is narrowed, and does not push the words
+_PAD = "\N{NO-BREAK SPACE}"
 
 
 class Passage(NamedTuple):
@@ -39,20 +28,19 @@ class StepText(QTextEdit):
 
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
-        self._passage = self._other = Passage("")
+        self._passage = self._other = self._shown = Passage("")
         self._values: Mapping[Blank, str] = {}
         self._widths: dict[Blank, float] = {}
-        self._gaps: dict[int, Blank] = {}  # by position in the document
         self._running = self._faded = False
-        self._laid_out_width = 0
-        self.lines, self._line_height = USUAL_LINES, theme().px(20)
-        self._number_font = theme().font(BODY + 1, bold=True, even_digits=True)
-        self._width_of = QFontMetricsF(self._number_font).horizontalAdvance
-        self.setObjectName("lesson-text")
+        self.lines, self._line_height, self._laid_out_width = USUAL_LINES, theme().px(20), 0
         self.setAccessibleName(tr("The lesson’s text"))
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setStyleSheet("QTextEdit { background: transparent; border: none; padding: 0; }")
+        self.setHtml(
+            f'<p style="line-height: {self._line_height}px; -qt-line-height-type: fixed; margin: 0">'
+        )
+        self.document().setDocumentMargin(0)
 
     def text(self) -> str:
         return filled(f"{self._passage.text} {self._passage.prompt}".strip(), self._values)
@@ -64,22 +52,10 @@ class StepText(QTextEdit):
         self._lay_out()
 
     def show_values(self, values: Mapping[Blank, str], faded: bool) -> None:
-        was_faded, self._values, self._faded = self._faded, values, faded
-        squeeze = _MOST_SQUEEZE if self._running else 1
-        if faded != was_faded or any(self._needed(b) > squeeze * width for b, width in self._widths.items()):
+        self._values, self._faded, widths = values, faded, dict(self._widths)
+        self._write(self._shown)
+        if self._widths != widths:
             self._lay_out()
-        self.setAccessibleDescription(self.text())
-        self.viewport().update()
-
-    def numbers(self) -> Iterator[tuple[str, QPointF, float]]:
-        """Each one's text, and its gap's start on the baseline and width."""
-        for position, blank in self._gaps.items():
-            block = self.document().findBlock(position)
-            layout, offset = block.layout(), position - block.position()
-            line = layout.lineForTextPosition(offset)
-            x, _ = cast(tuple[float, int], line.cursorToX(offset))
-            y = line.y() + line.ascent() - self.verticalScrollBar().value()
-            yield self._values.get(blank, "…"), layout.position() + QPointF(x, y), self._widths[blank]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -87,76 +63,51 @@ class StepText(QTextEdit):
             self._laid_out_width, self.lines = self.width(), USUAL_LINES
             self._lay_out()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        height = self._line_height
-        with QPainter(self.viewport()) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(self._number_font)
-            painter.setBrush(QColor(theme().accent_soft))
-            for text, start, room in self.numbers():
-                painter.resetTransform()
-                painter.translate(start + QPointF(room / 2, 0))
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.drawRoundedRect(QRectF(-room / 2, 1 - 0.75 * height, room, height - 2), 4, 4)
-                width = self._width_of(text)
-                painter.scale(min((room - 2) / max(width, 1), 1), 1)
-                painter.setPen(QColor(theme().text))
-                painter.drawText(QPointF(-width / 2, 0), text)
-
-    def createMimeDataFromSelection(self) -> QMimeData:
-        """With the numbers in their gaps."""
-        cursor, copied = self.textCursor(), QMimeData()
-        text = cursor.selection().toPlainText()
-        for position, blank in self._gaps.items():
-            if cursor.selectionStart() <= position < cursor.selectionEnd():
-                text = text.replace("\N{OBJECT REPLACEMENT CHARACTER}", self._values.get(blank, "…"), 1)
-        copied.setText(text)
-        return copied
-
-    def _needed(self, blank: Blank) -> float:
-        texts = self._values.get(blank, ""), QUANTITIES[blank.name].widest * self._running, "0"
-        return round(max(map(self._width_of, texts))) + 2 * theme().px(3)
-
     def _lay_out(self) -> None:
         bare, other = (each._replace(asked="") for each in (self._passage, self._other))
-        self.lines = max(self.lines, self._lines_of(bare), self._lines_of(other))
+        self.lines = max(self.lines, self._write(other), self._write(bare))
+        if self._write(self._passage) > self.lines:
+            self._write(bare)
         self.setFixedHeight(min(self.lines, _MOST_LINES) * self._line_height)
-        has_room = self._lines_of(self._passage) <= self.lines
-        self._gaps = self._write(self.document(), self._passage if has_room else bare)
 
-    def _lines_of(self, passage: Passage) -> int:
-        document = QTextDocument()
-        document.setTextWidth(self.width())
-        self._write(document, passage)
-        return round(document.size().height() / self._line_height)
-
-    def _write(self, document: QTextDocument, passage: Passage) -> dict[int, Blank]:
-        """Returns where the gaps are. Each is a transparent image."""
-        style, gaps = theme(), {}
-        document.clear()
-        document.setDocumentMargin(0)
-        clear = QImage(1, 1, QImage.Format.Format_ARGB32)
-        clear.fill(0)
-        document.addResource(QTextDocument.ResourceType.ImageResource, "gap", clear)
-        cursor, paragraph = QTextCursor(document), QTextBlockFormat()
-        paragraph.setLineHeight(self._line_height, QTextBlockFormat.LineHeightTypes.FixedHeight.value)
-        cursor.setBlockFormat(paragraph)
+    def _write(self, passage: Passage) -> int:
+        """Returns how many lines it takes."""
+        self._shown, style, cursor = passage, theme(), QTextCursor(self.document())
+        cursor.beginEditBlock()
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.removeSelectedText()
         parts = (passage.asked, style.muted), (passage.text, style.text), (passage.prompt, style.accent)
         for index, (text, colour) in enumerate(parts):
-            look = QTextCharFormat()
-            look.setFont(style.font(BODY + 1, bold=index == 2))
-            look.setForeground(QColor(style.muted if self._faded else colour))
-            if text.strip() and not document.isEmpty():
+            look = _look(style.font(BODY + 1, bold=index == 2), style.muted if self._faded else colour)
+            if text.strip() and not cursor.atStart():
                 cursor.insertBlock()
             for piece in pieces(text.strip()):
-                if isinstance(piece, str):
-                    cursor.insertText(piece, look)
-                    continue
-                self._widths[piece] = max(self._widths.get(piece, 0), self._needed(piece))
-                gaps[cursor.position()], gap = piece, QTextImageFormat()
-                gap.setName("gap")
-                gap.setWidth(self._widths[piece])
-                gap.setHeight(1)
-                cursor.insertImage(gap)
-        return gaps
+                cursor.insertText(piece, look) if isinstance(piece, str) else self._write_number(
+                    cursor, piece
+                )
+        cursor.endEditBlock()
+        return round(self.document().size().height() / self._line_height)
+
+    def _write_number(self, cursor: QTextCursor, blank: Blank) -> None:
+        text, font = self._values.get(blank, "…"), theme().font(BODY + 1, bold=True, even_digits=True)
+        width_of, room = QFontMetricsF(font).horizontalAdvance, self._widths.get(blank, 0)
+        needed = max(map(width_of, (text, QUANTITIES[blank.name].widest * self._running, "0"))) + theme().px(
+            6
+        )
+        if needed > room * (_MOST_SQUEEZE if self._running else 1):
+            room = self._widths[blank] = needed
+        elif needed > room:
+            font.setStretch(int(100 * room / needed))
+        spare = room - QFontMetricsF(font).horizontalAdvance(_PAD + text + _PAD)
+        for piece, spacing in ((_PAD, spare // 2), (text, 0), (_PAD, spare - spare // 2)):
+            font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing)
+            look = _look(font, theme().text)
+            look.setBackground(QColor(theme().accent_soft))
+            cursor.insertText(piece, look)
+
+
+def _look(font: QFont, colour: str) -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setFont(font)
+    look.setForeground(QColor(colour))
+    return look

@@ -124,7 +124,7 @@ def install(window: Shell) -> None:
         "leave",
         tr("Leave Present"),
         partial(appearance.present, False),
-        ("Esc",),  # untranslated
+        ("esc",),
         tr("Leave Present."),
         "close",
         enabled=lambda: window.presenting and window.session.activity is None,  # Esc stops work first

@@ -137,34 +137,17 @@ def _data(session: Session) -> list[Command | None]:
 
 def _training(session: Session) -> list[Command | None]:
     player = session.player
+    back, forward = partial(player.step_by, -1), partial(player.step_by, 1)
     moves = [
         Command(
-            "play",
-            tr("Play or pause"),
-            player.toggle,
-            ("Space",),
-            tr("Watch the descent, or pause it."),  # untranslated
+            "play", tr("Play or pause"), player.toggle, ("space",), tr("Watch the descent, or pause it.")
         ),
         Command(
             "restart", tr("Back to the start"), player.restart, ("R",), tr("Go back to step 0."), "restart"
         ),
-        Command(
-            "back",
-            tr("Step back"),
-            partial(player.step_by, -1),
-            ("Left",),
-            tr("One step back."),
-            "back",  # untranslated
-        ),
-        Command(
-            "forward",
-            tr("Step forward"),
-            partial(player.step_by, 1),
-            ("Right",),  # untranslated
-            tr("One step forward."),
-            "forward",
-        ),
-        Command("end", tr("Last step"), lambda: player.seek(player.total), ("End",)),  # untranslated
+        Command("back", tr("Step back"), back, ("left",), tr("One step back."), "back"),
+        Command("forward", tr("Step forward"), forward, ("right",), tr("One step forward."), "forward"),
+        Command("end", tr("Last step"), lambda: player.seek(player.total), ("end",)),
         Command("slower", tr("Slower"), partial(player.change_speed, -1), ("[",)),
         Command("faster", tr("Faster"), partial(player.change_speed, 1), ("]",)),
         Command(
@@ -184,7 +167,7 @@ def _training(session: Session) -> list[Command | None]:
             "stop",
             tr("Stop"),
             session.stop,
-            ("Ctrl+.", "Esc"),  # untranslated
+            ("Ctrl+.", "esc"),
             tr("Cancel the work in progress."),
             "stop",
             lambda: session.activity is not None,
@@ -201,7 +184,7 @@ def _viewing(session: Session) -> list[Command | None]:
             "home",
             tr("Fit view to data"),
             lambda: session.apply(edits.go_home()),
-            ("Home",),  # untranslated
+            ("home",),
             tr("Fit the view to the data."),
             "home",
         ),
