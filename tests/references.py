@@ -10,7 +10,19 @@ from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures, Stand
 from logitlab.data.dataset import Dataset
 from logitlab.data.split import Split
 from logitlab.experiment.settings import Settings
-from logitlab.training.run import Run, logistic_problem
+from logitlab.learn.models.estimator import Training
+from logitlab.learn.optimizers import Optimizer
+from logitlab.training.run import Run
+
+
+def _sign_descent(objective, w, tuning):
+    while True:
+        yield w, (gradient := objective.gradient(w))
+        w = w - tuning.rate * np.sign(gradient)
+
+
+# An optimizer that nothing in the app has a rule for.
+SIGN_DESCENT = Optimizer("Sign descent", _sign_descent, lambda _: 0.05, True, "Steps by the gradient's sign.")
 
 
 def clouds(seed, rows=90, classes=2, features=2, spread=0.8):
@@ -29,6 +41,10 @@ def dataset(points, labels, class_count=None):
     features = tuple(f"x{index + 1}" for index in range(points.shape[1]))
     classes = tuple("ABCDEFGHIJ"[: class_count or labels.max() + 1])
     return Dataset(points, labels, features, classes, np.arange(len(labels)))
+
+
+def logistic_problem(points, labels, class_count, settings):
+    return settings.estimator.problem(Training(points, labels, class_count))
 
 
 def problem_of(points, labels, **settings):

@@ -17,7 +17,7 @@ _SUFFIXES = " ".join([*PICTURE_SUFFIXES, *TEXT_FORMATS])
 
 
 def main(arguments: list[str]) -> int:
-    parser = Parser("logitlab export", tr("Write what the window would show, without opening it."))
+    parser = Parser("export", tr("Write what the window would show, without opening it."))
     parser.add_source()
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=_SUFFIXES)
     picture = parser.add_argument_group(tr("pictures")).add_argument

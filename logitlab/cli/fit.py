@@ -15,7 +15,7 @@ from logitlab.wording import number, percent
 
 
 def main(arguments: list[str]) -> int:
-    parser = Parser("logitlab fit", tr("Fit a model and print its numbers."))
+    parser = Parser("fit", tr("Fit a model and print its numbers."))
     parser.add_source()
     parser.add_argument(
         "--at", action="append", default=[], metavar="X,Y,…", help=tr("predict here; repeatable")

@@ -11,7 +11,7 @@ from logitlab.messages import tr
 
 def main(arguments: list[str]) -> int:
     parser = Parser(
-        "logitlab",
+        "",
         tr("Open the LogitLab window."),
         tr("Without a window, `logitlab fit` prints a fit and `logitlab export` writes a file."),
     )

@@ -30,7 +30,8 @@ _NEGATIVE = re.compile(r"-[\d.]")
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, program: str, description: str, epilog: str | None = None) -> None:
+    def __init__(self, command: str, description: str, epilog: str | None = None) -> None:
+        program = f"logitlab {command}".strip()  # untranslated
         super().__init__(program, description=description, epilog=epilog, allow_abbrev=False)
 
     def add_source(self, nargs: str | None = None) -> None:

@@ -37,8 +37,8 @@ def _slopes(objective: Objective, w: Floats, source: str = "") -> list[UpdateLin
     slope = objective.on_terms(objective.X, nothing, nothing).gradient(w)
     lines = [UpdateLine(tr("slope of the loss"), source or tr("mean of (p − y) × term"), slope, "slope")]
     if objective.has_l2:
-        note = "{strength} × w" if objective.l2[0] else tr("{strength} × w, not the intercept")
-        note = note.format(strength=number(objective.l2.max(), 4))
+        strength = number(objective.l2.max(), 4)
+        note = f"{strength} × w" if objective.l2[0] else tr("{size} × w, not the intercept", size=strength)
         lines.append(UpdateLine(tr("+ slope of L2"), note, objective.l2 * w, "slope"))
     return lines
 

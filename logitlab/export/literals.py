@@ -38,7 +38,7 @@ def matrix(name: str, rows: Floats, brief: bool) -> str:
         )
     ]
     if brief and len(lines) > 2 * MOST_BRIEF_LINES:
-        lines = [*lines[:MOST_BRIEF_LINES], f"… {rows.size:,} numbers in all"]
+        lines = [*lines[:MOST_BRIEF_LINES], f"… {rows.size:,} numbers in all"]  # untranslated
     return "\n".join([f"{name} = np.array([", *map(indented, lines), "])"])
 
 

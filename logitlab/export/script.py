@@ -9,7 +9,7 @@ from logitlab.export.script_descent import LOOPS, descent_part, given_part
 from logitlab.export.script_model import ModelPart, best_fit_part, classifier, scikit_part
 from logitlab.export.script_plot import plot_part
 from logitlab.export.snapshot import Snapshot
-from logitlab.export.solver_choice import sure_solver, usual_solver, why_unsolved
+from logitlab.export.solver_choice import sure_solver, usual_solver
 from logitlab.learn.models.estimator import ScikitCall
 from logitlab.messages import tr
 from logitlab.training.descent import Descent
@@ -85,11 +85,21 @@ def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
         terms = "A" if run.settings.penalize_intercept else "A[:, 1:]"
         to_try = classifier(run.problem, run.settings, usual_solver(run.problem))
         why = lines(
-            comment(f"{why_unsolved(run)} To try it, fit this on {terms} and y_train:"),
+            comment(f"{_why_unsolved(run)} To try it, fit this on {terms} and y_train:"),
             *(f"#     {line}" for line in to_try.split("\n")),
             "# These are LogitLab's own weights, intercept first.",
         )
     return given_part(run, frame.formula.weights, why, brief)
+
+
+def _why_unsolved(run: Run) -> str:
+    """For a run without a sure solver."""
+    assert run.problem is not None and run.optimum is not None
+    if run.optimum.status == "no_optimum":
+        return "The classes can be separated, so there is no best fit, and each solver stops somewhere else."
+    if usual_solver(run.problem) == "saga":
+        return "scikit-learn's solver for this model, saga, is not sure to reach its best fit in good time."
+    return "This problem is too large or too ill-conditioned for scikit-learn to solve exactly."
 
 
 def _imports(code: str, call: ScikitCall | None) -> str:

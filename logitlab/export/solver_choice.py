@@ -11,7 +11,7 @@ _MOST_WEIGHTS = 2_500  # newton-cholesky writes out the whole Hessian
 # Past about these it gives up, with a warning. The second holds where the loss is nearly flat.
 _WORST_CONDITION, _WORST_FLAT_CONDITION, _FLAT = 1e13, 1e11, 1e-7
 _EASY_CONDITION = 1e9
-_WIDEST_MARGIN = 8e3  # a point that is further out is a wall, at which its line search fails
+_WIDEST_MARGIN = 8e3  # beside a point with a larger margin, its line search fails
 _MOST_LIBLINEAR_C = 10
 _MOST_SAGA_PASSES, _MOST_SAGA_WORK = 2e6, 1e10  # the work is multiplications: about a minute
 _SAGA_E_FOLDS = 20
@@ -35,16 +35,6 @@ def sure_solver(run: Run) -> str | None:
     is_binary_l1 = problem.penalty.l1_ratio == 1 and problem.objectives[0].blocks == 1
     suits_liblinear = is_binary_l1 and settings.standardize and settings.C <= _MOST_LIBLINEAR_C
     return "liblinear" if suits_liblinear else None
-
-
-def why_unsolved(run: Run) -> str:
-    """For a run without a sure solver."""
-    assert run.problem is not None and run.optimum is not None
-    if run.optimum.status == "no_optimum":
-        return "The classes can be separated, so there is no best fit, and each solver stops somewhere else."
-    if usual_solver(run.problem) == "saga":
-        return "scikit-learn's solver for this model, saga, is not sure to reach its best fit in good time."
-    return "This problem is too large or too ill-conditioned for scikit-learn to solve exactly."
 
 
 def _newton_reaches(objective: Objective, w: Floats) -> bool:

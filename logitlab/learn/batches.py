@@ -19,6 +19,6 @@ def batch_at(step: int, rows: int, batch_size: int, seed: int) -> Ints:
     return _shuffled(rows, seed, epoch)[place * batch_size : (place + 1) * batch_size]
 
 
-@lru_cache(maxsize=48)  # one-vs-one has up to 45 models in step
+@lru_cache(maxsize=48)  # one-vs-one has up to 45 duels, and each draws its own batches
 def _shuffled(rows: int, seed: int, epoch: int) -> Ints:
     return frozen(np.random.default_rng([seed, epoch]).permutation(rows).astype(np.int32))

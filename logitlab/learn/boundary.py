@@ -45,7 +45,7 @@ def score_boundary(
 
 def smooth_zero_lines(fields_at: Callable[[Floats], Floats], grid: Grid) -> Lines:
     """Where any of some smooth functions is 0. `fields_at` gives them as (functions, places)."""
-    coarse, stretch = _coarse(grid)
+    coarse, stretch = _coarse(grid, 2 * _SPACING)  # these functions are costly
     x, y = np.meshgrid(coarse.xs, coarse.ys)
     fields = fields_at(coarse.places(x.ravel(), y.ravel())).reshape(-1, *x.shape)
     return [simplified(line * stretch) for field in fields for line in zero_lines(field)]
@@ -93,10 +93,10 @@ def _coordinates(shape: tuple[int, int]) -> tuple[NDArray[np.float64], NDArray[n
     return columns, rows
 
 
-def _coarse(grid: Grid) -> tuple[Grid, Floats]:
+def _coarse(grid: Grid, spacing: int = _SPACING) -> tuple[Grid, Floats]:
     """Every few places, and how many one step spans. With one feature there are two like rows, 0 and 1."""
     fine = grid.xs, grid.ys if len(grid.ys) > 1 else np.array([0.0, 1.0])
-    xs, ys = (np.linspace(values[0], values[-1], max(2, len(values) // _SPACING + 1)) for values in fine)
+    xs, ys = (np.linspace(values[0], values[-1], max(2, len(values) // spacing + 1)) for values in fine)
     stretch = (np.array([len(values) for values in fine]) - 1) / (len(xs) - 1, len(ys) - 1)
     return Grid(xs, ys, grid.axes, grid.held), stretch
 

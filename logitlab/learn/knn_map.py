@@ -130,7 +130,7 @@ class VoteMap:
         votes, candidates = tiles.votes.repeat(each, axis=0), tiles.candidates.repeat(each, axis=0).ravel()
         seats = (self._k - tiles.votes.sum(axis=1, dtype=np.intp)).repeat(each)
 
-        # A point is sure of a seat if too few others can be nearer, and out if enough others must be.
+        # A point surely votes if too few others can be nearer, and never does if enough others must be.
         sure = high < np.sort(low)[every, seats, None]
         undecided = (low <= np.sort(high)[every, seats - 1, None]) ^ sure
         found = np.flatnonzero(sure)
@@ -186,7 +186,7 @@ def _bounds(points: Floats, counts: Ints, first: Floats, last: Floats) -> tuple[
 
 
 def _nearest(distances: Floats, seats: Ints) -> Bools:
-    """Mark the smallest along the first axis, as many as each tile has seats; the earlier wins a tie."""
+    """Mark the smallest along the first axis, as many as each tile still needs; the earlier wins a tie."""
     if len(distances) <= _MOST_PAIRED:
         ranks = np.zeros(distances.shape, np.uint8)
         for i in range(1, len(distances)):
@@ -203,14 +203,14 @@ def _nearest(distances: Floats, seats: Ints) -> Bools:
 
 
 def _group_copies(voters: Voters, k: int) -> tuple[Ints, Ints, Ints, int]:
-    """Rows with copies side by side, their labels, their tie_numbers with the next, and the largest pile."""
+    """Rows with copies side by side, their labels, the number of each one's tie, and the most copies."""
     order = np.lexsort(voters[:3])
     spots, labels = np.stack(voters[:3])[:, order], voters.labels[order]
     new = np.append(True, (spots[:, 1:] != spots[:, :-1]).any(axis=0))
     starts, pile = np.flatnonzero(new), new.cumsum() - 1
     mixed = np.minimum.reduceat(labels, starts) != np.maximum.reduceat(labels, starts)
     tie_numbers = np.where(mixed[pile] & np.append(~new[1:], False), order + 1, 0)
-    # No more than k copies can vote. One more, of no class, stands for the rest and keeps their tie in view.
+    # No more than k copies can vote. One more, of no class, stands for the rest and marks the tie.
     depth = np.arange(len(order)) - starts[pile]
     kept, labels = depth <= k, np.where(mixed[pile] & (depth == k), np.uint8(255), labels.astype(np.uint8))
     return order[kept], labels[kept], tie_numbers[kept], int(depth.max()) + 1

@@ -43,7 +43,7 @@ def line_search(
 def backtrack(
     objective: Objective, w: Floats, value: float, step: Floats, fall: float, to_the_wall: bool = False
 ) -> tuple[Floats, float] | None:
-    """Halve the step until the objective falls by a fair part of the promise. None if it never does."""
+    """Halve the step until the objective falls by a fair part of what its slope predicts, or None."""
     share = 1.0
     while share > 1e-30:
         trial = w + share * step

@@ -99,10 +99,17 @@ class LogisticModel(Model):
         return self._for_all_classes(self.scheme.standings(scores) if ranks is None else ranks)
 
     def loss(self, points: Floats, labels: Ints) -> float | None:
+        return self._loss_of(self.scores(points), labels)
+
+    def predict_with_loss(self, points: Floats, labels: Ints) -> tuple[Ints, float | None]:
+        scores = self.scores(points)
+        return self.decide(scores), self._loss_of(scores, labels)
+
+    def _loss_of(self, scores: Floats, labels: Ints) -> float | None:
         """None unless the rows have just the trained classes: it would not compare with the training loss."""
         if np.bincount(labels).nonzero()[0].tolist() != self.trained_classes.tolist():
             return None
-        return self.scheme.loss(self.scores(points), self.trained_classes.searchsorted(labels))
+        return self.scheme.loss(scores, self.trained_classes.searchsorted(labels))
 
     def _for_all_classes(self, trained: Floats | Ints) -> Floats:
         columns = np.zeros((trained.shape[1], self.class_count))

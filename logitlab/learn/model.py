@@ -43,6 +43,10 @@ class Model(ABC):
     def loss(self, points: Floats, labels: Ints) -> float | None:
         return None
 
+    def predict_with_loss(self, points: Floats, labels: Ints) -> tuple[Ints, float | None]:
+        """For a model that can share the work between the two."""
+        return self.predict(points), self.loss(points, labels)
+
     def neighbours(self, places: Floats) -> Ints | None:
         """The training rows that vote at each place, nearest first."""
         return None

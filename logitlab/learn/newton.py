@@ -160,7 +160,7 @@ def _bottom_with_l1(hessian: Floats, gradient: Floats, l1: Floats, start: Floats
                 break
             signs[backwards] = 0
         if settled and not signs[x == 0].any():
-            break  # only rounding can turn every newcomer away
+            break  # no zero weight came into use, which only rounding can cause
         crossing = kinked & ((x + move) * signs < 0)
         settled = not crossing.any()
         # Going as far as the first weight to get to zero always helps. Going past several often helps more.

@@ -16,12 +16,12 @@ from logitlab.data.catalogue import Recipe
 from logitlab.data.source import built_in
 from logitlab.data.split import Split
 from logitlab.experiment.settings import Settings
-from logitlab.learn.terms import term_count
 from logitlab.explain.analyses.curves import complexity_curve
 from logitlab.explain.analyses.path import regularization_path
 from logitlab.explain.analyses.study import Study
-from logitlab.training.run import logistic_problem
+from logitlab.learn.terms import term_count
 from tests.benchmarks.measure import best_seconds, row
+from tests.references import logistic_problem
 
 SAME = 1e-6  # how near to the optimum an objective must come
 PATIENCE = 30  # seconds that each of the peer's solvers gets for the path
@@ -69,7 +69,8 @@ def degree_sweep():
     fits = [(study.at("degree", degree), fold.train) for fold in study.folds() for degree in range(1, 21)]
     objectives = [_objective(*fit) for fit in fits]
     lowest = [
-        value(here.fit(rows).weights.ravel()) for value, (here, rows) in zip(objectives, fits, strict=True)
+        value(here.fit(rows).optimum.weights.ravel())
+        for value, (here, rows) in zip(objectives, fits, strict=True)
     ]
     times = {}
     for solver in ("newton-cholesky", "lbfgs", "newton-cg"):

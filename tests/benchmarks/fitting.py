@@ -18,9 +18,9 @@ from logitlab.data.source import built_in
 from logitlab.data.split import Split
 from logitlab.experiment.settings import Settings
 from logitlab.experiment.viewport import Viewport
-from logitlab.training.run import Run, logistic_problem
+from logitlab.training.run import Run
 from tests.benchmarks.measure import best_seconds, row
-from tests.references import clouds, reference_model, reference_weights, run_of
+from tests.references import clouds, logistic_problem, reference_model, reference_weights, run_of
 
 SIDE = 800
 

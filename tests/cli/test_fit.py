@@ -10,6 +10,8 @@ import pytest
 from logitlab.cli import main
 from logitlab.data.catalogue import Recipe
 from logitlab.data.source import built_in
+from logitlab.experiment.settings import SETTINGS
+from logitlab.learn.models import MODELS
 from tests.references import run_of
 
 TWO_IRISES = (
@@ -168,6 +170,31 @@ def test_k_is_limited_and_knn_has_no_weights(fit):
     assert not {"coef", "loss", "status", "test_accuracy"} & result.keys()
 
 
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_gives_only_the_keys_that_it_has(fit, command, model):
+    options = f"iris --model {model} --at 5,3.5 --at 1e300,-1e300"
+    result = fit(options)
+    assert result["predictions"][0]["class"] == "setosa"
+    assert ("probabilities" in result["predictions"][1]) == (model not in ("svm", "least-squares"))
+    assert ("k" in result, "coef" in result) == (model == "knn", model == "logistic")
+    status, out, _ = command(options)
+    assert status == 0 and MODELS[model].title in out and "()" not in out
+
+
+def test_the_other_models_options(fit):
+    assert fit("circle --model svm")["train_accuracy"] < 0.7
+    assert fit("circle --model SVM --kernel rbf --C inf")["train_accuracy"] == 1
+    assert fit("xor --model tree --depth 1")["train_accuracy"] < 0.7
+    assert fit("xor --model tree --depth 30")["train_accuracy"] == 1
+
+
+def test_every_setting_has_an_option(capsys):
+    with pytest.raises(SystemExit):
+        main(["fit", "--help"])
+    words = capsys.readouterr().out.replace("--no-", "--").split()
+    assert all(f"--{name.replace('_', '-')}" in words for name in SETTINGS)
+
+
 def test_a_tie_of_votes_goes_to_the_summed_scores(fit):
     table = "x1,x2,label 0,0,A 0,4,A 4,0,B 6,0,B 2,5,C 6,2,C"
     result = fit("--no-standardize --multiclass ovo --at 2.55,1.75", table)
@@ -214,7 +241,7 @@ def test_the_report(command):
         ("", "", "empty"),
         ("nowhere.csv", None, "nowhere.csv"),
         ("iris --classes setosa,rose", None, "rose"),
-        ("iris --degree 21", None, "degree"),
+        ("iris --degree 21", None, "Degree"),
         ("iris --features 1,2,3,4 --degree 20", None, "terms"),
         ("iris --C 0", None, "C must"),
         ("iris --C -1e-3", None, "C must"),
@@ -222,13 +249,16 @@ def test_the_report(command):
         ("iris --start ones", None, "zeros, random"),
         ("iris --sheet 1", None, "workbook"),
         ("iris --rate nan", None, "rate"),
-        ("iris --steps 1000001", None, "step"),
+        ("iris --steps 1000001", None, "Step limit"),
         ("iris --test-size 1", None, "test size"),
         ("iris --test-size 0.999", None, "two classes"),
         ("iris --at 1", None, "--at"),
         ("iris --at 1,inf", None, "--at"),
         ("iris --optimizer gd --start 1,2", None, "starting weights"),
         ("iris --optimizer lbfgs --penalty l1", None, "L1"),
+        ("iris --model tree --depth 0", None, "Depth"),
+        ("iris --kernel cubic", None, "--kernel"),
+        ("--model lda", "x,label 1,a 2,b", "two different points"),
         ("iris --size 20", None, "generated"),
         ("iris --colour red", None, "--colour"),
     ],
@@ -242,6 +272,7 @@ def test_refusals_are_one_sentence(command, options, table, cause):
 def test_a_fit_loads_neither_qt_nor_the_slow_libraries():
     script = (
         "import sys; from logitlab.cli import main; main(['fit', 'clouds', '--optimizer', 'gd']);"
+        "main(['fit', 'circle']);"
         "import logitlab.explain.picture;"
         "print(sorted({'PySide6', 'pyqtgraph', 'scipy', 'sklearn'} & sys.modules.keys()))"
     )

@@ -6,7 +6,7 @@ from sklearn.preprocessing import StandardScaler
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import Settings
-from logitlab.explain.line_by_hand import Lines, Pose, verdict, yardstick_of
+from logitlab.explain.line_by_hand import LineUnits, Pose, verdict, yardstick_of
 from logitlab.training.run import run_to
 from tests.references import clouds, dataset, reference_model, run_of
 
@@ -16,7 +16,7 @@ def test_a_pose_becomes_the_start_and_comes_back(standardize):
     settings = edits.change_settings(standardize=standardize, threshold=0.2, steps=0)
     experiment = settings.apply(Experiment.opening())
     run, _ = run_to(experiment, None)
-    lines, pose = Lines(run.problem, yardstick_of(run).features), Pose(60, 0.5, 2)
+    lines, pose = LineUnits(run.problem, yardstick_of(run).features), Pose(60, 0.5, 2)
     standardized = StandardScaler().fit_transform(run.data.points)
     for taken, sign in ((pose, 1), (pose.swapped, -1)):
         placed = lines.with_pose(taken).apply(experiment)

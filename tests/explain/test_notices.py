@@ -6,8 +6,8 @@ import pytest
 from logitlab.data.source import Loaded, Source, blank
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
-from logitlab.learn.optimizers import OPTIMIZERS
 from logitlab.explain.notices import data_notices, descent_notices, fit_notices
+from logitlab.learn.optimizers import OPTIMIZERS
 from logitlab.training.run import Run
 from tests.references import clouds, dataset
 

@@ -49,11 +49,11 @@ def test_a_duel_shows_only_its_two_classes():
     assert spread.z == pytest.approx(reference[-1].estimators_[1].decision_function(terms), abs=1e-6)
 
 
-def test_a_crowd_is_thinned_but_keeps_its_extremes():
+def test_many_points_are_thinned_but_keep_their_extremes():
     run, model, _ = fitted(rows=20_000)
     spread = spread_of(run, model, 0)
     assert len(spread.drawn) < 400
-    assert spread.z[spread.drawn].max() > min(spread.z.max(), spread.reach) - 0.2
+    assert spread.z[spread.drawn].max() > min(spread.z.max(), spread.axis_end) - 0.2
 
 
 @pytest.mark.parametrize(("classes", "features"), [(2, 1), (2, 2), (3, 4)])

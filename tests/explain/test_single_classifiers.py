@@ -5,6 +5,7 @@ import pytest
 
 from logitlab.data.split import Split
 from logitlab.experiment.viewport import Viewport
+from logitlab.explain.picture import picture_of
 from logitlab.explain.single_classifiers import (
     AGREED,
     CONTESTED,
@@ -14,7 +15,6 @@ from logitlab.explain.single_classifiers import (
     picture_alone,
     rows_seen,
 )
-from logitlab.explain.picture import picture_of
 from tests.references import clouds, dataset, reference_model, run_of
 
 SIZE = (60, 50)

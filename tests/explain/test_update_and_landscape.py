@@ -6,12 +6,12 @@ import statsmodels.api as sm
 from scipy.special import expit, softmax
 from sklearn.metrics import log_loss
 
-from logitlab.learn.optimizers import OPTIMIZERS
-from logitlab.training import descent as descent_module
 from logitlab.explain.landscape import horizon, survey
 from logitlab.explain.update import Updates, at_rest
 from logitlab.explain.update_sheet import term_pages, update_sheet
-from tests.references import clouds, dataset, reference_model, reference_weights, run_of
+from logitlab.learn.optimizers import OPTIMIZERS
+from logitlab.training import descent as descent_module
+from tests.references import SIGN_DESCENT, clouds, dataset, reference_model, reference_weights, run_of
 
 
 def trained(classes=2, shift=0, **settings):
@@ -44,6 +44,25 @@ def test_the_moves_lead_to_the_descents_next_weights(optimizer, classes, multicl
             assert lines[-1].values.tolist() == weights_at(run, step + 1).tolist()
             if optimizer in ("cg", "newton") and step < 3:
                 assert "direction d" in [line.title for line in lines]
+
+
+@pytest.mark.parametrize("penalty", ["none", "l1"])
+def test_an_optimizer_without_a_rule_shows_its_move_and_its_path(monkeypatch, penalty):
+    monkeypatch.setitem(OPTIMIZERS, "gd", SIGN_DESCENT)
+    run = trained(penalty=penalty)
+    lines = lines_at(run, 4)
+    assert list(lines) == ["weight w", "gradient g", "move", "new w"]
+    assert lines["move"] == pytest.approx(-0.05 * np.sign(lines["gradient g"]))
+    assert "Sign descent" in update_sheet(run, run.frame(4), 0, (0, 1), Updates(run.descent, 0))[0].note
+    assert len(survey(run, 0, None).trail(run.descent, 4)) == 5
+
+
+def test_step_0_is_explained_before_there_is_a_descent():
+    done = trained()
+    run = run_of(done.data, steps=90)
+    expected = update_sheet(done, done.frame(0), 0, (0, 1), Updates(done.descent, 0))
+    assert update_sheet(run, run.frame(0), 0, (0, 1), None) == expected
+    assert survey(run, 0, None).trail(None, 0) == pytest.approx(survey(done, 0, None).trail(done.descent, 0))
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "sgd", "momentum"])

@@ -8,8 +8,8 @@ from logitlab.data.reading import read_table
 from logitlab.data.source import from_table
 from logitlab.errors import InputError
 from logitlab.experiment import edits
-from logitlab.export.snapshot import Snapshot
 from logitlab.export.points_csv import table_bytes
+from logitlab.export.snapshot import Snapshot
 from tests.export.scenes import edited, odd_names, own_points, renamed, typed
 from tests.references import reference_model
 
@@ -43,6 +43,7 @@ def test_columns_and_numbers_are_scikit_learns():
     [
         odd_names(),
         odd_names(multiclass="ovo"),
+        odd_names(model="svm"),
         typed("iris --classes virginica,setosa --features 4,2,1").experiment,
         edited(own_points(5_000, features=1, share=0.2, model="knn")),
         renamed(own_points(), ("split", "class"), ("1", "-1")),
@@ -74,3 +75,9 @@ def test_points_without_a_model_have_no_predictions():
 def test_refusals(edit, words):
     with pytest.raises(InputError, match=words):
         table_bytes(Snapshot(edit.apply(own_points())))
+
+
+@pytest.mark.parametrize("model", ["svm", "least-squares"])
+def test_without_probabilities_their_cells_are_empty(model):
+    _, *rows = rows_of(typed(f"moons --model {model}"))
+    assert all(row[-3] and row[-2:] == ["", ""] for row in rows)

@@ -16,8 +16,9 @@ from logitlab.experiment import edits
 from logitlab.export import script_plot
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
-from logitlab.explain.picture import shares
+from logitlab.learn.optimizers import OPTIMIZERS
 from tests.export.scenes import ODD_CLASSES, ODD_FEATURES, edited, odd_names, own_points, typed
+from tests.references import SIGN_DESCENT
 
 SCHEMES = [(2, "softmax"), (3, "softmax"), (3, "ovr"), (4, "ovo")]
 
@@ -42,9 +43,11 @@ def agrees(capsys, monkeypatch):
                 assert np.array_equal(names.get(f"X_{part}", run.data.points[:0]), run.data.points[rows])
                 assert np.array_equal(names.get(f"y_{part}", []), run.data.labels[rows])
             seen = np.unique(names["y_train"])
-            assert names["p"] == pytest.approx(
-                shares(frame.model, names["grid"])[:, seen], abs=100 * tolerance
-            )
+            if (curves := frame.model.curves(names["grid"])) is not None:
+                assert names["p"] == pytest.approx(curves[:, seen], abs=100 * tolerance)
+            if frame.formula is None:
+                predict = names.get("predict") or names["model"].predict
+                assert np.array_equal(predict(names["grid"]), frame.model.predict(names["grid"]))
             if frame.loss is not None:
                 found = np.column_stack([names["intercept"], names["coef"]])
                 assert found == pytest.approx(
@@ -122,6 +125,8 @@ def test_hard_cases_say_what_they_do(agrees, arguments, expected):
         (2, {}),
         (3, {"multiclass": "ovo"}),
         (3, {"model": "knn"}),
+        (3, {"model": "least-squares"}),
+        (2, {"model": "tree"}),
         (2, {"model": "knn", "k": 4, "standardize": False}),
     ],
 )
@@ -131,12 +136,12 @@ def test_any_features_and_an_edited_split(agrees, features, classes, options):
     if features > 1:
         experiment = edits.show_feature(0, features - 1).apply(experiment)
     _, names = agrees(Snapshot(experiment))
-    view, (_, frame), axes = experiment.viewport, Snapshot(experiment).fit(), plt.gca()
-    corner = view.places(np.array([[view.bounds.left, view.bounds.bottom]]))[0]
+    viewport, (_, frame), axes = experiment.viewport, Snapshot(experiment).fit(), plt.gca()
+    corner = viewport.places(np.array([[viewport.bounds.left, viewport.bounds.bottom]]))[0]
     assert names["grid"][0] == pytest.approx(corner, abs=0.01)
-    assert axes.axis() == pytest.approx(view.bounds, abs=0.01)
+    assert axes.axis() == pytest.approx(viewport.bounds, abs=0.01)
     *marks, rings = (each.get_offsets().data for each in axes.collections[-2 * classes - 1 :])
-    positions = view.positions(experiment.data)
+    positions = viewport.positions(experiment.data)
     assert np.sort(np.vstack(marks), axis=0) == pytest.approx(np.sort(positions, axis=0))
     assert np.sort(rings, axis=0) == pytest.approx(np.sort(positions[frame.wrong], axis=0))
 
@@ -153,6 +158,35 @@ def test_any_features_and_an_edited_split(agrees, features, classes, options):
 def test_built_in_data_is_made_again(agrees, arguments):
     text, _ = agrees(typed(arguments))
     assert ("ROWS" in text) == (arguments == "penguins")
+
+
+@pytest.mark.parametrize("source", ["moons --test-size 0.3", "blobs --no-standardize", "iris --features 3"])
+@pytest.mark.parametrize(
+    "model", ["least-squares", "lda", "naive-bayes", "svm", "svm --kernel rbf --C 3", "tree"]
+)
+def test_the_other_models(agrees, source, model):
+    snapshot = typed(f"{source} --model {model}")
+    _, names = agrees(snapshot)
+    fitted = snapshot.fit()[1].model
+    assert (np.ptp(names["shade"][:, 3]) == 0) == (fitted.probabilities(names["grid"]) is None)
+    if (support := fitted.support_rows()) is not None:
+        rings = plt.gca().collections[-1].get_offsets().data
+        assert np.array_equal(rings[:, 0], names["X_train"][support, 0])
+        assert (
+            sum(each.levels.tolist() == [1] for each in plt.gca().collections if hasattr(each, "levels")) > 1
+        )
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "newton"])
+def test_step_0_is_the_start_and_not_the_best_fit(agrees, optimizer):
+    _, names = agrees(Snapshot(own_points(optimizer=optimizer, start=(1.0, 2.0, 3.0)), 0))
+    assert names["W"].tolist() == [[1, 2, 3]]
+
+
+def test_an_optimizer_without_a_loop_gives_its_weights(agrees, monkeypatch):
+    monkeypatch.setitem(OPTIMIZERS, "gd", SIGN_DESCENT)
+    text, _ = agrees(Snapshot(own_points(steps=20), 7), 1e-11)
+    assert "does not repeat the steps of Sign descent" in text and "line search" not in text
 
 
 def test_a_recipe_is_not_trusted_blindly(agrees):

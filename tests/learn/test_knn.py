@@ -8,10 +8,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from logitlab.cancel import Cancelled, Ticket, current_ticket
-from logitlab.learn import knn
 from logitlab.learn.grid import Grid
-from logitlab.learn.models.knn import KnnModel
 from logitlab.learn.knn_map import VoteMap, Voters, legend
+from logitlab.learn.models import knn
+from logitlab.learn.models.knn import KnnModel
 
 IRIS, SPECIES = load_iris(return_X_y=True)
 
@@ -28,9 +28,9 @@ def reference(points, labels, k, standardize=True):
 
 
 def grid_over(points, width=131, height=77, axes=(0, 1), zoom=1.0):
-    centre, reach = points.mean(axis=0), np.ptp(points, axis=0) * 0.61 * zoom
-    xs = centre[axes[0]] + reach[axes[0]] * np.linspace(-1, 1, width)
-    ys = centre[axes[-1]] + reach[axes[-1]] * np.linspace(-0.97, 1.02, height)
+    centre, half = points.mean(axis=0), np.ptp(points, axis=0) * 0.61 * zoom
+    xs = centre[axes[0]] + half[axes[0]] * np.linspace(-1, 1, width)
+    ys = centre[axes[-1]] + half[axes[-1]] * np.linspace(-0.97, 1.02, height)
     return Grid(xs, ys, axes, tuple(centre))
 
 

@@ -6,7 +6,6 @@ from scipy.spatial import KDTree
 from scipy.special import expit
 
 from logitlab.experiment.settings import Settings
-from logitlab.learn.boundary import model_boundary
 from logitlab.learn.grid import Grid
 from logitlab.learn.logistic import LogisticProblem
 from tests.references import clouds, problem_of, reference_model
@@ -64,7 +63,7 @@ def test_the_boundary_is_where_the_prediction_changes(case):
     winners = reference.predict(mesh(grid)).reshape(len(grid.ys), -1)
     across, down = (np.argwhere(np.diff(winners, axis=axis))[:, ::-1] for axis in (1, 0))
     changes = np.vstack([across + np.array([0.5, 0]), down + np.array([0, 0.5])])
-    lines = model_boundary(model, grid)
+    lines = model.boundary(grid)
     drawn = np.vstack([np.linspace(line[:-1], line[1:], 60).reshape(-1, 2) for line in lines])
     # Where three regions meet, or one thins to a point, the line may be off by one of its samples.
     for distances in (KDTree(changes).query(drawn)[0], KDTree(drawn).query(changes)[0]):
@@ -75,7 +74,7 @@ def test_the_boundary_is_where_the_prediction_changes(case):
 @pytest.mark.parametrize(("threshold", "x"), [(0.5, 0.5), (expit(1), 1.0)])
 def test_a_vertical_boundary_at_any_threshold(threshold, x):
     model = problem_of(*clouds(0), standardize=False, threshold=threshold).model(np.array([-1.0, 2, 0]))
-    (line,) = model_boundary(model, GRIDS[2])
+    (line,) = model.boundary(GRIDS[2])
     np.testing.assert_allclose(-3 + line[:, 0] / 40, x)
     assert sorted(line[[0, -1], 1]) == [0, 160]
     assert model.predict(np.array([[x - 0.01, 0], [x + 0.01, 0]])).tolist() == [0, 1]
@@ -96,6 +95,6 @@ def test_far_outside_the_data_nothing_is_nan(classes, multiclass):
     model, grid = problem.model(problem.best_fit().weights), Grid(1e90 * XS, 1e90 * YS, (0, 1), (0.0, 0.0))
     shading = model.shading(grid)
     assert np.isfinite(shading.lead[shading.codes]).all()
-    assert all(np.isfinite(line).all() for line in model_boundary(model, grid))
+    assert all(np.isfinite(line).all() for line in model.boundary(grid))
     if multiclass != "ovo":
         np.testing.assert_allclose(model.probabilities(mesh(grid)[::997]).sum(axis=1), 1)

@@ -63,8 +63,8 @@ def sweep_values(study: Study, field: str) -> Sequence[float]:
 
 
 def _point(value: float, study: Study, folds: list[Fold], fits: list[Fit], test: Score | None) -> Point:
-    scores = ([study.score(fit.model, rows) for rows in fold] for fit, fold in zip(fits, folds, strict=True))
-    train, held_out = zip(*scores, strict=True)
+    train = [study.training_score(fit, fold.train) for fit, fold in zip(fits, folds, strict=True)]
+    held_out = [study.score(fit.model, fold.held_out) for fit, fold in zip(fits, folds, strict=True)]
     return Point(value, train, held_out, test, any(fit.separable for fit in fits))
 
 

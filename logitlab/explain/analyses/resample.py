@@ -66,7 +66,7 @@ def resampled(study: Study, source: Source, first: int = 0) -> Iterator[Draw]:
             predictions = fit.model.predict(probe.points[asked]).astype(np.int8)
             right = predictions == probe.labels[asked]
             unseen = right if is_fresh else right[~np.isin(asked, rows)]
-            train = sample.score(fit.model, rows).accuracy
+            train = sample.training_score(fit, rows).accuracy
             yield Draw(
                 fit.model, fit.separable, train, float(unseen.mean()) if len(unseen) else None, predictions
             )

@@ -64,7 +64,20 @@ class Study:
 
     def score(self, model: Model, rows: Ints) -> Score:
         points, labels, _ = training_rows(self.data, rows)
-        return Score(float(np.mean(model.predict(points) == labels)), model.loss(points, labels))
+        predictions, loss = model.predict_with_loss(points, labels)
+        return Score(int(np.count_nonzero(predictions == labels)) / len(rows), loss)
+
+    def training_score(self, fit: Fit, rows: Ints) -> Score:
+        """On the rows that it was fitted to. A problem already holds their terms."""
+        if not (fit.problem and fit.optimum):
+            return self.score(fit.model, rows)
+        scheme, y, scores = (
+            fit.problem.scheme,
+            fit.problem.y,
+            fit.problem.training_scores(fit.optimum.weights),
+        )
+        right = np.count_nonzero(scheme.standings(scores).argmax(axis=0) == y)
+        return Score(int(right) / len(y), scheme.loss(scores, y))
 
     @property
     def trained_class_count(self) -> int:

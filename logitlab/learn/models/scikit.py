@@ -18,7 +18,6 @@ from logitlab.wording import number
 
 _FARTHEST = 1e150  # so that a squared distance stays finite
 _LARGEST_FITTED = 1e15  # trees and libsvm work in single precision, and libsvm squares its values
-_PLACES_A_CALL = 10_000  # bounds the wait for a cancel
 NO_SPREAD = 1e-40  # points that are closer than this have no variance to divide by
 
 
@@ -43,6 +42,7 @@ class ScikitModel(Model):
     """A fitted classifier. It has probabilities if scikit-learn's has."""
 
     is_smooth = True
+    places_a_call = 20_000  # bounds the wait for a cancel
     farthest = 1e100  # a place that is further out, after scaling, counts as being here
 
     def __init__(self, fitted: Any, scaled: FeatureScaler, training: Training) -> None:
@@ -52,9 +52,11 @@ class ScikitModel(Model):
     def ask(self, method: str, places: Floats) -> Any:
         """The answer of one of the classifier's own methods."""
         answers, scaled = [], self.scaled(places).clip(-self.farthest, self.farthest)
-        for start in range(0, max(len(places), 1), _PLACES_A_CALL):
+        for start in range(0, max(len(places), 1), self.places_a_call):
             checkpoint()
-            some = scaled[start : start + _PLACES_A_CALL] if len(places) else np.zeros((1, places.shape[1]))
+            some = (
+                scaled[start : start + self.places_a_call] if len(places) else np.zeros((1, places.shape[1]))
+            )
             with np.errstate(all="ignore"):
                 answers.append(getattr(self.fitted, method)(some))
         return np.concatenate(answers)[: len(places)]  # scikit-learn refuses an empty list of places

@@ -17,11 +17,13 @@ from logitlab.messages import tr, tr_count, tr_later
 # libsvm cannot be cancelled, so these keep a fit to a few seconds.
 MAX_ROWS = 5_000
 _KERNEL_WORK = 1_000_000_000  # rows² × features
-_SOLVER_WORK = 200_000_000  # iterations × rows, over all duels
+_SOLVER_WORK = 500_000_000  # iterations × rows, over all duels
 _ITERATION_WORK = 50  # what an iteration costs besides, in rows
 
 
 class _Machine(ScikitModel):
+    places_a_call = 2_000  # each is compared with every support vector
+
     def _duels(self, places: Floats) -> tuple[OneVsOne, Floats]:
         """Scores are (duels, places), and positive where the later class wins."""
         scores = self.ask("decision_function", places)
@@ -71,7 +73,7 @@ class Svm(ScikitEstimator):
 
     def fit(self, training: Training, earlier: Fit | None = None) -> Fit:
         # The caveat says it instead. `catch_warnings` would not be safe beside other threads.
-        warnings.filterwarnings("ignore", "Solver terminated early")
+        warnings.filterwarnings("ignore", "Solver terminated early")  # untranslated
         fit = super().fit(training)
         assert isinstance(fit.model, _Machine)
         if not fit.model.fitted.fit_status_:

@@ -14,7 +14,6 @@ from logitlab.errors import InputError
 from logitlab.experiment.settings import Settings
 from logitlab.explain.analyses import curves
 from logitlab.explain.analyses.curves import best_point, complexity_curve, values_of
-from logitlab.learn.warm_start import refit
 from logitlab.explain.analyses.study import Study
 from tests.references import clouds, dataset, problem_of, reference_model, run_of
 
@@ -95,6 +94,29 @@ def test_the_learning_curve_is_scikit_learns(name, settings, metric):
     assert_same_scores(points, *expected, metric)
 
 
+@pytest.mark.parametrize(
+    ("settings", "fields"),
+    [
+        ({}, ("degree", "C")),
+        ({"penalty": "none"}, ("degree",)),
+        ({"model": "knn"}, ("k",)),
+        ({"model": "svm", "kernel": "rbf"}, ("C",)),
+        ({"model": "tree"}, ("depth",)),
+        ({"model": "lda"}, ()),
+        ({"model": "least-squares"}, ()),
+        ({"model": "naive-bayes"}, ()),
+    ],
+)
+def test_every_model_has_its_own_sweeps_and_a_learning_curve(settings, fields):
+    study = study_of("iris", **settings)
+    assert curves.sweepable(study.settings) == fields
+    for field in fields:
+        points = list(complexity_curve(study, field))
+        assert [point.value for point in points] == list(curves.sweep_values(study, field))
+        assert len({tuple(point.train) for point in points}) > 2
+    assert [point.value for point in curves.learning_curve(study)] == curves.learning_sizes(study).tolist()
+
+
 def test_the_test_curve_is_what_the_window_shows_at_each_degree():
     study = study_of("parabola")
     for point in complexity_curve(study, "degree"):
@@ -161,8 +183,8 @@ def test_settings_that_cannot_change_a_best_fit_make_equal_studies():
 @pytest.mark.parametrize(
     ("classes", "settings"), [(2, {}), (2, {"C": 1e4}), (3, {"multiclass": "ovo"}), (3, {})]
 )
-def test_a_refit_reaches_the_best_fit_from_near_or_far(classes, settings, offset):
-    problem = problem_of(*clouds(3, classes=classes), degree=4, **settings)
+def test_a_warm_start_reaches_the_best_fit_from_near_or_far(classes, settings, offset):
+    problem = problem_of(*clouds(3, classes=classes), degree=5, **settings)
     best = problem.best_fit().weights
     hint = best + offset * np.random.default_rng(0).normal(size=best.shape)
-    np.testing.assert_allclose(refit(problem, hint).weights, best, rtol=1e-4, atol=1e-5)
+    np.testing.assert_allclose(problem.best_fit(hint).weights, best, rtol=1e-4, atol=1e-5)

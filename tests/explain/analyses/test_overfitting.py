@@ -8,16 +8,17 @@ import pytest
 
 from logitlab.data.catalogue import Recipe
 from logitlab.data.selection import Selection
-from logitlab.data.source import built_in
+from logitlab.data.source import Source, built_in
 from logitlab.data.split import Split
 from logitlab.experiment.settings import Settings
-from logitlab.learn.terms import Terms
+from logitlab.experiment.viewport import Viewport
 from logitlab.explain.analyses import truth
 from logitlab.explain.analyses.path import next_to_drop, regularization_path
-from logitlab.explain.analyses.resample import disagreement_rate, resampled
+from logitlab.explain.analyses.resample import disagreement_rate, outline, resampled
 from logitlab.explain.analyses.study import Study
 from logitlab.explain.uncertainty import accuracy_interval
-from tests.references import reference_model, reference_weights, run_of
+from logitlab.learn.terms import Terms
+from tests.references import dataset, reference_model, reference_weights, run_of
 
 COURSE_SPLIT = Split.draw(200, 0.25, 666)
 
@@ -41,13 +42,13 @@ def test_the_path_passes_through_scikit_learns_optima(penalty):
 def test_l1_keeps_the_two_terms_that_made_the_parabola_and_drops_them_last():
     data = built_in("parabola").data
     study = Study(data, COURSE_SPLIT, Settings(degree=20, penalty="l1", C=0.1))
-    weights = study.fit(COURSE_SPLIT.train).weights[0]
+    weights = study.fit(COURSE_SPLIT.train).optimum.weights[0]
     kept = np.flatnonzero(weights[1:]) + 1
     assert len(weights) - 1 == 230
     assert [Terms(2, 20).name(term, data.features) for term in kept] == ["x₂", "x₁²"]
     stops = list(regularization_path(study))
     dropping, by = next_to_drop(stops, 0, 0.1, weights)
-    assert by < 0.1 and not study.at("C", by).fit(COURSE_SPLIT.train).weights[0, dropping].any()
+    assert by < 0.1 and not study.at("C", by).fit(COURSE_SPLIT.train).optimum.weights[0, dropping].any()
     assert {term for s in stops if s.C <= 0.1 for term in np.flatnonzero(s.weights[0, 1:]) + 1} == set(kept)
 
 
@@ -84,13 +85,29 @@ def test_the_bootstrap_trains_on_training_rows_alone_and_can_be_resumed():
     points[study.split.test] += 100
     moved = resampled(replace(study, data=replace(data, points=points)), source, first=25)
     for draw, other in zip(list(resampled(study, source))[25:], moved, strict=True):
-        np.testing.assert_allclose(draw.fit.weights, other.fit.weights, atol=1e-6)
+        np.testing.assert_allclose(draw.model.weights, other.model.weights, atol=1e-6)
 
 
 def test_tiny_samples_that_miss_a_class_are_drawn_again():
     source, data = built_in("imbalanced", recipe=Recipe(10, 0.8, 0))
     for origin in (source, replace(source, edited=True)):
         assert len(list(resampled(Study(data, Split.draw(10), Settings()), origin))) == 30
+
+
+def test_samples_that_a_model_refuses_are_drawn_again_and_the_same_when_resumed():
+    study, source = Study(dataset([0, 1, 5, 7], [0, 0, 1, 1]), Split.draw(4), Settings("lda")), Source("Own")
+    draws, resumed = (list(resampled(study, source, first)) for first in (0, 20))
+    assert len(draws) == 30
+    means = [draw.model.fitted.means_.tolist() for draw in draws[20:] + resumed]
+    assert means[:10] == means[10:]
+
+
+@pytest.mark.parametrize(("model", "upright"), [("logistic", False), ("svm", True)])
+def test_with_one_feature_an_outline_is_the_curve_if_there_is_one(model, upright):
+    data = dataset([100, 101, 105, 107], [0, 0, 1, 1])
+    (line,) = outline(run_of(data, model=model).best.model, Viewport.of(data), (300, 200))
+    assert (np.ptp(line[:, 0]) == 0) == upright
+    assert np.interp(0.5, *line[np.argsort(line[:, 1])].T[::-1]) == pytest.approx(103, abs=0.5)
 
 
 def test_fresh_points_follow_the_chosen_features_and_classes():
