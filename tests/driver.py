@@ -1,6 +1,7 @@
 """Works the real window as a user does: by clicks, drags and keys."""
 
 import time
+from math import log1p
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QWheelEvent
@@ -59,8 +60,9 @@ class Driver:
         return self.session.live.frame
 
     @property
-    def panel(self):
-        return self.window.panel_host.panel
+    def content(self):
+        """What the open view describes."""
+        return self.window.live_view.content
 
     @property
     def notice(self):
@@ -75,14 +77,7 @@ class Driver:
             assert QTest.qWaitForWindowActive(self.window)
 
     def settle(self):
-        wait_until(
-            lambda: (
-                self.session.settled
-                and self.window.timeline.plot is not None
-                and all(canvas.settled for canvas in self.window.canvas_card.area.canvases)
-                and (self.panel is None or self.panel.settled)
-            )
-        )
+        wait_until(lambda: self.window.settled)
         pause(0)
 
     def find(self, name):
@@ -114,9 +109,12 @@ class Driver:
         """Choose a command from its menu."""
         action = self.window.commands.actions[name]
         menu = next(owner for owner in action.associatedObjects() if isinstance(owner, QMenu))
+        self._choose_in(menu, action)
+
+    def _choose_in(self, menu, action):
         menu.popup(self.window.mapToGlobal(QPoint(10, 60)))
         pause(0)
-        assert action.isEnabled(), f"{name} is disabled"
+        assert action.isEnabled(), f"{action.text()} is disabled"
         QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
 
     def present(self):
@@ -137,6 +135,10 @@ class Driver:
         control = self.find(name)
         if hasattr(control, "entry"):
             self.type(control.entry, str(value))
+        elif hasattr(control, "other") and value not in control.buttons:
+            self._choose_in(
+                control.other.menu(), next(a for a in control.other.menu().actions() if a.data() == value)
+            )
         elif hasattr(control, "buttons"):
             self.press(control.buttons[value])
         elif isinstance(value, bool):
@@ -188,7 +190,7 @@ class Driver:
         QApplication.activePopupWidget().close()
 
     def pixel(self, x, y):
-        return self.window.canvas.plane.to_point(x, y).toPoint()
+        return self.window.canvas.area.to_point(x, y).toPoint()
 
     def pixel_of_row(self, row):
         return self.pixel(*self.experiment.viewport.positions(self.experiment.data)[row])
@@ -221,9 +223,14 @@ class Driver:
     def scrub(self, *steps):
         """Drag along the loss curve through these steps."""
         plot = self.window.timeline.plot
-        box = plot.getViewBox()
-        places = [box.mapToScene(QPointF(plot.position_of(step), box.height() / 2)) for step in steps]
-        self.drag_on(plot.viewport(), [plot.mapFromScene(place) for place in places])
+        self.drag_on(
+            plot, [plot.area.to_point(log1p(step), plot.area.bounds.top / 2).toPoint() for step in steps]
+        )
+
+    def cell(self, name, row, column):
+        """Click a cell of a table."""
+        table = self.find(name)
+        self.press(table.viewport(), table.visualRect(table.model().index(row, column)).center())
 
     def screenshot(self):
         """The window, with any menus or dialogs that are open over it."""

@@ -45,7 +45,7 @@ def main(arguments: list[str]) -> int:
         from logitlab.ui.exporting import pictures  # only pictures need Qt
 
         pictures.start_without_display()
-        content = pictures.picture_bytes(snapshot, size, suffix)
+        content = pictures.picture_work(snapshot, size, suffix)()
     write_atomically(path, content)
     for _, note in experiment.source.notes:
         print(tr("logitlab: note: {note}", note=note), file=sys.stderr)

@@ -1,6 +1,5 @@
 """Menus, keys and buttons, all made from tables of commands."""
 
-from logitlab.messages import tr, tr_later
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from logitlab.messages import tr, tr_later
 from logitlab.ui.session import Session
 from logitlab.ui.widgets import button
 
@@ -100,10 +100,10 @@ class Commands(QObject):
     def eventFilter(self, control: QObject, event: QEvent) -> bool:
         """A control that was reached by Tab keeps the keys that work it."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            is_button = isinstance(control, QAbstractButton)
-            if event.key() == Qt.Key.Key_Space or (
-                not is_button and Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_Down
-            ):
+            takes_space = not isinstance(control, QAbstractItemView)  # a click selects in a table
+            takes_arrows = not isinstance(control, QAbstractButton)
+            is_arrow = Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_Down
+            if (takes_space and event.key() == Qt.Key.Key_Space) or (takes_arrows and is_arrow):
                 event.accept()
         return False
 

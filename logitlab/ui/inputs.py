@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from math import exp, isfinite, log
+from math import exp, log
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -12,20 +12,24 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListView, QSizeP
 
 from logitlab.errors import InputError
 from logitlab.experiment.edit import Edit
+from logitlab.typed_numbers import parse_number, parse_whole
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, button, column, describe, label, literal, row
-from logitlab.wording import MINUS, number
+from logitlab.wording import number
 
 
 class Input(QWidget):
     chosen = Signal(object)
     released = Signal()  # a drag has ended
     refused = Signal(str)
-    bound = False  # whether it shows a part of the experiment
 
     @property
     def dragging(self) -> bool:
+        return False
+
+    @property
+    def is_typed_in(self) -> bool:
         return False
 
     def show_value(self, value: Any) -> None:
@@ -39,7 +43,6 @@ def bind(session: Session, control: Input, read: Callable[[], Any], edit: Callab
         session.apply(edit(value), gesture=control if control.dragging else None)
         control.show_value(read())  # the edit may have been refused
 
-    control.bound = True
     control.chosen.connect(on_chosen)
     control.released.connect(session.end_gesture)
     control.refused.connect(session.say)
@@ -52,26 +55,6 @@ def show_while(session: Session, widget: QWidget, matters: Callable[[], bool]) -
             widget.setVisible(shown)
 
     session.watch(widget, matters, show)
-
-
-def parse_number(text: str) -> float:
-    """As typed in any country: 0,5 is a half, while 10,000 is ten thousand, as the app itself writes it."""
-    cleaned = "".join(text.replace(MINUS, "-").split()).removesuffix("%")
-    first, *groups = cleaned.split(".")[0].split(",")
-    grouped = first.lstrip("-") not in ("", "0") and all(len(group) == 3 for group in groups)
-    try:
-        value = float(cleaned.replace(",", "" if grouped else "."))
-    except ValueError:
-        value = float("nan")
-    if not isfinite(value):
-        raise InputError(f"“{text}” is not a number.")
-    return value
-
-
-def parse_whole(text: str) -> int:
-    if not (value := parse_number(text)).is_integer():
-        raise InputError(f"“{text}” is not a whole number.")
-    return int(value)
 
 
 class _Entry(QLineEdit):
@@ -123,6 +106,10 @@ class Field(Input):
         self.rows = column(self.first_row, spacing=1)
         self.setLayout(self.rows)
 
+    @property
+    def is_typed_in(self) -> bool:
+        return self.entry.isModified()
+
     def show_value(self, value: Any) -> None:
         self._text = self._write(value)
         self.entry.setText(self._text)
@@ -141,18 +128,18 @@ class Field(Input):
 
 
 @dataclass(frozen=True)
-class Scale:
+class Notches:
     """The values along a slider."""
 
     low: float
     high: float
-    notches: int
+    count: int
     logarithmic: bool = False
     whole: bool = False
     digits: int = 2  # significant ones that a dragged value keeps
 
     def value(self, notch: int) -> float:
-        share = notch / max(self.notches, 1)
+        share = notch / max(self.count, 1)
         if self.logarithmic:
             value = float(f"{self.low * exp(share * log(self.high / self.low)):.{self.digits}g}")
         else:
@@ -166,7 +153,7 @@ class Scale:
             share = log(value / self.low) / log(self.high / self.low)
         else:
             share = (value - self.low) / (self.high - self.low)
-        return round(min(share, 1) * self.notches)
+        return round(min(share, 1) * self.count)
 
 
 class _Track(QSlider):
@@ -198,7 +185,7 @@ class Slider(Field):
         self,
         title: str,
         tip: str,
-        scale: Scale,
+        scale: Notches,
         parse: Callable[[str], Any] | None = None,
         write: Callable[[Any], str] = lambda value: number(value, 7),
         width: int = 64,
@@ -220,11 +207,11 @@ class Slider(Field):
         self.first_row.insertWidget(1, self.track, 1)
         self.note.hide()
 
-    def set_scale(self, scale: Scale) -> None:
+    def set_scale(self, scale: Notches) -> None:
         self.scale = scale
         self.track.blockSignals(True)
-        self.track.setRange(0, scale.notches)
-        self.track.setPageStep(max(scale.notches // 8, 1))
+        self.track.setRange(0, scale.count)
+        self.track.setPageStep(max(scale.count // 8, 1))
         self.track.setValue(scale.notch(self._value))
         self.track.blockSignals(False)
 
@@ -250,10 +237,10 @@ class Segments(Input):
         }
         for each in self.buttons.values():
             each.setCheckable(True)
-        layout = row(*self.buttons.values(), spacing=4)
+        self.row = row(*self.buttons.values(), spacing=4)
         if title:
-            layout.insertWidget(0, label(title))
-        self.setLayout(layout)
+            self.row.insertWidget(0, label(title))
+        self.setLayout(self.row)
 
     def show_value(self, value: Any) -> None:
         for choice, each in self.buttons.items():
@@ -280,12 +267,6 @@ class Choice(Input):
 
     def show_value(self, value: Any) -> None:
         self.box.setCurrentIndex(self.values.index(value) if value in self.values else -1)
-
-    def offer(self, texts: list[str]) -> None:
-        """Other entries, whose values are their places."""
-        self.values = list(range(len(texts)))
-        self.box.clear()
-        self.box.addItems(texts)
 
     def _on_activated(self, index: int) -> None:
         self.chosen.emit(self.values[index])

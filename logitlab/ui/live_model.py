@@ -46,7 +46,9 @@ class LiveModel(QObject):
         self.picture: Picture | None = None  # stays up until the next is there
         self.remarks: list[Notice] = []
         self.stopped = False
-        self._lanes = self._fitter, self._trainer, self._painter, self._checker = [Lane(self) for _ in range(4)]
+        self._lanes = self._fitter, self._trainer, self._painter, self._checker = [
+            Lane(self) for _ in range(4)
+        ]
         self._wanted: tuple[Inputs, Viewport, int | None, bool] | None = None
         self._size = (0, 0)
         self._last_fit: Fit | None = None
@@ -156,7 +158,9 @@ class LiveModel(QObject):
         # A new step changes nothing on screen until its picture comes, so no repaint need wait for it.
         only_steps = last is not None and (last.run, last.viewport, last.size) == (run, viewport, self._size)
         pace = Pace.SOON if only_steps else Pace.BEFORE_PAINTING
-        self._painter.request(partial(_render, *shot, last), self._on_picture, pace, question=shot, subject=run)
+        self._painter.request(
+            partial(_render, *shot, last), self._on_picture, pace, question=shot, subject=run
+        )
 
     def _on_picture(self, picture: Picture | None) -> None:
         if picture:

@@ -34,7 +34,7 @@ def _collect_due() -> None:
 
 
 class WarmUp(QObject):
-    """Imports what iris and kNN need once the user heads for them, by opening or entering one of `ways_there`.
+    """Imports what iris and kNN need once the user opens or enters one of `ways_there`.
 
     Not sooner, since scikit-learn nearly doubles the memory, and placing points and training do without it.
     """

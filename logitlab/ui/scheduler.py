@@ -181,7 +181,9 @@ class Scheduler(QObject):
         if not self._is_woken:
             self._is_woken = True
             with suppress(RuntimeError):  # the application has ended
-                QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), Qt.EventPriority.HighEventPriority.value)
+                QCoreApplication.postEvent(
+                    self, QEvent(QEvent.Type.User), Qt.EventPriority.HighEventPriority.value
+                )
 
     def note_edit(self) -> None:
         self._editing.start()

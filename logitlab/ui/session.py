@@ -37,6 +37,7 @@ class Desk:
     controls: tuple[str, ...] | None = None  # those that a lesson's step names; None outside a lesson
     quiet: bool = False  # whether notices wait to be asked for, since they would spoil a lesson's question
     message: Notice | None = None  # an answer to the last thing that the user did
+    quoted: tuple[str, ...] = ()  # the codes of notices that the message repeats, and that close with it
     unfolded: frozenset[str] = frozenset()  # the cards that show their rarer settings
 
 
@@ -162,9 +163,11 @@ class Session(QObject):
         self.desk = replace(self.desk, **changes)
         self.announce()
 
-    def say(self, text: str, level: Literal["trouble", "hint"] = "trouble") -> None:
+    def say(
+        self, text: str, level: Literal["trouble", "hint"] = "trouble", quoted: tuple[str, ...] = ()
+    ) -> None:
         """A sentence in the strip on the canvas, until the next edit."""
-        self.choose(message=Notice("message", text, level=level))
+        self.choose(message=Notice("message", text, level=level), quoted=quoted)
 
     def point_at(self, position: tuple[float, float] | None) -> None:
         self.pointer = position

@@ -26,7 +26,9 @@ class Shell(QMainWindow):
     @property
     def settled(self) -> bool:
         """Whether nothing more will happen without the user."""
-        return not (self.session.player.playhead.playing or any(lane.busy for lane in self.findChildren(Lane)))
+        return not (
+            self.session.player.playhead.playing or any(lane.busy for lane in self.findChildren(Lane))
+        )
 
     def lay_out(self) -> None:
         """Builds the widgets. They are all drawn from the session, so it can be done again after `clear`."""

@@ -1,22 +1,21 @@
 """Colours, type and sizes. Widgets ask `theme()` when they are built or painted, and hold no colours."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from logitlab.colours import CLASS_COLOURS, TINT
 from logitlab.resources import resource
 
 FONT_FAMILY = "Inter"
 BODY, SMALL, HEADING, LARGE = 13, 12, 11, 26  # type sizes, in pixels
+
+Colour = str | int  # the name of one of a theme's colours, "model-0" for a compared model's, or a class
 
 
 @dataclass(frozen=True)
@@ -42,15 +41,18 @@ class Theme:
     text_scale: float = 1.0
     mark_scale: float = 1.0  # of markers and lines
 
+    def colour(self, colour: Colour, opacity: float = 1) -> QColor:
+        if not isinstance(colour, str):
+            found = QColor(self.classes[colour])
+        else:
+            found = QColor(
+                self.models[int(colour[6:])] if colour.startswith("model-") else getattr(self, colour)
+            )
+        found.setAlphaF(opacity)
+        return found
+
     def font(self, size: float = BODY, *, bold: bool = False, even_digits: bool = False) -> QFont:
-        font = QFont(FONT_FAMILY)
-        font.setPixelSize(self.px(size))
-        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-        font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)  # projectors show it as fringes
-        if even_digits:
-            font.setFeature(QFont.Tag("tnum"), 1)
-        return font
+        return QFont(_font(self.px(size), bold, even_digits))
 
     def px(self, size: float) -> int:
         """A length that must grow with the text."""
@@ -90,21 +92,35 @@ DARK = Theme(
     tint=0.3,
 )
 _current = LIGHT
-_borrowed: ContextVar[Theme | None] = ContextVar("theme", default=None)
 
 
 def theme() -> Theme:
-    return _borrowed.get() or _current
+    return _current
 
 
-@contextmanager
-def themed(style: Theme) -> Iterator[None]:
-    """Meanwhile, `theme()` gives this one on this thread."""
-    token = _borrowed.set(style)
-    try:
-        yield
-    finally:
-        _borrowed.reset(token)
+@cache
+def _font(pixels: int, bold: bool, even_digits: bool) -> QFont:
+    font = QFont(FONT_FAMILY)
+    font.setPixelSize(max(pixels, 1))
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)  # projectors show it as fringes
+    if even_digits:
+        font.setFeature(QFont.Tag("tnum"), 1)
+    return font
+
+
+@lru_cache(maxsize=8192)
+def text_width(text: str, pixels: int, bold: bool = False, even_digits: bool = False) -> float:
+    return QFontMetricsF(_font(pixels, bold, even_digits)).horizontalAdvance(text)
+
+
+def shortened(text: str, room: float, pixels: int, bold: bool = False) -> str:
+    """On one line, and with an ellipsis if it is wider than the room."""
+    text = text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+    if text_width(text, pixels, bold) <= room:
+        return text
+    return QFontMetricsF(_font(pixels, bold, False)).elidedText(text, Qt.TextElideMode.ElideRight, room)
 
 
 def apply_theme(application: QApplication, new: Theme) -> None:
@@ -112,11 +128,6 @@ def apply_theme(application: QApplication, new: Theme) -> None:
     _current = new
     load_fonts()
     application.setStyle("Fusion")
-    dress(application, new)
-
-
-def dress(target: QApplication | QWidget, new: Theme) -> None:
-    """The part of a theme that Qt applies by itself."""
     palette, role = QPalette(QColor(new.card), QColor(new.window)), QPalette.ColorRole
     for roles, colour in (
         ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText), new.text),
@@ -128,11 +139,11 @@ def dress(target: QApplication | QWidget, new: Theme) -> None:
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
-    target.setPalette(palette)
-    target.setFont(new.font())
+    application.setPalette(palette)
+    application.setFont(new.font())
     sizes = {"control": f"{new.px(28)}px", "small": f"{new.px(22)}px"}
     style = Template(resource("style.qss").read_text("utf-8"))
-    target.setStyleSheet(style.substitute(asdict(new), **sizes, icons=resource("icons").as_posix()))
+    application.setStyleSheet(style.substitute(asdict(new), **sizes, icons=resource("icons").as_posix()))
 
 
 @cache

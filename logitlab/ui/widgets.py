@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTextBoundaryFinder
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -73,13 +73,43 @@ class Line(QLabel):
         return self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
 
 
+class Paragraph(Line):
+    """Its text can change in every frame: it lays the window out only when it needs more lines than ever."""
+
+    def __init__(self, role: str | None = None) -> None:
+        super().__init__(role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            super().setText(text)
+            self.setFixedHeight(max(self._needed_height(), self.minimumHeight()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.setFixedHeight(self._needed_height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap, self._text)
+
+    def _needed_height(self) -> int:
+        return (
+            self.fontMetrics()
+            .boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, self._text)
+            .height()
+        )
+
+
 class Sentences(Line):
-    """Shortens itself by whole sentences."""
+    """Shortens itself by whole sentences, which Qt finds in any language."""
 
     def fitted(self) -> str:
         text = self.text()
-        while self.fontMetrics().horizontalAdvance(text) > self.width():
-            text = text[: text.rfind(". ") + 1]
+        ends = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Sentence, text)
+        ends.toEnd()
+        while self.fontMetrics().horizontalAdvance(text.rstrip()) > self.width():
+            text = text[: max(ends.toPreviousBoundary(), 0)]
         return text
 
 

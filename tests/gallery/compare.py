@@ -53,7 +53,7 @@ def race(name, step):
 
 
 def by_loss_against_c(user):
-    scene("panel-complexity", data="noisy-curve", degree=8)(user)
+    scene("view-complexity", data="noisy-curve", degree=8)(user)
     user.set("against", "C")
     user.set("metric", "loss")
 
@@ -61,26 +61,26 @@ def by_loss_against_c(user):
 def tiny_class(user):
     user.key("N")
     user.click(2, -2)
-    user.command("panel-complexity")
+    user.command("view-complexity")
 
 
 SCENES = {
     "compare-models": scene("compare-line-curve", "disagreement", data="parabola"),
-    "compare-complexity": scene("panel-complexity", data="noisy-curve", degree=12, C=10_000),
-    "compare-path": scene("panel-path", data="parabola", degree=10, penalty="l1", C=0.5),
-    "compare-resample": scene("panel-resample", data="noisy-curve", test=False, degree=6, C=100),
-    "compare-truth": scene("panel-truth", data="noisy-curve", degree=12, C=10_000),
-    "compare-learning": scene("panel-learning", data="moons", degree=5, C=100),
+    "compare-complexity": scene("view-complexity", data="noisy-curve", degree=12, C=10_000),
+    "compare-path": scene("view-path", data="parabola", degree=10, penalty="l1", C=0.5),
+    "compare-resample": scene("view-resample", data="noisy-curve", test=False, degree=6, C=100),
+    "compare-truth": scene("view-truth", data="noisy-curve", degree=12, C=10_000),
+    "compare-learning": scene("view-learning", data="moons", degree=5, C=100),
     "compare-four": four(),
-    "compare-four-truth": four("panel-truth", "disagreement"),
-    "compare-three-resample": scene("compare-overfit", "panel-resample", data="noisy-curve"),
+    "compare-four-truth": four("view-truth", "disagreement"),
+    "compare-three-resample": scene("compare-overfit", "view-resample", data="noisy-curve"),
     "compare-swapped-data": scene("compare-ovr-ovo", test=False),
-    "compare-dark": dark(scene("compare-l1-l2", "panel-path", "true-boundary", data="parabola")),
+    "compare-dark": dark(scene("compare-l1-l2", "view-path", "true-boundary", data="parabola")),
     "compare-present": presenting(four()),
     "compare-larger-text": scene(
-        "compare-overfit", "panel-complexity", "larger", "larger", data="noisy-curve"
+        "compare-overfit", "view-complexity", "larger", "larger", data="noisy-curve"
     ),
-    "compare-menu": lambda user: user.press("door:Compare"),
+    "compare-menu": lambda user: user.press("toolbar-compare"),
     "compare-line-curve": scene("compare-line-curve", data="xor", test=False),
     "compare-overfit": scene("compare-overfit", "true-boundary", data="spirals"),
     "compare-knn": scene("compare-logistic-knn", "disagreement", data="moons"),
@@ -89,13 +89,13 @@ SCENES = {
     "compare-ovr-ovo": scene("compare-ovr-ovo", "disagreement", data="iris"),
     "compare-rates": race("rates", 60),
     "compare-optimizers": race("optimizers", 12),
-    "compare-one-feature": scene("compare-logistic-knn", "disagreement", "panel-resample", first=one_feature),
+    "compare-one-feature": scene("compare-logistic-knn", "disagreement", "view-resample", first=one_feature),
     "compare-complexity-c": by_loss_against_c,
-    "compare-complexity-k": scene("panel-complexity", data="iris", model="knn"),
-    "compare-complexity-separable": scene("panel-complexity", data="halfplane", penalty="none"),
+    "compare-complexity-k": scene("view-complexity", data="iris", model="knn"),
+    "compare-complexity-separable": scene("view-complexity", data="halfplane", penalty="none"),
     "compare-complexity-tiny-class": tiny_class,
-    "compare-path-l2": scene("panel-path", first=four_features, degree=2),
-    "compare-resample-knn": scene("panel-resample", data="penguins", model="knn"),
-    "compare-truth-measured": scene("panel-truth", data="iris"),
-    "compare-learning-ten-classes": scene("panel-learning", first=ten_classes),
+    "compare-path-l2": scene("view-path", first=four_features, degree=2),
+    "compare-resample-knn": scene("view-resample", data="penguins", model="knn"),
+    "compare-truth-measured": scene("view-truth", data="iris"),
+    "compare-learning-ten-classes": scene("view-learning", first=ten_classes),
 }

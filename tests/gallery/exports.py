@@ -18,21 +18,21 @@ def size(user):
 
 def code(user):
     user.load("iris")
-    user.command("panel-code")
+    user.command("view-code")
     user.settle()
     user.set("C", 10)
 
 
 def code_descent(user):
     user.click(-2, 1.5)
-    user.command("panel-code")
+    user.command("view-code")
     user.settle()
     user.scrub(30)
 
 
 def knn_gif(user):
     user.set("model", "knn")
-    user.command("panel-code")
+    user.command("view-code")
     user.settle()
     user.command("export-gif")
 

@@ -11,7 +11,7 @@ def view(name, *arrangements, step=None, then=None, **settings):
             user.settle()
         user.session.apply(edits.change_settings(**settings))
         user.settle()
-        user.command(f"panel-{name}")
+        user.command(f"view-{name}")
         user.settle()
         if step is not None:
             user.session.player.seek(step)

@@ -1,13 +1,15 @@
 """The Look inside views of the model: weights, threshold, classes taken apart, and beat the machine."""
 
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from logitlab.ui.views.small_maps import map_places
 from tests.gallery import basics
 
 
 def look(user, name):
     user.settle()
-    user.command(f"panel-{name}")
+    user.command(f"view-{name}")
     user.settle()
 
 
@@ -16,21 +18,23 @@ def choose(user, name, value):
     user.settle()
 
 
-def pick(user, name, cell):
-    figure = user.find(name)
-    user.press(figure, figure.cells()[cell].center().toPoint())
+def map_centre(user, index):
+    count = len(user.frame.formula.classifiers) + 1
+    return map_places(user.find("small-maps").area, count)[index].center().toPoint()
 
 
-def point_at(user, name, cell):
-    figure = user.find(name)
-    at = figure.mapTo(user.window, figure.cells()[cell].center().toPoint())
-    QTest.mouseMove(user.window.windowHandle(), at)
+def point_at_map(user, index):
+    QTest.mouseMove(
+        user.window.windowHandle(), user.find("small-maps").mapTo(user.window, map_centre(user, index))
+    )
 
 
 def drag_handle(user, name, across, down):
     canvas = user.window.canvas
-    start = user.panel.handles.handles(canvas.stage())[name].toPoint()
-    user.drag_on(canvas, [start, *(start + share * type(start)(across, down) for share in (0.5, 1))])
+    (handles,) = user.content.overlay.over[canvas.slot]
+    at = handles.handles(canvas.area)[name]
+    start = QPoint(round(at.real), round(at.imag))
+    user.drag_on(canvas, [start, *(start + share * QPoint(across, down) for share in (0.5, 1))])
     user.settle()
 
 
@@ -81,7 +85,7 @@ def threshold(user):
     user.load("imbalanced")
     look(user, "threshold")
     choose(user, "threshold", 0.2)
-    pick(user, "confusion-matrix", 1)
+    user.cell("confusion-matrix", 2, 2)
 
 
 def threshold_three(user):
@@ -108,14 +112,14 @@ def threshold_knn(user):
 def threshold_crowd(user):
     basics.crowd(user)
     look(user, "threshold")
-    pick(user, "confusion-matrix", 2)
+    user.cell("confusion-matrix", 3, 1)
 
 
 def classes(user):
     user.load("iris")
     choose(user, "multiclass", "ovr")
     look(user, "classes")
-    point_at(user, "small-maps", 1)
+    point_at_map(user, 1)
 
 
 def classes_duels(user):
@@ -127,14 +131,14 @@ def classes_ten(user):
     basics.ten_classes(user)
     choose(user, "multiclass", "ovo")
     look(user, "classes")
-    pick(user, "small-maps", 11)
+    user.press("small-maps", map_centre(user, 11))
 
 
 def classes_one_feature(user):
     basics.one_feature_three_classes(user)
     choose(user, "multiclass", "ovr")
     look(user, "classes")
-    pick(user, "small-maps", 2)
+    user.press("small-maps", map_centre(user, 2))
 
 
 def classes_softmax(user):

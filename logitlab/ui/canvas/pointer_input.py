@@ -1,16 +1,17 @@
-"""Turns the mouse on a canvas into strokes, zooms and the pointer's position."""
+"""Turns the mouse and the keys on a canvas into strokes, zooms and the pointer's position."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QWheelEvent
 
 from logitlab.experiment import edits
-from logitlab.experiment.edit import Edit
-from logitlab.ui.canvas.overlay import Overlay, Stage
+from logitlab.experiment.comparison import choose_model
 from logitlab.ui.canvas.tools import TOOLS, Pan, RemoveOne, Stroke, nearest_row
+from logitlab.ui.plot.area import Pick
+from logitlab.ui.plot.plot import Plot
 from logitlab.ui.session import Session
 from logitlab.ui.timers import timer
 
@@ -28,147 +29,132 @@ _MOST_HOVERED = 50_000  # points; among more, finding the one under the pointer 
 
 
 class PointerInput(QObject):
-    def __init__(self, canvas: QWidget, session: Session, stage: Callable[[], Stage]) -> None:
+    def __init__(self, canvas: Plot, session: Session, slot: int) -> None:
         super().__init__(canvas)
-        self._canvas, self._session, self._stage = canvas, session, stage
+        self._canvas, self._session, self._slot = canvas, session, slot
         self._stroke: Stroke | None = None
-        self._overlay: Overlay | None = None
-        self._button = Qt.MouseButton.NoButton
+        self._view_drag: Callable[[Pick], object] | None = None  # if the open view has taken the drag
         self._hovered: int | None = None
-        self._pixel = QPointF()
-        self.has_pointer = self.on_handle = self._by_keyboard = False
+        self._last = Pick("leave", QPointF(), canvas.area)
+        self._on_handle = self._by_keyboard = False
         self._repeat = timer(self, _REPEAT_MS, self._repeat_stroke, repeats=True)
         self._zoom_pause = timer(self, _ZOOM_PAUSE_MS, self._end_zoom)
+        canvas.picked.connect(self._on_pick)
         canvas.installEventFilter(self)
 
     @property
-    def pressed(self) -> bool:
-        return self._button != Qt.MouseButton.NoButton
+    def is_busy(self) -> bool:
+        """Whether it is dragging something, or about to."""
+        return self._is_dragging or self._on_handle
 
     @property
     def shows_cursor(self) -> bool:
         """Whether the system's own cursor marks the pointer's position here."""
-        return self.has_pointer and not self._by_keyboard
+        return self._last.is_inside and not self._by_keyboard
 
     @property
     def row_in_hand(self) -> int | None:
         """The point that is being dragged, or that a press would pick up."""
         return self._stroke.held if self._stroke else self._hovered
 
+    @property
+    def _is_dragging(self) -> bool:
+        return bool(self._stroke or self._view_drag)
+
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
-        kind = event.type()
-        if isinstance(event, QMouseEvent):
-            if kind == QEvent.Type.MouseMove:
-                self._move(event.position())
-            elif kind == QEvent.Type.MouseButtonRelease:
-                if event.button() == self._button:
-                    self._release(event.position())
-            elif not self.pressed:  # the second press of a double click is a press too
-                self._press(event)
-            return True
         if isinstance(event, QWheelEvent):
             self._zoom(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())
-            return True
-        if (
+        elif (
             isinstance(event, QNativeGestureEvent)
             and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
         ):
             self._zoom(1 + event.value(), event.position())
-            return True
-        if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and not self.pressed:
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and not self._is_dragging:
             return self._key(event)
-        if kind == QEvent.Type.Leave:
-            self._hovered, self.has_pointer = None, False
-            self._session.point_at(None)
-        return False
+        else:
+            return False
+        return True
+
+    def _on_pick(self, pick: Pick, by_keyboard: bool = False) -> None:
+        self._last, self._by_keyboard, stroke = pick, by_keyboard, self._stroke
+        if pick.phase == "press":
+            self._press(pick)
+        elif pick.phase == "release":
+            self._repeat.stop()
+            self._stroke = self._view_drag = None
+            self._session.end_gesture()
+        elif pick.phase == "drag" and self._view_drag:
+            self._view_drag(pick)
+        elif (
+            pick.phase == "drag"
+            and stroke
+            and not (stroke.repeats and (pick.pixel - stroke.last).manhattanLength() < 25)
+        ):
+            stroke.move(pick)
+        self._show_pointer(pick)
 
     def _key(self, event: QKeyEvent) -> bool:
         """Without a mouse: Shift and the arrows move the pointer, Enter clicks and Delete right-clicks."""
-        plane, session, key = self._stage().plane, self._session, Qt.Key(event.key())
-        pixel = plane.to_point(*session.pointer) if session.pointer else plane.rect.center()
+        area, session, key = self._canvas.area, self._session, Qt.Key(event.key())
+        pick = Pick(
+            "release", area.to_point(*session.pointer) if session.pointer else area.rect.center(), area
+        )
         if key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            moved = pixel + _ARROWS[key] * _KEY_STEP
-            pixel = moved if plane.rect.contains(moved) else pixel
+            pick = replace(pick, pixel=area.clamped(pick.pixel + _ARROWS[key] * _KEY_STEP, 1))
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and session.pointer:
-            TOOLS[session.desk.tool].stroke(session, plane, pixel)
+            TOOLS[session.desk.tool].stroke(session, pick)
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and session.pointer:
-            RemoveOne(session, plane, pixel)
+            RemoveOne(session, pick)
         else:
             return False
-        self._release(pixel)
-        self._by_keyboard = True
+        self._on_pick(pick, by_keyboard=True)
         return True
 
-    def _press(self, event: QMouseEvent) -> None:
-        stage, pixel, session = self._stage(), event.position(), self._session
-        if stage.slot != session.experiment.active:
-            session.apply(Edit("Choose model", lambda experiment: replace(experiment, active=stage.slot)))
-            if (
-                event.button() == Qt.MouseButton.LeftButton
-                and nearest_row(session, stage.plane, pixel) is None
-            ):
+    def _press(self, pick: Pick) -> None:
+        session = self._session
+        if self._slot != session.experiment.active:
+            session.apply(choose_model(self._slot))
+            if pick.is_held and nearest_row(session, pick) is None:
                 return  # a click that chooses a model must not also add a point
-        if not stage.plane.rect.contains(pixel):
+        if not pick.is_inside:
             return
-        self._button, self._pixel, self._hovered = event.button(), pixel, None
-        if event.button() == Qt.MouseButton.RightButton:
-            self._stroke = RemoveOne(session, stage.plane, pixel)
-        elif (
-            event.button() != Qt.MouseButton.LeftButton
-            or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        ):
-            self._stroke = Pan(session, stage.plane, pixel)
+        if pick.button == Qt.MouseButton.RightButton:
+            self._stroke = RemoveOne(session, pick)
+        elif not pick.is_held or pick.with_shift:
+            self._stroke = Pan(session, pick)
+        elif on_drag := session.overlay.take_drag(session, pick):
+            self._view_drag = partial(on_drag, session)
         else:
-            self._overlay = next((o for o in reversed(session.desk.overlays) if o.press(pixel, stage)), None)
-            if self._overlay is None:
-                self._stroke = TOOLS[session.desk.tool].stroke(session, stage.plane, pixel)
-        if self._stroke and self._stroke.repeats:
-            self._repeat.start()
-        self._show_pointer(pixel)
+            self._stroke = TOOLS[session.desk.tool].stroke(session, pick)
+            if self._stroke.repeats:
+                self._repeat.start()
 
-    def _move(self, pixel: QPointF) -> None:
-        self._pixel, self._by_keyboard = pixel, False
-        if self._overlay:
-            self._overlay.drag(pixel, self._stage())
-        elif self._stroke and (
-            not self._stroke.repeats or (pixel - self._stroke.last).manhattanLength() > 24
-        ):
-            self._stroke.move(pixel)
-        self._show_pointer(pixel)
-
-    def _repeat_stroke(self) -> None:
-        if self._stroke:
-            self._stroke.move(self._pixel)
-
-    def _release(self, pixel: QPointF) -> None:
-        self._repeat.stop()
-        if self._overlay:
-            self._overlay.release()
-        self._stroke, self._overlay, self._button = None, None, Qt.MouseButton.NoButton
-        self._session.end_gesture()
-        self._show_pointer(pixel)
-
-    def _show_pointer(self, pixel: QPointF) -> None:
-        plane, session = self._stage().plane, self._session
-        self.has_pointer = plane.rect.contains(pixel)
-        cursor = TOOLS[session.desk.tool].cursor if self.has_pointer else Qt.CursorShape.ArrowCursor
+    def _show_pointer(self, pick: Pick) -> None:
+        session = self._session
+        cursor = TOOLS[session.desk.tool].cursor if pick.is_inside else Qt.CursorShape.ArrowCursor
+        self._on_handle = (
+            pick.is_inside and self._slot == session.experiment.active and session.overlay.has_handle(pick)
+        )
         can_pick = session.desk.tool == "point" and len(session.experiment.data) <= _MOST_HOVERED
-        self._hovered = nearest_row(session, plane, pixel) if can_pick and not self.pressed else None
-        self.on_handle = any(each.has_handle_at(pixel, self._stage()) for each in session.desk.overlays)
-        if self.on_handle:
-            self._hovered = None
-        if self.on_handle or self.row_in_hand is not None:
-            cursor = Qt.CursorShape.ClosedHandCursor if self.pressed else Qt.CursorShape.OpenHandCursor
+        self._hovered = (
+            nearest_row(session, pick) if can_pick and pick.is_inside and not self.is_busy else None
+        )
+        if self._on_handle or self.row_in_hand is not None:
+            cursor = Qt.CursorShape.ClosedHandCursor if self._is_dragging else Qt.CursorShape.OpenHandCursor
         if cursor != self._canvas.cursor().shape():
             self._canvas.setCursor(cursor)
-        session.point_at(plane.to_data(pixel) if self.has_pointer else None)
+        session.point_at(pick.position if pick.is_inside else None)
 
     def _zoom(self, factor: float, pixel: QPointF) -> None:
-        if not self.pressed:
+        if not self._is_dragging:
             self._hovered = None
-            self._session.apply(edits.zoom(factor, self._stage().plane.to_data(pixel)), gesture="zoom")
+            self._session.apply(edits.zoom(factor, self._canvas.area.to_data(pixel)), gesture="zoom")
             self._zoom_pause.start()
 
     def _end_zoom(self) -> None:
-        if not self.pressed:
+        if not self._is_dragging:
             self._session.end_gesture()
+
+    def _repeat_stroke(self) -> None:
+        if self._stroke:
+            self._stroke.move(self._last)

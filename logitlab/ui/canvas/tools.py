@@ -10,123 +10,111 @@ from logitlab.arrays import Floats, Ints
 from logitlab.experiment import edits
 from logitlab.experiment.edit import Edit
 from logitlab.experiment.viewport import Bounds
-from logitlab.ui.canvas.plane import Plane
+from logitlab.messages import tr_later
+from logitlab.ui.plot.area import Pick
 from logitlab.ui.session import Session
-from logitlab.ui.theme import theme
 
-_GRAB_RADIUS, _BRUSH_RADIUS, _SPRAY_RADIUS = 9, 16, 34  # pixels
+_BRUSH_RADIUS, _SPRAY_RADIUS = 16, 34  # pixels
 _SLIP = 4  # a click that moves less than this is not a drag
 
 
-def nearest_row(session: Session, plane: Plane, pixel: QPointF) -> int | None:
-    """The point under the pointer. Of equally near ones, the last, which is drawn on top."""
-    distances = _distances(session, plane, pixel, pixel)[::-1]
-    if not len(distances) or distances.min() > _GRAB_RADIUS * theme().mark_scale:
-        return None
-    return len(distances) - 1 - int(distances.argmin())
+def _positions(session: Session) -> Floats:
+    return session.experiment.viewport.positions(session.experiment.data)
 
 
-def _distances(session: Session, plane: Plane, start: QPointF, end: QPointF) -> Floats:
-    """From each point to a stretch of the pointer's path, so that a fast stroke misses nothing."""
-    pixels = plane.to_pixels(session.experiment.viewport.positions(session.experiment.data))
-    x, y, path = pixels[:, 0] - start.x(), pixels[:, 1] - start.y(), end - start
-    if not path.isNull():
-        along = ((x * path.x() + y * path.y()) / QPointF.dotProduct(path, path)).clip(0, 1)
-        x, y = x - along * path.x(), y - along * path.y()
-    distances: Floats = np.sqrt(x * x + y * y)
-    return distances
+def nearest_row(session: Session, pick: Pick) -> int | None:
+    return pick.nearest(_positions(session))
 
 
 class Stroke:
-    """From a press to its release. The plane is the one at the press."""
+    """From a press to its release."""
 
     repeats = False  # whether it goes on working while the pointer rests
 
-    def __init__(self, session: Session, plane: Plane, pixel: QPointF) -> None:
-        self.session, self.plane, self.start, self.last = session, plane, pixel, pixel
+    def __init__(self, session: Session, press: Pick) -> None:
+        self.session, self.press, self.last = session, press, press.pixel
         self.held: int | None = None  # the row that is being moved
         self.begin()
 
     def begin(self) -> None:
-        self.move(self.start)
+        self.move(self.press)
 
-    def move(self, pixel: QPointF) -> None:
+    def move(self, pick: Pick) -> None:
         raise NotImplementedError
 
     def _apply(self, edit: Edit) -> bool:
         return self.session.apply(edit, gesture=self)
 
     def _add(self, pixels: list[QPointF]) -> bool:
-        positions = np.array([self.plane.to_data(pixel) for pixel in pixels])
+        positions = np.array([self.press.area.to_data(pixel) for pixel in pixels])
         places = self.session.experiment.viewport.places(positions)
         return self._apply(edits.add_points(places, self.session.desk.label))
 
-    def _swept(self, pixel: QPointF) -> Ints:
-        rows = np.flatnonzero(_distances(self.session, self.plane, self.last, pixel) <= _BRUSH_RADIUS)
-        self.last = pixel
+    def _swept(self, pick: Pick) -> Ints:
+        rows = np.flatnonzero(pick.distances(_positions(self.session), self.last) <= _BRUSH_RADIUS)
+        self.last = pick.pixel
         return rows
 
 
 class PlaceOrMove(Stroke):
     def begin(self) -> None:
-        self._moving, self._grip = False, QPointF()
-        self.held = nearest_row(self.session, self.plane, self.start)
+        session, press = self.session, self.press
+        self._moving, self._grip, self.held = False, QPointF(), nearest_row(session, press)
         if self.held is not None:
-            experiment = self.session.experiment
-            self._grip = (
-                self.plane.to_point(*experiment.viewport.positions(experiment.data)[self.held]) - self.start
-            )
-            self.session.choose(marked=(self.held,) if self.session.desk.panel else ())
-        elif self._add([self.start]):
-            self.held = len(self.session.experiment.data) - 1
-        self._rows = len(self.session.experiment.data)
+            self._grip = press.area.to_point(*_positions(session)[self.held]) - press.pixel
+            session.apply(edits.mark(self.held) if session.experiment.open_view.name else edits.mark())
+        elif self._add([press.pixel]):
+            self.held = len(session.experiment.data) - 1
+        self._rows = len(session.experiment.data)
 
-    def move(self, pixel: QPointF) -> None:
+    def move(self, pick: Pick) -> None:
         if len(self.session.experiment.data) != self._rows:  # a key took the point away in mid-drag
             self.held = None
-        self._moving |= (pixel - self.start).manhattanLength() > _SLIP
+        self._moving |= (pick.pixel - self.press.pixel).manhattanLength() > _SLIP
         if self._moving and self.held is not None:
-            rect, at = self.plane.rect, pixel + self._grip
-            inside = QPointF(
-                min(max(at.x(), rect.left()), rect.right()), min(max(at.y(), rect.top()), rect.bottom())
-            )
-            self._apply(edits.move_point(self.held, self.plane.to_data(inside)))
+            area = self.press.area
+            self._apply(edits.move_point(self.held, area.to_data(area.clamped(pick.pixel + self._grip))))
 
 
 class Spray(Stroke):
     repeats = True
     _random = np.random.default_rng()
 
-    def move(self, pixel: QPointF) -> None:
-        self.last = pixel
-        drops = [pixel + QPointF(*offset) for offset in self._random.normal(0, _SPRAY_RADIUS / 2, (2, 2))]
-        if drops := [drop for drop in drops if self.plane.rect.contains(drop)]:
+    def move(self, pick: Pick) -> None:
+        self.last = pick.pixel
+        drops = [
+            pick.pixel + QPointF(*offset) for offset in self._random.normal(0, _SPRAY_RADIUS / 2, (2, 2))
+        ]
+        if drops := [drop for drop in drops if pick.area.rect.contains(drop)]:
             self._add(drops)
 
 
 class Relabel(Stroke):
-    def move(self, pixel: QPointF) -> None:
-        self._apply(edits.relabel(self._swept(pixel), self.session.desk.label))
+    def move(self, pick: Pick) -> None:
+        self._apply(edits.relabel(self._swept(pick), self.session.desk.label))
 
 
 class Erase(Stroke):
-    def move(self, pixel: QPointF) -> None:
-        self._apply(edits.remove_points(self._swept(pixel)))
+    def move(self, pick: Pick) -> None:
+        self._apply(edits.remove_points(self._swept(pick)))
 
 
 class RemoveOne(Stroke):
     def begin(self) -> None:
-        if (row := nearest_row(self.session, self.plane, self.start)) is not None:
+        if (row := nearest_row(self.session, self.press)) is not None:
             self._apply(edits.remove_points(np.array([row])))
 
-    def move(self, pixel: QPointF) -> None:
+    def move(self, pick: Pick) -> None:
         """A slip must not take a second point."""
 
 
 class Pan(Stroke):
-    def move(self, pixel: QPointF) -> None:
-        (x0, y0), (x1, y1) = self.plane.to_data(self.start), self.plane.to_data(pixel)
-        left, right, bottom, top = self.plane.bounds
+    def begin(self) -> None:
+        self._bounds = self.session.experiment.viewport.bounds
+
+    def move(self, pick: Pick) -> None:
+        (x0, y0), (x1, y1) = self.press.position, self.press.area.to_data(pick.pixel)
+        left, right, bottom, top = self._bounds
         dx, dy = x0 - x1, (y0 - y1) * (len(self.session.experiment.viewport.axes) > 1)
         self._apply(edits.change_viewport(bounds=Bounds(left + dx, right + dx, bottom + dy, top + dy)))
 
@@ -137,48 +125,48 @@ class Tool:
     key: str
     tip: str
     hint: str
-    stroke: Callable[[Session, Plane, QPointF], Stroke]
-    radius: int = 0  # of the ring that shows its reach
+    stroke: Callable[[Session, Pick], Stroke]
+    radius: int = 0  # of the ring that shows how far it works
     cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
 
 
 TOOLS = {
     "point": Tool(
-        "Point",
+        tr_later("Point"),
         "P",
-        "Click to add a point, drag one to move it, right-click to remove it.",
-        "Click to add a point. Drag to move it. Space to train.",
+        tr_later("Click to add a point, drag one to move it, right-click to remove it."),
+        tr_later("Click to add a point. Drag to move it. Space to train."),
         PlaceOrMove,
     ),
     "spray": Tool(
-        "Spray",
+        tr_later("Spray"),
         "S",
-        "Hold to spray points of the chosen class.",
-        "Hold and move to spray points.",
+        tr_later("Hold to spray points of the chosen class."),
+        tr_later("Hold and move to spray points."),
         Spray,
         _SPRAY_RADIUS,
     ),
     "relabel": Tool(
-        "Relabel",
+        tr_later("Relabel"),
         "L",
-        "Brush over points to give them the chosen class.",
-        "Brush over points to give them the chosen class.",
+        tr_later("Brush over points to give them the chosen class."),
+        tr_later("Brush over points to give them the chosen class."),
         Relabel,
         _BRUSH_RADIUS,
     ),
     "erase": Tool(
-        "Eraser",
+        tr_later("Eraser"),
         "E",
-        "Brush over points to remove them.",
-        "Brush over points to remove them.",
+        tr_later("Brush over points to remove them."),
+        tr_later("Brush over points to remove them."),
         Erase,
         _BRUSH_RADIUS,
     ),
     "pan": Tool(
-        "Pan",
+        tr_later("Pan"),
         "H",
-        "Drag to move the view, as Shift-drag does with any tool.",
-        "Drag to move the view. Scroll to zoom. Home fits it to the data.",
+        tr_later("Drag to move the view, as Shift-drag does with any tool."),
+        tr_later("Drag to move the view. Scroll to zoom. Home fits it to the data."),
         Pan,
         cursor=Qt.CursorShape.OpenHandCursor,
     ),

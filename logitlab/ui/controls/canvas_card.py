@@ -2,14 +2,16 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from logitlab.ui.controls.canvas_grid import CanvasArea
-from logitlab.ui.canvas.legend import Legend
-from logitlab.ui.controls.notice_strip import NoticeStrip
-from logitlab.ui.controls.slice_bar import SliceBar
+from logitlab.messages import tr
+from logitlab.ui.canvas.chart import legend_entries
 from logitlab.ui.canvas.tools import TOOLS
 from logitlab.ui.commands import Commands
+from logitlab.ui.controls.canvas_grid import CanvasGrid
 from logitlab.ui.controls.chips import Chips
+from logitlab.ui.controls.notice_strip import NoticeStrip
+from logitlab.ui.controls.slice_bar import SliceBar
 from logitlab.ui.inputs import show_while
+from logitlab.ui.plot.legend import Legend
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import Card, Sentences, column, holding, row
@@ -19,11 +21,11 @@ class CanvasCard(Card):
     def __init__(self, session: Session, commands: Commands, presenting: bool) -> None:
         super().__init__()
         self._session = session
-        self.area = CanvasArea(session)
-        self.strip = NoticeStrip(session, self.area)
-        self.hint, self.legend = Sentences("muted"), Legend(session)
+        self.grid = CanvasGrid(session)
+        self.strip = NoticeStrip(session, self.grid)
+        self.hint, self.legend = Sentences("muted"), Legend()
         self._progress = QProgressBar(textVisible=False)
-        self._progress.setAccessibleName("Progress")
+        self._progress.setAccessibleName(tr("Progress"))
         self._progress.setFixedWidth(theme().px(110))
         self.busy: QWidget = holding(
             row(self._progress, commands.button("stop", role="link", show_text=True))
@@ -31,10 +33,11 @@ class CanvasCard(Card):
         tools = holding(row(*(commands.button(f"tool-{name}") for name in TOOLS if presenting), spacing=4))
         show_while(session, tools, lambda: presenting and "tools" in (session.desk.controls or ()))
         self._presenting = presenting
+        chips = (
+            [Chips(session, can_add=False)] if presenting else []
+        )  # there is no toolbar to name the classes
         footer = row(
-            *(
-                [Chips(session, can_add=False)] if presenting else []
-            ),  # there is no toolbar to name the classes
+            *chips,
             tools,
             self.hint,
             self.busy,
@@ -51,20 +54,25 @@ class CanvasCard(Card):
         footer.setStretchFactor(self.hint, 1)
         self.footer = holding(footer)
         slice_bar = SliceBar(session)
-        layout = column(slice_bar, self.area, self.footer, spacing=2, margins=(8, 9, 9, 5))
+        layout = column(slice_bar, self.grid, self.footer, spacing=2, margins=(8, 9, 9, 5))
         layout.setStretch(1, 1)
         self.setLayout(layout)
         show_while(session, slice_bar, lambda: len(session.experiment.data.features) > 2)
+        session.watch(
+            self,
+            lambda: (session.experiment, session.live.picture, session.overlay),
+            lambda shown: self.legend.show_entries(legend_entries(*shown)),
+        )
         session.watch(self, self._status, self._show_status)
 
     def _status(self) -> tuple[str, int | None]:
         """The line of text, and the percentage done: −1 where that is not known."""
         if activity := self._session.activity:
-            name, share = activity
-            return (f"{name}…", -1) if share is None else (f"{name}… {share:.0%}", round(100 * share))
-        desk = self._session.desk
-        hints = [overlay.hint for overlay in desk.overlays if overlay.hint and desk.tool == "point"]
-        return "" if self._presenting else (*hints, TOOLS[desk.tool].hint)[0], None
+            text, share = activity
+            return (text, -1) if share is None else (f"{text} {share:.0%}", round(100 * share))
+        tool = self._session.desk.tool
+        hint = (tool == "point" and self._session.overlay.hint) or tr(TOOLS[tool].hint)
+        return "" if self._presenting else hint, None
 
     def _show_status(self, status: tuple[str, int | None]) -> None:
         text, percent = status

@@ -7,8 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from logitlab.ui.canvas.canvas import Canvas
-from logitlab.ui.controls.model_header import Header
-from logitlab.ui.compare.overlays import shows_disagreement
+from logitlab.ui.controls.model_header import ModelHeader
 from logitlab.ui.live_model import LiveModel
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
@@ -25,7 +24,7 @@ class _Cell(QWidget):
         super().__init__()
         self._session, self._slot = session, slot
         self.canvas = Canvas(session, slot)
-        self._header: Header | None = None
+        self._header: ModelHeader | None = None
         self._rows = column(self.canvas, spacing=3)
         self._rows.setStretch(0, 1)
         self.setLayout(self._rows)
@@ -33,7 +32,7 @@ class _Cell(QWidget):
 
     def set_compared(self, compared: bool) -> None:
         if compared and not self._header:
-            self._header = Header(self._session, self._slot)
+            self._header = ModelHeader(self._session, self._slot)
             self._rows.insertWidget(0, self._header)
         elif self._header and not compared:
             self._header.hide()
@@ -51,7 +50,7 @@ class _Cell(QWidget):
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 3, 3)
 
 
-class CanvasArea(QWidget):
+class CanvasGrid(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -60,7 +59,6 @@ class CanvasArea(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         session.watch(self, lambda: tuple(session.models), self._rebuild)
-        session.watch(self, self._hatched, self._repaint_canvases)
 
     @property
     def canvases(self) -> list[Canvas]:
@@ -98,14 +96,3 @@ class CanvasArea(QWidget):
         for index in range(max(self._grid.rowCount(), self._grid.columnCount())):
             self._grid.setColumnStretch(index, index < columns)
             self._grid.setRowStretch(index, index < ceil(count / columns))
-
-    def _hatched(self) -> object:
-        """A canvas's hatching depends on the other canvases too."""
-        experiment = self._session.experiment
-        if not shows_disagreement(experiment):
-            return None
-        return experiment.active, [model.picture for model in self._session.models]
-
-    def _repaint_canvases(self, _: object) -> None:
-        for canvas in self.canvases:
-            canvas.update(canvas.plane.rect.toRect())

@@ -2,36 +2,35 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from logitlab.experiment.comparison import choose_model, remove_model, slot_titles
-from logitlab.learn.logistic import LogisticModel
-from logitlab.ui.controls.readout import loss_name, numbers_of
+from logitlab.explain.readings import Reading, readings
+from logitlab.messages import tr
+from logitlab.ui.plot.marks import Pen
 from logitlab.ui.session import Session
-from logitlab.ui.theme import BODY, SMALL, theme
+from logitlab.ui.table.cells import Cell, number_cell, paint_cell
+from logitlab.ui.theme import BODY, SMALL, text_width, theme
 from logitlab.ui.widgets import button, describe
 
-_LINE, _SWATCH, _GAP = 22, 28, 10
+_LINE, _SWATCH = 22, 24
 _ONE_LINE_FROM = 430  # pixels of width
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-class Header(QWidget):
-    """Painted by hand, since its numbers change in every frame."""
-
+class ModelHeader(QWidget):
     def __init__(self, session: Session, slot: int) -> None:
         super().__init__()
         self._session, self._slot, self._live = session, slot, session.models[slot]
         self.title, self.active = "", False
-        self.scores: dict[str, str] = {}
+        self.scores: list[Reading] = []
         self.setObjectName(f"model-{slot}")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFixedHeight(theme().px(_LINE))
         self._close = button(
-            "Remove this model",
-            "Take this model out of the comparison.",
+            tr("Remove this model"),
+            tr("Take this model out of the comparison."),
             lambda: session.apply(remove_model(slot)),
             icon_name="close",
             role="quiet",
@@ -52,40 +51,31 @@ class Header(QWidget):
         self._close.move(self.width() - self._close.width(), 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        style = theme()
-        line, start, end = style.px(_LINE), style.px(_SWATCH), self._close.x()
-        plain, bold = style.font(SMALL), style.font(SMALL, bold=True, even_digits=True)
-        widths = {
-            name: (
-                QFontMetricsF(plain).horizontalAdvance(f"{name} "),
-                QFontMetricsF(bold).horizontalAdvance(text),
-            )
-            for name, text in self.scores.items()
-        }
+        style, px, end = theme(), theme().px, self._close.x()
+        room = (end - px(_SWATCH)) * (0.55 if self._has_one_line else 1)
+        title = QRectF(px(_SWATCH), 0, min(text_width(self.title, px(BODY), True) + px(12), room), px(_LINE))
+        place = QRectF(title.right(), 0, end - title.right(), px(_LINE))
+        if not self._has_one_line:
+            place = QRectF(1, px(_LINE - 4), self.width() - 1, px(19))
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(style.accent_soft if self.active else style.hover))
-            painter.setPen(QPen(QColor(style.models[self._slot]), style.px(4)))
-            painter.drawLine(QPointF(style.px(8), line / 2), QPointF(start - style.px(8), line / 2))
-            painter.setFont(style.font(BODY, bold=True))
-            painter.setPen(QColor(style.text))
-            room = (end - start) * (0.55 if self._has_one_line else 1)
-            title = painter.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideRight, int(room))
-            painter.drawText(QRectF(start, 0, room, line), _LEFT, title)
-            if self._has_one_line:
-                after = start + painter.fontMetrics().horizontalAdvance(title) + style.px(_GAP + 4)
-                place = QRectF(after, 0, end - after, line)
-            else:
-                place = QRectF(style.px(6), line - style.px(4), self.width() - style.px(8), style.px(19))
-            for name, text in self.scores.items():
-                if sum(widths[name]) > place.width():
-                    break  # they come in order of importance
-                painter.setFont(plain)
-                painter.setPen(QColor(style.muted))
-                painter.drawText(place, _LEFT, name)
-                painter.setFont(bold)
-                painter.setPen(QColor(style.text))
-                painter.drawText(place.adjusted(widths[name][0], 0, 0, 0), _LEFT, text)
-                place.adjust(sum(widths[name]) + style.px(_GAP), 0, 0, 0)
+            painter.fillRect(self.rect(), style.colour("accent_soft" if self.active else "hover"))
+            Pen(f"model-{self._slot}", 4.5).paint(
+                painter, QPointF(px(14), px(_LINE) / 2), style, 0.88 * style.text_scale
+            )
+            paint_cell(painter, title, Cell(self.title, bold=True), style)
+            for name, value in self.scores:  # they come in order of importance
+                indent = text_width(f"{name} ", px(SMALL))
+                width = indent + text_width(value, px(SMALL), True, True) + px(10)
+                if width > place.width():
+                    break
+                paint_cell(painter, place, Cell(name, size=SMALL, colour="muted"), style)
+                paint_cell(
+                    painter,
+                    place.translated(indent, 0),
+                    number_cell(value, align=0, size=SMALL, bold=True),
+                    style,
+                )
+                place.adjust(width, 0, 0, 0)
 
     @property
     def _has_one_line(self) -> bool:
@@ -99,22 +89,25 @@ class Header(QWidget):
         experiment = self._session.experiment
         if self._slot < len(experiment.models):
             self.title, self.active = slot_titles(experiment)[self._slot], experiment.active == self._slot
-            use = "the controls edit this model" if self.active else "click to edit this model"
-            describe(self, self.title, f"{self.title}: {use}.")
+            if self.active:
+                describe(self, self.title, tr("{model}: the controls edit this model.", model=self.title))
+            else:
+                describe(self, self.title, tr("{model}: click to edit this model.", model=self.title))
             self.update()
 
     def _show_scores(self, _: object) -> None:
-        picture, scores = self._live.picture, {}
-        if picture:
-            numbers, model = numbers_of(picture), picture.frame.model
-            scores = {name: numbers[name] for name in ("train", "test") if numbers.get(name)}
-            sparse = any(s.has_weights and s.full_penalty.l1_ratio for s in self._session.experiment.models)
-            if sparse and isinstance(model, LogisticModel):
-                in_use = model.weights[:, 1:].any(axis=0)
-                scores["terms"] = f"{np.count_nonzero(in_use):,} of {len(model.terms) - 1:,}"
-            if (loss := loss_name(picture)) in numbers:
-                scores[loss] = numbers[loss]
+        picture = self._live.picture
+        scores = list(readings(picture).values()) if picture else []
+        if (
+            picture
+            and (formula := picture.frame.formula)
+            and any(s.has_l1 for s in self._session.experiment.models)
+        ):
+            used = np.count_nonzero(formula.weights[:, 1:].any(axis=0))
+            scores.insert(
+                -1, Reading(tr("terms"), tr("{used:,} of {all:,}", used=used, all=len(formula.terms) - 1))
+            )
         if scores != self.scores:
             self.scores = scores
-            self.setAccessibleDescription(", ".join(f"{name} {text}" for name, text in scores.items()))
+            self.setAccessibleDescription(", ".join(map(" ".join, scores)))
             self.update()

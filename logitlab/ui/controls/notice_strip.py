@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, QRect
 from PySide6.QtWidgets import QFrame, QWidget
 
+from logitlab.messages import tr, tr_count
 from logitlab.training.obstacles import Notice
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
@@ -27,16 +28,21 @@ class NoticeStrip(QFrame):
         self.notice: Notice | None = None
         self.setObjectName("notice")
         self.text = label(wrap=True)
-        self.remedy = button("Remedy", "", self._use_remedy)
+        self.remedy = button("", "", self._use_remedy)
         self.dismiss = button(
-            "Close", "Hide this notice.", self._close, icon_name="close", role="quiet", show_text=False
+            tr("Close"),
+            tr("Hide this notice."),
+            self._close,
+            icon_name="close",
+            role="quiet",
+            show_text=False,
         )
         layout = row(self.text, self.remedy, self.dismiss, spacing=8, margins=(12, 5, 5, 5))
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.notes = button(
-            "Notes",
-            "Show what else there is to say about this data.",
+            tr("Notes"),
+            tr("Show what else there is to say about this data."),
             self._reopen,
             icon_name="info",
             role="quiet",
@@ -72,13 +78,13 @@ class NoticeStrip(QFrame):
 
     def _show(self, shown: tuple[tuple[str, str, str] | None, int]) -> None:
         wording, waiting = shown
-        self.notes.setText(f"{waiting} {'note' if waiting == 1 else 'notes'}")
+        self.notes.setText(tr_count("{count} note", "{count} notes", waiting))
         self.notes.setVisible(waiting > 0)
         if wording:
             text, remedy, level = wording
             self.text.setText(text)
             self.remedy.setText(literal(remedy))
-            describe(self.remedy, remedy, f"{remedy}. Undo takes it back.")
+            describe(self.remedy, remedy, tr("{remedy}. Undo takes it back.", remedy=remedy))
             self.remedy.setVisible(bool(remedy))
             self.setProperty("role", level)
             self.style().polish(self)
@@ -123,12 +129,11 @@ class NoticeStrip(QFrame):
 
     def _close(self) -> None:
         if self.notice and self.notice.code == "message":
-            said = self.notice.text  # which may have quoted a notice
-            self._closed |= {n.code for n in self._session.notices() if n.text in said} - {"message"}
+            self._closed |= set(self._session.desk.quoted)
             self._session.choose(message=None)
         elif self.notice:
             self._closed.add(self.notice.code)
-            self._session.choose()
+            self._session.announce()
 
     def _reopen(self) -> None:
         """Goes round the notices, one a click."""
@@ -137,4 +142,4 @@ class NoticeStrip(QFrame):
         if self._closed >= codes:
             self._closed.clear()
         self._asked_for = True
-        self._session.choose()
+        self._session.announce()

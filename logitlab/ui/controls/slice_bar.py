@@ -8,46 +8,55 @@ from PySide6.QtWidgets import QWidget
 
 from logitlab.experiment import edits
 from logitlab.experiment.viewport import padded_range
-from logitlab.ui.inputs import Choice, Scale, Slider, bind
+from logitlab.messages import tr
+from logitlab.ui.inputs import Choice, Notches, Slider, bind
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, Popover, button, column, holding, label, row
 from logitlab.wording import number
 
+_SLIDING = "slice-feature"
 _MOST_SLIDERS = 2  # with more held features, a list chooses the one to slide
 
 
 class SliceBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._sliding = session, -1
+        self._session = session
         self._sliders = QWidget()
         self.setObjectName("slice")
-        tip = "The picture is a slice through two features, while the numbers use them all; choose the two."
-        self.axes = button("A slice", tip, self._choose_axes, icon_name="down")
+        tip = tr(
+            "The picture is a slice through two features, while the numbers use them all; choose the two."
+        )
+        self.axes = button(tr("A slice"), tip, self._choose_axes, icon_name="down")
         self.axes.setObjectName("slice-axes")
         self.axes.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        self._row = row(self.axes, label("at", "muted"), self._sliders, spacing=8, margins=(0, 0, 0, 2))
+        self._row = row(self.axes, label(tr("at"), "muted"), self._sliders, spacing=8, margins=(0, 0, 0, 2))
         self._row.setStretch(2, 1)
         self.setLayout(self._row)
-        session.watch(
-            self, lambda: (session.experiment.data.features, session.experiment.viewport.axes), self._rebuild
-        )
+        session.watch(self, self._contents, self._rebuild)
 
-    def _rebuild(self, *_: object) -> None:
+    def _contents(self) -> object:
+        experiment = self._session.experiment
+        return experiment.data.features, experiment.viewport.axes, experiment.open_view.choices.get(_SLIDING)
+
+    def _rebuild(self, _: object) -> None:
         features, axes = self._session.experiment.data.features, self._session.experiment.viewport.axes
         held = [feature for feature in range(len(features)) if feature not in axes]
         parts: list[QWidget] = []
         if len(held) > _MOST_SLIDERS:
-            self._sliding = self._sliding if self._sliding in held else held[0]
+            sliding = self._session.experiment.open_view.one_of(_SLIDING, held)
             names = {feature: features[feature] for feature in held}
             choice = Choice(
-                "Held feature", "Choose which of the other features to slide.", names, show_title=False
+                tr("Held feature"),
+                tr("Choose which of the other features to slide."),
+                names,
+                show_title=False,
             )
-            choice.show_value(self._sliding)
-            choice.chosen.connect(self._slide_other)
+            choice.show_value(sliding)
+            choice.chosen.connect(lambda feature: self._session.apply(edits.choose(_SLIDING, feature)))
             choice.setMaximumWidth(theme().px(200))
-            parts = [choice, self._slider(self._sliding, "")]
+            parts = [choice, self._slider(sliding, "")]
         else:
             parts = [self._slider(feature, features[feature]) for feature in held]
         old, self._sliders = self._sliders, holding(row(*parts, *[STRETCH] * (len(parts) < 2), spacing=14))
@@ -64,8 +73,8 @@ class SliceBar(QWidget):
         name = session.experiment.data.features[feature]
         slider = Slider(
             self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, theme().px(110)),
-            f"The value of “{name}” in the slice that is shown.",
-            Scale(low, low + count * notch, count),
+            tr("The value of “{name}” in the slice that is shown.", name=name),
+            Notches(low, low + count * notch, count),
             write=partial(number, digits=digits),
             width=54,
         )
@@ -81,23 +90,19 @@ class SliceBar(QWidget):
         bind(session, slider, value, partial(edits.hold_feature, feature))
         return slider
 
-    def _slide_other(self, feature: int) -> None:
-        self._sliding = feature
-        self._rebuild()
-
     def _choose_axes(self) -> None:
         session, choices = self._session, []
-        for axis, title in enumerate(("Across", "Up")):
-            choice = Choice(
-                title,
-                f"The feature that runs {title.lower()}.",
-                dict(enumerate(session.experiment.data.features)),
-            )
+        texts = (
+            (tr("Across"), tr("The feature that runs across.")),
+            (tr("Up"), tr("The feature that runs up.")),
+        )
+        for axis, (title, tip) in enumerate(texts):
+            choice = Choice(title, tip, dict(enumerate(session.experiment.data.features)))
             choice.setObjectName(f"axis-{axis}")
             bind(session, choice, partial(_axis, session, axis), partial(edits.show_feature, axis))
             choices.append(choice)
         note = label(
-            "The other features are held still in the picture. The numbers use all features.",
+            tr("The other features are held still in the picture. The numbers use all features."),
             "muted",
             wrap=True,
         )

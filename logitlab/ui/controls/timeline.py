@@ -1,21 +1,29 @@
 """The card under the canvas: play and step buttons, the loss curve, and where the descent stands."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
+from logitlab.messages import tr, tr_count, tr_later
 from logitlab.ui.commands import Commands
+from logitlab.ui.controls.loss_plot import LossPlot
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, icon, theme
 from logitlab.ui.widgets import STRETCH, Card, Line, button, column, holding, label, row
-from logitlab.wording import counted, number
+from logitlab.wording import number
 
-_ENDINGS = {"converged": "converged", "step_limit": "the step limit", "diverged": "diverged"}
-_OUTLOOKS = {"converged": "to converge", "step_limit": "to the step limit", "diverged": "until it diverges"}
+_ENDINGS = {
+    "converged": tr_later("converged"),
+    "step_limit": tr_later("the step limit"),
+    "diverged": tr_later("diverged"),
+}
+_OUTLOOKS = {
+    "converged": tr_later("to converge"),
+    "step_limit": tr_later("to the step limit"),
+    "diverged": tr_later("until it diverges"),
+}
 
 
 class Timeline(Card):
-    """The plot comes with `add_plot`, after the first frame."""
-
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session, player, style = session, session.player, theme()
@@ -26,8 +34,8 @@ class Timeline(Card):
         self.play.setFont(style.font(BODY + 1, bold=True))
         self.play.setMinimumHeight(style.px(38))
         self.speed = button(
-            "Speed",
-            "Change the speed of playing. ([ and ])",
+            tr("Speed"),
+            tr("Change the speed of playing. ([ and ])"),
             lambda: player.change_speed(1, wrap=True),
             role="segment",
         )
@@ -41,7 +49,8 @@ class Timeline(Card):
         self._explanation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._middle = QStackedWidget()
         self._middle.addWidget(self._explanation)
-        self.plot: QWidget | None = None
+        self.plot = LossPlot(session)
+        self._middle.addWidget(self.plot)
 
         self.step, self.total = (
             Line(align=Qt.AlignmentFlag.AlignHCenter),
@@ -65,34 +74,37 @@ class Timeline(Card):
         session.watch(self, self._standing, self._show_standing)
         session.watch(self, self._why_no_curve, self._show_middle)
 
-    def add_plot(self) -> None:
-        from logitlab.ui.controls.loss_plot import LossPlot
-
-        self.plot = LossPlot(self._session)
-        self._middle.addWidget(self.plot)
-        self._show_middle(self._why_no_curve())
-
-    def _play_state(self) -> str:
+    def _play_state(self) -> tuple[str, str]:
+        """The button's text and icon."""
         player = self._session.player
         if player.playhead.playing:
-            return "Pause"
-        return "Train" if player.playhead.step is None else "Replay" if player.at_end else "Play"
+            return tr("Pause"), "pause"
+        return tr("Train") if player.playhead.step is None else tr("Replay") if player.at_end else tr(
+            "Play"
+        ), "play"
 
-    def _show_play(self, text: str) -> None:
-        self.play.setText(text)
-        self.play.setIcon(icon("pause" if text == "Pause" else "play", theme().on_accent))
+    def _show_play(self, state: tuple[str, str]) -> None:
+        self.play.setText(state[0])
+        self.play.setIcon(icon(state[1], theme().on_accent))
 
     def _standing(self) -> tuple[str, str]:
         player, step, descent = self._session.player, self._session.shown_step, self._session.live.descent
         if step is None:
             if descent and descent.status:
-                self._outlook = counted(descent.last_step, "step"), _OUTLOOKS[descent.status]
-            elif self._session.live.settled or not player.can_play:
+                self._outlook = (
+                    tr_count("{count} step", "{count} steps", descent.last_step),
+                    tr(_OUTLOOKS[descent.status]),
+                )
+            elif not self._session.live.working or not player.can_play:
                 self._outlook = "", ""
             return self._outlook  # during an edit, the last one stays with its curve
+        title = tr("Step {step:,}", step=step)
         if player.at_end and descent and descent.status:
-            return f"Step {step:,}", _ENDINGS[descent.status]
-        return f"Step {step:,}", f"of {'' if player.finished else 'up to '}{player.total:,}"
+            return title, tr(_ENDINGS[descent.status])
+        total = player.total
+        return title, tr("of {total:,}", total=total) if player.finished else tr(
+            "of up to {total:,}", total=total
+        )
 
     def _show_standing(self, standing: tuple[str, str]) -> None:
         self.step.setText(standing[0])
@@ -105,13 +117,14 @@ class Timeline(Card):
             and session.player.playhead.step is None
             and not any(model.previews for model in session.models)
         ):
-            return "Press Train to run the descent. Its loss at each step will show here."
+            return tr("Press Train to run the descent. Its loss at each step will show here.")
         if session.player.can_play or (session.live.run is None and not session.live.stopped):
             return ""
         if not session.experiment.settings.has_weights:
-            return "kNN has no weights to train and no loss: it only remembers the points."
-        return "The loss at each step of the descent will show here."
+            model = tr(session.experiment.settings.estimator.title)
+            return tr("{model} is not trained step by step, so there is no descent to watch.", model=model)
+        return tr("The loss at each step of the descent will show here.")
 
     def _show_middle(self, explanation: str) -> None:
         self._explanation.setText(explanation)
-        self._middle.setCurrentIndex(0 if explanation else self._middle.count() - 1)
+        self._middle.setCurrentIndex(0 if explanation else 1)

@@ -3,77 +3,75 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
+from logitlab.messages import tr
 from logitlab.ui.commands import SEPARATOR, Command
-from logitlab.ui.panels.panel import PanelEntry
+from logitlab.ui.shell import Shell
+from logitlab.ui.views.catalogue import VIEWS, view_command
 
 if TYPE_CHECKING:
     from logitlab.ui.exporting.exporter import Exporter
-    from logitlab.ui.window import Window
-
-_CODE_VIEW = PanelEntry(
-    "code",
-    "Show code",
-    "Data and code",
-    "A scikit-learn script for this model, in step with the controls.",
-    "logitlab.ui.panels.code:CodePanel",
-)
 
 
-def install(window: "Window") -> None:
+def install(window: Shell) -> None:
     session, commands = window.session, window.commands
 
     @cache
     def exporter() -> "Exporter":
-        from logitlab.ui.exporting.exporter import Exporter
+        from logitlab.ui.exporting.exporter import Exporter  # not on the way to the first frame
 
         return Exporter(window, session)
 
-    def picture(suffix: str, text: str, tip: str, *keys: str) -> Command:
-        return Command(f"export-{suffix[1:]}", text, lambda: exporter().save_picture(suffix), keys, tip)
+    def picture(kind: str, text: str, tip: str, *keys: str) -> Command:
+        return Command(f"export-{kind}", text, lambda: exporter().save_picture(f".{kind}"), keys, tip)
 
-    def save_panel() -> None:
-        if (panel := window.panel_host.panel) and session.desk.panel:
-            exporter().save_panel(panel, window.panels[session.desk.panel])
+    def view(kind: str) -> Command:
+        return Command(
+            f"export-view-{kind}",
+            tr("Open view as {format}…", format=kind.upper()),
+            lambda: exporter().save_view(f".{kind}"),
+            tip=tr("Save this view as a picture, whole and without its controls."),
+            enabled=lambda: session.experiment.open_view.name in VIEWS,
+        )
 
-    commands.menus["File"].addSeparator()
+    commands.menus["file"].addSeparator()
     commands.add(
-        commands.submenu("File", "Export"),
+        commands.submenu("file", "export", tr("Export")),
         [
-            picture(".png", "Picture as PNG…", "Save the canvas as an image, at any scale.", "Ctrl+E"),
-            picture(".svg", "Picture as SVG…", "Save the canvas as a drawing that can be edited."),
-            picture(".pdf", "Picture as PDF…", "Save the canvas for print, with vector lines and text."),
-            picture(".gif", "Descent as GIF…", "Save the descent as an animation, timed like the playback."),
-            Command(
-                "export-panel",
-                "Open view as PNG…",
-                save_panel,
-                tip="Save this view as a picture.",
-                icon="image",
-                enabled=lambda: session.desk.panel is not None,
+            picture("png", tr("Picture as PNG…"), tr("Save the canvas as an image, at any scale."), "Ctrl+E"),
+            picture("svg", tr("Picture as SVG…"), tr("Save the canvas as a drawing that can be edited.")),
+            picture(
+                "pdf", tr("Picture as PDF…"), tr("Save the canvas for print, with vector lines and text.")
             ),
+            picture(
+                "gif", tr("Descent as GIF…"), tr("Save the descent as an animation, timed like the playback.")
+            ),
+            SEPARATOR,
+            *map(view, ("png", "svg", "pdf")),
             SEPARATOR,
             Command(
                 "export-py",
-                "Python script…",
+                tr("Python script…"),
                 lambda: exporter().save_text(".py"),
-                tip="Save a scikit-learn script that gives the same numbers and the same plot.",
+                tip=tr("Save a scikit-learn script that gives the same numbers and the same plot."),
                 enabled=lambda: session.live.picture is not None,
             ),
             Command(
                 "export-csv",
-                "Points as CSV…",
+                tr("Points as CSV…"),
                 lambda: exporter().save_text(".csv"),
-                tip="Save the points with their split, prediction and probabilities.",
+                tip=tr("Save the points with their split, prediction and probabilities."),
                 enabled=lambda: len(session.experiment.data) > 0,
             ),
         ],
     )
-    copy = Command(
-        "copy-picture",
-        "Copy picture",
-        lambda: exporter().copy_picture(),
-        ("Ctrl+Shift+C",),
-        "Put the canvas on the clipboard as an image.",
+    tip = tr("Put the canvas on the clipboard as an image.")
+    commands.add(
+        "file",
+        [
+            Command(
+                "copy-picture", tr("Copy picture"), lambda: exporter().copy_picture(), ("Ctrl+Shift+C",), tip
+            )
+        ],
     )
-    commands.add("File", [copy])
-    window.add_panel(_CODE_VIEW, "View")
+    commands.add(None, [Command("copy-script", tr("Copy script"), lambda: exporter().copy_script())])
+    commands.add("view", [view_command(session, "code")])

@@ -1,132 +1,149 @@
-"""A figure as PNG, SVG, PDF or GIF. All but `start_without_display` is for a worker."""
+"""A page as PNG, SVG, PDF or GIF, always in the light theme.
+
+Widgets lay the page out, so each `…_work` is called on the UI thread, and gives the work for a worker.
+"""
 
 import io
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
 
 from logitlab.cancel import checkpoint
+from logitlab.errors import InputError
 from logitlab.export.gif import Palette, Pixels, gif_bytes, schedule, trained_runs
-from logitlab.export.size import Size
+from logitlab.export.size import MOST_PIXELS, Size
 from logitlab.export.snapshot import Snapshot
-from logitlab.ui.canvas.overlay import Stage
-from logitlab.ui.canvas.painting import paint_points
-from logitlab.ui.exporting.figure import Figure, Fits, Points
+from logitlab.messages import tr
+from logitlab.ui.exporting.canvas_page import CanvasPage
 from logitlab.ui.theme import FONT_FAMILY, LIGHT, load_fonts
 
 _DPI = 96  # of the layout
+_LONGEST_SIDE = 32_000  # pixels, past which Qt does not paint
 _SVG_FONT = re.compile(rb'(<[^<>]* font-family="|^font-family=")' + FONT_FAMILY.encode() + rb'"')
 _SVG_FALLBACKS = b", 'Helvetica Neue', Helvetica, Arial, sans-serif"
 _XML_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 
 
+@dataclass(frozen=True)
+class Page:
+    """The canvas's and every view's one way to a file. Its methods are for a worker."""
+
+    width: int
+    height: int
+    scale: float
+    paint_contents: Callable[[QPainter], None]
+
+    def to_bytes(self, suffix: str) -> bytes:
+        return {".png": self._png, ".svg": self._svg, ".pdf": self._pdf}[suffix]()
+
+    def image(self) -> QImage:
+        image = QImage(
+            round(self.width * self.scale), round(self.height * self.scale), QImage.Format.Format_RGB32
+        )
+        with QPainter(image) as painter:
+            painter.scale(self.scale, self.scale)
+            self._paint(painter)
+        return image
+
+    def _paint(self, painter: QPainter) -> None:
+        painter.fillRect(QRectF(0, 0, self.width + 5, self.height + 5), LIGHT.colour("card"))
+        self.paint_contents(painter)
+
+    def _png(self) -> bytes:
+        """Pillow lets the window run while it compresses. The resolution keeps the size on a page."""
+        rgb, file = self.image().convertToFormat(QImage.Format.Format_RGB888), io.BytesIO()
+        shape = rgb.width(), rgb.height()
+        copied = Image.frombuffer("RGB", shape, bytes(rgb.constBits()), "raw", "RGB", rgb.bytesPerLine(), 1)
+        copied.save(file, "PNG", dpi=(_DPI * self.scale,) * 2)
+        return file.getvalue()
+
+    def _svg(self) -> bytes:
+        file, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny cannot clip
+        generator.setOutputDevice(file)
+        generator.setResolution(_DPI)
+        generator.setSize(QSize(self.width, self.height))
+        generator.setViewBox(QRect(QPoint(), generator.size()))
+        generator.setTitle(tr("A LogitLab figure"))
+        generator.setDescription("")
+        with QPainter(generator) as painter:
+            self._paint(painter)
+        # A viewer without the font would otherwise take one with serifs.
+        # Line by line, since one search through megabytes would hold up the window.
+        lines = bytes(file.data().data()).translate(None, _XML_CONTROLS).splitlines(keepends=True)
+        return b"".join(
+            _SVG_FONT.sub(lambda found: found[0][:-1] + _SVG_FALLBACKS + b'"', line) for line in lines
+        )
+
+    def _pdf(self) -> bytes:
+        file = QBuffer()
+        file.open(QIODevice.OpenModeFlag.WriteOnly)
+        writer, inches = QPdfWriter(file), QSizeF(self.width, self.height) / _DPI
+        writer.setResolution(_DPI)
+        writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        writer.setPageMargins(QMarginsF())
+        writer.setCreator("LogitLab")
+        with QPainter(writer) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or the shading becomes a JPEG
+            self._paint(painter)
+        return bytes(file.data().data())
+
+
 def start_without_display() -> None:
     """Fonts need an application. On Windows and macOS only the usual one has the system's fonts."""
-    if QGuiApplication.instance() is None:
+    if QApplication.instance() is None:
         needs_display = sys.platform not in ("win32", "darwin")
-        QGuiApplication(["logitlab", *("-platform", "offscreen", "-platformtheme", "none") * needs_display])
+        QApplication(["logitlab", *("-platform", "offscreen", "-platformtheme", "none") * needs_display])
     load_fonts()
 
 
-def picture_bytes(snapshot: Snapshot, size: Size, suffix: str, speed: float = 1.0) -> bytes:
+def canvas_page(snapshot: Snapshot, size: Size) -> Page:
+    laid_out, slots = CanvasPage(snapshot.experiment, size), range(len(snapshot.experiment.models))
+    return Page(
+        size.width,
+        size.height,
+        size.scale,
+        lambda painter: laid_out.paint(painter, list(map(snapshot.fit, slots))),
+    )
+
+
+def sharpest_page(sides: tuple[int, int], paint: Callable[[QPainter], None], suffix: str) -> Page:
+    """Up to three pixels to each of the layout's."""
+    scale = int(min(3, _LONGEST_SIDE / max(sides), (MOST_PIXELS / sides[0] / sides[1]) ** 0.5))
+    if suffix == ".png" and not scale:
+        raise InputError(tr("This table is too large for a PNG image. Export it as SVG or PDF."))
+    return Page(*sides, scale, paint)
+
+
+def picture_work(snapshot: Snapshot, size: Size, suffix: str, speed: float = 1.0) -> Callable[[], bytes]:
     """`speed` is the playback's, for a GIF."""
     size.check(suffix)
     if suffix == ".gif":
-        return _gif(snapshot, size, speed)
-    if suffix == ".png":
-        return png_bytes(figure_image(snapshot, size), size.scale)
-    return {".svg": _svg, ".pdf": _pdf}[suffix](Figure(snapshot.experiment, size), _fits(snapshot))
-
-
-def figure_image(snapshot: Snapshot, size: Size) -> QImage:
-    return _image(Figure(snapshot.experiment, size), _fits(snapshot))
-
-
-def png_bytes(image: QImage, scale: float) -> bytes:
-    """Pillow lets the window run while it compresses. The resolution keeps the size on a page."""
-    rgb, file = image.convertToFormat(QImage.Format.Format_RGB888), io.BytesIO()
-    shape = rgb.width(), rgb.height()
-    copied = Image.frombuffer("RGB", shape, bytes(rgb.constBits()), "raw", "RGB", rgb.bytesPerLine(), 1)
-    copied.save(file, "PNG", dpi=(_DPI * scale, _DPI * scale))
-    return file.getvalue()
+        return partial(_gif, snapshot, CanvasPage(snapshot.experiment, size), speed)
+    return partial(canvas_page(snapshot, size).to_bytes, suffix)
 
 
 def pixels_of(image: QImage) -> Pixels:
     return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
 
 
-def _fits(snapshot: Snapshot) -> Fits:
-    return [snapshot.fit(slot) for slot in range(len(snapshot.experiment.models))]
-
-
-def _image(figure: Figure, fits: Fits, points: Points | None = None) -> QImage:
-    image = QImage(*figure.size.pixels, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        painter.scale(figure.size.scale, figure.size.scale)
-        figure.paint(painter, fits, points)
-    return image
-
-
-def _svg(figure: Figure, fits: Fits) -> bytes:
-    file, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny cannot clip
-    size = QSize(figure.size.width, figure.size.height)
-    generator.setOutputDevice(file)
-    generator.setResolution(_DPI)
-    generator.setSize(size)
-    generator.setViewBox(QRect(QPoint(), size))
-    generator.setTitle("A LogitLab figure")
-    generator.setDescription("The points, and the model's decision boundary.")
-    with QPainter(generator) as painter:
-        figure.paint(painter, fits)
-    content = bytes(file.data().data()).translate(None, _XML_CONTROLS)
-    # A viewer without the font would otherwise take one with serifs.
-    # Line by line, since one search through megabytes would hold up the window.
-    lines = content.splitlines(keepends=True)
-    return b"".join(
-        _SVG_FONT.sub(lambda found: found[0][:-1] + _SVG_FALLBACKS + b'"', line) for line in lines
-    )
-
-
-def _pdf(figure: Figure, fits: Fits) -> bytes:
-    file = QBuffer()
-    file.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer, inches = QPdfWriter(file), QSizeF(figure.size.width, figure.size.height) / _DPI
-    writer.setResolution(_DPI)
-    writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    writer.setPageMargins(QMarginsF())
-    writer.setCreator("LogitLab")
-    with QPainter(writer) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or the shading becomes a JPEG
-        figure.paint(painter, fits)
-    return bytes(file.data().data())
-
-
-def _gif(snapshot: Snapshot, size: Size, speed: float) -> bytes:
-    figure, runs = Figure(snapshot.experiment, size), trained_runs(snapshot)
-    times, layers = schedule(runs, speed), dict[int, QImage]()
-
-    def points(painter: QPainter, stage: Stage) -> None:
-        """They stand still, so they are painted once."""
-        if stage.slot not in layers:
-            layers[stage.slot] = layer = QImage(*size.pixels, QImage.Format.Format_ARGB32_Premultiplied)
-            layer.fill(Qt.GlobalColor.transparent)
-            with QPainter(layer) as once:
-                once.setRenderHint(QPainter.RenderHint.Antialiasing)
-                once.setTransform(painter.transform())
-                paint_points(once, stage, vector=True)
-        painter.resetTransform()
-        painter.drawImage(0, 0, layers[stage.slot])
+def _gif(snapshot: Snapshot, laid_out: CanvasPage, speed: float) -> bytes:
+    runs, size = trained_runs(snapshot), laid_out.size
+    times = schedule(runs, speed)
 
     def frames() -> Iterator[Pixels]:
         for index, step in enumerate(times):
             checkpoint(index / len(times))
-            yield pixels_of(_image(figure, [(run, run.frame(step)) for run in runs], points))
+            paint = partial(laid_out.paint, fits=[(run, run.frame(step)) for run in runs], is_frame=True)
+            yield pixels_of(Page(size.width, size.height, size.scale, paint).image())
 
     classes = LIGHT.classes[: len(snapshot.experiment.data.classes)]
     palette = Palette(

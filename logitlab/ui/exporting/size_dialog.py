@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from logitlab.errors import InputError
 from logitlab.export.size import Size
-from logitlab.ui.inputs import Field, parse_number
+from logitlab.messages import tr
+from logitlab.typed_numbers import parse_number
+from logitlab.ui.inputs import Field
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, button, column, label, row
 from logitlab.wording import number
@@ -24,10 +26,13 @@ class SizeDialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._fields = {
-            "width": Field("Width", "The width of the layout, in which text is 13 high."),
-            "height": Field("Height", "The height of the layout, in which text is 13 high."),
+            "width": Field(tr("Width"), tr("The width of the layout, in which text is 13 high.")),
+            "height": Field(tr("Height"), tr("The height of the layout, in which text is 13 high.")),
             "scale": Field(
-                "Scale", "More pixels for the same layout, for a sharper picture.", parse_number, number
+                tr("Scale"),
+                tr("More pixels for the same layout, for a sharper picture."),
+                parse_number,
+                number,
             ),
         }
         for name, field in self._fields.items():
@@ -39,8 +44,8 @@ class SizeDialog(QDialog):
         self._result.setObjectName("export-result")
         self._result.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._result.setMinimumHeight(theme().px(50))
-        cancel = button("Cancel", "Export nothing.", self.reject)
-        self._go = button("Export…", "Choose the file to write.", self._finish, role="primary")
+        cancel = button(tr("Cancel"), tr("Export nothing."), self.reject)
+        self._go = button(tr("Export…"), tr("Choose the file to write."), self._finish, role="primary")
         self._go.setObjectName("export-go")
         self._go.setDefault(True)
         self._refused = False
@@ -68,11 +73,13 @@ class SizeDialog(QDialog):
             field.show_value(getattr(size, name))
         if self._suffix in (".svg", ".pdf"):
             width, height = (number(side / 96 * 2.54) for side in (size.width, size.height))
-            result = (
-                f"{width} × {height} cm. Lines and text are vectors, so the scale only sharpens the shading."
+            result = tr(
+                "{width} × {height} cm. Lines and text are vectors, so the scale only sharpens the shading.",
+                width=width,
+                height=height,
             )
         else:
-            result = "{:,} × {:,} pixels.".format(*size.pixels)
+            result = tr("{width:,} × {height:,} pixels.", width=size.pixels[0], height=size.pixels[1])
         self._result.setText(trouble or result)
 
     def _finish(self) -> None:

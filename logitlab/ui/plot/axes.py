@@ -1,106 +1,132 @@
-"""The frame, ticks and titles around the canvas."""
+"""pyqtgraph's axis, with ticks that can be read from the back of a room and a title that is plain text."""
 
-from math import ceil, floor, log10
+from dataclasses import dataclass
+from math import ceil
 
-from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
 
-from logitlab.experiment.document import Experiment
-from logitlab.explain.equation import class_phrase
-from logitlab.ui.canvas.plane import Plane
-from logitlab.ui.theme import BODY, SMALL, Theme
-from logitlab.wording import MINUS, number
+from logitlab.ui.plot.chart import Axis, Ticks, round_ticks
+from logitlab.ui.theme import BODY, SMALL, Theme, shortened, text_width
 
-_CENTRED = Qt.AlignmentFlag.AlignCenter
-_TICK = 4
-
-
-def ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
-    """Round values between two bounds, each with just the digits that tell it from the next."""
-    rough = (high - low) / max(most, 2)
-    power = floor(log10(rough))
-    step = next(factor * 10.0**power for factor in (1, 2, 5, 10) if factor * 10.0**power >= rough)
-    values = [index * step for index in range(ceil(low / step), floor(high / step) + 1)]
-    if len(values) < 2 and most < 5:  # one value alone gives no scale; five steps always hold two
-        finer = ticks(low, high, most + 1)
-        return finer[::2] if len(finer) > max(most, 2) + 1 else finer
-    last_digit, size = floor(log10(step) + 1e-9), max(abs(low), abs(high))
-    if 1e-4 < size < 1e7:
-        return [(v, f"{v + 0.0:,.{max(-last_digit, 0)}f}".replace("-", MINUS)) for v in values]
-    return [(v, number(v, max(floor(log10(size)) - last_digit + 1, 1))) for v in values]
+_TITLE, _TICK_ROW = 20, 20  # pixels
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
-def axis_titles(experiment: Experiment) -> tuple[str, str]:
-    names = [experiment.data.features[axis] for axis in experiment.viewport.axes]
-    if len(names) == 1:
-        classes, settings = experiment.data.classes, experiment.settings
-        by_votes = settings.has_weights and settings.multiclass == "ovo"
-        several = "share of duels won" if by_votes else "probability"
-        names.append(f"probability of {class_phrase(classes[1])}" if len(classes) == 2 else several)
-    return names[0], names[1]
+@dataclass(frozen=True)
+class AxisDrawing:
+    """An axis as it was laid out, in the plot's pixels. Unlike the axis itself, a worker can paint it."""
+
+    axis: Axis
+    style: Theme
+    line: QLineF
+    ticks: list[QLineF]
+    labels: list[tuple[QRectF, str]]
+    title: tuple[QRectF, str]
+
+    def paint(self, painter: QPainter) -> None:
+        axis, style, (place, title) = self.axis, self.style, self.title
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        if self.ticks and not axis.has_names:
+            painter.setPen(style.colour("border" if axis.has_grid else "faint"))
+            painter.drawLines(self.ticks)
+            painter.setPen(style.colour("outline"))
+            painter.drawLine(self.line)
+        painter.setPen(style.colour("text" if axis.has_names else "muted"))
+        painter.setFont(style.font(_type_size(axis)))
+        for rect, text in self.labels:
+            painter.drawText(rect, _CENTRED, text)
+        painter.save()
+        painter.setPen(style.colour("text"))
+        painter.setFont(style.font(BODY))
+        painter.translate(place.center())
+        painter.rotate(-90 if place.height() > place.width() and len(title) > 2 else 0)
+        painter.drawText(QRectF(-1, -1, 2, 2), _CENTRED, title)
+        painter.restore()
 
 
-def _has_titles(outer: QRectF, theme: Theme) -> bool:
-    return min(outer.width(), outer.height()) >= theme.px(270)
+def _type_size(axis: Axis) -> int:
+    return BODY + 1 if axis.has_names else SMALL
 
 
-def plane_within(rect: QRectF, experiment: Experiment, theme: Theme) -> Plane:
-    """The plot's place, leaving room for the axes."""
-    bounds, metrics = experiment.viewport.bounds, QFontMetricsF(theme.font(SMALL))
-    widest = max((metrics.horizontalAdvance(text) for _, text in ticks(*bounds[2:], 8)), default=0)
-    left = max(theme.px(26), 10 * ceil(widest / 10))  # in steps, so that a pan does not shake it
-    for_titles = theme.px(20) * _has_titles(rect, theme)
-    inner = rect.marginsRemoved(QMarginsF(left + for_titles + 6, 2, 2, theme.px(20) + for_titles))
-    return Plane(QRectF(inner.x(), inner.y(), max(inner.width(), 2), max(inner.height(), 2)), bounds)
+class AxisItem(pg.AxisItem):
+    def __init__(self, orientation: str, box: pg.ViewBox, style: Theme) -> None:
+        self._axis, self._style, self._outer, self._widest = Axis(0, 1), style, QRectF(), 0.0
+        super().__init__(orientation, linkView=box, maxTickLength=3)
+        self._is_upright = orientation == "left"
+        self.enableAutoSIPrefix(False)
+        self.setStyle(autoExpandTextSpace=False, hideOverlappingLabels=200, tickTextOffset=4)
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
 
+    def take(self, axis: Axis, outer: QRectF) -> int:
+        """Returns how thick it must be, within a plot of that size."""
+        px, size = self._style.px, _type_size(axis)
+        self.prepareGeometryChange()
+        self._axis, self._outer, self._widest = axis, outer, 0.36 * outer.width()
+        self.setTickFont(self._style.font(size))
+        self.setGrid(255 if axis.has_grid else False)
+        labels = self._ticks(axis.low, axis.high, outer.height()).values()
+        if not labels or not self._is_upright:
+            return px(_TICK_ROW * bool(labels) + _TITLE * bool(axis.title))
+        widest = max(text_width(label, px(size)) for label in labels)
+        # In steps, so that a pan does not shake it.
+        return max(px(26), 10 * ceil(widest / 10)) + 8 + px(_TITLE) * bool(axis.title)
 
-def paint_axes(painter: QPainter, outer: QRectF, plane: Plane, experiment: Experiment, theme: Theme) -> None:
-    rect, (left, right, bottom, top) = plane.rect, plane.bounds
-    painter.setFont(theme.font(SMALL))
-    metrics, line = QFontMetricsF(painter.font()), theme.px(16)
-    across = ticks(left, right, int(rect.width() / theme.px(64)))
-    widest = max((metrics.horizontalAdvance(text) for _, text in across), default=0)
-    most = min(max(rect.width() / theme.px(84), 5), rect.width() / (1.5 * widest + theme.px(12)))
-    across = ticks(left, right, int(most))
-    up = ticks(bottom, top, min(max(int(rect.height() / theme.px(40)), 4), 8))
-    if len(experiment.viewport.axes) == 1:
-        up = [(value, text) for value, text in up if -1e-9 <= value <= 1 + 1e-9]
+    def drawing(self) -> AxisDrawing:
+        with QPainter(scrap := QImage(1, 1, QImage.Format.Format_RGB32)) as measurer:
+            (_, *line), ticks, labels = self.generateDrawSpecs(measurer)
+        del scrap
+        kept: list[tuple[QRectF, str]] = []
+        shift, place, side = self.pos(), self.geometry(), self._style.px(_TITLE)
+        for rect, _, text in reversed(labels):
+            rect = rect.translated(shift)
+            rect.moveTop(max(rect.top(), self._outer.top()))
+            fits = self._outer.left() <= rect.left() + 2 and rect.right() <= self._outer.right() + 2
+            if fits and not (kept and rect.adjusted(-3, 0, 3, 0).intersects(kept[-1][0])):
+                kept.append((rect, text))
+        if self._is_upright:
+            place.setWidth(side)
+        else:
+            place.setTop(place.bottom() - side)
+        room = self._outer.height() if self._is_upright else place.width() + side
+        title = place, shortened(self._axis.title, room, self._style.px(BODY))
+        lines = [QLineF(*ends).translated(shift) for ends in (line, *(tick[1:] for tick in ticks))]
+        return AxisDrawing(self._axis, self._style, lines[0], lines[1:], kept, title)
 
-    marks = []
-    painter.setPen(QColor(theme.muted))
-    for value, text in across:
-        x, width = plane.to_point(value, top).x(), metrics.horizontalAdvance(text)
-        marks.append(QLineF(round(x) + 0.5, rect.bottom() + 1, round(x) + 0.5, rect.bottom() + _TICK))
-        if x + width / 2 <= outer.right():
-            painter.drawText(QRectF(x - width, rect.bottom() + _TICK + 1, 2 * width, line), _CENTRED, text)
-    for value, text in up:
-        y, width = plane.to_point(left, value).y(), metrics.horizontalAdvance(text)
-        marks.append(QLineF(rect.left() - _TICK, round(y) + 0.5, rect.left() - 1, round(y) + 0.5))
-        baseline = max(y + metrics.capHeight() / 2, outer.top() + metrics.capHeight() + 1)
-        painter.drawText(QPointF(rect.left() - _TICK - 4 - width, baseline), text)
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.translate(-self.pos())
+        self.drawing().paint(painter)
 
-    painter.setPen(QPen(QColor(theme.faint), 1))
-    painter.drawLines(marks)
-    painter.setPen(QPen(QColor(theme.outline), 1))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
-    if _has_titles(outer, theme):
-        _paint_titles(painter, outer, rect, experiment, theme)
+    def boundingRect(self) -> QRectF:
+        """The whole plot's length, for the labels at its ends."""
+        rect, outer = self.geometry(), self._outer
+        if self._axis.has_grid:
+            rect = outer
+        elif self.orientation == "left":
+            rect = QRectF(outer.left(), outer.top() - 20, rect.right() - outer.left(), outer.height() + 40)
+        else:
+            rect = QRectF(outer.left() - 50, rect.top(), outer.width() + 100, outer.bottom() - rect.top() + 4)
+        return rect.translated(-self.pos())
 
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        self._shown = self._ticks(
+            low, high, self.size().height() if self._is_upright else self.size().width()
+        )
+        return [(1.0, list(self._shown))]
 
-def _paint_titles(
-    painter: QPainter, outer: QRectF, rect: QRectF, experiment: Experiment, theme: Theme
-) -> None:
-    painter.setFont(theme.font(BODY))
-    metrics, line = QFontMetricsF(painter.font()), theme.px(20)
-    titles = [
-        metrics.elidedText(title, Qt.TextElideMode.ElideRight, room)
-        for title, room in zip(axis_titles(experiment), (rect.width(), rect.height()), strict=True)
-    ]
-    painter.setPen(QColor(theme.text))
-    painter.drawText(QRectF(rect.left(), outer.bottom() - line, rect.width(), line), _CENTRED, titles[0])
-    painter.save()
-    painter.translate(outer.left() + line / 2, rect.center().y())
-    painter.rotate(-90 if len(titles[1]) > 2 else 0)
-    painter.drawText(QRectF(-rect.height() / 2, -line / 2, rect.height(), line), _CENTRED, titles[1])
-    painter.restore()
+    def tickStrings(self, values: list[float], *_: float) -> list[str]:
+        return [self._shown[value] for value in values]
+
+    def _ticks(self, low: float, high: float, length: float) -> Ticks:
+        axis, px = self._axis, self._style.px
+        if axis.ticks is not None:
+            return {
+                at: shortened(text, self._widest, px(_type_size(axis)))
+                for at, text in sorted(axis.ticks.items())
+                if low <= at <= high
+            }
+        if self._is_upright:
+            return round_ticks(low, high, min(max(int(length / px(40)), 2 if length < px(120) else 4), 8))
+        widest = max((text_width(text, px(SMALL)) for text in round_ticks(low, high, 8).values()), default=0)
+        return round_ticks(low, high, int(min(max(length / px(84), 6), length / (1.5 * widest + px(12)))))

@@ -1,105 +1,76 @@
-"""What the lines and the hollow markers mean. It lists only what is on the canvas."""
+"""The one legend: marks, each with what it means."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from math import ceil
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from logitlab.experiment.document import Experiment
-from logitlab.explain.picture import Picture
-from logitlab.ui.canvas.overlay import Overlay, shows_target
-from logitlab.ui.canvas.painting import BOUNDARY_WIDTH, TARGET_WIDTH, line_pen
-from logitlab.ui.compare.overlays import hatch_pen, shows_disagreement, shows_truth, truth_pen
-from logitlab.ui.session import Session
-from logitlab.ui.theme import SMALL, Theme, theme
+from logitlab.messages import tr
+from logitlab.ui.plot.marks import Mark
+from logitlab.ui.theme import SMALL, Theme, shortened, text_width, theme
 
-Entries = tuple[tuple[str, str], ...]  # (kind of sample, text)
+Entry = tuple[Mark, str]
 
-_SAMPLE, _GAP = 22, 14
+LEGEND_LINE = 20
+_GAP, _LONGEST_TEXT = 12, 220
 
 
-def legend_entries(
-    experiment: Experiment, picture: Picture | None, overlays: Iterable[Overlay] = ()
-) -> Entries:
-    entries = []
-    if picture and picture.frame.step is not None:
-        entries.append(("line", "this step"))
-        entries += [("dashes", "best fit")] * shows_target(picture, overlays)
-    elif picture:
-        entries.append(("line", "best fit" if picture.run.has_optimum else "boundary"))
-    entries += [("filled", "train"), ("hollow", "test")] * bool(len(experiment.split.test))
-    entries += [("ring", "wrong")] * (experiment.viewport.ring_mistakes and picture is not None)
-    entries += [("hatching", "disagree")] * shows_disagreement(experiment)
-    entries += [("dots", "truth")] * shows_truth(experiment)
-    return tuple(entries)
+def _mark_width(mark: Mark, style: Theme) -> int:
+    return style.px(max(2 * mark.extent, 14) + 2)
 
 
-def legend_width(entries: Entries, style: Theme) -> float:
-    metrics = QFontMetricsF(style.font(SMALL))
-    return sum(
-        metrics.horizontalAdvance(text) + _sample_width(kind, style) + style.px(_GAP)
-        for kind, text in entries
-    )
+def legend_places(entries: Sequence[Entry], width: float, style: Theme) -> list[QRectF]:
+    """From the top left, going on to further lines where they do not fit."""
+    places, x, y = [], 0.0, 0
+    for mark, text in entries:
+        needed = _mark_width(mark, style) + min(text_width(text, style.px(SMALL)), style.px(_LONGEST_TEXT))
+        if x and x + needed > width:
+            x, y = 0, y + style.px(LEGEND_LINE)
+        places.append(QRectF(x, y, needed, style.px(LEGEND_LINE)))
+        x += needed + style.px(_GAP)
+    return places
 
 
-def _sample_width(kind: str, style: Theme) -> int:
-    return style.px(_SAMPLE if kind in ("line", "dashes", "dots") else 15)
-
-
-def paint_legend(painter: QPainter, rect: QRectF, entries: Entries, style: Theme) -> None:
-    """From the left of the rectangle."""
+def paint_legend(painter: QPainter, rect: QRectF, entries: Sequence[Entry], style: Theme) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setFont(style.font(SMALL))
-    x, y, muted = rect.left(), rect.center().y(), QColor(style.muted)
-    pens = {
-        "line": line_pen(style.text, BOUNDARY_WIDTH),
-        "dashes": line_pen(muted, TARGET_WIDTH, dashed=True),
-        "dots": truth_pen(style),
-    }
-    for kind, text in entries:
-        if kind in pens:
-            painter.setPen(pens[kind])
-            painter.drawLine(QPointF(x, y), QPointF(x + style.px(_SAMPLE - 4), y))
-        elif kind == "hatching":
-            painter.setPen(hatch_pen(style))
-            for left in (x - 1, x + style.px(4)):
-                painter.drawLine(QPointF(left, y + style.px(4)), QPointF(left + style.px(8), y - style.px(4)))
-        else:
-            painter.setPen(QPen(QColor(style.mistake) if kind == "ring" else muted, 1.5))
-            painter.setBrush(muted if kind == "filled" else QColor(style.card))
-            painter.drawEllipse(QPointF(x + style.px(5), y), style.px(4), style.px(4))
-        painter.setPen(muted)
-        start = x + _sample_width(kind, style)
-        painter.drawText(
-            QRectF(start, rect.top(), rect.width(), rect.height()), Qt.AlignmentFlag.AlignVCenter, text
+    for (mark, text), place in zip(entries, legend_places(entries, rect.width(), style), strict=True):
+        place, indent = place.translated(rect.topLeft()), _mark_width(mark, style)
+        mark.paint(
+            painter, QPointF(place.left() + indent / 2 - 1, place.center().y()), style, style.text_scale
         )
-        x += legend_width(((kind, text),), style)
+        painter.setPen(style.colour("muted"))
+        text = shortened(text, style.px(_LONGEST_TEXT), style.px(SMALL))
+        painter.drawText(place.adjusted(indent, 0, 2, 0), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class Legend(QWidget):
-    def __init__(self, session: Session) -> None:
+    """One line. Where that is too short, the first entries go, since they are the plainest."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self.entries: Entries = ()
-        session.watch(
-            self,
-            lambda: legend_entries(session.experiment, session.live.picture, session.desk.overlays),
-            self._show,
-        )
+        self.entries: Sequence[Entry] = ()
+        self.setFixedHeight(theme().px(LEGEND_LINE))
+
+    def show_entries(self, entries: Sequence[Entry]) -> None:
+        if entries != self.entries:
+            self.entries = entries
+            self.setAccessibleName(tr("Legend: {entries}", entries=", ".join(text for _, text in entries)))
+            self.updateGeometry()
+            self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(ceil(legend_width(self.entries, theme())), theme().px(20))
+        places = legend_places(self.entries, float("inf"), theme())
+        return QSize(ceil(places[-1].right()) + 8 if places else 0, self.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         entries = self.entries
-        while legend_width(entries, theme()) > self.width() + theme().px(_GAP):
-            entries = entries[1:]  # the first are the plainest
+        while any(
+            place.top() or place.right() > self.width()
+            for place in legend_places(entries, self.width(), theme())
+        ):
+            entries = entries[1:]
         with QPainter(self) as painter:
             paint_legend(painter, QRectF(self.rect()), entries, theme())
-
-    def _show(self, entries: Entries) -> None:
-        self.entries = entries
-        self.setAccessibleName("Legend: " + ", ".join(text for _, text in entries))
-        self.updateGeometry()
-        self.update()

@@ -1,18 +1,21 @@
-"""Each class's marker: one shape and one colour, the same everywhere. Test points are hollow."""
+"""The one set of marks, for plots, legends and tables. Their sizes are in pixels, before any scale."""
 
-from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from math import ceil, cos, pi, sin
+from typing import Literal
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from logitlab.arrays import Bools, Floats, Ints
+from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
-from logitlab.ui.theme import Theme
+from logitlab.ui.theme import Colour, Theme
 
 _BATCH = 500
+_DASHES = {"dashed": [4.5, 3], "dotted": [0.01, 2]}
 
 
 def _star(corners: int, radii: tuple[float, ...], turn: float = 0) -> list[tuple[float, float]]:
@@ -42,9 +45,136 @@ _OUTLINES = [
 ]
 
 
+class Mark(ABC):
+    @property
+    @abstractmethod
+    def extent(self) -> float:
+        """From its centre to its edge."""
+
+    @abstractmethod
+    def paint(self, painter: QPainter, at: QPointF, style: Theme, scale: float) -> None: ...
+
+
+@dataclass(frozen=True)
+class Marker(Mark):
+    """A class has one shape and one colour, the same everywhere. Test points are hollow."""
+
+    label: int
+    size: float = 10
+    hollow: bool = False
+    colour: Colour | None = None  # instead of the class's own
+
+    @property
+    def extent(self) -> float:
+        return 0.8 * self.size + 1
+
+    def paint(self, painter: QPainter, at: QPointF, style: Theme, scale: float) -> None:
+        size, paper = self.size * scale, style.colour("card")
+        colour = style.colour(self.label if self.colour is None else self.colour)
+        pen = QPen(colour, max(size / 6.5, 1)) if self.hollow else QPen(paper, size / 12)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen)
+        painter.setBrush(paper if self.hollow else colour)
+        painter.drawPath(_outline(self.label, size * 0.86 if self.hollow else size).translated(at))
+
+
+@dataclass(frozen=True)
+class Dot(Mark):
+    """Without a fill, it is a ring."""
+
+    fill: Colour | None
+    radius: float = 3.5
+    edge: Colour = "card"
+    width: float = 1
+    opacity: float = 1  # of the fill
+
+    @classmethod
+    def hollow(cls, colour: Colour, radius: float = 3.5) -> "Dot":
+        return cls("card", radius, colour, 1.6)
+
+    @property
+    def extent(self) -> float:
+        return self.radius + self.width
+
+    def paint(self, painter: QPainter, at: QPointF, style: Theme, scale: float) -> None:
+        painter.setPen(QPen(style.colour(self.edge), self.width * scale))
+        painter.setBrush(
+            Qt.BrushStyle.NoBrush if self.fill is None else style.colour(self.fill, self.opacity)
+        )
+        painter.drawEllipse(at, self.radius * scale, self.radius * scale)
+
+
+@dataclass(frozen=True)
+class Pen(Mark):
+    """How a line is drawn. As a mark, it is a short piece of that line."""
+
+    colour: Colour
+    width: float = 1
+    dash: Literal["solid", "dashed", "dotted"] = "solid"
+    opacity: float = 1
+
+    @property
+    def extent(self) -> float:
+        return 10
+
+    def qt(self, style: Theme, scale: float | None = None) -> QPen:
+        """A line 1 wide stays so at any scale, since Qt draws it many times faster."""
+        width = 1 if self.width == 1 else self.width * (scale or style.mark_scale)
+        cap = Qt.PenCapStyle.RoundCap if self.dash == "dotted" else Qt.PenCapStyle.FlatCap
+        pen = QPen(style.colour(self.colour, self.opacity), width, c=cap, j=Qt.PenJoinStyle.BevelJoin)
+        if self.dash in _DASHES:
+            pen.setDashPattern(_DASHES[self.dash])
+        return pen
+
+    def paint(self, painter: QPainter, at: QPointF, style: Theme, scale: float) -> None:
+        painter.setPen(self.qt(style, scale))
+        painter.drawLine(at - QPointF(9 * scale, 0), at + QPointF(9 * scale, 0))
+
+
+@dataclass(frozen=True)
+class Strokes(Mark):
+    """A few short lines, such as a cross. Each is x₁, y₁, x₂, y₂ from the centre."""
+
+    pen: Pen
+    ends: tuple[tuple[float, float, float, float], ...]
+
+    @classmethod
+    def plus(cls, pen: Pen) -> "Strokes":
+        return cls(pen, ((-7, 0, 7, 0), (0, -7, 0, 7)))
+
+    @classmethod
+    def hatching(cls, pen: Pen) -> "Strokes":
+        return cls(pen, ((-6, 4, 2, -4), (-1, 4, 7, -4)))
+
+    @property
+    def extent(self) -> float:
+        return 8
+
+    def paint(self, painter: QPainter, at: QPointF, style: Theme, scale: float) -> None:
+        painter.setPen(self.pen.qt(style, scale))
+        painter.drawLines([QLineF(*(scale * each for each in ends)).translated(at) for ends in self.ends])
+
+
+def paint_marker(
+    painter: QPainter, at: QPointF, label: int, size: float, style: Theme, hollow: bool = False
+) -> None:
+    Marker(label, size, hollow).paint(painter, at, style, 1)
+
+
+def stamp_marks(painter: QPainter, pixels: Floats, marks: Sequence[Mark], kinds: Ints, style: Theme) -> None:
+    """Each as a copy of a small image, which is far quicker than its shape. Any thread."""
+    ratio = painter.device().devicePixelRatioF()
+    stamps = [_stamp(mark, ratio, style) for mark in marks]
+    halves = [stamp.width() / ratio / 2 for stamp in stamps]
+    places, draw = list(zip(pixels.tolist(), kinds.tolist(), strict=True)), painter.drawImage
+    for start in range(0, len(places), _BATCH):
+        checkpoint()
+        for (x, y), kind in places[start : start + _BATCH]:
+            draw(QPointF(x - halves[kind], y - halves[kind]), stamps[kind])
+
+
 @cache
-def marker_path(label: int, size: float = 1.0) -> QPainterPath:
-    """Centred on the origin. At size 1 it serves as a pyqtgraph symbol."""
+def _outline(label: int, size: float) -> QPainterPath:
     path = QPainterPath()
     if _OUTLINES[label]:
         path.addPolygon(QPolygonF([QPointF(x * size, y * size) for x, y in _OUTLINES[label]]))
@@ -54,100 +184,13 @@ def marker_path(label: int, size: float = 1.0) -> QPainterPath:
     return path
 
 
-def marker_size(count: int, theme: Theme) -> float:
-    """Smaller as the canvas fills."""
-    return round(min(max(11 * (300 / max(count, 1)) ** 0.22, 4), 11)) * theme.mark_scale
-
-
-def paint_marker(
-    painter: QPainter, at: QPointF, label: int, size: float, theme: Theme, hollow: bool = False
-) -> None:
-    colour, paper = QColor(theme.classes[label]), QColor(theme.card)
-    pen = QPen(colour, max(size / 6.5, 1)) if hollow else QPen(paper, size / 12)
-    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    painter.setPen(pen)
-    painter.setBrush(paper if hollow else colour)
-    painter.drawPath(marker_path(label, size * 0.86 if hollow else size).translated(at))
-
-
-def paint_markers(
-    painter: QPainter,
-    pixels: Floats,
-    labels: Ints,
-    hollow: Bools,
-    size: float,
-    theme: Theme,
-    *,
-    vector: bool = False,
-) -> None:
-    """On screen, each is a copy of a small image. It may run on a worker, painting into a QImage."""
-    if vector:
-        for (x, y), label, is_hollow in zip(pixels.tolist(), labels.tolist(), hollow.tolist(), strict=True):
-            paint_marker(painter, QPointF(x, y), label, size, theme, is_hollow)
-        return
-    stamps = _stamps(size, painter.device().devicePixelRatioF(), theme)
-    corners = (pixels - stamps[0].deviceIndependentSize().width() / 2).tolist()
-    kinds, draw = (2 * labels + hollow).tolist(), painter.drawImage
-    for start in range(0, len(kinds), _BATCH):
-        checkpoint()
-        for (x, y), kind in zip(corners[start : start + _BATCH], kinds[start : start + _BATCH], strict=True):
-            draw(QPointF(x, y), stamps[kind])
-
-
-def uncovered(pixels: Floats, size: float) -> Ints:
-    """The rows of a crowd worth drawing: one for each half marker of space, in a fair order."""
-    order = np.random.default_rng(0).permutation(len(pixels))
-    if not len(order):
-        return order
-    cells = ((pixels - pixels.min(axis=0)) * (2 / size)).astype(np.intp)[order]
-    top = np.full(cells.max(axis=0) + 1, -1)
-    top[cells[:, 0], cells[:, 1]] = np.arange(len(order))
-    return order.take(np.sort(top[top >= 0]))
-
-
-def paint_circles(painter: QPainter, pixels: Floats, radius: float, colour: str, width: float) -> None:
-    engine = painter.paintEngine()
-    if engine.type() != QPaintEngine.Type.Raster or painter.transform().isScaling():  # an export
-        for x, y in pixels.tolist():
-            _paint_circle(painter, QPointF(x, y), radius, colour, width)
-        return
-    stamp = _circle_stamp(radius, colour, width, painter.device().devicePixelRatioF())
-    for x, y in (pixels - stamp.deviceIndependentSize().width() / 2).tolist():
-        painter.drawImage(QPointF(x, y), stamp)
-
-
-def _paint_circle(painter: QPainter, at: QPointF, radius: float, colour: str, width: float) -> None:
-    painter.setPen(QPen(QColor(colour), width))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawEllipse(at, radius, radius)
-
-
-@lru_cache(maxsize=16)
-def _circle_stamp(radius: float, colour: str, width: float, pixel_ratio: float) -> QImage:
-    return _stamp(
-        radius + width, pixel_ratio, partial(_paint_circle, radius=radius, colour=colour, width=width)
-    )
-
-
-@lru_cache(maxsize=16)
-def _stamps(size: float, pixel_ratio: float, theme: Theme) -> list[QImage]:
-    return [
-        _stamp(
-            0.8 * size + 1,
-            pixel_ratio,
-            partial(paint_marker, label=label, size=size, theme=theme, hollow=hollow),
-        )
-        for label in range(len(_OUTLINES))
-        for hollow in (False, True)
-    ]
-
-
-def _stamp(reach: float, pixel_ratio: float, paint: Callable[[QPainter, QPointF], None]) -> QImage:
-    side = 2 * ceil(reach * pixel_ratio)
+@lru_cache(maxsize=1024)
+def _stamp(mark: Mark, pixel_ratio: float, style: Theme) -> QImage:
+    side = 2 * ceil(mark.extent * style.mark_scale * pixel_ratio)
     stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     stamp.setDevicePixelRatio(pixel_ratio)
     stamp.fill(Qt.GlobalColor.transparent)
     with QPainter(stamp) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint(painter, QPointF(side, side) / (2 * pixel_ratio))
+        mark.paint(painter, QPointF(side, side) / (2 * pixel_ratio), style, style.mark_scale)
     return stamp

@@ -29,7 +29,10 @@ VIEWS = {
         "explain_point",
     ),
     "step": ViewEntry(
-        LOOK_INSIDE, tr_later("This step"), tr_later("The update rule, with this step’s numbers."), "this_step"
+        LOOK_INSIDE,
+        tr_later("This step"),
+        tr_later("The update rule, with this step’s numbers."),
+        "this_step",
     ),
     "landscape": ViewEntry(
         LOOK_INSIDE,
@@ -68,7 +71,10 @@ VIEWS = {
         ANALYSES, tr_later("Regularization path"), tr_later("Every weight against C."), "regularization_path"
     ),
     "resample": ViewEntry(
-        ANALYSES, tr_later("Resample"), tr_later("The boundaries that 30 other samples would give."), "resample"
+        ANALYSES,
+        tr_later("Resample"),
+        tr_later("The boundaries that 30 other samples would give."),
+        "resample",
     ),
     "truth": ViewEntry(
         ANALYSES,
@@ -106,7 +112,9 @@ def view_command(session: Session, name: str, *keys: str) -> Command:
     def toggle() -> None:
         session.apply(edits.open_view(None if is_open() else name))
 
-    return Command(f"view-{name}", tr(VIEWS[name].title), toggle, keys, tr(VIEWS[name].about), checked=is_open)
+    return Command(
+        f"view-{name}", tr(VIEWS[name].title), toggle, keys, tr(VIEWS[name].about), checked=is_open
+    )
 
 
 def group_commands(session: Session, group: str) -> list[Command]:

@@ -5,16 +5,32 @@ import re
 from difflib import SequenceMatcher
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontDatabase, QSyntaxHighlighter, QTextCursor, QTextDocument, QTextFormat
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QSyntaxHighlighter,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
-from logitlab.ui.theme import SMALL, theme
+from logitlab.messages import tr
+from logitlab.ui.theme import SMALL, Theme, theme
+from logitlab.ui.widgets import describe
 
 _MOST_MARKED = 12  # lines. Marking most of a script would point at nothing
 _TOKENS = re.compile(
     r"""(?P<string>"{3}(?:.*"{3})?|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?P<comment>[#…].*)"""
     rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)|(?P<number>\b\d[\d_.]*(?:e[+-]?\d+)?)"
 )
+
+
+def code_font(style: Theme) -> QFont:
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setPixelSize(style.px(SMALL - 1))
+    return font
 
 
 class _Highlighter(QSyntaxHighlighter):
@@ -34,22 +50,23 @@ class _Highlighter(QSyntaxHighlighter):
             self.setFormat(start, length, QColor(self._colours[token.lastgroup or ""]))
 
 
-class CodeView(QPlainTextEdit):
+class CodeText(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__(
             readOnly=True, undoRedoEnabled=False, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap
         )
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(theme().px(SMALL - 1))
-        self.setFont(font)
+        self.setFont(code_font(theme()))
         self.setCornerWidget(QWidget())  # the style would draw a box there
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self._highlighter = _Highlighter(self.document())
         self._lines: list[str] = []
+        self._subject: object = None
+        describe(self, tr("Python script"), tr("A script that gives the same numbers and the same plot."))
 
-    def show_code(self, code: str, follow: bool) -> None:
-        """Only lines that differ are replaced, so it scrolls only if it is to `follow` the change."""
+    def show_code(self, code: str, subject: object) -> None:
+        """Only lines that differ are replaced, so it scrolls only to follow a change of `subject`."""
+        follow, self._subject = subject != self._subject, subject
         old, self._lines = self._lines, code.splitlines(keepends=True)
         changes = [
             each for each in SequenceMatcher(None, old, self._lines).get_opcodes() if each[0] != "equal"

@@ -1,0 +1,165 @@
+"""What a canvas shows: its axes, its layers and their legend. The window and the exports share this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from logitlab.arrays import Ints
+from logitlab.experiment.document import Experiment
+from logitlab.explain.analyses.disagreement import disagreement, hatching
+from logitlab.explain.analyses.truth import has_true_boundary, true_boundary
+from logitlab.explain.equation import class_phrase
+from logitlab.explain.picture import Picture
+from logitlab.explain.shortlists import thinned
+from logitlab.messages import tr, tr_count
+from logitlab.ui.plot.area import Area
+from logitlab.ui.plot.chart import Axis, Chart, round_ticks
+from logitlab.ui.plot.layers import Cached, Curves, Layer, Points, Rings, Shade, Sticks, Veil
+from logitlab.ui.plot.legend import Entry
+from logitlab.ui.plot.marks import Dot, Pen, Strokes
+from logitlab.ui.session import Overlay
+
+Pictures = Sequence[Picture | None]  # one a model
+
+BOUNDARY_PEN = Pen("text", 2.4)
+TRUTH_PEN = Pen("mistake", 3, "dotted")  # round dots, which no fitted boundary has
+_TARGET_PEN, _MARGIN_PEN = Pen("muted", 1.5, "dashed"), Pen("text", 1, "dashed")
+_HATCH_PEN = Pen("mistake", opacity=0.65)
+MOST_UNCACHED = 600  # fewer points than this are quicker to paint than an image of them is to blend
+MOST_SEEN_THROUGH = 1_500  # more points would hide what lies under them, so that goes on top
+_MOST_BATCH_RINGS = 300  # more would hide the points, and slow the playback
+_CELL, _GAP = 2, 4  # pixels a cell, and cells from one stroke of the hatching to the next
+
+
+def shows_disagreement(experiment: Experiment) -> bool:
+    return experiment.viewport.show_disagreement and len(experiment.models) > 1
+
+
+def shows_truth(experiment: Experiment) -> bool:
+    return experiment.viewport.show_truth and has_true_boundary(experiment.source)
+
+
+def is_about(picture: Picture, experiment: Experiment) -> bool:
+    """A picture of other features says nothing about the canvas."""
+    return (picture.viewport.axes, picture.run.data.features) == (
+        experiment.viewport.axes,
+        experiment.data.features,
+    )
+
+
+def canvas_axes(experiment: Experiment, slot: int) -> Chart:
+    viewport, data = experiment.viewport, experiment.data
+    across = Axis(*viewport.bounds[:2], data.features[viewport.axes[0]])
+    if len(viewport.axes) > 1:
+        up = Axis(*viewport.bounds[2:], data.features[viewport.axes[1]])
+    else:
+        kind = experiment.models[slot].estimator.curve_kind(len(data.classes))
+        name = class_phrase(data.classes[1]) if len(data.classes) == 2 else None
+        title = {
+            "probability": tr("probability of {name}", name=name) if name else tr("probability"),
+            "value": tr("fitted value for {name}", name=name) if name else tr("fitted value"),
+            "duels": tr("share of duels won"),
+            "none": tr("class"),
+        }[kind]
+        up = Axis(*viewport.bounds[2:], title, {} if kind == "none" else round_ticks(0, 1, 5))
+    return Chart(across, up, is_boxed=True, margins=(2, 2), smallest_titled=270)
+
+
+def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay: Overlay) -> list[Layer]:
+    pictures = [each if each and is_about(each, experiment) else None for each in pictures]
+    picture, data, viewport = pictures[slot], experiment.data, experiment.viewport
+    positions = viewport.positions(data)
+    points = Points(positions, data.labels, experiment.split.is_test)
+    key = data, experiment.split, viewport.held
+    drawn = points if len(data) <= MOST_UNCACHED else Cached(("points", viewport.axes), key, [points], True)
+    under: list[Layer] = [Shade(picture.shading, picture.viewport.bounds) if picture else Veil("hover")]
+    lines: list[Layer] = []
+    if picture and shows_disagreement(experiment):
+        rivals = [
+            each
+            for at, each in enumerate(pictures)
+            if each and at != slot and experiment.active in (at, slot)
+        ]
+        under.append(_Disagreement(picture, rivals))
+    if shows_truth(experiment):
+        under.append(truth_layer(experiment))
+    under += overlay.under.get(slot, ())
+    rings = [Rings(positions[list(experiment.open_view.marked)], len(data), "accent", 2)]
+    if picture:
+        under += [Curves(picture.target, _TARGET_PEN)] * _shows_target(picture, overlay)
+        lines = [Curves(picture.margins, _MARGIN_PEN), *model_lines(picture, BOUNDARY_PEN)]
+        if len(picture.run.data) == len(data):
+            rings[:0] = [
+                Rings(positions[rows], len(data), *look) for rows, look, _ in _ringed(picture, experiment)
+            ]
+    middle = [drawn, *lines] if len(data) > MOST_SEEN_THROUGH else [*lines, drawn]
+    return [*under, *middle, *(each for each in rings if len(each.positions)), *overlay.over.get(slot, ())]
+
+
+def model_lines(picture: Picture, pen: Pen) -> list[Layer]:
+    """With one feature the curves are the model, and the boundary only marks where they cross."""
+    own_colours = len(picture.curves) > 1
+    return [
+        Curves(picture.boundary, replace(pen, width=1) if picture.curves else pen),
+        *(
+            Curves([curve], replace(pen, colour=k) if own_colours else pen)
+            for k, curve in picture.curves.items()
+        ),
+    ]
+
+
+def truth_layer(experiment: Experiment) -> Layer:
+    axes = list(experiment.viewport.axes)
+    return Curves([line[:, axes] for line in true_boundary(experiment.source)], TRUTH_PEN)
+
+
+def legend_entries(experiment: Experiment, picture: Picture | None, overlay: Overlay) -> list[Entry]:
+    """Only what is on the canvas."""
+    entries: list[Entry] = []
+    if picture:
+        solid = tr("best fit") if picture.run.has_optimum else tr("boundary")
+        entries.append((BOUNDARY_PEN, solid if picture.frame.step is None else tr("this step")))
+        entries += [(_TARGET_PEN, tr("best fit"))] * _shows_target(picture, overlay)
+        entries += [(_MARGIN_PEN, tr("margin"))] * bool(picture.margins)
+    if len(experiment.split.test):
+        entries += [(Dot("muted", 4, "muted"), tr("train")), (Dot.hollow("muted", 4), tr("test"))]
+    if picture:
+        entries += [(Dot(None, 4.5, *look), text) for _, look, text in _ringed(picture, experiment)]
+    entries += [(Strokes.hatching(_HATCH_PEN), tr("disagree"))] * shows_disagreement(experiment)
+    return entries + [(TRUTH_PEN, tr("truth"))] * shows_truth(experiment)
+
+
+def _shows_target(picture: Picture, overlay: Overlay) -> bool:
+    step = picture.frame.step
+    return step is not None and picture.run.has_optimum and not (step == 0 and overlay.hides_answer)
+
+
+def _ringed(picture: Picture, experiment: Experiment) -> list[tuple[Ints, tuple[str, float], str]]:
+    """Rows of the data, their rings' colour and width, and what those mean."""
+    run, frame, ringed = picture.run, picture.frame, []
+    if (support := frame.model.support_rows()) is not None:
+        ringed.append((run.split.train[support], ("text", 1.0), tr("support vector")))
+    if frame.step is not None and run.descent and (batch := run.descent.batch_rows(frame.step)) is not None:
+        text = tr_count("batch of {count} point", "batch of {count} points", len(batch))
+        if len(batch) > _MOST_BATCH_RINGS:
+            text = tr("some of a batch of {count:,} points", count=len(batch))
+        ringed.append((thinned(batch, _MOST_BATCH_RINGS), ("text", 1.8), text))
+    if experiment.viewport.ring_mistakes:
+        ringed.append((np.flatnonzero(frame.wrong), ("mistake", 1.5), tr("wrong")))
+    return ringed
+
+
+@dataclass(frozen=True, eq=False)
+class _Disagreement(Layer):
+    """Hatches where any rival predicts another class. The strokes are spaced in pixels."""
+
+    picture: Picture
+    rivals: list[Picture]
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        cell, (left, right, bottom, top) = _CELL * area.style.mark_scale, self.picture.viewport.bounds
+        size = max(round(area.rect.width() / cell), 1), max(round(area.rect.height() / cell), 1)
+        strokes = hatching(disagreement(self.picture, self.rivals, size), _GAP).reshape(-1, 2)
+        Sticks(strokes / size * (right - left, bottom - top) + (left, top), _HATCH_PEN).paint(painter, area)

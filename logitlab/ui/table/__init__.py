@@ -1,0 +1,1 @@
+"""The one table: frozen cells, and the Qt table that shows them."""

@@ -1,0 +1,117 @@
+"""Keeps the open view's content up with the experiment and the pictures. It outlives the widgets."""
+
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from logitlab.errors import InputError
+from logitlab.ui.controls.column_chooser import ColumnChooser
+from logitlab.ui.scheduler import Lane, Pace
+from logitlab.ui.session import Overlay, Session
+from logitlab.ui.views.catalogue import VIEWS, ViewEntry
+from logitlab.ui.views.content import Content, NotApplicable, Now
+
+
+class LiveView(QObject):
+    """For the UI thread."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._chooser = session, ColumnChooser.of(session)
+        self.content: Content | None = None
+        self.room = Now.room
+        self._describer, self._analyser = Lane(self), Lane(self)
+        self._analyser.refused.connect(self._on_refused)
+        self._pieces: list[Any] = []
+        self._refusal = ""
+        self._memory: dict[str, Any] = {}
+        session.watch(self, lambda: (self.entry, session.store), self._begin)
+        session.watch(self, self._inputs, self._follow)
+
+    @property
+    def entry(self) -> ViewEntry | None:
+        return VIEWS.get(self._session.experiment.open_view.name or "")
+
+    @property
+    def is_analysing(self) -> bool:
+        return self._analyser.busy
+
+    def set_room(self, room: tuple[int, int]) -> None:
+        self.room = room
+        self._follow()
+
+    def _inputs(self) -> object:
+        session = self._session
+        if self.entry is None:
+            return None
+        descent = session.live.descent
+        pictures = [model.picture for model in session.models]
+        return (
+            session.store,
+            session.experiment,
+            pictures,
+            descent and descent.status,
+            id(self._chooser.unfinished),
+        )
+
+    def _begin(self, _: object) -> None:
+        self._describer.cancel()
+        self._analyser.cancel()
+        self.content, self._session.overlay, self._memory = None, Overlay(), {}
+        self._pieces, self._refusal = [], ""
+
+    def _follow(self, *_: object) -> None:
+        if (entry := self.entry) is None:
+            return
+        session, module = self._session, import_module(f"{__package__}.{entry.module}")
+        pictures = [model.picture for model in session.models]
+        now = Now(session.experiment, pictures, self.room, self._chooser.unfinished, memory=self._memory)
+        if hasattr(module, "analysis"):
+            self._analyse(module, now)
+            now = replace(now, pieces=self._pieces, is_analysed=not self.is_analysing)
+        picture = session.live.picture
+        work = partial(_content, module, now, self._refusal)
+        self._describer.request(work, self._on_content, Pace.BEFORE_PAINTING, subject=picture and picture.run)
+
+    def _analyse(self, module: ModuleType, now: Now) -> None:
+        try:
+            question, work, head_start = module.analysis(replace(now, pieces=self._pieces))
+        except NotApplicable:  # the content will say why
+            self._analyser.cancel()
+            self._pieces, self._refusal = [], ""
+            return
+        if question != self._analyser.question:
+            self._analyser.cancel()
+            self._pieces, self._refusal = head_start, ""
+            self._analyser.stream(
+                work, partial(self._on_pieces, head_start), Pace.IN_A_PAUSE, question=question
+            )
+
+    def _on_pieces(self, head_start: list[Any], pieces: list[Any]) -> None:
+        self._pieces = [*head_start, *pieces]
+        self._follow()
+
+    def _on_refused(self, reason: str) -> None:
+        self._refusal = reason
+        self._follow()
+
+    def _on_content(self, content: Content) -> None:
+        self.content, self._session.overlay = content, content.overlay
+        if content.on_arrival:
+            content.on_arrival(self._session)
+
+
+def _content(module: ModuleType, now: Now, refusal: str) -> Content:
+    try:
+        if refusal:
+            raise NotApplicable(refusal)
+        content: Content = module.content(now)
+    except NotApplicable as obstacle:
+        return Content([], obstacle=obstacle)
+    except InputError as error:
+        return Content([], obstacle=NotApplicable(str(error)))
+    return content

@@ -1,0 +1,141 @@
+"""Resample: the boundaries that other samples would have given, and how their scores scatter."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.experiment.settings import SETTINGS
+from logitlab.explain.analyses.curves import sweepable
+from logitlab.explain.analyses.resample import DRAWS, Draw, disagreement_rate, outline, resampled
+from logitlab.explain.analyses.study import Study
+from logitlab.explain.analyses.truth import why_no_fresh_points
+from logitlab.learn.boundary import Lines
+from logitlab.messages import tr
+from logitlab.training.obstacles import fit_obstacle
+from logitlab.ui.plot.chart import Axis, Chart, accuracy_axis
+from logitlab.ui.plot.layers import Cached, Curves, Layer, Marks, Sticks
+from logitlab.ui.plot.marks import Dot, Pen
+from logitlab.ui.session import Overlay
+from logitlab.ui.views.analysis_parts import score_cell, scores_row, study_of
+from logitlab.ui.views.content import Analysis, Content, Now, Plotted
+from logitlab.wording import percent
+
+_SIZE = (560, 420)  # of the grid on which the faint boundaries are traced
+
+
+class Refit(NamedTuple):
+    slot: int
+    number: int
+    drawn_for: object
+    draw: Draw
+    lines: Lines
+
+
+def _refits(pieces: Sequence[Refit], slot: int) -> list[Refit]:
+    """Of each draw, the latest tracing."""
+    return list({each.number: each for each in pieces if each.slot == slot}.values())
+
+
+def analysis(now: Now) -> Analysis:
+    """After a zoom the draws are only traced again, and their old lines stand in until then."""
+    study_of(now)
+    experiment, source, viewport = now.experiment, now.experiment.source, now.experiment.viewport
+    wanted = {
+        slot: (Study.of(experiment, slot), source, viewport.axes)
+        for slot, settings in enumerate(experiment.models)
+        if not fit_obstacle(experiment.data, experiment.split, settings)
+    }
+    known = {slot: _refits(now.pieces, slot) for slot in wanted}
+    known = {
+        slot: refits if refits and refits[0].drawn_for == wanted[slot] else []
+        for slot, refits in known.items()
+    }
+
+    def work() -> Iterator[Refit]:
+        for slot in sorted(wanted, key=lambda slot: slot != experiment.active):
+            draws = chain(
+                (each.draw for each in known[slot]), resampled(wanted[slot][0], source, len(known[slot]))
+            )
+            for number, draw in enumerate(draws):
+                yield Refit(slot, number, wanted[slot], draw, outline(draw.model, viewport, _SIZE))
+
+    return Analysis((wanted, viewport.held, viewport.bounds), work, list(chain(*known.values())))
+
+
+def content(now: Now) -> Content:
+    """Every compared model gets its faint boundaries. The numbers are the active one's."""
+    study_of(now)
+    experiment, under = now.experiment, {}
+    for slot in range(len(experiment.models)):
+        if refits := _refits(now.pieces, slot):
+            faint = Curves([line for each in refits for line in each.lines], Pen("text", opacity=0.3))
+            under[slot] = [
+                Cached(("refits", id(refits[0].draw)), [id(each) for each in refits], [faint], is_slow=True)
+            ]
+    draws = [each.draw for each in _refits(now.pieces, experiment.active)]
+    is_fresh = why_no_fresh_points(experiment.source) is None
+    unseen = tr("fresh points") if is_fresh else tr("points left out")
+    pairs = [
+        (each.train_accuracy, each.unseen_accuracy) for each in draws if each.unseen_accuracy is not None
+    ]
+    means, rate = (
+        [percent(float(np.mean(side))) for side in zip(*pairs, strict=True)] or ["…"] * 2,
+        disagreement_rate(draws),
+    )
+    scores = [
+        score_cell(tr("own sample"), means[0], "muted", Dot("muted")),
+        score_cell(unseen, means[1], "accent", Dot("accent")),
+        score_cell(tr("two fits disagree"), "…" if rate is None else percent(rate), "text", None),
+    ]
+    tip = tr("Each line joins one fit’s accuracy on its own sample and on unseen points.")
+    plot = Plotted("resample-plot", tr("Accuracy of each fit"), tip, _chart(pairs, unseen) if pairs else None)
+    return Content([scores_row(scores, [1, 1, 1]), plot], _verdict(now, draws, is_fresh), Overlay(under))
+
+
+def _chart(pairs: list[tuple[float, float]], unseen: str) -> Chart:
+    ends = np.array([(0, own, 1, other) for own, other in pairs])
+    layers: list[Layer] = [Sticks(ends, Pen("muted", opacity=0.35))]
+    for x, colour in enumerate(("muted", "accent")):
+        dots = ends[:, 2 * x : 2 * x + 2]
+        mean = dots[:, 1].mean()
+        layers += [
+            Marks(dots, Dot(colour, 3)),
+            Sticks(np.array([[x - 0.08, mean, x + 0.08, mean]]), Pen(colour, 2.5)),
+        ]
+    return Chart(
+        Axis(-0.25, 1.25, ticks={0: tr("its own sample"), 1: unseen}),
+        accuracy_axis(min(chain(*pairs))),
+        layers,
+    )
+
+
+def _verdict(now: Now, draws: list[Draw], is_fresh: bool) -> str:
+    if len(draws) < DRAWS and not now.is_analysed:
+        return tr("Fitting… {done} of {all}", done=len(draws), all=DRAWS)
+    if is_fresh:
+        sentences = [
+            tr("The faint lines are best fits to {count} fresh draws of the data.", count=len(draws))
+        ]
+    else:
+        sentences = [
+            tr(
+                "The faint lines are best fits to {count} bootstrap samples of the training points.",
+                count=len(draws),
+            )
+        ]
+    if separable := sum(draw.separable for draw in draws):
+        return " ".join(
+            [
+                *sentences,
+                tr("{count} can be separated perfectly, so their lines are one of many.", count=separable),
+            ]
+        )
+    sentences.append(tr("The wider they scatter, the more the model owes to chance."))
+    for setting in (SETTINGS[name] for name in sweepable(now.experiment.settings)[:1]):
+        if setting.sweep and setting.sweep.rising_is_freer:
+            sentences.append(tr("Lower “{setting}” to draw them together.", setting=tr(setting.title)))
+        else:
+            sentences.append(tr("Raise “{setting}” to draw them together.", setting=tr(setting.title)))
+    return " ".join(sentences)
