@@ -72,7 +72,7 @@ def menu(name):
 
 def narrow(user):
     workbook(user)
-    user.window.panel_host.parentWidget().setSizes([900, 1])
+    user.window.view_card.parentWidget().setSizes([900, 1])
     QApplication.processEvents()
 
 
@@ -87,6 +87,6 @@ SCENES = {
     "files-workbook": workbook,
     "files-narrow": narrow,
     "files-question": question,
-    "files-file-menu": menu("File"),
-    "files-data-menu": menu("Data"),
+    "files-file-menu": menu("file"),
+    "files-data-menu": menu("data"),
 }

@@ -50,7 +50,7 @@ def editor(user):
         QTest.keyClicks(user.find("editor-title"), title)
     QTest.keyClicks(user.find("editor-prompt"), "Will degree 3 do better?")
     user.set("degree", 3)
-    user.command("panel-sigmoid")
+    user.command("view-sigmoid")
 
 
 def numbers_menu(user):
@@ -66,6 +66,6 @@ SCENES = {
     "lesson-solved": solved,
     "lesson-editor": editor,
     "lesson-editor-numbers": numbers_menu,
-    "lesson-menu": lambda user: user.press("door:Lessons"),
+    "lesson-menu": lambda user: user.press("toolbar-lessons"),
     "lesson-editor-empty": lambda user: user.command("lesson-write"),
 }

@@ -9,12 +9,16 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from logitlab.cancel import checkpoint
 from logitlab.data import reading
+from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
+from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.saved_file import read_saved, write_saved
 from logitlab.experiment.store import Store
 from logitlab.training.playhead import Playhead
 from logitlab.ui.files import document, recent
 from logitlab.ui.files.windows import SystemFiles
+from logitlab.ui.plot.images import shading_image
+from logitlab.ui.theme import theme
 from logitlab.ui.window import Window
 from tests.driver import LEFT, PLAIN, pause, wait_until
 from tests.file_driver import answer, drop, paste, question
@@ -137,12 +141,33 @@ def test_saved_work_reopens_to_the_same_picture(user, open_window, tmp_path):
     open_file(other, tmp_path / "week 1.2.logitlab")
     assert other.experiment == user.experiment and other.session.store.undo_label is None
     assert other.frame.step and (other.frame.step, other.frame.loss) == (user.frame.step, user.frame.loss)
-    assert other.session.live.image == user.session.live.image
+    reopened, saved = (shading_image(each.session.live.picture.shading, theme()) for each in (other, user))
+    assert reopened == saved
     other.adjust(data_size=30)
     assert len(other.experiment.data) == 30 and other.window.isWindowModified()
     other.key("Ctrl+S")
     other.settle()
     assert read_saved(tmp_path / "week 1.2.logitlab")[0] == other.experiment
+
+
+def test_the_open_view_is_saved_with_its_choices(user, open_window, tmp_path):
+    user.command("view-weights")
+    user.session.apply(edits.choose("weights-mode", "table").then(edits.mark(4)))
+    assert not user.window.isWindowModified()
+    save_as(user, path := tmp_path / "work.logitlab")
+    other = open_window()
+    other.command("view-sigmoid")
+    open_file(other, path)
+    assert other.experiment.open_view == user.experiment.open_view and other.window.view_card.isVisible()
+
+
+def test_new_and_a_table_keep_the_open_view_but_not_its_marks(user, marks):
+    user.command("view-sigmoid")
+    for replace_data in (lambda: open_file(user, marks), lambda: user.key("Ctrl+N")):
+        user.session.apply(edits.mark(1))
+        replace_data()
+        user.settle()
+        assert user.experiment.open_view == OpenView("sigmoid") and len(user.experiment.data) < 100
 
 
 def test_nothing_is_asked_when_nothing_would_be_lost(user):
@@ -228,7 +253,7 @@ def test_recent_files_reopen_and_missing_ones_go(user, marks):
     assert "cannot be read" in user.notice.text and marks not in recent.paths()
 
 
-def test_a_borrowed_window_guards_the_users_own_work(user, tmp_path):
+def test_a_window_in_a_lesson_guards_the_users_own_work(user, tmp_path):
     user.click(2, -2)
     own = user.experiment
     user.session.use_store(Store(Experiment.opening()), Playhead(3))

@@ -6,7 +6,7 @@ import pytest
 
 from logitlab.lessons.course import course
 from logitlab.lessons.text import ABSENT, pieces
-from logitlab.ui.lessons.prose import USUAL_LINES
+from logitlab.ui.lessons.step_text import USUAL_LINES
 from tests.lessons.claims import CLAIMS, FIGURE, Model
 from tests.lessons.classroom import begin, click_on, said
 
@@ -37,8 +37,8 @@ def test_every_page_is_true(user, name):
         step, key, text = tutor.step, f"{page.step + 1}{'a' * page.answered}", said(user)
         scene = step.scene_at(page.answered)
         assert (tutor.page, tutor.on_script, tutor.solved) == (page, True, False), key
-        assert (user.session.desk.panel, user.session.desk.controls) == (scene.panel, scene.controls), key
-        assert user.panel is None or not user.panel.why_not(), key
+        assert (user.experiment, user.session.desk.controls) == (scene.experiment, scene.controls), key
+        assert user.experiment.open_view.name is None or not user.content.obstacle, key
         assert user.notice is None, key
         assert not re.search(f"[{{}}…{ABSENT}]|\\b(nan|inf)\\b", text), text
         assert user.find("lesson-text").lines == USUAL_LINES, key

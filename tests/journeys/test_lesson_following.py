@@ -3,7 +3,9 @@
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from logitlab.lessons.lesson import Page
 from logitlab.lessons.text import ABSENT
@@ -30,37 +32,37 @@ def test_the_users_own_work_comes_back_with_its_playhead_tool_view_and_undo(user
     user.settle()
     user.scrub(12)
     user.press("tool-erase")
-    user.command("panel-sigmoid")
+    user.command("view-sigmoid")
     user.settle()
     own, step = user.experiment, user.session.player.playhead.step
     begin(user, "separation")
-    assert (user.session.desk.tool, user.panel) == ("point", None)
+    assert (user.session.desk.tool, user.experiment.open_view.name) == ("point", None)
     user.click(0.5, 0.1)
     begin(user, "knn")
     user.press("lesson-close")
     user.settle()
     desk = user.session.desk
     assert user.experiment is own and user.frame.step == step > 0 and not user.shows("lesson")
-    assert (desk.tool, desk.panel, desk.controls, desk.marked) == ("erase", "sigmoid", None, ())
+    assert (desk.tool, desk.controls, own.open_view.name) == ("erase", None, "sigmoid")
     user.key("Ctrl+Z")
     assert len(user.experiment.data) == len(own.data) - 1
 
 
 def test_going_back_or_jumping_gives_the_same_picture_whatever_was_done_between(user):
     tutor = at(user, "threshold", 2)
-    first = user.experiment, user.session.desk.panel, said(user)
+    first = user.experiment, said(user)
     click_on(user)
     user.click(-2, 2)
     user.set("degree", 3)
     click_on(user, key="PgUp")
-    assert (user.experiment, user.session.desk.panel, said(user)) == first
+    assert (user.experiment, said(user)) == first
     click_on(user, key="PgUp")
     assert tutor.page == Page(0, True)
     menu = user.find("lesson-steps").menu()
     menu.popup(user.window.geometry().center())
     QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
     settle(user)
-    assert (user.experiment, user.session.desk.panel, said(user)) == first
+    assert (user.experiment, said(user)) == first
 
 
 def test_playing_is_marked_off_script_and_the_numbers_follow(user):
@@ -95,12 +97,30 @@ def test_the_words_stand_still_while_a_descent_plays(user):
     user.session.player.change_speed(2)
     user.key("PgDown")
     wait_until(lambda: tutor.values)
-    prose, layouts, texts = user.find("lesson-text"), set(), set()
+    text, layouts, texts = user.find("lesson-text"), set(), set()
     while user.session.player.playhead.playing:
-        layouts.add((tuple(prose.placed), user.window.canvas.height()))
-        texts.add(prose.text())
+        layout = text.document().firstBlock().layout()
+        line_widths = tuple(layout.lineAt(line).naturalTextWidth() for line in range(layout.lineCount()))
+        layouts.add((line_widths, user.window.canvas.height()))
+        texts.add(text.text())
         pause(5)
     assert len(layouts) == 1 and len(texts) > 2 and tutor.on_script
+
+
+def test_the_text_is_copied_with_its_numbers_and_never_takes_the_keyboard(user):
+    tutor = at(user, "polynomial", 5)
+    user.focus()
+    text, focused = user.find("lesson-text"), QApplication.focusWidget()
+    QTest.mouseDClick(text.viewport(), LEFT, pos=QPoint(8, 8))
+    assert text.textCursor().hasSelection() and QApplication.focusWidget() is focused is not None
+    text.selectAll()
+    text.copy()
+    assert "".join(QApplication.clipboard().text().split()) == "".join(said(user).split()) and "42%" in said(
+        user
+    )
+    QApplication.clipboard().clear()
+    click_on(user)
+    assert tutor.page > Page(4)
 
 
 SOLUTIONS = {

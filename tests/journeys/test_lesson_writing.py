@@ -5,11 +5,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
+from logitlab.experiment import edits
 from logitlab.lessons.file_format import load
-from logitlab.lessons.lesson import MAX_TEXT, Page
+from logitlab.lessons.lesson import MAX_TEXT, Lesson, Page, Scene, Step
 from logitlab.ui.lessons import author as author_module
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.menu import open_lesson
+from logitlab.ui.lessons.step_text import USUAL_LINES
 from tests.driver import LEFT, pause, wait_until
 from tests.lessons.classroom import begin, click_on, said, settle, tutor_of
 
@@ -72,7 +74,7 @@ def test_a_teacher_writes_a_lesson_and_a_student_follows_it(open_window, tmp_pat
     teacher.command("lesson-write")
     assert not teacher.find("editor-save").isEnabled()
     teacher.click(2, -2)
-    teacher.command("panel-sigmoid")
+    teacher.command("view-sigmoid")
     teacher.settle()
     teacher.scrub(9)
     add(teacher, "Own point")
@@ -82,7 +84,7 @@ def test_a_teacher_writes_a_lesson_and_a_student_follows_it(open_window, tmp_pat
         teacher.experiment is first and not teacher.session.player.playhead.playing
     )  # typing is only typing
 
-    teacher.press("panel-close")
+    teacher.press("view-close")
     teacher.press("best")
     teacher.load("xor")
     add(teacher, "Corners")
@@ -116,7 +118,7 @@ def test_a_teacher_writes_a_lesson_and_a_student_follows_it(open_window, tmp_pat
     assert said(student) == "It gets 95%"
     click_on(student)
     assert said(student) == AWKWARD and student.experiment == first
-    assert (student.session.desk.panel, student.frame.step) == ("sigmoid", step)
+    assert (student.experiment.open_view.name, student.frame.step) == ("sigmoid", step)
 
 
 def test_a_saved_lesson_is_reopened_changed_and_saved_again(user, tmp_path):
@@ -147,6 +149,52 @@ def test_a_saved_lesson_is_reopened_changed_and_saved_again(user, tmp_path):
     steps = load(path).steps
     assert [step.title for step in steps] == [original.steps[n].title for n in (2, 1, 3, 4, 5)]
     assert len(steps[1].scene.experiment.data) == 51 and steps[3].goals == original.steps[4].goals
+
+
+def test_a_step_records_the_open_view_and_its_choices(open_window, tmp_path):
+    teacher, path = open_window(), tmp_path / "mine.logitlesson"
+    teacher.command("lesson-write")
+    add(teacher, "One point")
+    for change in (lambda: teacher.command("view-explain"), lambda: teacher.set("explain-point", 3)):
+        assert not teacher.find("editor-update").isEnabled()
+        change()
+        teacher.settle()
+        teacher.press("editor-update")
+    explained = teacher.experiment.open_view
+    teacher.command("view-weights")
+    add(teacher, "Weights")
+    assert not teacher.find("editor-update").isEnabled()
+    teacher.set("weights-mode", "table")
+    teacher.press("editor-update")
+    tabled = teacher.experiment.open_view
+    choose_step(teacher, 0)
+    assert teacher.experiment.open_view == explained and explained.marked == (2,)
+    teacher.press("editor-save")
+    teacher.answer_file_dialog(path)
+    settle(teacher)
+
+    student = open_window()
+    open_lesson(student.window, path)
+    settle(student)
+    assert student.experiment.open_view == explained
+    click_on(student)
+    assert student.experiment.open_view == tabled and tabled.choices
+
+
+def test_a_view_of_a_newer_version_is_passed_over(user):
+    scene = Scene(edits.open_view("hologram").apply(user.experiment))
+    tutor_of(user).begin(Lesson("New", (Step("", "Look.", scene),)), None)
+    settle(user)
+    assert said(user) == "Look." and not user.window.view_card.isVisible()
+
+
+def test_chinese_wraps_and_markup_stays_text(user):
+    text = "<b>x</b>" + "逻辑回归把分数变成概率，" * 35 + "{train}。"
+    tutor_of(user).begin(Lesson("中文", (Step("", text, Scene(user.experiment)),)), None)
+    settle(user)
+    shown = user.find("lesson-text")
+    assert shown.toPlainText().startswith("<b>x</b>") and shown.lines > USUAL_LINES
+    assert shown.document().idealWidth() <= shown.width()
 
 
 def test_closing_asks_about_an_unsaved_draft(user, tmp_path, drafts):

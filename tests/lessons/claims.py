@@ -65,7 +65,7 @@ class Model:
     @property
     def pieces(self):
         """What the open analysis has worked out."""
-        return self.user.panel.stream.pieces
+        return self.user.window.live_view._pieces
 
     @cached_property
     def draws(self):

@@ -1,6 +1,7 @@
 """Following a lesson in the real window."""
 
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMenu
 
 from logitlab.ui.lessons.tutor import Tutor
 from tests.driver import pause, wait_until
@@ -18,12 +19,11 @@ def settle(user):
         wait_until(lambda: all(model.current for model in session.models) and player.finished)
         player.set(type(player.playhead)(float(player.total), playing=True))
     user.settle()
-    wait_until(lambda: tutor_of(user).settled and session.settled)
 
 
 def begin(user, name):
     """From the Lessons menu, which lists the course when it is first opened."""
-    menu = next(door for door in user.window.doors if door.title() == "Le&ssons")
+    menu = user.window.findChild(QMenu, "lessons")
     menu.popup(user.window.mapToGlobal(QPoint(10, 60)))
     pause(0)
     menu.close()
