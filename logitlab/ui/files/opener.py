@@ -75,7 +75,9 @@ class Opener(QObject):
         source = self._session.experiment.source
         if source.guessed and source.selection:
             guess = _guess_sentence(source.selection, source.guessed)
-            self._session.say(f"{guess} {dict(source.notes).get('rows_dropped', '')}".strip(), "hint", ("rows_dropped",))
+            self._session.say(
+                f"{guess} {dict(source.notes).get('rows_dropped', '')}".strip(), "hint", ("rows_dropped",)
+            )
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() not in _DRAGS or not isinstance(event, QDropEvent):

@@ -54,10 +54,10 @@ def begin(window: Shell, path: Path | None, *, is_free: bool, lesson: Path | Non
         else:
             other = _another_window(window)
             _recover(other, folder, experiment, step)
-            _autosave(other, folder)
+            Autosave(other, opener_of(other).document, folder)
             other.show()
             window.session.say(tr("Unsaved work was recovered into another window."), "hint")
-    _autosave(window, own_folder)
+    Autosave(window, opener.document, own_folder)
     if lesson:
         open_lesson(window, lesson)
     # Only macOS sends files this way, and a filter on the application sees every event.
@@ -68,7 +68,7 @@ def begin(window: Shell, path: Path | None, *, is_free: bool, lesson: Path | Non
 def new_window(beside: Shell) -> None:
     window = _another_window(beside)
     if beside.findChild(Autosave):
-        _autosave(window, None)
+        Autosave(window, opener_of(window).document, None)
     window.show()
 
 
@@ -84,10 +84,6 @@ def _another_window(beside: Shell) -> Shell:
         min(beside.y() + offset, room.bottom() - window.height()),
     )
     return window
-
-
-def _autosave(window: Shell, folder: RecoveryFolder | None) -> None:
-    Autosave(window, opener_of(window).document, folder)
 
 
 def _recover(window: Shell, folder: RecoveryFolder, experiment: Experiment, step: int | None) -> None:

@@ -54,6 +54,11 @@ class Author(QObject):
         self._back_up_soon = timer(self, _BACKUP_MS, self._back_up)
 
     @property
+    def steps(self) -> list[Step]:
+        """A copy, to change and give to `_revise`."""
+        return list(self.draft.steps) if self.draft else []
+
+    @property
     def step(self) -> Step | None:
         return self.draft.steps[self.index] if self.draft and self.draft.steps else None
 
@@ -100,8 +105,7 @@ class Author(QObject):
 
     def add_step(self) -> None:
         """After the chosen step. Its controls in Present are the settings that differ from that step's."""
-        assert self.draft is not None
-        steps, before = list(self.draft.steps), self.step
+        steps, before = self.steps, self.step
         if len(steps) >= MAX_LESSON_STEPS:
             self._session.say(tr("A lesson can have {limit} steps.", limit=MAX_LESSON_STEPS))
             return
@@ -112,8 +116,8 @@ class Author(QObject):
         self._revise(steps=tuple(steps))
 
     def change_step(self, **changes: Any) -> None:
-        if self.draft and (step := self.step):
-            steps = list(self.draft.steps)
+        if step := self.step:
+            steps = self.steps
             steps[self.index] = replace(step, **changes)
             self._revise(steps=tuple(steps))
 
@@ -121,23 +125,20 @@ class Author(QObject):
         self._revise(title=title)
 
     def move_step(self, offset: int) -> None:
-        assert self.draft is not None
-        steps = list(self.draft.steps)
+        steps = self.steps
         steps.insert(self.index + offset, steps.pop(self.index))
         self.index += offset
         self._revise(steps=tuple(steps))
 
     def delete_step(self) -> None:
-        assert self.draft is not None
-        steps = list(self.draft.steps)
+        steps = self.steps
         self.deleted.append((self.index, steps.pop(self.index)))
         self.index = max(min(self.index, len(steps) - 1), 0)
         self._revise(steps=tuple(steps))
         self.select(self.index)
 
     def restore_step(self) -> None:
-        assert self.draft is not None
-        steps, (index, step) = list(self.draft.steps), self.deleted.pop()
+        steps, (index, step) = self.steps, self.deleted.pop()
         steps.insert(index, step)
         self._revise(steps=tuple(steps))
         self.select(min(index, len(steps) - 1))

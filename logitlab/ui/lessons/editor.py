@@ -59,7 +59,7 @@ class LessonEditor(Card):
         return lambda: read(step) if (step := self._author.step) else otherwise
 
     def _count(self) -> int:
-        return len(self._author.draft.steps) if self._author.draft else 0
+        return len(self._author.steps)
 
     def _button(
         self,
@@ -142,7 +142,7 @@ class LessonEditor(Card):
         steps.currentRowChanged.connect(author.select)
 
         def titles() -> tuple[list[str], int]:
-            each = enumerate(author.draft.steps if author.draft else (), 1)
+            each = enumerate(author.steps, 1)
             names = [f"{n}  {' '.join((step.title or step.text).split())[:MAX_TITLE]}" for n, step in each]
             return names, author.index
 
