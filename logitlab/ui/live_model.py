@@ -119,11 +119,13 @@ class LiveModel(QObject):
             self._fitter.request(fit, self._on_fit, Pace.BEFORE_PAINTING, question=inputs)
         if self._fitter.busy and not dragging:
             self._trainer.cancel()
-        elif self.run and not self.stopped:
+            self._painter.cancel()
+            return
+        if self.run and not self.stopped:
             self._train(self.run, step)
         # In a drag every fit is already an edit behind, and is shown all the same.
         for run in (self.run, self.trained_run if dragging else None):
-            if run and run.best and run.has_reached(step) and min(self._size) > 1:
+            if run and run.best and run.has_reached(step) and run.data.features == inputs.data.features:
                 self._draw(run, viewport, step)
                 break
 
@@ -150,6 +152,8 @@ class LiveModel(QObject):
         self._catch_up()
 
     def _draw(self, run: Run, viewport: Viewport, step: int | None) -> None:
+        if min(self._size) < 2:
+            return
         if not run.can_descend:
             step = None
         elif step and run.descent:

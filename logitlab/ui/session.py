@@ -25,7 +25,7 @@ from logitlab.ui.watch import Watch
 _Value = TypeVar("_Value")
 _QUIET_SECONDS = 0.05
 
-OnPick = Callable[["Session", Pick], object]
+OnPick = Callable[["Session", Pick], object]  # untranslated
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Desk:
     quiet: bool = False  # whether notices wait to be asked for, since they would spoil a lesson's question
     message: Notice | None = None  # an answer to the last thing that the user did
     quoted: tuple[str, ...] = ()  # the codes of notices that the message repeats, and that close with it
+    closed: frozenset[str] = frozenset()  # the codes of notices that stay closed while their cause lasts
+    asks_for_notes: bool = False  # whether even remarks are shown
     unfolded: frozenset[str] = frozenset()  # the cards that show their rarer settings
 
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from logitlab.colours import CLASS_COLOURS, TINT
 from logitlab.resources import resource
 
-FONT_FAMILY = "Inter"
+FONT_FAMILY = "Inter"  # untranslated
 BODY, SMALL, HEADING, LARGE = 13, 12, 11, 26  # type sizes, in pixels
 
 Colour = str | int  # the name of one of a theme's colours, "model-0" for a compared model's, or a class
@@ -127,7 +127,7 @@ def apply_theme(application: QApplication, new: Theme) -> None:
     global _current
     _current = new
     load_fonts()
-    application.setStyle("Fusion")
+    application.setStyle("Fusion")  # untranslated
     palette, role = QPalette(QColor(new.card), QColor(new.window)), QPalette.ColorRole
     for roles, colour in (
         ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText), new.text),

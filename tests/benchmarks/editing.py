@@ -6,7 +6,7 @@ import time
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from tests.benchmarks.measure import row
 from tests.benchmarks.windows import fresh_experiment, window_on
@@ -15,8 +15,8 @@ from tests.driver import LEFT, PLAIN
 FOUR = [{"degree": degree} for degree in (1, 2, 3, 5)]
 # name, classes, models, Orange's timing to compare with, target
 AGAINST_ORANGE = [
-    ("degree 2", 2, [{"degree": 2}], "logreg_degree2", 20),
-    ("degree 5", 2, [{"degree": 5}], "logreg_degree5", 20),
+    ("degree 2", 2, [{"degree": 2}], "logreg_degree2", 33),
+    ("degree 5", 2, [{"degree": 5}], "logreg_degree5", 33),
     ("degree 20 (Orange: 5)", 2, [{"degree": 20}], "logreg_degree5", 10),
     ("three classes, degree 2", 3, [{"degree": 2}], "logreg_degree2", 10),
     ("ten classes, degree 2", 10, [{"degree": 2}], "logreg_degree2", None),
@@ -31,10 +31,12 @@ class _Paints(QObject):
     def __init__(self, canvases):
         super().__init__()
         self.data = dict.fromkeys(canvases)
-        for canvas in canvases:
-            canvas.installEventFilter(self)
+        self._canvases = {each.findChild(QGraphicsView).viewport(): each for each in canvases}
+        for surface in self._canvases:
+            surface.installEventFilter(self)
 
-    def eventFilter(self, canvas, event):
+    def eventFilter(self, surface, event):
+        canvas = self._canvases[surface]
         if event.type() == QEvent.Type.Paint and canvas.live.picture:
             self.data[canvas] = canvas.live.picture.run.data
         return False
@@ -43,7 +45,7 @@ class _Paints(QObject):
 def moved_point_seconds(user, moves=60):
     """The median, each until every canvas has painted the new fit and the event queue is drained."""
     canvas, application = user.window.canvas, QApplication.instance()
-    paints = _Paints(user.window.canvas_card.area.canvases)
+    paints = _Paints(user.window.canvas_card.grid.canvases)
     start = user.pixel_of_row(int(user.experiment.data.points[:, 0].argmin()))
     QTest.mousePress(canvas, LEFT, PLAIN, start)
     times = []

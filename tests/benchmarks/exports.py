@@ -5,19 +5,23 @@ from functools import partial
 from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
 from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
-from logitlab.ui.exporting.pictures import picture_bytes
+from logitlab.ui.exporting.canvas_page import CanvasPage
 from tests.benchmarks.measure import best_seconds, row
 from tests.export.scenes import own_points
 
 FEW, MANY = 10_000, 100_000
 
 
+def export_work(snapshot, suffix):
+    if suffix in TEXT_FORMATS:
+        return partial(TEXT_FORMATS[suffix], snapshot)
+    return partial(CanvasPage(snapshot, Size.usual(1, suffix)).to_bytes, suffix)
+
+
 def _seconds(suffix, count):
     """With the fit. The points are the user's own, so that the script has to write them all out."""
     snapshot = Snapshot(own_points(count, share=0.2, steps=20))
-    if suffix in TEXT_FORMATS:
-        return best_seconds(partial(TEXT_FORMATS[suffix], snapshot), 9)
-    return best_seconds(partial(picture_bytes, snapshot, Size.usual(1, suffix), suffix), 2)
+    return best_seconds(lambda: export_work(snapshot, suffix)(), 9 if suffix in TEXT_FORMATS else 2)
 
 
 def rows(peer):

@@ -1,17 +1,15 @@
 """The 99th-percentile gap between the ticks of a 16 ms timer, beside that of the same window when idle."""
 
 import time
-from functools import partial
 from itertools import product
 
 import numpy as np
 
 from logitlab.cancel import checkpoint
 from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
-from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
-from logitlab.ui.exporting.pictures import picture_bytes
 from logitlab.ui.timers import timer
+from tests.benchmarks.exports import export_work
 from tests.benchmarks.measure import row
 from tests.benchmarks.windows import fresh_experiment, window_on
 from tests.driver import pause
@@ -56,7 +54,7 @@ def views(idle):
         with window_on(
             fresh_experiment(count, classes, {"degree": 1 if name == "beat" else 2, **settings})
         ) as user:
-            user.command(f"panel-{name}")
+            user.command(f"view-{name}")
             user.settle()
             user.key("Space")
             yield gap_row(f"playing with “{name}” open, {count:,} points", frame_gap(user), idle, 1.5)
@@ -65,7 +63,7 @@ def views(idle):
 def sweeps(idle):
     for count in (200, 100_000):
         with window_on(fresh_experiment(count, 2, {"degree": 2})) as user:
-            user.command("panel-complexity")
+            user.command("view-complexity")
             pause(300)
             yield gap_row(f"sweeping degrees, {count:,} points", frame_gap(user, 1.5), idle, 1.25)
 
@@ -74,12 +72,10 @@ def exports(idle):
     with window_on(fresh_experiment(100_000, 2, {"degree": 2, "steps": 100})) as user:
         snapshot = Snapshot(user.experiment)
         for suffix in (*PICTURE_SUFFIXES, *TEXT_FORMATS):
-            make = TEXT_FORMATS.get(suffix) or partial(
-                picture_bytes, size=Size.usual(1, suffix), suffix=suffix
-            )
+            make = export_work(snapshot, suffix)
 
             def again_and_again(make=make):
-                while make(snapshot):
+                while make():
                     checkpoint()
 
             user.session.start_task("Exporting", again_and_again, print)

@@ -1,4 +1,4 @@
-"""From launch to the first boundary on the X screen, the memory once idle, and the size of the archive."""
+"""From launch to the whole first screen, the memory once idle, and the size of the archive."""
 
 import re
 import sys
@@ -6,12 +6,15 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 from tests.benchmarks.measure import amount, row
-from tests.bundle.outside import IN_CANVAS, ROOT, WHOLE_WINDOW, Running, built_archive, grab, shows_boundary
+from tests.bundle.outside import IN_CANVAS, ROOT, WHOLE_WINDOW, Running, built_archive
 
 RUNS = 5
 MOST_ARCHIVE_MB = 130
 IDLE_SECONDS = 2
+COLUMNS = (500, 800, 1100)  # through the canvas with the loss curve, twice, and the numbers
 
 
 def rows(peer):
@@ -23,9 +26,7 @@ def rows(peer):
         if peer and program.exists():
             orange = peer["cold_start"]
             seconds, first_mib, warm_mib = measure_start(program)
-            yield row(
-                f"Launch to the first boundary, {name}", seconds, orange["wall_range_ms"][0] / 1000, 2.5
-            )
+            yield row(f"Launch to the first screen, {name}", seconds, orange["wall_range_ms"][0] / 1000, 3)
             yield amount(f"Memory at the first screen, {name} (MiB)", first_mib, orange["rss_mib"], 2)
             yield amount(f"Memory with scikit-learn loaded, {name} (MiB)", warm_mib, orange["rss_mib"], None)
     if archive := built_archive():
@@ -37,19 +38,23 @@ def measure_start(program):
     with tempfile.TemporaryDirectory() as home:
         with Running([program], {"HOME": home}) as window:
             window.wait_for_boundary()
-            window.look_when_still(WHOLE_WINDOW)
+            finished = window.look_when_still(WHOLE_WINDOW)
             first_mib = settled_mib(window.process)
             window.keys("alt+d", "Escape", "Escape")  # opening a menu loads scikit-learn
             warm_mib = settled_mib(window.process)
-        x, y, width, height = IN_CANVAS
-        line = (window.x + x, window.y + y + height // 2, width, 1)  # watching more would slow the start
+
+        def is_finished():
+            """One column of pixels after another, since watching them all would slow the start."""
+            columns = ((x, window.look((x, 0, 1, len(finished)))) for x in COLUMNS)
+            return all(np.array_equal(column, finished[:, x : x + 1]) for x, column in columns)
+
         starts = []
         for _ in range(RUNS):
-            while shows_boundary(grab(*line)):  # the last window is still going
+            while window.look(IN_CANVAS).any():  # the last window is still going
                 time.sleep(0.01)
             began = time.perf_counter()
-            with Running([program], {"HOME": home}) as window:
-                window.wait_until(lambda: shows_boundary(grab(*line)), "the boundary", poll=0.002)
+            with Running([program], {"HOME": home}) as again:
+                again.wait_until(is_finished, "the whole first screen", poll=0.002)
                 starts.append(time.perf_counter() - began)
     return min(starts), first_mib, warm_mib
 

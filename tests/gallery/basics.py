@@ -1,5 +1,7 @@
 """Placing points, choosing models, and training."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPoint
 
@@ -104,8 +106,22 @@ def data_menu(user):
     data.menu().popup(data.mapToGlobal(QPoint(0, data.height())))
 
 
+def other_model(data, user, **settings):
+    user.load(data)
+    for name, value in settings.items():
+        user.set(name, value)
+    user.settle()
+    user.hover(*np.percentile(user.experiment.data.points, 55, axis=0))
+
+
 SCENES = {
     "first-screen": lambda user: None,
+    "model-least-squares": partial(other_model, "clouds", model="least-squares"),
+    "model-lda": partial(other_model, "iris", model="lda"),
+    "model-naive-bayes": partial(other_model, "moons", model="naive-bayes"),
+    "model-svm": partial(other_model, "clouds", model="svm"),
+    "model-svm-rbf": partial(other_model, "moons", model="svm", kernel="rbf"),
+    "model-tree": partial(other_model, "iris", model="tree"),
     **{
         scene.__name__.replace("_", "-"): scene
         for scene in (

@@ -10,7 +10,7 @@ from tests.driver import wait_until
 
 
 def canvases(user):
-    return user.window.canvas_card.area.canvases
+    return user.window.canvas_card.grid.canvases
 
 
 def headers(user):
@@ -19,7 +19,7 @@ def headers(user):
 
 def patch(canvas, x, y):
     """The pixels around a position."""
-    corner = canvas.plane.to_point(x, y).toPoint() - QPoint(6, 6)
+    corner = canvas.area.to_point(x, y).toPoint() - QPoint(6, 6)
     return canvas.grab().toImage().copy(corner.x(), corner.y(), 12, 12)
 
 
@@ -32,15 +32,15 @@ def choose(user, *commands):
 def test_one_click_compares_and_each_canvas_has_its_title_and_scores(user):
     choose(user, "data-parabola", "compare-l1-l2")
     assert [header.title for header in headers(user)] == ["L1", "L2"]
-    assert [header.scores["terms"] for header in headers(user)] == ["3 of 65", "65 of 65"]
+    assert [dict(header.scores)["terms"] for header in headers(user)] == ["3 of 65", "65 of 65"]
     for header, live in zip(headers(user), user.session.models, strict=True):
-        assert header.scores["train"] == percent(live.frame.train_accuracy)
+        assert dict(header.scores)["train"] == percent(live.frame.train_accuracy)
 
 
 def test_data_that_was_swapped_in_is_announced_and_undone_in_one_step(user):
     before = user.experiment
     choose(user, "compare-ovr-ovo")
-    assert user.experiment.source.built_in == "iris" and "3 classes" in user.notice.text
+    assert user.experiment.source.built_in == "iris" and "three classes" in user.notice.text
     user.key("Ctrl+Z")
     assert user.experiment == before and len(canvases(user)) == 1 and not user.shows("model-0")
 
@@ -77,10 +77,10 @@ def test_rates_race_at_once_on_one_timeline(user):
     assert slow.step == quick.step and quick.loss < slow.loss / 2
 
 
-@pytest.mark.parametrize("panel", [None, "panel-truth"])
+@pytest.mark.parametrize("panel", [None, "view-truth"])
 def test_four_canvases_are_alike_in_size_and_readable(user, panel):
     choose(user, *["add-model"] * 3, *[panel] * bool(panel))
-    sizes = np.array([canvas.plane.rect.size().toTuple() for canvas in canvases(user)])
+    sizes = np.array([canvas.area.rect.size().toTuple() for canvas in canvases(user)])
     assert (sizes >= (190, 160)).all() and (np.ptp(sizes, axis=0) <= 1).all()
     assert user.window.size().toTuple() == (1280, 720)
 
@@ -110,8 +110,8 @@ def test_one_vs_one_s_loss_is_named_apart(user):
     user.set("multiclass", "ovo")
     user.settle()
     assert "duel loss" in user.find("readout").text()
-    assert user.window.timeline.plot.left_axis.labelText == "duel loss"
+    assert user.window.timeline.plot.chart.up.title == "duel loss"
     user.key("Ctrl+D")
     user.set("multiclass", "ovr")
     user.settle()
-    assert [list(header.scores)[-1] for header in headers(user)] == ["duel loss", "loss"]
+    assert [header.scores[-1].name for header in headers(user)] == ["duel loss", "loss"]

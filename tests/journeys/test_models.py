@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from logitlab.data.catalogue import CATALOGUE
+from logitlab.explain.readings import readings
 from logitlab.ui.canvas.pointer_tag import verdicts
-from logitlab.ui.controls.readout import numbers_of
 from logitlab.ui.theme import theme
 from tests.references import reference_model
 
@@ -23,7 +23,7 @@ def choose(user, **settings):
 
 
 def shown(user):
-    return numbers_of(user.session.live.picture)
+    return {name: each.value for name, each in readings(user.session.live.picture).items()}
 
 
 def last_step(user):
@@ -145,10 +145,10 @@ def test_the_pixels_on_screen_are_the_models_probability(user):
     choose(user, degree=2, C=0.05)
     canvas, style = user.window.canvas, theme()
     shot, checked = canvas.grab().toImage(), 0
-    taken = canvas.plane.to_pixels(user.experiment.data.points)
+    taken = canvas.area.to_pixels(user.experiment.data.points)
     for x, y in np.random.default_rng(0).uniform(-2.4, 2.4, (300, 2)):
         pixel = user.pixel(x, y)
-        place = canvas.plane.to_data(QPointF(pixel) + QPointF(0.5, 0.5))
+        place = canvas.area.to_data(QPointF(pixel) + QPointF(0.5, 0.5))
         p = user.frame.model.probabilities(np.array([place]))[0, 1]
         if np.hypot(*(taken - (pixel.x(), pixel.y())).T).min() > 12 and abs(p - 0.5) > 0.05:
             paper, ink = (np.array(QColor(c).getRgb()[:3]) for c in (style.card, style.classes[int(p > 0.5)]))
@@ -170,9 +170,7 @@ def test_the_probability_under_the_pointer(user):
 def test_one_feature_shows_the_s_curve(user):
     user.load("iris")
     user.adjust(**{"classes:setosa": False, "features:sepal width": False})
-    plane, (curve,) = user.window.canvas.plane, user.session.live.picture.curves.values()
-    x = plane.bounds.left + curve[:, 0] / plane.rect.width() * (plane.bounds.right - plane.bounds.left)
-    height = plane.bounds.top - curve[:, 1] / plane.rect.height() * (plane.bounds.top - plane.bounds.bottom)
+    ((x, height),) = (curve.T for curve in user.session.live.picture.curves.values())
     assert height == pytest.approx(user.frame.model.probabilities(x[:, None])[:, 1])
     user.click(4.7, 0.6)
     assert user.experiment.data.points[-1] == pytest.approx([4.7], abs=0.01)

@@ -13,7 +13,9 @@ from PySide6.QtWidgets import (
     QScrollBar,
 )
 
+from logitlab.experiment import edits
 from logitlab.ui.theme import DARK, LIGHT, theme
+from logitlab.ui.views.catalogue import VIEWS
 from tests.driver import pause
 
 
@@ -63,12 +65,12 @@ def test_present_shows_just_the_controls_that_a_step_names(user):
 
 def test_a_lesson_s_view_or_comparison_takes_the_room_of_a_side_bar_without_controls(user):
     user.present()
-    user.session.choose(panel="sigmoid")
+    user.session.apply(edits.open_view("sigmoid"))
     assert user.shows("readout")
     for controls, stays in ((("timeline",), False), (("C",), True), (("numbers",), True), ((), False)):
         user.session.choose(controls=controls)
         assert user.shows("readout") == stays, controls
-    user.session.choose(panel=None)
+    user.session.apply(edits.open_view(None))
     assert user.shows("readout")
     user.key("Ctrl+D")
     assert not user.shows("readout")
@@ -99,13 +101,12 @@ def test_present_fits_a_full_hd_screen_at_double_scale(user):
 
 
 def test_a_short_threshold_view_gives_the_matrix_the_histograms_room(user):
-    user.command("panel-threshold")
+    user.command("view-threshold")
     user.settle()
-    histograms = user.find("probabilities")
-    assert histograms.height() >= 64
+    assert user.find("probabilities").height() >= 64
     user.window.resize(960, 520)
     pause(30)
-    assert histograms.height() == 0
+    assert not user.shows("probabilities")
 
 
 def test_the_text_size_can_be_changed(user):
@@ -140,16 +141,16 @@ def test_every_control_has_a_name_and_a_tooltip_and_tab_reaches_it(user):
     user.adjust(**{"features:petal length": True})
     user.press("more-model")
     user.press("more-training")
-    for panel in (None, *user.window.panels):
-        user.session.choose(panel=panel)
+    for view in (None, *VIEWS):
+        user.session.apply(edits.open_view(view))
         user.settle()
         controls = controls_of(user.window)
-        assert [each for each in controls if not (each.accessibleName() and each.toolTip())] == [], panel
+        assert [each for each in controls if not (each.accessibleName() and each.toolTip())] == [], view
         reached = set()
         while QApplication.focusWidget() not in reached:
             reached.add(QApplication.focusWidget())
             user.window.focusNextChild()
-        assert [each for each in controls if each.isEnabled() and each not in reached] == [], panel
+        assert [each for each in controls if each.isEnabled() and each not in reached] == [], view
 
 
 def test_a_control_reached_by_tab_keeps_its_own_keys(user):

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import threading
 
 import numpy as np
 import pytest
@@ -168,12 +167,14 @@ def test_in_a_drag_pictures_never_go_backwards_and_the_last_is_of_the_newest_edi
 
 
 def test_closing_in_mid_training_ends_every_worker(open_window):
-    before = set(threading.enumerate())
     user = open_window()
     train_at_length(user)
     user.window.close_guards.clear()
     user.window.close()
-    assert set(threading.enumerate()) <= before
+    descent = user.session.live.run.descent
+    reached = descent.last_step
+    pause(100)
+    assert descent.last_step == reached and descent.status is None
 
 
 def test_the_process_exits_cleanly_when_closed_in_mid_training(qapp):
@@ -197,3 +198,16 @@ raise SystemExit(run_window(hard, Playhead(0, playing=True), begin))
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "training True\n", "")
+
+
+def test_the_timeline_keeps_no_trace_of_its_last_axis(user):
+    user.set("C", 0.001)
+    user.set("rate", 1)
+    user.settle()
+    user.key("End")
+    user.settle()
+    shown = user.find("loss-plot").grab().toImage()
+    for theme in ("dark", "light"):  # each builds the widgets anew
+        user.command(f"theme-{theme}")
+        user.settle()
+    assert shown == user.find("loss-plot").grab().toImage()

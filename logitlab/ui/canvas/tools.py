@@ -135,7 +135,7 @@ TOOLS = {
         tr_later("Point"),
         "P",
         tr_later("Click to add a point, drag one to move it, right-click to remove it."),
-        tr_later("Click to add a point. Drag to move it. Space to train."),
+        tr_later("Click to add a point. Drag to move it."),
         PlaceOrMove,
     ),
     "spray": Tool(

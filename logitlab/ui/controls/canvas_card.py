@@ -70,8 +70,10 @@ class CanvasCard(Card):
         if activity := self._session.activity:
             text, share = activity
             return (text, -1) if share is None else (f"{text} {share:.0%}", round(100 * share))
-        tool = self._session.desk.tool
-        hint = (tool == "point" and self._session.overlay.hint) or tr(TOOLS[tool].hint)
+        session, hint = self._session, tr(TOOLS[self._session.desk.tool].hint)
+        if session.desk.tool == "point" and session.experiment.settings.has_weights:
+            hint = f"{hint} {tr('Space to train.')}"
+        hint = (session.desk.tool == "point" and session.overlay.hint) or hint
         return "" if self._presenting else hint, None
 
     def _show_status(self, status: tuple[str, int | None]) -> None:

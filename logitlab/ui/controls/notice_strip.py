@@ -1,5 +1,7 @@
 """Trouble as a plain sentence on the canvas, with its remedy as a button."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QEvent, QObject, QRect
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -23,8 +25,6 @@ class NoticeStrip(QFrame):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session = session
-        self._closed: set[str] = set()
-        self._asked_for = False
         self.notice: Notice | None = None
         self.setObjectName("notice")
         self.text = label(wrap=True)
@@ -62,11 +62,13 @@ class NoticeStrip(QFrame):
 
     def _wording(self) -> tuple[tuple[str, str, str] | None, int]:
         """The notice to show, as text since remedies do not compare, and how many more are waiting."""
-        notices = self._session.notices()
-        self._closed &= {notice.code for notice in notices}
-        open_ones = [each for each in notices if each.code not in self._closed and not self._waits(each)]
+        session, notices = self._session, self._session.notices()
+        closed = session.desk.closed & {notice.code for notice in notices}
+        open_ones = [each for each in notices if each.code not in closed and not self._waits(each)]
         self.notice = notice = next(iter(open_ones), None)
-        self._asked_for &= notice is not None
+        asks = session.desk.asks_for_notes and notice is not None
+        if (closed, asks) != (session.desk.closed, session.desk.asks_for_notes):
+            session.desk = replace(session.desk, closed=closed, asks_for_notes=asks)
         wording = (
             (notice.text, notice.remedy.label if notice.remedy else "", notice.level) if notice else None
         )
@@ -74,7 +76,7 @@ class NoticeStrip(QFrame):
 
     def _waits(self, notice: Notice) -> bool:
         is_hushed = self._session.desk.quiet and notice.code != "message"
-        return (is_hushed or notice.level == "remark") and not self._asked_for
+        return (is_hushed or notice.level == "remark") and not self._session.desk.asks_for_notes
 
     def _show(self, shown: tuple[tuple[str, str, str] | None, int]) -> None:
         wording, waiting = shown
@@ -94,7 +96,7 @@ class NoticeStrip(QFrame):
     def _passing_hint(self) -> str | None:
         """One that offers a remedy, was asked for, or says how to get a model at all, stays."""
         notice = self.notice
-        if notice is None or notice.level != "hint" or notice.remedy or self._asked_for:
+        if notice is None or notice.level != "hint" or notice.remedy or self._session.desk.asks_for_notes:
             return None
         return notice.text if notice.code == "message" or self._session.live.picture else None
 
@@ -128,18 +130,14 @@ class NoticeStrip(QFrame):
             self._session.use_remedy(self.notice.remedy)
 
     def _close(self) -> None:
+        desk = self._session.desk
         if self.notice and self.notice.code == "message":
-            self._closed |= set(self._session.desk.quoted)
-            self._session.choose(message=None)
+            self._session.choose(message=None, closed=desk.closed.union(desk.quoted))
         elif self.notice:
-            self._closed.add(self.notice.code)
-            self._session.announce()
+            self._session.choose(closed=desk.closed | {self.notice.code})
 
     def _reopen(self) -> None:
         """Goes round the notices, one a click."""
         codes = {notice.code for notice in self._session.notices()}
-        self._closed |= {self.notice.code} if self.notice else set()
-        if self._closed >= codes:
-            self._closed.clear()
-        self._asked_for = True
-        self._session.announce()
+        closed = self._session.desk.closed | ({self.notice.code} if self.notice else set())
+        self._session.choose(closed=frozenset() if closed >= codes else closed, asks_for_notes=True)

@@ -87,7 +87,8 @@ class Readout(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), style.colour("card"))
             title = frame_title(picture) if picture else tr("No model yet")
-            heading = Cell(title.upper(), size=HEADING, bold=True, colour="muted")
+            title = title if picture and not picture.run.optimum else title.upper()  # kNN is not KNN
+            heading = Cell(title, size=HEADING, bold=True, colour="muted")
             paint_cell(painter, QRectF(0, 0, self.width(), style.px(15)), heading, style)
             if picture is None:
                 return

@@ -79,9 +79,8 @@ class Timeline(Card):
         player = self._session.player
         if player.playhead.playing:
             return tr("Pause"), "pause"
-        return tr("Train") if player.playhead.step is None else tr("Replay") if player.at_end else tr(
-            "Play"
-        ), "play"
+        resume = tr("Replay") if player.at_end else tr("Play")
+        return tr("Train") if player.playhead.step is None else resume, "play"
 
     def _show_play(self, state: tuple[str, str]) -> None:
         self.play.setText(state[0])
@@ -101,10 +100,9 @@ class Timeline(Card):
         title = tr("Step {step:,}", step=step)
         if player.at_end and descent and descent.status:
             return title, tr(_ENDINGS[descent.status])
-        total = player.total
-        return title, tr("of {total:,}", total=total) if player.finished else tr(
-            "of up to {total:,}", total=total
-        )
+        if player.finished:
+            return title, tr("of {total:,}", total=player.total)
+        return title, tr("of up to {total:,}", total=player.total)
 
     def _show_standing(self, standing: tuple[str, str]) -> None:
         self.step.setText(standing[0])

@@ -57,12 +57,13 @@ class AxisItem(pg.AxisItem):
         self._is_upright = orientation == "left"
         self.enableAutoSIPrefix(False)
         self.setStyle(autoExpandTextSpace=False, hideOverlappingLabels=200, tickTextOffset=4)
-        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
 
     def take(self, axis: Axis, outer: QRectF) -> int:
         """Returns how thick it must be, within a plot of that size."""
         px, size = self._style.px, _type_size(axis)
         self.prepareGeometryChange()
+        # This empties the cache. After a mere `update`, Qt keeps part of an item that overhangs its view.
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
         self._axis, self._outer, self._widest = axis, outer, 0.36 * outer.width()
         self.setTickFont(self._style.font(size))
         self.setGrid(255 if axis.has_grid else False)
@@ -70,8 +71,9 @@ class AxisItem(pg.AxisItem):
         if not labels or not self._is_upright:
             return px(_TICK_ROW * bool(labels) + _TITLE * bool(axis.title))
         widest = max(text_width(label, px(size)) for label in labels)
-        # In steps, so that a pan does not shake it.
-        return max(px(26), 10 * ceil(widest / 10)) + 8 + px(_TITLE) * bool(axis.title)
+        if axis.ticks is None:  # in steps, so that a pan does not shake it
+            widest = max(px(26), 10 * ceil(widest / 10))
+        return ceil(widest) + 8 + px(_TITLE) * bool(axis.title)
 
     def drawing(self) -> AxisDrawing:
         with QPainter(scrap := QImage(1, 1, QImage.Format.Format_RGB32)) as measurer:
@@ -82,7 +84,7 @@ class AxisItem(pg.AxisItem):
         for rect, _, text in reversed(labels):
             rect = rect.translated(shift)
             rect.moveTop(max(rect.top(), self._outer.top()))
-            fits = self._outer.left() <= rect.left() + 2 and rect.right() <= self._outer.right() + 2
+            fits = self._outer.left() <= rect.left() + 1 and rect.right() <= self._outer.right() + 1
             if fits and not (kept and rect.adjusted(-3, 0, 3, 0).intersects(kept[-1][0])):
                 kept.append((rect, text))
         if self._is_upright:
@@ -129,4 +131,4 @@ class AxisItem(pg.AxisItem):
         if self._is_upright:
             return round_ticks(low, high, min(max(int(length / px(40)), 2 if length < px(120) else 4), 8))
         widest = max((text_width(text, px(SMALL)) for text in round_ticks(low, high, 8).values()), default=0)
-        return round_ticks(low, high, int(min(max(length / px(84), 6), length / (1.5 * widest + px(12)))))
+        return round_ticks(low, high, int(min(max(length / px(84), 7), length / (1.5 * widest + px(12)))))

@@ -124,7 +124,9 @@ class Sticks(Layer):
         return cls(np.hstack([line[:-1], line[1:]]), pen)
 
     def paint(self, painter: QPainter, area: Area) -> None:
-        painter.setPen(self.pen.qt(area.style))
+        pen = self.pen.qt(area.style)
+        pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # which fills the corners between them
+        painter.setPen(pen)
         painter.drawLines(
             [QLineF(*ends) for ends in area.to_pixels(self.ends.reshape(-1, 2)).reshape(-1, 4).tolist()]
         )
