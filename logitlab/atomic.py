@@ -7,21 +7,20 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.limits import check_bytes
-from logitlab.messages import tr
 
 
 def read_whole(path: Path) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise InputError(tr("“{name}” is not a file.", name=path.name))
+            raise input_error("“{name}” is not a file.", name=path.name)
         check_bytes(status.st_size)
         return path.read_bytes()
     except OSError as error:
-        raise InputError(
-            tr("“{name}” cannot be read: {cause}.", name=path.name, cause=error.strerror)
+        raise input_error(
+            "“{name}” cannot be read: {cause}.", name=path.name, cause=error.strerror
         ) from error
 
 
@@ -30,7 +29,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     draft = target.parent / f".logitlab-{secrets.token_hex(6)}.tmp"
     try:
         if target.exists() and not os.access(target, os.W_OK):  # a rename would replace it regardless
-            raise InputError(tr("“{name}” could not be written: it is read-only.", name=path.name))
+            raise input_error("“{name}” could not be written: it is read-only.", name=path.name)
         with draft.open("xb") as file:
             file.write(content)
             file.flush()
@@ -39,8 +38,8 @@ def write_atomically(path: Path, content: bytes) -> None:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        raise InputError(
-            tr("“{name}” could not be written: {cause}.", name=path.name, cause=error.strerror or error)
+        raise input_error(
+            "“{name}” could not be written: {cause}.", name=path.name, cause=error.strerror or error
         ) from error
     finally:
         with suppress(OSError):

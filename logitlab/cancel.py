@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -37,3 +38,10 @@ def checkpoint(progress: float | None = None) -> None:
             raise Cancelled
         if progress is not None:
             ticket.progress = progress
+
+
+def chunks(length: int, size: int, *, with_progress: bool = False) -> Iterator[slice]:
+    """Slices that cover a length, with a checkpoint before each."""
+    for start in range(0, length, size):
+        checkpoint(start / length if with_progress else None)
+        yield slice(start, start + size)

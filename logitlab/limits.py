@@ -1,7 +1,8 @@
 """The stated limits. Input past one is refused before memory is spent on it."""
 
-from logitlab.errors import InputError
-from logitlab.messages import tr, tr_later
+from logitlab.errors import input_error
+from logitlab.messages import tr_later
+from logitlab.wording import number
 
 MAX_FILE_BYTES = 200_000_000
 MAX_ROWS = 1_000_000
@@ -18,8 +19,17 @@ MAX_CELLS = MAX_ROWS_TIMES_TERMS
 MAX_KEPT_CELLS = 5_000_000  # of a table that is saved whole with its experiment
 
 
+def check_range(title: str, value: float, limits: tuple[float, float]) -> None:
+    """`title` is that of the value's control."""
+    if not limits[0] <= value <= limits[1]:
+        low, high = (number(limit, 10) for limit in limits)
+        raise input_error(
+            "{title} must be from {low} to {high}, not {value}.", title=title, low=low, high=high, value=value
+        )
+
+
 def check_bytes(
     size: int, refusal: str = tr_later("The file is larger than the limit of {limit} MB.")
 ) -> None:
     if size > MAX_FILE_BYTES:
-        raise InputError(tr(refusal, limit=MAX_FILE_BYTES // 1_000_000))
+        raise input_error(refusal, limit=MAX_FILE_BYTES // 1_000_000)

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from math import isfinite
 
-from logitlab.errors import InputError
-from logitlab.messages import tr
+from logitlab.errors import input_error
 
 POINT, COMMA = ".", ","
 SPACING = " '’\u00a0\u202f\u2009"  # these only ever group thousands
@@ -60,13 +59,13 @@ def _typed(text: str, mark: str = POINT) -> float | None:
 def parse_number(text: str) -> float:
     """0,5 is a half, while 10,000 is ten thousand, as the app itself writes it. 25% is 25."""
     if (value := _typed(text)) is None:
-        raise InputError(tr("“{text}” is not a number.", text=text))
+        raise input_error("“{text}” is not a number.", text=text)
     return value
 
 
 def parse_whole(text: str) -> int:
     if not (value := parse_number(text)).is_integer():
-        raise InputError(tr("“{text}” is not a whole number.", text=text))
+        raise input_error("“{text}” is not a whole number.", text=text)
     return int(value)
 
 
@@ -83,6 +82,6 @@ def parse_numbers(text: str, count: int | None = None) -> tuple[float, ...]:
     if count == 1:
         readings.insert(0, [_typed(text)])
     if not (usable := [reading for reading in readings if None not in reading]):
-        raise InputError(tr("“{text}” is not a list of numbers, such as 1, −0.5, 2.", text=text))
+        raise input_error("“{text}” is not a list of numbers, such as 1, −0.5, 2.", text=text)
     best = next((reading for reading in usable if len(reading) == count), usable[0])
     return tuple(value for value in best if value is not None)

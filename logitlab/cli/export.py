@@ -7,7 +7,7 @@ from pathlib import Path
 
 from logitlab.atomic import write_atomically
 from logitlab.cli.options import NUMBER, Parser, add_experiment_options, source_path, state_from
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
 from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
@@ -30,8 +30,8 @@ def main(arguments: list[str]) -> int:
     path, suffix = options.output, options.output.suffix.lower()
     _check_output(path, source_path(options))
     if suffix in TEXT_FORMATS and (options.figure_size or options.scale is not None):
-        raise InputError(
-            tr("--figure-size and --scale are for pictures, and “{name}” is not one.", name=path.name)
+        raise input_error(
+            "--figure-size and --scale are for pictures, and “{name}” is not one.", name=path.name
         )
     experiment, playhead = state_from(options)
     snapshot = Snapshot(experiment, playhead.step)
@@ -42,10 +42,10 @@ def main(arguments: list[str]) -> int:
         width, height = options.figure_size or (size.width, size.height)
         size = Size(width, height, size.scale if options.scale is None else options.scale)
 
-        from logitlab.ui.exporting import pictures  # only pictures need Qt
+        from logitlab.ui.exporting import canvas_page, page  # only pictures need Qt
 
-        pictures.start_without_display()
-        content = pictures.picture_work(snapshot, size, suffix)()
+        page.start_without_display()
+        content = canvas_page.CanvasPage(snapshot, size).to_bytes(suffix)
     write_atomically(path, content)
     for _, note in experiment.source.notes:
         print(tr("logitlab: note: {note}", note=note), file=sys.stderr)
@@ -54,8 +54,8 @@ def main(arguments: list[str]) -> int:
 
 def _sides(text: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×,]\s*(\d{1,9})\s*", text)):
-        raise InputError(
-            tr("--figure-size needs a width and a height, such as 800x600, not “{text}”.", text=text)
+        raise input_error(
+            "--figure-size needs a width and a height, such as 800x600, not “{text}”.", text=text
         )
     return int(match[1]), int(match[2])
 
@@ -64,12 +64,10 @@ def _check_output(path: Path, source: Path | None) -> None:
     """Before any long work."""
     suffix, name = path.suffix.lower(), path.name
     if suffix not in (*PICTURE_SUFFIXES, *TEXT_FORMATS):
-        raise InputError(tr("“{name}” must end in one of {suffixes}.", name=name, suffixes=_SUFFIXES))
+        raise input_error("“{name}” must end in one of {suffixes}.", name=name, suffixes=_SUFFIXES)
     if not os.path.isdir(path.parent):  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
-        raise InputError(
-            tr("There is no folder “{folder}” to write “{name}” in.", folder=path.parent, name=name)
+        raise input_error(
+            "There is no folder “{folder}” to write “{name}” in.", folder=path.parent, name=name
         )
     if source and suffix != ".logitlab" and source.resolve() == path.resolve():
-        raise InputError(
-            tr("“{name}” is the source itself, so choose another name for the export.", name=name)
-        )
+        raise input_error("“{name}” is the source itself, so choose another name for the export.", name=name)

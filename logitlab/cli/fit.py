@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.cli.options import Parser, add_experiment_options, place_from, state_from
-from logitlab.experiment.document import Experiment
+from logitlab.data.source import Source
 from logitlab.explain.equation import equation, term_names
 from logitlab.explain.notices import data_notices, descent_notices, fit_notices, source_notices
 from logitlab.messages import tr, tr_count
@@ -26,19 +26,16 @@ def main(arguments: list[str]) -> int:
     experiment, playhead = state_from(options)
     places = [place_from(text, experiment.data.features) for text in options.at]
     run, frame = run_to(experiment, playhead.step)
-    result = _result(experiment, run, frame, places)
-    print(
-        json.dumps(result, allow_nan=False, ensure_ascii=False)
-        if options.json
-        else _report(result, run, frame)
-    )
+    result = _result(experiment.source, run, frame, places)
+    if options.json:
+        print(json.dumps(result, allow_nan=False, ensure_ascii=False))
+    else:
+        print(_report(result, run, frame))
     return 0
 
 
-def _result(
-    experiment: Experiment, run: Run, frame: Frame, places: list[tuple[float, ...]]
-) -> dict[str, Any]:
-    data, model, source = run.data, frame.formula, experiment.source
+def _result(source: Source, run: Run, frame: Frame, places: list[tuple[float, ...]]) -> dict[str, Any]:
+    data, model = run.data, frame.formula
     result: dict[str, Any] = {
         "rows": len(data),
         "label": source.selection.label if source.selection else None,

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -14,9 +14,10 @@ from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.data.choosing import changed
 from logitlab.data.selection import Selection
 from logitlab.data.source import Loaded, built_in, from_table, reselected
-from logitlab.errors import InputError
+from logitlab.errors import InputError, input_error
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
+from logitlab.experiment.edit import given
 from logitlab.experiment.saved_file import SUFFIX, is_saved, read_saved
 from logitlab.experiment.settings import SETTINGS, Setting, Settings, parse_start
 from logitlab.limits import MAX_STEPS
@@ -25,7 +26,6 @@ from logitlab.training.playhead import Playhead
 from logitlab.typed_numbers import parse_number, parse_numbers, parse_whole, plain_number
 from logitlab.wording import number
 
-_RECIPE_OPTIONS = {"size": "size", "noise": "noise", "data_seed": "seed"}
 _NEGATIVE = re.compile(r"-[\d.]")
 
 
@@ -100,9 +100,8 @@ def add_experiment_options(parser: Parser) -> None:
     for name, setting in SETTINGS.items():
         flag, how = _option_for(name, setting)
         how["help"] = how["help"].replace("%", "%%")
-        (training if setting.of_descent else model).add_argument(
-            flag, dest=name, **how | _WIDER.get(name, {})
-        )
+        group = training if setting.of_descent else model
+        group.add_argument(flag, dest=name, **how | _WIDER.get(name, {}))
 
 
 def _option_for(name: str, setting: Setting) -> tuple[str, dict[str, Any]]:
@@ -110,25 +109,17 @@ def _option_for(name: str, setting: Setting) -> tuple[str, dict[str, Any]]:
     default, flag, about = getattr(Settings, name), name.replace("_", "-"), tr(setting.about)
     if isinstance(default, bool):
         text = tr("Switches this off: {about}", about=about) if default else about
-        return f"--no-{flag}" if default else f"--{flag}", {
-            "action": "store_const",
-            "const": not default,
-            "help": text,
-        }
+        flag = f"--no-{flag}" if default else f"--{flag}"
+        return flag, {"action": "store_const", "const": not default, "help": text}
     how = _WHOLE if isinstance(default, int) else NUMBER
     if setting.options:
         choices = list(setting.options)
         if name == "optimizer":  # `best` is no descent, but the exact optimum
             default, choices = "best", ["best", *choices]
         how = {"type": str.lower, "choices": choices}
-    shown = (
-        setting.phrase(None)
-        if default is None
-        else default
-        if isinstance(default, str)
-        else number(default, 10)
-    )
-    return f"--{flag}", how | {"help": tr("{about} Default: {value}.", about=about, value=shown)}
+    if not isinstance(default, str):
+        default = setting.phrase(None) if default is None else number(default, 10)
+    return f"--{flag}", how | {"help": tr("{about} Default: {value}.", about=about, value=default)}
 
 
 def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
@@ -158,12 +149,10 @@ def place_from(text: str, features: tuple[str, ...]) -> tuple[float, ...]:
     with suppress(InputError):
         if len(place := parse_numbers(text, len(features))) == len(features):
             return place
-    raise InputError(
-        tr(
-            "--at needs one number for each feature ({names}), not “{text}”.",
-            names=", ".join(features),
-            text=text,
-        )
+    raise input_error(
+        "--at needs one number for each feature ({names}), not “{text}”.",
+        names=", ".join(features),
+        text=text,
     )
 
 
@@ -179,15 +168,11 @@ def _catalogue_key(source: str) -> str:
 
 
 def _typed_recipe(options: argparse.Namespace, is_generated: bool) -> dict[str, Any]:
-    typed = {
-        field: value for key, field in _RECIPE_OPTIONS.items() if (value := getattr(options, key)) is not None
-    }
+    typed = given(size=options.size, noise=options.noise, seed=options.data_seed)
     if typed and not is_generated:
-        raise InputError(
-            tr(
-                "--size, --noise and --data-seed are for generated data, and “{name}” is not.",
-                name=options.source,
-            )
+        raise input_error(
+            "--size, --noise and --data-seed are for generated data, and “{name}” is not.",
+            name=options.source,
         )
     return typed
 
@@ -195,16 +180,16 @@ def _typed_recipe(options: argparse.Namespace, is_generated: bool) -> dict[str, 
 def _with_typed_data(saved: Experiment, options: argparse.Namespace) -> Experiment:
     source = saved.source
     recipe = _typed_recipe(options, source.recipe is not None)
-    chosen = {f.name: value for f in fields(Selection) if (value := getattr(options, f.name)) is not None}
+    chosen = given(label=options.label, features=options.features, classes=options.classes)
     if options.sheet is not None:
-        raise InputError(
-            tr("--sheet is for a workbook, and “{name}” is a saved experiment.", name=options.source)
+        raise input_error(
+            "--sheet is for a workbook, and “{name}” is a saved experiment.", name=options.source
         )
     if not (recipe or chosen):
         return saved
     if not (source.table or source.built_in):
-        raise InputError(
-            tr("“{name}” holds only its points, so it has no other columns or classes.", name=options.source)
+        raise input_error(
+            "“{name}” holds only its points, so it has no other columns or classes.", name=options.source
         )
     source = replace(source, recipe=source.recipe and replace(source.recipe, **recipe))
     new, data = reselected(source, changed(source.selection or Selection(), **chosen))
@@ -221,18 +206,16 @@ def _load(options: argparse.Namespace) -> Loaded:
     entry = None if path else CATALOGUE[name]
     typed = _typed_recipe(options, isinstance(entry, Generated))
     if entry and options.sheet is not None:
-        raise InputError(tr("--sheet is for a workbook, and “{name}” is a built-in data set.", name=source))
+        raise input_error("--sheet is for a workbook, and “{name}” is a built-in data set.", name=source)
     if isinstance(entry, Generated):
         return built_in(name, selection, replace(entry.recipe, **typed))
     if path is None:
         return built_in(name, selection)
     if not path.exists():
-        raise InputError(
-            tr(
-                "“{name}” is neither a file nor a built-in data set ({names}).",
-                name=source,
-                names=", ".join(CATALOGUE),
-            )
+        raise input_error(
+            "“{name}” is neither a file nor a built-in data set ({names}).",
+            name=source,
+            names=", ".join(CATALOGUE),
         )
 
     from logitlab.data.reading import read_table

@@ -10,8 +10,7 @@ from logitlab.arrays import Bools, Floats, Ints
 from logitlab.data import generators
 from logitlab.data.selection import Selection
 from logitlab.data.table import Table
-from logitlab.errors import InputError
-from logitlab.limits import MAX_ROWS, MAX_SEED
+from logitlab.limits import MAX_ROWS, MAX_SEED, check_range
 from logitlab.messages import tr, tr_later
 from logitlab.resources import resource
 
@@ -27,18 +26,9 @@ class Recipe:
     seed: int
 
     def __post_init__(self) -> None:
-        for value, low, high, refusal in (
-            (
-                self.size,
-                MIN_SIZE,
-                MAX_ROWS,
-                tr_later("The size must be from {low} to {high:,}, not {value}."),
-            ),
-            (self.noise, 0, MAX_NOISE, tr_later("The noise must be from {low} to {high:,}, not {value}.")),
-            (self.seed, 0, MAX_SEED, tr_later("The seed must be from {low} to {high:,}, not {value}.")),
-        ):
-            if not low <= value <= high:
-                raise InputError(tr(refusal, low=low, high=high, value=value))
+        check_range(tr("Size"), self.size, (MIN_SIZE, MAX_ROWS))
+        check_range(tr("Noise"), self.noise, (0, MAX_NOISE))
+        check_range(tr("Seed"), self.seed, (0, MAX_SEED))
 
 
 @dataclass(frozen=True)

@@ -39,9 +39,8 @@ def _filled_in(table: Table, selection: Selection) -> Selection:
     with suppress(InputError):
         label = guess_label(table, (), ()) if selection.label is None else table.column(selection.label)
         selection = replace(selection, label=label.name)
-        names = label.values.names
         if selection.classes is None and label.has_few_values:
-            selection = replace(selection, classes=names)
+            selection = replace(selection, classes=label.values.names)
         if selection.features is None:
             selection = replace(selection, features=tuple(each.name for each in guess_features(table, label)))
     return selection

@@ -100,11 +100,8 @@ class Column:
     @property
     def is_two_valued_text(self) -> bool:
         """Such as yes and no. A column of one number and one word is not: the word is likely a typo."""
-        return (
-            bool(self.texts and np.isnan(self.numbers).all())
-            and self.has_few_values
-            and len(self.values) == 2
-        )
+        is_text = bool(self.texts and np.isnan(self.numbers).all())
+        return is_text and self.has_few_values and len(self.values) == 2
 
     @property
     def can_be_feature(self) -> bool:

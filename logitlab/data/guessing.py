@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from logitlab.data.cells import folded, value_key
 from logitlab.data.column import Column
 from logitlab.data.table import Table
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.limits import MAX_CLASSES
-from logitlab.messages import tr
 
 SURE_LABEL_NAME = re.compile(r"(class[ _.]?)?labels?|class(es)?|targets?|类别|标签|레이블|클래스")
 _LIKELY_LABEL_NAME = re.compile(
@@ -29,8 +29,7 @@ _PROBABILITY_NAME = re.compile(r"P\((.*)\)", re.DOTALL)
 _SURE_RUN = 10  # a column that counts 1, 2, 3… for this many rows is an ID, wherever it stands
 
 
-@dataclass(frozen=True)
-class ExportedLayout:
+class ExportedLayout(NamedTuple):
     """LogitLab's own CSV: the features, the label, split, prediction, and P(class) for each class."""
 
     features: tuple[Column, ...]
@@ -55,7 +54,7 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
         return exported.label
     free = [column for column in reversed(table.columns) if column not in features]
     if not free:
-        raise InputError(tr("Every column is a feature, so none is left to be the label."))
+        raise input_error("Every column is a feature, so none is left to be the label.")
     few = [column for column in free if column.has_few_values and len(column.values) > 0]
     if wanted := {value_key(name) for name in classes}:
         many = (column for column in free if not column.is_numeric or column.is_whole)
@@ -76,8 +75,8 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
     ):
         if candidates:
             return candidates[0]
-    raise InputError(
-        tr("No column can be the label, since none has between 2 and {limit} classes.", limit=MAX_CLASSES)
+    raise input_error(
+        "No column can be the label, since none has between 2 and {limit} classes.", limit=MAX_CLASSES
     )
 
 
@@ -100,20 +99,16 @@ def guess_features(table: Table, label: Column) -> tuple[Column, ...]:
     if (exported := exported_layout(table)) and exported.label is label:
         return exported.features
     others = [column for column in table.columns if column is not label]
-    measured: list[Column] = []
-    for column in others:
-        if column.is_numeric and not _is_identifier(column, column is table.columns[0]):
-            measured.append(column)
-            if len(measured) == 2:
-                break
+    numeric = (column for column in others if column.is_numeric)
+    measured = (column for column in numeric if not _is_identifier(column, column is table.columns[0]))
     found = (
-        measured
+        list(islice(measured, 2))
         or [column for column in others if column.is_two_valued_text]
         or [column for column in others if column.is_numeric]
     )
     if not found:
-        raise InputError(
-            tr("No column besides the label holds numbers, so there is nothing to use as a feature.")
+        raise input_error(
+            "No column besides the label holds numbers, so there is nothing to use as a feature."
         )
     return tuple(found[:2])
 

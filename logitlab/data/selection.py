@@ -12,18 +12,9 @@ from logitlab.data.column import NO_TEXT, Column, Note
 from logitlab.data.dataset import Dataset
 from logitlab.data.guessing import exported_layout, guess_features, guess_label
 from logitlab.data.table import Table
-from logitlab.errors import InputError
+from logitlab.errors import InputError, input_error
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS_TIMES_TERMS, MAX_TERMS
-from logitlab.messages import tr, tr_count, tr_later
-
-_STRAY_TEXT = tr_later("Row {row} of column {column} holds {cell}, which is not a number.")
-_TEXT_COLUMN = tr_later(
-    "Row {row} of column {column} holds {cell}, which is not a number, "
-    "and text can be a feature only if it has exactly two values."
-)
-_TOO_LARGE = tr_later(
-    "Row {row} of column {column} holds {cell}, but a number must be finite and within ±{limit:g}."
-)
+from logitlab.messages import tr, tr_count
 
 
 @dataclass(frozen=True)
@@ -86,11 +77,9 @@ def select(table: Table, selection: Selection) -> Selected:
 
 def _choose_columns(table: Table, selection: Selection) -> tuple[Column, tuple[Column, ...]]:
     if len(table.columns) == 1:
-        raise InputError(
-            tr(
-                "The table has only one column, but needs a label and a feature, "
-                "each in its own cell or with a comma, semicolon or tab between them."
-            )
+        raise input_error(
+            "The table has only one column, but needs a label and a feature, "
+            "each in its own cell or with a comma, semicolon or tab between them."
         )
     features = tuple(table.column(entry) for entry in selection.features or ())
     if selection.label is None:
@@ -101,31 +90,27 @@ def _choose_columns(table: Table, selection: Selection) -> tuple[Column, tuple[C
         features = guess_features(table, label)
 
     if not features:
-        raise InputError(tr("At least one feature is needed."))
+        raise input_error("At least one feature is needed.")
     if len(features) > MAX_TERMS:
-        raise InputError(
-            tr(
-                "{features:,} features are more than the limit of {limit:,} terms.",
-                features=len(features),
-                limit=MAX_TERMS,
-            )
+        raise input_error(
+            "{features:,} features are more than the limit of {limit:,} terms.",
+            features=len(features),
+            limit=MAX_TERMS,
         )
     if len(features) * len(table) > MAX_ROWS_TIMES_TERMS:
-        raise InputError(
-            tr(
-                "{rows:,} rows × {features:,} features are more than the limit of {limit:,}.",
-                rows=len(table),
-                features=len(features),
-                limit=MAX_ROWS_TIMES_TERMS,
-            )
+        raise input_error(
+            "{rows:,} rows × {features:,} features are more than the limit of {limit:,}.",
+            rows=len(table),
+            features=len(features),
+            limit=MAX_ROWS_TIMES_TERMS,
         )
     if label in features:
-        raise InputError(
-            tr("Column {column} is the label, so it cannot also be a feature.", column=quoted(label.name))
+        raise input_error(
+            "Column {column} is the label, so it cannot also be a feature.", column=quoted(label.name)
         )
     for position, column in enumerate(features):
         if column in features[:position]:
-            raise InputError(tr("Column {column} is named twice as a feature.", column=quoted(column.name)))
+            raise input_error("Column {column} is named twice as a feature.", column=quoted(column.name))
     return label, features
 
 
@@ -133,56 +118,46 @@ def _choose_classes(table: Table, label: Column, entries: Sequence[str] | None) 
     """The classes to keep, as indices into the label's values."""
     names, column = label.values.names, quoted(label.name)
     if not names:
-        raise InputError(tr("The label column {column} is empty, so there are no classes.", column=column))
+        raise input_error("The label column {column} is empty, so there are no classes.", column=column)
     if len(names) == 1:
-        raise InputError(
-            tr(
-                "The label column {column} has only one class, {name}, and at least two are needed.",
-                column=column,
-                name=quoted(names[0]),
-            )
+        raise input_error(
+            "The label column {column} has only one class, {name}, and at least two are needed.",
+            column=column,
+            name=quoted(names[0]),
         )
     if entries is None:
         if len(names) > MAX_CLASSES:
-            raise InputError(
-                tr(
-                    "The label column {column} has {values:,} different values "
-                    "and the limit is {limit} classes, "
-                    "so choose another label or the classes to keep.",
-                    column=column,
-                    values=len(names),
-                    limit=MAX_CLASSES,
-                )
+            raise input_error(
+                "The label column {column} has {values:,} different values "
+                "and the limit is {limit} classes, "
+                "so choose another label or the classes to keep.",
+                column=column,
+                values=len(names),
+                limit=MAX_CLASSES,
             )
         return _default_order(table, label)
 
     if len(entries) < 2:
-        raise InputError(
-            tr("At least two classes must be kept; {column} has {names}.", column=column, names=listed(names))
+        raise input_error(
+            "At least two classes must be kept; {column} has {names}.", column=column, names=listed(names)
         )
     if len(entries) > MAX_CLASSES:
-        raise InputError(
-            tr(
-                "{classes:,} classes are more than the limit of {limit}.",
-                classes=len(entries),
-                limit=MAX_CLASSES,
-            )
+        raise input_error(
+            "{classes:,} classes are more than the limit of {limit}.", classes=len(entries), limit=MAX_CLASSES
         )
     value_of_key = {value_key(name): value for value, name in enumerate(names)}
     classes: list[int] = []
     for entry in entries:
         value = names.index(entry) if entry in names else value_of_key.get(value_key(entry))
         if value is None:
-            raise InputError(
-                tr(
-                    "The label column {column} has no class {name}; it has {names}.",
-                    column=column,
-                    name=quoted(entry),
-                    names=listed(names),
-                )
+            raise input_error(
+                "The label column {column} has no class {name}; it has {names}.",
+                column=column,
+                name=quoted(entry),
+                names=listed(names),
             )
         if value in classes:
-            raise InputError(tr("The class {name} is named twice.", name=quoted(names[value])))
+            raise input_error("The class {name} is named twice.", name=quoted(names[value]))
         classes.append(value)
     return classes
 
@@ -203,15 +178,26 @@ def _feature_values(table: Table, column: Column, rows: Ints) -> Floats:
     if column.is_two_valued_text:
         return column.values.indices[rows].astype(float)
 
-    def refusal(row: int, message: str) -> InputError:
-        cell, name = quoted(column.cell_text(row)), quoted(column.name)
-        return InputError(tr(message, row=table.lines[row], column=name, cell=cell, limit=MAX_MAGNITUDE))
+    def where(row: int) -> dict[str, object]:
+        return {"row": table.lines[row], "column": quoted(column.name), "cell": quoted(column.cell_text(row))}
 
-    if len(words := rows[column.codes[rows] != NO_TEXT]):
-        raise refusal(words[0], _STRAY_TEXT if column.is_numeric else _TEXT_COLUMN)
-    numbers = column.numbers[rows]
+    words, numbers = rows[column.codes[rows] != NO_TEXT], column.numbers[rows]
+    if len(words) and column.is_numeric:
+        raise input_error(
+            "Row {row} of column {column} holds {cell}, which is not a number.", **where(words[0])
+        )
+    if len(words):
+        raise input_error(
+            "Row {row} of column {column} holds {cell}, which is not a number, "
+            "and text can be a feature only if it has exactly two values.",
+            **where(words[0]),
+        )
     if len(huge := rows[np.abs(numbers) > MAX_MAGNITUDE]):
-        raise refusal(huge[0], _TOO_LARGE)
+        raise input_error(
+            "Row {row} of column {column} holds {cell}, but a number must be finite and within ±{limit:g}.",
+            limit=MAX_MAGNITUDE,
+            **where(huge[0]),
+        )
     return numbers
 
 

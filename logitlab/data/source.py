@@ -63,10 +63,8 @@ def built_in(name: str, selection: Selection | None = None, recipe: Recipe | Non
 def _generated(entry: Generated, recipe: Recipe, selection: Selection) -> Loaded:
     points, labels = entry.sample(recipe)
     if labels.min() == labels.max():  # a small draw can miss a class; that is a state to show, not an error
-        data = Dataset(
-            points, labels.astype(int), PLANE_FEATURES, tuple(entry.class_names[:2]), np.arange(len(labels))
-        )
-        return Loaded(Source(entry.title), data)
+        classes, rows = tuple(entry.class_names[:2]), np.arange(len(labels))
+        return Loaded(Source(entry.title), Dataset(points, labels.astype(int), PLANE_FEATURES, classes, rows))
     return from_table(entry.title, entry.table(points, labels), selection)
 
 

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from logitlab.arrays import Bools, Ints, frozen
-from logitlab.errors import InputError
-from logitlab.limits import MAX_SEED
+from logitlab.errors import input_error
+from logitlab.limits import MAX_SEED, check_range
 from logitlab.messages import tr
 
 
@@ -35,11 +35,8 @@ class Split:
     def draw(cls, rows: int, share: float = 0.0, seed: int = 0) -> Self:
         """The rows that `train_test_split` takes, without the time that importing it costs."""
         if not 0 <= share < 1:
-            raise InputError(tr("The test size must be at least 0 and below 1, not {share:g}.", share=share))
-        if not 0 <= seed <= MAX_SEED:
-            raise InputError(
-                tr("The split seed must be from 0 to {limit:,}, not {seed}.", limit=MAX_SEED, seed=seed)
-            )
+            raise input_error("The test size must be at least 0 and below 1, not {share:g}.", share=share)
+        check_range(tr("Split seed"), seed, (0, MAX_SEED))
         order = np.random.RandomState(seed).permutation(rows) if share else np.arange(rows)
         count = ceil(share * rows)
         return cls(share, seed, order[count:], order[:count])

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from logitlab.arrays import Ints, frozen
 from logitlab.data.cells import folded, listed, quoted
 from logitlab.data.column import Column, Note
-from logitlab.errors import InputError
-from logitlab.messages import tr
+from logitlab.errors import input_error
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +40,6 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
-    def cell_text(self, row: int, column: int) -> str:
-        """The text of a cell, by its indices from 0."""
-        return self.columns[column].cell_text(row)
-
     def column(self, entry: str) -> Column:
         """The column with this exact name, else this name in any case or padding, else this number from 1."""
         if entry in self.names:
@@ -53,18 +48,14 @@ class Table:
         alike = [column for column in self.columns if folded(column.name) == key]
         if len(alike) > 1:
             names = listed([column.name for column in alike])
-            raise InputError(
-                tr("{name} fits the columns {names}, so spell it exactly.", name=quoted(entry), names=names)
+            raise input_error(
+                "{name} fits the columns {names}, so spell it exactly.", name=quoted(entry), names=names
             )
         if alike:
             return alike[0]
         for number, column in enumerate(self.columns, 1):
             if key == str(number):
                 return column
-        raise InputError(
-            tr(
-                "There is no column {name}; the table has {names}.",
-                name=quoted(entry),
-                names=listed(self.names),
-            )
+        raise input_error(
+            "There is no column {name}; the table has {names}.", name=quoted(entry), names=listed(self.names)
         )

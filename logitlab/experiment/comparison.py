@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logitlab.data.source import built_in
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit, edit
@@ -34,7 +34,7 @@ _CURVES = {
 def add_model(experiment: Experiment) -> Experiment:
     """A copy of the active model, which the controls then edit."""
     if len(experiment.models) >= MAX_MODELS:
-        raise InputError(tr("The limit is {limit} models side by side.", limit=MAX_MODELS))
+        raise input_error("The limit is {limit} models side by side.", limit=MAX_MODELS)
     models = (*experiment.models, experiment.settings)
     return replace(experiment, models=models, active=len(models) - 1)
 
@@ -42,7 +42,7 @@ def add_model(experiment: Experiment) -> Experiment:
 @edit(tr_later("Remove model"))
 def remove_model(experiment: Experiment, slot: int) -> Experiment:
     if len(experiment.models) == 1:
-        raise InputError(tr("At least one model is needed."))
+        raise input_error("At least one model is needed.")
     models = experiment.models[:slot] + experiment.models[slot + 1 :]
     active = min(experiment.active - (slot < experiment.active), len(models) - 1)
     return replace(experiment, models=models, active=active)

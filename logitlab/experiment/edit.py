@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
 from logitlab.experiment.document import Experiment
 from logitlab.messages import tr
@@ -20,6 +20,11 @@ class Edit:
     def then(self, other: "Edit") -> "Edit":
         """Both as one, under this one's label."""
         return Edit(self.label, lambda experiment: other.apply(self.apply(experiment)))
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """Without those that are None, which stands for leaving a value as it is."""
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def edit(label: str) -> Callable[[_Change[_Arguments]], Callable[_Arguments, Edit]]:

@@ -10,7 +10,7 @@ from logitlab.data.catalogue import LETTERS
 from logitlab.data.dataset import Dataset
 from logitlab.data.source import Loaded, blank
 from logitlab.data.split import Split
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit, edit
 from logitlab.experiment.open_view import Choice
@@ -57,7 +57,7 @@ def _with_points(experiment: Experiment, data: Dataset, split: Split | None = No
 def add_points(experiment: Experiment, points: Floats, label: int) -> Experiment:
     data, split = experiment.data, experiment.split
     if len(data) + len(points) > MAX_ROWS:
-        raise InputError(tr("There is no room for more points: the limit is {limit:,}.", limit=MAX_ROWS))
+        raise input_error("There is no room for more points: the limit is {limit:,}.", limit=MAX_ROWS)
     is_new_class = not (data.labels[split.train] == label).any()
     points = points.clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
     return _with_points(
@@ -100,7 +100,7 @@ def clear(experiment: Experiment) -> Experiment:
 def add_class(experiment: Experiment) -> Experiment:
     classes = experiment.data.classes
     if len(classes) >= MAX_CLASSES:
-        raise InputError(tr("The limit is {limit} classes.", limit=MAX_CLASSES))
+        raise input_error("The limit is {limit} classes.", limit=MAX_CLASSES)
     series = "0123456789" if all(name.isdigit() for name in classes) else LETTERS
     name = next(name for name in series if name not in classes and name.lower() not in classes)
     return _with_classes(experiment, replace(experiment.data, classes=(*classes, name)))
@@ -110,7 +110,7 @@ def add_class(experiment: Experiment) -> Experiment:
 def remove_class(experiment: Experiment, label: int) -> Experiment:
     classes = experiment.data.classes
     if len(classes) <= 2:
-        raise InputError(tr("At least two classes are needed."))
+        raise input_error("At least two classes are needed.")
     emptied = remove_points(np.flatnonzero(experiment.data.labels == label)).apply(experiment)
     labels = emptied.data.labels
     data = replace(
@@ -131,9 +131,9 @@ def _with_classes(experiment: Experiment, data: Dataset) -> Experiment:
 def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
     classes, name = list(experiment.data.classes), " ".join(name.split())
     if not name:
-        raise InputError(tr("A class needs a name."))
+        raise input_error("A class needs a name.")
     if any(other.casefold() == name.casefold() for other in classes[:label] + classes[label + 1 :]):
-        raise InputError(tr("Another class is already named “{name}”.", name=name))
+        raise input_error("Another class is already named “{name}”.", name=name)
     classes[label] = name
     return replace(experiment, data=replace(experiment.data, classes=tuple(classes)))
 

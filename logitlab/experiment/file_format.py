@@ -10,17 +10,16 @@ from typing import Any
 import msgspec
 from numpy.typing import NDArray
 
-from logitlab.cancel import checkpoint
-from logitlab.errors import InputError, cause_of
+from logitlab.cancel import chunks
+from logitlab.errors import InputError, cause_of, input_error
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.restoring import from_saved
-from logitlab.experiment.saved_file import SUFFIX
 from logitlab.experiment.saving import keeps_table, to_saved
 from logitlab.experiment.schema import FORMAT, SavedExperiment
 from logitlab.limits import MAX_FILE_BYTES, check_bytes
-from logitlab.messages import tr, tr_later
+from logitlab.messages import tr_later
 
-__all__ = ["SUFFIX", "SavedExperiment", "decode", "encode", "from_saved", "to_saved"]
+__all__ = ["SavedExperiment", "decode", "encode", "from_saved", "to_saved"]
 
 _PIECE = 20_000  # numbers encoded at a time; the window's thread can run between pieces
 _TOO_LARGE = tr_later(
@@ -42,10 +41,7 @@ def encode(experiment: Experiment, step: int | None) -> bytes:
 
 
 def _written(array: NDArray[Any]) -> msgspec.Raw:
-    pieces = []
-    for start in range(0, len(array), _PIECE):
-        checkpoint()
-        pieces.append(msgspec.json.encode(array[start : start + _PIECE].tolist())[1:-1])
+    pieces = (msgspec.json.encode(array[some].tolist())[1:-1] for some in chunks(len(array), _PIECE))
     return msgspec.Raw(b"[%b]" % b",".join(pieces))
 
 
@@ -58,20 +54,18 @@ def decode(content: bytes) -> tuple[Experiment, int | None]:
     except (msgspec.ValidationError, RecursionError):
         version = None
     except ValueError as error:
-        raise InputError(tr("The saved experiment is damaged: it is cut short, or is not JSON.")) from error
+        raise input_error("The saved experiment is damaged: it is cut short, or is not JSON.") from error
     if version is None:
-        raise InputError(tr("The file is not a LogitLab experiment."))
+        raise input_error("The file is not a LogitLab experiment.")
     if version > FORMAT:
-        raise InputError(
-            tr(
-                "The experiment was saved by a newer LogitLab (format {version}, "
-                "not {known}), so update LogitLab to open it.",
-                version=version,
-                known=FORMAT,
-            )
+        raise input_error(
+            "The experiment was saved by a newer LogitLab (format {version}, "
+            "not {known}), so update LogitLab to open it.",
+            version=version,
+            known=FORMAT,
         )
     try:
         saved = msgspec.json.decode(content, type=SavedExperiment)
     except (ValueError, InputError) as error:
-        raise InputError(tr("The saved experiment is damaged: {cause}", cause=cause_of(error))) from error
+        raise input_error("The saved experiment is damaged: {cause}", cause=cause_of(error)) from error
     return from_saved(saved)

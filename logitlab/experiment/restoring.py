@@ -12,45 +12,33 @@ from logitlab.data.dataset import PLACED, Dataset
 from logitlab.data.source import Source, built_in
 from logitlab.data.split import Split
 from logitlab.data.table import Table
-from logitlab.errors import InputError
+from logitlab.errors import InputError, input_error
 from logitlab.experiment import schema
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.viewport import Viewport
 from logitlab.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS
-from logitlab.messages import tr
 
 _LARGEST = 4 * MAX_MAGNITUDE  # centring can take a value a little past the limit on input
-
-
-def _require(condition: object, otherwise: str) -> None:
-    if not condition:
-        raise InputError(otherwise)
 
 
 def from_saved(saved: schema.SavedExperiment) -> tuple[Experiment, int | None]:
     """The experiment and its playhead's step. Raises InputError if the parts do not fit together."""
     data = _data(saved.data)
-    _require(
-        saved.active < len(saved.models),
-        tr("The saved experiment is damaged: the model in use is not among its models."),
-    )
+    if saved.active >= len(saved.models):
+        raise input_error("The saved experiment is damaged: the model in use is not among its models.")
     check_viewport(saved.view, len(data.features))
     split, source = _split(saved.split, len(data)), _source(saved.source)
     if source.table is not None:
         rows = data.table_rows[data.table_rows != PLACED]
-        _require(
-            (rows < len(source.table)).all() and (np.bincount(rows) <= 1).all(),
-            tr(
+        if not ((rows < len(source.table)).all() and (np.bincount(rows) <= 1).all()):
+            raise input_error(
                 "The saved experiment is damaged: "
                 "a point comes from a row that its table does not have, or that another point has."
-            ),
-        )
+            )
     view = OpenView(saved.open_view.name, dict(saved.open_view.choices), saved.open_view.marked)
-    _require(
-        all(0 <= row < len(data) for row in view.marked),
-        tr("The saved experiment is damaged: a marked point is not in its data."),
-    )
+    if not all(0 <= row < len(data) for row in view.marked):
+        raise input_error("The saved experiment is damaged: a marked point is not in its data.")
     return Experiment(source, data, split, saved.view, saved.models, saved.active, view), saved.step
 
 
@@ -61,84 +49,66 @@ def _indices(numbers: list[int]) -> Ints:
 
 def _check_size(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
-        raise InputError(
-            tr("The saved experiment has more rows than the limit of {limit:,}.", limit=MAX_ROWS)
-        )
+        raise input_error("The saved experiment has more rows than the limit of {limit:,}.", limit=MAX_ROWS)
     if rows * columns > MAX_CELLS:
-        raise InputError(
-            tr("The saved experiment has more values than the limit of {limit:,}.", limit=MAX_CELLS)
+        raise input_error(
+            "The saved experiment has more values than the limit of {limit:,}.", limit=MAX_CELLS
         )
 
 
 def _data(saved: schema.SavedData) -> Dataset:
     rows = len(saved.labels)
     _check_size(rows, len(saved.features))
-    _require(
-        len(saved.values) == len(saved.features),
-        tr("The saved experiment is damaged: it needs one list of values for each feature."),
-    )
-    _require(
-        {*map(len, saved.values), len(saved.table_rows)} == {rows},
-        tr("The saved experiment is damaged: its lists of values and labels differ in length."),
-    )
-    _require(
-        len(set(saved.classes)) == len(saved.classes),
-        tr("The saved experiment is damaged: two classes have the same name."),
-    )
+    if len(saved.values) != len(saved.features):
+        raise input_error("The saved experiment is damaged: it needs one list of values for each feature.")
+    if {*map(len, saved.values), len(saved.table_rows)} != {rows}:
+        raise input_error("The saved experiment is damaged: its lists of values and labels differ in length.")
+    if len(set(saved.classes)) != len(saved.classes):
+        raise input_error("The saved experiment is damaged: two classes have the same name.")
     points = np.empty((rows, len(saved.features)))
     for feature, values in enumerate(saved.values):
         checkpoint()
         points[:, feature] = values
-    _require(
-        (np.abs(points) <= _LARGEST).all(),
-        tr("The saved experiment is damaged: a point is not within ±{limit:g}.", limit=MAX_MAGNITUDE),
-    )
+    if not (np.abs(points) <= _LARGEST).all():
+        raise input_error(
+            "The saved experiment is damaged: a point is not within ±{limit:g}.", limit=MAX_MAGNITUDE
+        )
     labels = _indices(saved.labels)
-    _require(
-        ((labels >= 0) & (labels < len(saved.classes))).all(),
-        tr("The saved experiment is damaged: a point's label is not one of its classes."),
-    )
+    if not ((labels >= 0) & (labels < len(saved.classes))).all():
+        raise input_error("The saved experiment is damaged: a point's label is not one of its classes.")
     return Dataset(points, labels, saved.features, saved.classes, _indices(saved.table_rows))
 
 
 def _split(saved: schema.SavedSplit, rows: int) -> Split:
     train, test = _indices(saved.train), _indices(saved.test)
-    _require(
-        np.array_equal(np.sort(np.concatenate([train, test])), np.arange(rows)),
-        tr("The saved experiment is damaged: its split does not hold each point exactly once."),
-    )
+    if not np.array_equal(np.sort(np.concatenate([train, test])), np.arange(rows)):
+        raise input_error("The saved experiment is damaged: its split does not hold each point exactly once.")
     return Split(saved.share, saved.seed, train, test)
 
 
 def check_viewport(viewport: Viewport, features: int) -> None:
-    _require(
-        len(viewport.axes) == len(set(viewport.axes)) == min(features, 2)
-        and all(0 <= axis < features for axis in viewport.axes),
-        tr("The saved experiment is damaged: its axes are not among its features."),
-    )
-    _require(
-        len(viewport.held) == features and all(abs(value) <= 100 * MAX_MAGNITUDE for value in viewport.held),
-        tr("The saved experiment is damaged: its slice needs one usable value for each feature."),
-    )
-    _require(
-        viewport.bounds.drawable,
-        tr("The saved experiment is damaged: the bounds of its view cannot be drawn."),
-    )
+    axes, held = viewport.axes, viewport.held
+    if not len(axes) == len(set(axes)) == min(features, 2) or not all(0 <= axis < features for axis in axes):
+        raise input_error("The saved experiment is damaged: its axes are not among its features.")
+    if len(held) != features or not all(abs(value) <= 100 * MAX_MAGNITUDE for value in held):
+        raise input_error(
+            "The saved experiment is damaged: its slice needs one usable value for each feature."
+        )
+    if not viewport.bounds.drawable:
+        raise input_error("The saved experiment is damaged: the bounds of its view cannot be drawn.")
 
 
 def _source(saved: schema.SavedSource) -> Source:
     source = Source(saved.title, None, None, saved.selection, saved.guessed, saved.notes, saved.edited)
     # A data set that this version does not have is no damage: the points are all there.
     if saved.built_in and (entry := CATALOGUE.get(saved.built_in)):
-        _require(
-            isinstance(entry, Generated) == bool(saved.recipe),
-            tr("The saved experiment is damaged: its recipe does not fit its data set."),
-        )
+        if isinstance(entry, Generated) != bool(saved.recipe):
+            raise input_error("The saved experiment is damaged: its recipe does not fit its data set.")
         try:
             table = built_in(saved.built_in, saved.selection, saved.recipe).source.table
         except InputError as error:
-            raise InputError(
-                tr("The saved experiment is damaged: its choice of columns does not fit its data set.")
+            raise input_error(
+                "The saved experiment is damaged: its choice of columns does not fit its data set."
             ) from error
         table = table if saved.selection else None
         source = replace(source, built_in=saved.built_in, recipe=saved.recipe, table=table)
@@ -146,21 +116,18 @@ def _source(saved: schema.SavedSource) -> Source:
         source = replace(source, table=_table(saved.table))
     if source.table is not None:
         chosen = saved.selection
-        _require(
-            chosen and chosen.features and {chosen.label, *chosen.features} <= set(source.table.names),
-            tr("The saved experiment is damaged: its chosen columns are not in its table."),
-        )
+        if not (chosen and chosen.features and {chosen.label, *chosen.features} <= set(source.table.names)):
+            raise input_error("The saved experiment is damaged: its chosen columns are not in its table.")
     return source
 
 
 def _table(saved: schema.SavedTable) -> Table:
     rows = len(saved.lines)
     _check_size(rows, len(saved.columns))
-    _require(rows, tr("The saved experiment is damaged: its table has no rows."))
-    _require(
-        len({each.name for each in saved.columns}) == len(saved.columns),
-        tr("The saved experiment is damaged: two columns share a name."),
-    )
+    if not rows:
+        raise input_error("The saved experiment is damaged: its table has no rows.")
+    if len({each.name for each in saved.columns}) != len(saved.columns):
+        raise input_error("The saved experiment is damaged: two columns share a name.")
     columns = tuple(_column(each, rows) for each in saved.columns)
     return Table(columns, _indices(saved.lines), saved.sheet, notes=saved.notes)
 
@@ -169,14 +136,12 @@ def _column(saved: schema.SavedColumn, rows: int) -> Column:
     checkpoint()
     numbers = np.full(rows, np.nan) if saved.numbers is None else np.array(saved.numbers, dtype=float)
     codes = np.full(rows, NO_TEXT, np.int32) if saved.codes is None else np.array(saved.codes, np.int32)
-    _require(
-        len(numbers) == len(codes) == rows,
-        tr("The saved experiment is damaged: the columns of its table differ in length."),
-    )
-    _require(
-        (codes < len(saved.texts)).all() and np.isnan(numbers[codes != NO_TEXT]).all(),
-        tr("The saved experiment is damaged: a cell of its table is not one number or one text."),
-    )
+    if not (len(numbers) == len(codes) == rows):
+        raise input_error("The saved experiment is damaged: the columns of its table differ in length.")
+    if not ((codes < len(saved.texts)).all() and np.isnan(numbers[codes != NO_TEXT]).all()):
+        raise input_error(
+            "The saved experiment is damaged: a cell of its table is not one number or one text."
+        )
     infinite = np.abs(numbers) == np.finfo(float).max
     numbers[infinite] *= np.inf
     return Column(saved.name, numbers, codes, saved.texts, saved.notes, saved.doubt)

@@ -1,24 +1,25 @@
 """Everything about a model and its training that a user can set.
 
-A new setting is one annotated field here, and a field of the same name in each kind of model that takes it.
+A new setting is one field here, and a field of the same name in each kind of model that takes it.
 Its control, its option, its words in titles and its place in a saved file all come from this one entry.
 """
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import Annotated, Any, Literal, NamedTuple
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from logitlab.errors import InputError
+from logitlab.errors import InputError, input_error
 from logitlab.learn.models import MODELS
 from logitlab.learn.models.estimator import Estimator
 from logitlab.learn.optimizers import OPTIMIZERS, Optimizer
-from logitlab.limits import MAX_DEGREE, MAX_MAGNITUDE, MAX_ROWS, MAX_SEED, MAX_STEPS
+from logitlab.limits import MAX_DEGREE, MAX_MAGNITUDE, MAX_ROWS, MAX_SEED, MAX_STEPS, check_range
 from logitlab.messages import tr, tr_later
 from logitlab.typed_numbers import parse_numbers
 from logitlab.wording import number
 
 Start = Literal["random", "zeros"] | tuple[float, ...]
+_Value = TypeVar("_Value")
 
 
 class Option(NamedTuple):
@@ -42,7 +43,8 @@ class Setting:
 
     title: str
     about: str
-    phrases: Mapping[Any, str]  # in a model's title: by value, or under "any" with a blank for the value
+    template: str = ""  # its phrase in a model's title, with a blank for the value
+    value_phrases: Mapping[Any, str] | None = None  # for the values that have a phrase of their own
     limits: tuple[float, float] | None = None
     slider: tuple[float, float] | None = None  # its ends. Without one, a number is only typed
     options: Mapping[str, Option] | None = None
@@ -50,14 +52,18 @@ class Setting:
     is_rare: bool = False  # whether it waits under More, and stays out of a model's summary at its default
     of_descent: Callable[["Settings"], bool] | None = None  # for one of the descent's: when it has an effect
 
+    def field(self, default: _Value) -> _Value:
+        """This setting as a field of `Settings`."""
+        return field(default=default, metadata={"setting": self})
+
     def phrase(self, value: Any) -> str:
         """Such as "degree 2"."""
         if self.options:
             return tr(self.options[value].phrase or self.options[value].title)
-        if value in self.phrases:
-            return tr(self.phrases[value])
+        if self.value_phrases and value in self.value_phrases:
+            return tr(self.value_phrases[value])
         written = ", ".join(map(number, value)) if isinstance(value, tuple) else number(value, 10)
-        return tr(self.phrases["any"], value=written)
+        return tr(self.template, value=written)
 
 
 def _always(_: "Settings") -> bool:
@@ -68,277 +74,207 @@ def _always(_: "Settings") -> bool:
 class Settings:
     """In the order of their controls."""
 
-    model: Annotated[
-        str,
-        Setting(
-            tr_later("Model"),
-            tr_later("The kind of model."),
-            {},
-            options={name: Option(kind.title, kind.about) for name, kind in MODELS.items()},
+    model: str = Setting(
+        tr_later("Model"),
+        tr_later("The kind of model."),
+        options={name: Option(kind.title, kind.about) for name, kind in MODELS.items()},
+    ).field("logistic")
+    k: int = Setting(
+        tr_later("Neighbours, k"),
+        tr_later("How many of the nearest training points vote."),
+        tr_later("k = {value}"),
+        limits=(1, MAX_ROWS),
+        slider=(1, 200),
+        sweep=Sweep(
+            (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200),
+            tr_later("k (a smoother boundary →)"),
+            rising_is_freer=False,
         ),
-    ] = "logistic"
-    k: Annotated[
-        int,
-        Setting(
-            tr_later("Neighbours, k"),
-            tr_later("How many of the nearest training points vote."),
-            {"any": tr_later("k = {value}")},
-            (1, MAX_ROWS),
-            (1, 200),
-            sweep=Sweep(
-                (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200),
-                tr_later("k (a smoother boundary →)"),
-                rising_is_freer=False,
+    ).field(5)
+    depth: int = Setting(
+        tr_later("Depth"),
+        tr_later("The most questions that the tree asks about one point."),
+        tr_later("depth {value}"),
+        limits=(1, 100),
+        slider=(1, 20),
+        sweep=Sweep(range(1, 21), tr_later("depth"), logarithmic=False),
+    ).field(3)
+    kernel: str = Setting(
+        tr_later("Kernel"),
+        tr_later("How the SVM measures the likeness of two points."),
+        options={
+            "linear": Option(tr_later("Linear"), tr_later("A straight boundary."), tr_later("linear")),
+            "rbf": Option(tr_later("RBF"), tr_later("A curved boundary, from a bump on each point.")),
+        },
+    ).field("linear")
+    degree: int = Setting(
+        tr_later("Degree"),
+        tr_later("The highest power of the features: 1 draws a line, 2 a conic, more a freer curve."),
+        tr_later("degree {value}"),
+        limits=(1, MAX_DEGREE),
+        slider=(1, MAX_DEGREE),
+        sweep=Sweep(range(1, MAX_DEGREE + 1), tr_later("degree"), logarithmic=False),
+    ).field(1)
+    penalty: str = Setting(
+        tr_later("Penalty"),
+        tr_later("What large weights cost."),
+        options={
+            "none": Option(
+                tr_later("None"),
+                tr_later("Fit the training points as closely as possible."),
+                tr_later("no penalty"),
             ),
-        ),
-    ] = 5
-    depth: Annotated[
-        int,
-        Setting(
-            tr_later("Depth"),
-            tr_later("The most questions that the tree asks about one point."),
-            {"any": tr_later("depth {value}")},
-            (1, 100),
-            (1, 20),
-            sweep=Sweep(range(1, 21), tr_later("depth"), logarithmic=False),
-        ),
-    ] = 3
-    kernel: Annotated[
-        str,
-        Setting(
-            tr_later("Kernel"),
-            tr_later("How the SVM measures the likeness of two points."),
-            {},
-            options={
-                "linear": Option(tr_later("Linear"), tr_later("A straight boundary."), tr_later("linear")),
-                "rbf": Option(tr_later("RBF"), tr_later("A curved boundary, from a bump on each point.")),
-            },
-        ),
-    ] = "linear"
-    degree: Annotated[
-        int,
-        Setting(
-            tr_later("Degree"),
-            tr_later("The highest power of the features: 1 draws a line, 2 a conic, more a freer curve."),
-            {"any": tr_later("degree {value}")},
-            (1, MAX_DEGREE),
-            (1, MAX_DEGREE),
-            sweep=Sweep(range(1, MAX_DEGREE + 1), tr_later("degree"), logarithmic=False),
-        ),
-    ] = 1
-    penalty: Annotated[
-        str,
-        Setting(
-            tr_later("Penalty"),
-            tr_later("What large weights cost."),
-            {},
-            options={
-                "none": Option(
-                    tr_later("None"),
-                    tr_later("Fit the training points as closely as possible."),
-                    tr_later("no penalty"),
-                ),
-                "l1": Option("L1", tr_later("Penalize the weights’ sizes, which sets some to exactly zero.")),
-                "l2": Option("L2", tr_later("Penalize the weights’ squares, which shrinks them all.")),
-                "elasticnet": Option(
-                    tr_later("Mix"), tr_later("Elastic net: a mix of L1 and L2."), tr_later("elastic net")
-                ),
-            },
-        ),
-    ] = "l2"
-    C: Annotated[
-        float,
-        Setting(
-            "C",
-            tr_later("The inverse of the penalty’s strength: a small C gives small weights."),
-            {"any": tr_later("C = {value}")},
-            (1e-12, 1e12),
-            (1e-4, 1e4),
-            sweep=Sweep(
-                [float(f"{digit}e{power}") for power in range(-4, 5) for digit in (1, 2, 5)][:-2],
-                tr_later("C (a weaker penalty →)"),
+            "l1": Option("L1", tr_later("Penalize the weights’ sizes, which sets some to exactly zero.")),
+            "l2": Option("L2", tr_later("Penalize the weights’ squares, which shrinks them all.")),
+            "elasticnet": Option(
+                tr_later("Mix"), tr_later("Elastic net: a mix of L1 and L2."), tr_later("elastic net")
             ),
+        },
+    ).field("l2")
+    C: float = Setting(
+        "C",
+        tr_later("The inverse of the penalty’s strength: a small C gives small weights."),
+        tr_later("C = {value}"),
+        limits=(1e-12, 1e12),
+        slider=(1e-4, 1e4),
+        sweep=Sweep(
+            [float(f"{digit}e{power}") for power in range(-4, 5) for digit in (1, 2, 5)][:-2],
+            tr_later("C (a weaker penalty →)"),
         ),
-    ] = 1.0
-    l1_ratio: Annotated[
-        float,
-        Setting(
-            tr_later("L1 share"),
-            tr_later("The elastic net’s mix: 0 is all L2, and 1 is all L1."),
-            {"any": tr_later("L1 share {value}")},
-            (0, 1),
-            (0, 1),
-        ),
-    ] = 0.5
-    multiclass: Annotated[
-        str,
-        Setting(
-            tr_later("Multiclass scheme"),
-            tr_later("How three or more classes are told apart."),
-            {},
-            options={
-                "softmax": Option(
-                    tr_later("Softmax"),
-                    tr_later("One model that gives all classes’ probabilities together."),
-                    tr_later("softmax"),
-                ),
-                "ovr": Option(
-                    tr_later("One-vs-rest"),
-                    tr_later("One model a class, against all the others."),
-                    tr_later("one-vs-rest"),
-                ),
-                "ovo": Option(
-                    tr_later("One-vs-one"),
-                    tr_later("One model for each pair of classes, and a vote."),
-                    tr_later("one-vs-one"),
-                ),
-            },
-        ),
-    ] = "softmax"
-    standardize: Annotated[
-        bool,
-        Setting(
-            tr_later("Standardize"),
-            tr_later("Give every term mean 0 and deviation 1 before training."),
-            {True: tr_later("standardized"), False: tr_later("not standardized")},
-            is_rare=True,
-        ),
-    ] = True
-    penalize_intercept: Annotated[
-        bool,
-        Setting(
-            tr_later("Penalize the intercept"),
-            tr_later("Treat the intercept as one more weight, as liblinear does."),
-            {True: tr_later("intercept penalized"), False: tr_later("intercept free")},
-            is_rare=True,
-        ),
-    ] = False
-    balanced: Annotated[
-        bool,
-        Setting(
-            tr_later("Balance the classes"),
-            tr_later("Weigh the points so that each class counts the same in all."),
-            {True: tr_later("balanced"), False: tr_later("not balanced")},
-            is_rare=True,
-        ),
-    ] = False
-    threshold: Annotated[
-        float,
-        Setting(
-            tr_later("Threshold"),
-            tr_later("Of two classes, the probability from which the second is predicted."),
-            {"any": tr_later("threshold {value}")},
-            (0.001, 0.999),
-            (0.01, 0.99),
-            is_rare=True,
-        ),
-    ] = 0.5
-    optimizer: Annotated[
-        str,
-        Setting(
-            tr_later("Optimizer"),
-            tr_later("The rule by which a descent takes its steps."),
-            {},
-            options={name: Option(each.title, each.about) for name, each in OPTIMIZERS.items()},
-            of_descent=_always,
-        ),
-    ] = "gd"
-    rate: Annotated[
-        float | None,  # None: automatic
-        Setting(
-            tr_later("Learning rate"),
-            tr_later("How far each step goes: too low crawls, and too high overshoots."),
-            {None: tr_later("automatic rate"), "any": tr_later("rate {value}")},
-            (1e-300, 1e12),
-            (1e-4, 100),
-            of_descent=lambda settings: settings.descent_rule.automatic_rate is not None,
-        ),
-    ] = None
-    batch_size: Annotated[
-        int,
-        Setting(
-            tr_later("Batch size"),
-            tr_later("How many training points each step looks at."),
-            {"any": tr_later("batches of {value}")},
-            (1, MAX_ROWS),
-            (1, 128),
-            of_descent=lambda settings: settings.descent_rule.uses_batches,
-        ),
-    ] = 16
-    steps: Annotated[
-        int,
-        Setting(
-            tr_later("Step limit"),
-            tr_later("The most steps that a descent takes, up to 1,000,000."),
-            {"any": tr_later("step limit {value}")},
-            (0, MAX_STEPS),
-            is_rare=True,
-            of_descent=_always,
-        ),
-    ] = 10_000
-    stop_rule: Annotated[
-        str,
-        Setting(
-            tr_later("Stop rule"),
-            tr_later("What ends a descent before its step limit."),
-            {},
-            options={
-                "gradient": Option(
-                    tr_later("Flat gradient"),
-                    tr_later("Stop when the largest gradient entry is under 1e−6."),
-                    tr_later("stops by the gradient"),
-                ),
-                "loss": Option(
-                    tr_later("Steady loss"),
-                    tr_later("Stop when the loss with its penalty changes by less than 1e−8."),
-                    tr_later("stops by the loss"),
-                ),
-            },
-            is_rare=True,
-            of_descent=_always,
-        ),
-    ] = "gradient"
-    start: Annotated[
-        Start,
-        Setting(
-            tr_later("Start"),
-            tr_later(
-                "Where the descent starts: random, zeros, or your own weights with the intercept first."
+    ).field(1.0)
+    l1_ratio: float = Setting(
+        tr_later("L1 share"),
+        tr_later("The elastic net’s mix: 0 is all L2, and 1 is all L1."),
+        tr_later("L1 share {value}"),
+        limits=(0, 1),
+        slider=(0, 1),
+    ).field(0.5)
+    multiclass: str = Setting(
+        tr_later("Multiclass scheme"),
+        tr_later("How three or more classes are told apart."),
+        options={
+            "softmax": Option(
+                tr_later("Softmax"),
+                tr_later("One model that gives all classes’ probabilities together."),
+                tr_later("softmax"),
             ),
-            {
-                "random": tr_later("random start"),
-                "zeros": tr_later("start at zero"),
-                "any": tr_later("start at ({value})"),
-            },
-            is_rare=True,
-            of_descent=_always,
-        ),
-    ] = "random"
-    seed: Annotated[
-        int,
-        Setting(
-            tr_later("Seed"),
-            tr_later("Another seed gives another random start, and other batches."),
-            {"any": tr_later("seed {value}")},
-            (0, MAX_SEED),
-            is_rare=True,
-            of_descent=lambda settings: settings.start == "random" or settings.descent_rule.uses_batches,
-        ),
-    ] = 0
+            "ovr": Option(
+                tr_later("One-vs-rest"),
+                tr_later("One model a class, against all the others."),
+                tr_later("one-vs-rest"),
+            ),
+            "ovo": Option(
+                tr_later("One-vs-one"),
+                tr_later("One model for each pair of classes, and a vote."),
+                tr_later("one-vs-one"),
+            ),
+        },
+    ).field("softmax")
+    standardize: bool = Setting(
+        tr_later("Standardize"),
+        tr_later("Give every term mean 0 and deviation 1 before training."),
+        value_phrases={True: tr_later("standardized"), False: tr_later("not standardized")},
+        is_rare=True,
+    ).field(True)
+    penalize_intercept: bool = Setting(
+        tr_later("Penalize the intercept"),
+        tr_later("Treat the intercept as one more weight, as liblinear does."),
+        value_phrases={True: tr_later("intercept penalized"), False: tr_later("intercept free")},
+        is_rare=True,
+    ).field(False)
+    balanced: bool = Setting(
+        tr_later("Balance the classes"),
+        tr_later("Weigh the points so that each class counts the same in all."),
+        value_phrases={True: tr_later("balanced"), False: tr_later("not balanced")},
+        is_rare=True,
+    ).field(False)
+    threshold: float = Setting(
+        tr_later("Threshold"),
+        tr_later("Of two classes, the probability from which the second is predicted."),
+        tr_later("threshold {value}"),
+        limits=(0.001, 0.999),
+        slider=(0.01, 0.99),
+        is_rare=True,
+    ).field(0.5)
+    optimizer: str = Setting(
+        tr_later("Optimizer"),
+        tr_later("The rule by which a descent takes its steps."),
+        options={name: Option(each.title, each.about) for name, each in OPTIMIZERS.items()},
+        of_descent=_always,
+    ).field("gd")
+    rate: float | None = Setting(
+        tr_later("Learning rate"),
+        tr_later("How far each step goes: too low crawls, and too high overshoots."),
+        tr_later("rate {value}"),
+        value_phrases={None: tr_later("automatic rate")},
+        limits=(1e-300, 1e12),
+        slider=(1e-4, 100),
+        of_descent=lambda settings: settings.descent_rule.automatic_rate is not None,
+    ).field(None)  # None: automatic
+    batch_size: int = Setting(
+        tr_later("Batch size"),
+        tr_later("How many training points each step looks at."),
+        tr_later("batches of {value}"),
+        limits=(1, MAX_ROWS),
+        slider=(1, 128),
+        of_descent=lambda settings: settings.descent_rule.uses_batches,
+    ).field(16)
+    steps: int = Setting(
+        tr_later("Step limit"),
+        tr_later("The most steps that a descent takes, up to 1,000,000."),
+        tr_later("step limit {value}"),
+        limits=(0, MAX_STEPS),
+        is_rare=True,
+        of_descent=_always,
+    ).field(10_000)
+    stop_rule: str = Setting(
+        tr_later("Stop rule"),
+        tr_later("What ends a descent before its step limit."),
+        options={
+            "gradient": Option(
+                tr_later("Flat gradient"),
+                tr_later("Stop when the largest gradient entry is under 1e−6."),
+                tr_later("stops by the gradient"),
+            ),
+            "loss": Option(
+                tr_later("Steady loss"),
+                tr_later("Stop when the loss with its penalty changes by less than 1e−8."),
+                tr_later("stops by the loss"),
+            ),
+        },
+        is_rare=True,
+        of_descent=_always,
+    ).field("gradient")
+    start: Start = Setting(  # noqa: RUF009 (it is immutable, which ruff cannot see through the alias)
+        tr_later("Start"),
+        tr_later("Where the descent starts: random, zeros, or your own weights with the intercept first."),
+        tr_later("start at ({value})"),
+        value_phrases={"random": tr_later("random start"), "zeros": tr_later("start at zero")},
+        is_rare=True,
+        of_descent=_always,
+    ).field("random")
+    seed: int = Setting(
+        tr_later("Seed"),
+        tr_later("Another seed gives another random start, and other batches."),
+        tr_later("seed {value}"),
+        limits=(0, MAX_SEED),
+        is_rare=True,
+        of_descent=lambda settings: settings.start == "random" or settings.descent_rule.uses_batches,
+    ).field(0)
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
             _check(setting, getattr(self, name))
         if isinstance(self.start, tuple) and not all(abs(weight) < MAX_MAGNITUDE for weight in self.start):
-            raise InputError(
-                tr("Starting weights must be numbers within ±{limit}.", limit=number(MAX_MAGNITUDE))
+            raise input_error(
+                "Starting weights must be numbers within ±{limit}.", limit=number(MAX_MAGNITUDE)
             )
 
     @property
     def estimator(self) -> Estimator:
         """The chosen kind of model, with the settings that it takes."""
         kind = MODELS[self.model]
-        return kind(**{field.name: getattr(self, field.name) for field in fields(kind)})
+        return kind(**{each.name: getattr(self, each.name) for each in fields(kind)})
 
     @property
     def has_weights(self) -> bool:
@@ -375,30 +311,19 @@ class Settings:
         )
 
 
-SETTINGS: dict[str, Setting] = {name: hint.__metadata__[0] for name, hint in Settings.__annotations__.items()}
+SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
 
 
 def _check(setting: Setting, value: Any) -> None:
     if setting.options and value not in setting.options:
-        raise InputError(
-            tr(
-                "{setting} must be one of {options}, not “{value}”.",
-                setting=tr(setting.title),
-                options=", ".join(setting.options),
-                value=value,
-            )
+        raise input_error(
+            "{setting} must be one of {options}, not “{value}”.",
+            setting=tr(setting.title),
+            options=", ".join(setting.options),
+            value=value,
         )
-    if setting.limits and value is not None and not setting.limits[0] <= value <= setting.limits[1]:
-        low, high = (number(limit, 10) for limit in setting.limits)
-        raise InputError(
-            tr(
-                "{setting} must be from {low} to {high}, not {value}.",
-                setting=tr(setting.title),
-                low=low,
-                high=high,
-                value=value,
-            )
-        )
+    if setting.limits and value is not None:
+        check_range(tr(setting.title), value, setting.limits)
 
 
 def parse_start(text: str) -> Start:
@@ -408,20 +333,16 @@ def parse_start(text: str) -> Start:
     if word in ("zero", "zeros"):
         return "zeros"
     if re.fullmatch(r"[-−+]?0,\d*[1-9]\d*", word):  # nearly always a decimal comma, unlike -1,1
-        raise InputError(
-            tr(
-                "“{text}” could be one number or two, so write {one} or {two}.",
-                text=word,
-                one=word.replace(",", "."),
-                two=word.replace(",", "; "),
-            )
+        raise input_error(
+            "“{text}” could be one number or two, so write {one} or {two}.",
+            text=word,
+            one=word.replace(",", "."),
+            two=word.replace(",", "; "),
         )
     try:
         return parse_numbers(text)
     except InputError:
-        raise InputError(
-            tr(
-                "The start must be zeros, random or a list of numbers, such as 1, −0.5, 2, not “{text}”.",
-                text=text,
-            )
+        raise input_error(
+            "The start must be zeros, random or a list of numbers, such as 1, −0.5, 2, not “{text}”.",
+            text=text,
         ) from None

@@ -8,6 +8,7 @@ import numpy as np
 from logitlab.arrays import Floats
 from logitlab.data.dataset import Dataset
 from logitlab.explain.classifier_names import classifier_title
+from logitlab.explain.shortlists import largest_first
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Classifier, Softmax, TwoClasses
 from logitlab.messages import tr_count
@@ -36,7 +37,7 @@ def equation(model: LogisticModel, data: Dataset, row: int, most_terms: int | No
     used = np.flatnonzero(weights[1:]) + 1
     shown = used
     if most_terms is not None and len(used) > most_terms:
-        shown = np.sort(used[np.argsort(-np.abs(model.weights[row, used]), kind="stable")[:most_terms]])
+        shown = np.sort(used[largest_first(model.weights[row, used])[:most_terms]])
     written = _writer(model, weights)
     pieces = [written(weights[0])]
     for term in shown.tolist():

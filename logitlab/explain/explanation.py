@@ -6,6 +6,7 @@ import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.explain.shortlists import thinned
+from logitlab.explain.single_classifiers import rows_seen
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
 from logitlab.learn.objective import log_sigmoid, log_softmax, quiet_overflow, sigmoid, softmax
@@ -34,14 +35,9 @@ def classifier_for(model: LogisticModel, label: int, current: int) -> int:
 
 def _trained_on(run: Run, classifier: int) -> tuple[Ints, Floats, Floats]:
     """The rows of the data that train a row of weights, their terms as trained, and their shares."""
-    problem = run.problem
-    assert problem is not None
-    objective = problem.objectives[classifier % len(problem.objectives)]
-    return (
-        run.split.train[problem.rows_seen(problem.scheme.classifiers[classifier])],
-        objective.X,
-        objective.shares,
-    )
+    assert run.problem is not None
+    objective = run.problem.objectives[classifier % len(run.problem.objectives)]
+    return rows_seen(run, classifier), objective.X, objective.shares
 
 
 def pull_sizes(run: Run, model: LogisticModel, classifier: int) -> tuple[Ints, Floats]:
@@ -82,7 +78,7 @@ def explain(run: Run, model: LogisticModel, classifier: int, place: Floats, row:
     with quiet_overflow():
         values = model.terms.expand(place[None])[0]
         trained_values = (values - model.scaling.mean) / model.scaling.scale
-    scores = model.scores(place[None])[:, 0]
+    weights, scores = model.data_weights[classifier], model.scores(place[None])[:, 0]
     label = None if row is None else int(run.data.labels[row])
     positive, negative = model.classifiers[classifier]
     if isinstance(model.scheme, Softmax):
@@ -97,6 +93,4 @@ def explain(run: Run, model: LogisticModel, classifier: int, place: Floats, row:
         rows, _, row_shares = _trained_on(run, classifier)
         share = next(iter(row_shares[rows == row].tolist()), None)
     p = float(np.exp(logs[positive]))
-    return Explanation(
-        values, trained_values, model.data_weights[classifier], scores, p, y, own_p, loss, share
-    )
+    return Explanation(values, trained_values, weights, scores, p, y, own_p, loss, share)

@@ -38,7 +38,7 @@ class Pose(NamedTuple):
 
 
 class Yardstick(NamedTuple):
-    """The least loss of any line, whatever the settings ask of the machine."""
+    """The least loss that any line can have: that of a fit without a penalty or class weights."""
 
     features: Scaling  # standardizes them, also where the model does not
     loss: float

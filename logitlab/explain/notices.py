@@ -26,14 +26,13 @@ def fit_notices(run: Run) -> Iterator[Notice]:
         yield run.obstacle
         return
     if run.optimum and run.best and run.optimum.status == "no_optimum":
-        text = (
-            tr("These classes can be separated perfectly, so the weights grow for ever.")
-            if run.best.train_accuracy == 1
-            else tr(
+        if run.best.train_accuracy == 1:
+            text = tr("These classes can be separated perfectly, so the weights grow for ever.")
+        else:
+            text = tr(
                 "Some of these points can be separated perfectly from the other classes, "
                 "so some weights grow for ever."
             )
-        )
         yield Notice("separable", text, Remedy(tr("Add a penalty"), edits.change_settings(penalty="l2")))
     if run.optimum and run.optimum.status == "step_limit":
         text = tr(
@@ -42,10 +41,8 @@ def fit_notices(run: Run) -> Iterator[Notice]:
         tamed = edits.change_settings(standardize=True, penalty="l2", C=1.0)
         yield Notice("inexact", text, Remedy(tr("Use the default scaling and penalty"), tamed))
     if missing := run.untrained_classes:
-        text = tr(
-            "Every point of {names} is in the test split, so the model never predicts it.",
-            names=listed(missing),
-        )
+        names = listed(missing)
+        text = tr("Every point of {names} is in the test split, so the model never predicts it.", names=names)
         yield Notice("class_missing", text, Remedy(tr("Reshuffle"), _reshuffle_to_train_every_class()))
     yield from map(notice_of, run.fit.caveats if run.fit else ())
 
@@ -75,9 +72,8 @@ def descent_notices(run: Run, at_end: bool) -> Iterator[Notice]:
             text = tr_later("The learning rate is too high: the weights blew up after step {step:,}.")
         else:
             text = tr_later("This model is too badly scaled: the weights blew up after step {step:,}.")
-        rescale = Remedy(
-            tr("Standardize"), edits.change_settings(standardize=True, start="random"), resumes=True
-        )
+        standardize = edits.change_settings(standardize=True, start="random")
+        rescale = Remedy(tr("Standardize"), standardize, resumes=True)
         remedy = automatic if typed_rate else None if settings.standardize else rescale
         yield Notice("diverged", tr(text, step=descent.last_step), remedy)
     elif descent.status == "step_limit" and descent.rising and typed_rate:
@@ -110,10 +106,8 @@ def data_notices(run: Run) -> Iterator[Notice]:
     deviations = spans * (columns / np.where(constant, 1, spans)[:, None]).std(axis=1)  # tiny squares vanish
     if constant.any():
         feature = int(constant.argmax())
-        text = tr(
-            "“{name}” is the same for every training point, so it tells the model nothing.",
-            name=data.features[feature],
-        )
+        name = data.features[feature]
+        text = tr("“{name}” is the same for every training point, so it tells the model nothing.", name=name)
         drop = Remedy(tr("Drop it"), edits.drop_feature(feature)) if len(data.features) > 1 else None
         yield Notice("constant_feature", text, drop, "remark" if len(data) < 10 else "trouble")
 
@@ -125,9 +119,8 @@ def data_notices(run: Run) -> Iterator[Notice]:
             text = tr(
                 "“{name}” varies very little beside its size, so its powers are all but the same.", name=name
             )
-            yield Notice(
-                "huge_offset", text, Remedy(tr("Centre it"), edits.centre_features(tuple(offset.tolist())))
-            )
+            centre = Remedy(tr("Centre it"), edits.centre_features(tuple(offset.tolist())))
+            yield Notice("huge_offset", text, centre)
         elif not settings.standardize:
             text = tr("“{name}” varies very little beside its size, so a descent crawls.", name=name)
             yield Notice("huge_offset", text, standardize)

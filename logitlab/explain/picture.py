@@ -36,19 +36,14 @@ def picture_of(
     model, grid = frame.model, viewport.grid(*size)
     shading, target = model.shading(grid), []
     if frame.step is not None and run.best and run.has_optimum:
-        if (
-            last
-            and last.frame.step is not None
-            and (last.run, last.viewport, last.size) == (run, viewport, size)
-        ):
+        is_same_view = last and (last.run, last.viewport, last.size) == (run, viewport, size)
+        if last and is_same_view and last.frame.step is not None:
             target = last.target
         else:
             best = run.best.model
             target = [*boundary_of(best, viewport, size), *curves_of(best, viewport, size).values()]
-    boundary, margins = (
-        _in_data_units(lines, viewport, size)
-        for lines in (model.boundary(grid, shading), model.margins(grid))
-    )
+    boundary = _in_data_units(model.boundary(grid, shading), viewport, size)
+    margins = _in_data_units(model.margins(grid), viewport, size)
     curves = curves_of(model, viewport, size)
     return Picture(run, frame, viewport, size, shading, boundary, margins, curves, target)
 

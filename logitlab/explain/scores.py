@@ -63,32 +63,20 @@ def spread_of(run: Run, model: LogisticModel, row: int | None) -> Spread:
         positive = np.ones(len(rows), dtype=bool)
     else:
         own, rival = model.classifiers[row]
-        rows = (
-            np.arange(len(labels)) if rival is None else np.flatnonzero((labels == own) | (labels == rival))
-        )
+        rows = np.flatnonzero((labels == own) | (labels == rival) | (rival is None))
         positive = labels[rows] == own
     z, is_test = _log_odds(run, model, row)[rows], run.split.is_test[rows]
     usual = np.sort(np.abs(_log_odds(run, run.best.formula, row)[rows]))[int(0.9 * len(rows))]
     axis_end = next((end for end in _AXIS_ENDS if end >= usual), _AXIS_ENDS[-1])
     along = ((z / axis_end + 1) / 2).clip(0, 1 - 1e-9)
-    bars = np.bincount(
-        (positive * _BARS + (along * _BARS).astype(int))[np.abs(z) <= axis_end], minlength=2 * _BARS
-    )
+    bar_of_row = positive * _BARS + (along * _BARS).astype(int)
+    bars = np.bincount(bar_of_row[np.abs(z) <= axis_end], minlength=2 * _BARS).reshape(2, -1)
     drawn = shuffled(len(rows))
     if len(rows) > _MOST_DRAWN:  # the others would be hidden under these
         slots = np.full(2 * _SLOTS, -1)
         slots[(2 * (along * _SLOTS).astype(int) + positive)[drawn]] = np.arange(len(rows))
         drawn = drawn[np.sort(slots[slots >= 0])]
-    return Spread(
-        rows,
-        z,
-        positive,
-        labels[rows],
-        is_test,
-        drawn,
-        axis_end,
-        (int((z < -axis_end).sum()), int((z > axis_end).sum())),
-        bars.reshape(2, -1),
-        model.scheme.threshold if isinstance(model.scheme, TwoClasses) else None,
-        float(0 - log_sigmoid(np.where(positive, z, -z)[~is_test]).mean()),
-    )
+    beyond = int((z < -axis_end).sum()), int((z > axis_end).sum())
+    threshold = model.scheme.threshold if isinstance(model.scheme, TwoClasses) else None
+    loss = float(0 - log_sigmoid(np.where(positive, z, -z)[~is_test]).mean())
+    return Spread(rows, z, positive, labels[rows], is_test, drawn, axis_end, beyond, bars, threshold, loss)

@@ -22,9 +22,8 @@ def picture_alone(picture: Picture, row: int, size: tuple[int, int]) -> Picture:
     assert model is not None
     weights = model.weights[row : row + 1]
     alone = LogisticModel(model.terms, model.scaling, TwoClasses(2), np.arange(2), 2, weights)
-    return picture_of(
-        picture.run, replace(picture.frame, model=alone, formula=alone, step=None), picture.viewport, size
-    )
+    frame = replace(picture.frame, model=alone, formula=alone, step=None)
+    return picture_of(picture.run, frame, picture.viewport, size)
 
 
 def rows_seen(run: Run, row: int) -> Ints:
@@ -50,9 +49,8 @@ def dispute_map(picture: Picture, size: tuple[int, int]) -> Ints:
     model, (width, height) = picture.frame.formula, size
     assert model is not None
     stride = ceil(sqrt(width * height * len(model.weights) / _MOST_SCORES))
-    coarse = disputes(
-        model.scheme, model.scores_over(picture.viewport.grid(ceil(width / stride), ceil(height / stride)))
-    )
+    grid = picture.viewport.grid(ceil(width / stride), ceil(height / stride))
+    coarse = disputes(model.scheme, model.scores_over(grid))
     for axis, length in enumerate((height, width)):
         coarse = coarse.take(np.arange(length) * coarse.shape[axis] // length, axis)
     return coarse

@@ -9,9 +9,9 @@ def accuracy_interval(share: float, rows: int) -> tuple[float, float]:
     """Wilson's 95% interval. Unlike share ± 2 deviations, it stays honest at 0% and 100%."""
     if not rows:
         return 0.0, 1.0
-    pull = _Z**2 / rows
-    centre = (share + pull / 2) / (1 + pull)
-    half_width = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    correction = _Z**2 / rows
+    centre = (share + correction / 2) / (1 + correction)
+    half_width = sqrt(correction * share * (1 - share) + correction**2 / 4) / (1 + correction)
     return (0.0 if share == 0 else centre - half_width), (1.0 if share == 1 else centre + half_width)
 
 

@@ -146,9 +146,8 @@ class Updates:
         yield UpdateLine(tr("last v"), "", last[1], "factor")
         yield UpdateLine("v", tr("{old} × last v + {new:.3f} × g²", old=second, new=1 - second), v, "factor")
         note = f"{MINUS}{number(self._rate, 7)} × (m ÷ {number(full_m)}) ÷ √(v ÷ {number(full_v)})"
-        yield UpdateLine(
-            tr("move"), note, -self._rate * m / full_m / (np.sqrt(v / full_v) + ADAM_EPSILON), "move"
-        )
+        move = -self._rate * m / full_m / (np.sqrt(v / full_v) + ADAM_EPSILON)
+        yield UpdateLine(tr("move"), note, move, "move")
 
     def _newton(self, step: int, w: Floats, g: Floats) -> Iterator[UpdateLine]:
         objective, note = self._objective, tr("solves H·d = −g")
@@ -175,12 +174,8 @@ class Updates:
         if step:
             last = self.weights(step - 1)
             yield UpdateLine(tr("last move"), "", w - last, "factor")
-            yield UpdateLine(
-                tr("change in g"),
-                tr("B ≈ H⁻¹ is learnt from these"),
-                g - self._objective.gradient(last),
-                "factor",
-            )
+            change = g - self._objective.gradient(last)
+            yield UpdateLine(tr("change in g"), tr("B ≈ H⁻¹ is learnt from these"), change, "factor")
         note = tr("−t × B·g, t by line search") if step else tr("−t × g, t by line search")
         yield UpdateLine(tr("move"), note, self.weights(step + 1) - w, "move")
 

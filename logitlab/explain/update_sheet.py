@@ -4,14 +4,15 @@ import numpy as np
 
 from logitlab.explain.classifier_names import row_titles
 from logitlab.explain.shortlists import heaviest_terms
-from logitlab.explain.update import Updates, at_rest
-from logitlab.explain.worksheet import Row, cells, decimals_for, precise, term_title
+from logitlab.explain.update import Role, Updates, at_rest
+from logitlab.explain.worksheet import Row, RowKind, cells, decimals_for, precise, term_title
 from logitlab.messages import tr, tr_later
 from logitlab.training.descent import Descent
 from logitlab.training.run import Frame, Run
 from logitlab.wording import number, steady
 
 _COLUMNS = 3
+_ROW_KINDS: dict[Role, RowKind] = {"weight": "total", "gradient": "total", "result": "result"}
 _ENDINGS = {
     "converged": tr_later("It has converged. This move would have come next."),
     "step_limit": tr_later("It is at its step limit. This move would have come next."),
@@ -41,11 +42,9 @@ def update_sheet(
     if frame.step is None:
         lines, decimals = at_rest(problem.objectives[part], w), 4
         if run.has_optimum:
-            heading = Row(tr("Best fit"), note=tr("The gradient is zero, so no step moves it."), kind="title")
+            title, note = tr("Best fit"), tr("The gradient is zero, so no step moves it.")
         else:
-            heading = Row(
-                tr("No best fit"), note=tr("The gradient fades, but never reaches zero."), kind="title"
-            )
+            title, note = tr("No best fit"), tr("The gradient fades, but never reaches zero.")
     else:
         updates = updates or Updates(Descent(problem, run.settings), part)
         lines, descent = updates.at(frame.step, w), updates.descent
@@ -55,26 +54,21 @@ def update_sheet(
         if descent.rate:
             facts.append(tr("rate η = {rate}", rate=number(descent.rate, 7)))
         if len(problem.objectives) == 1 and frame.loss is not None and np.abs(new).max() < 1e100:
-            facts.append(
-                tr("loss {old} → {new}", old=steady(frame.loss, 4), new=steady(problem.loss(new), 4))
-            )
+            before, after = steady(frame.loss, 4), steady(problem.loss(new), 4)
+            facts.append(tr("loss {old} → {new}", old=before, new=after))
         title, note = tr("Step {step:,} → {next:,}", step=frame.step, next=frame.step + 1), ", ".join(facts)
         if descent.status and frame.step >= descent.last_step:
             title, note = tr("Step {step:,}, the last", step=frame.step), tr(_ENDINGS[descent.status])
-        heading = Row(title, note=note, kind="title")
 
     slopes = [each.values[shown] for each in lines if each.role == "gradient"]
     slope_decimals = decimals_for(slopes[0]) if slopes else decimals
     names = tuple(term_title(model.terms, term, run.data.features) for term in terms)
     whose = row_titles(model, run.data.classes)[classifier] * (len(model.weights) > 1)
-    sheet = [heading, *rule, Row(whose, names, kind="header")]
+    sheet = [Row(title, note=note, kind="title"), *rule, Row(whose, names, kind="header")]
     for title, note, values, role in lines:
         if role == "factor":
             written = tuple(map(precise, values[shown].tolist()))
         else:
             written = cells(values[shown], slope_decimals if role in ("slope", "gradient") else decimals)
-        strong = role in ("weight", "gradient")
-        sheet.append(
-            Row(title, written, note, "result" if role == "result" else "total" if strong else "plain")
-        )
+        sheet.append(Row(title, written, note, _ROW_KINDS.get(role, "plain")))
     return sheet

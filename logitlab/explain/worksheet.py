@@ -11,6 +11,8 @@ from logitlab.learn.terms import Terms
 from logitlab.messages import tr
 from logitlab.wording import MINUS, number
 
+RowKind = Literal["title", "rule", "header", "plain", "aside", "total", "result"]
+
 
 class Row(NamedTuple):
     """Cells fill the last columns, and the title has the room that they leave."""
@@ -18,7 +20,7 @@ class Row(NamedTuple):
     title: str
     cells: tuple[str, ...] = ()
     note: str = ""  # how the cells were worked out
-    kind: Literal["title", "rule", "header", "plain", "aside", "total", "result"] = "plain"
+    kind: RowKind = "plain"
     label: int | None = None  # the class whose marker goes before the title
     hollow: bool = False
 

@@ -6,7 +6,7 @@ from logitlab.export.points_csv import table_bytes
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
 
-PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")  # painted by `ui.exporting.pictures`
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")  # painted by `ui.exporting`
 
 
 def _experiment_bytes(snapshot: Snapshot) -> bytes:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from logitlab.colours import channels
-from logitlab.errors import InputError
+from logitlab.errors import InputError, input_error
 from logitlab.export.snapshot import Snapshot
 from logitlab.messages import tr
 from logitlab.training.playhead import Playhead
@@ -29,11 +29,9 @@ def check_descent(runs: Sequence[Run]) -> None:
     obstacle = next(filter(None, (run.obstacle or run.descent_obstacle for run in runs)), None)
     if obstacle is None:
         name = tr(runs[0].settings.estimator.title)
-        raise InputError(
-            tr("{model} does not train step by step, so it has no descent to animate.", model=name)
-        )
+        raise input_error("{model} does not train step by step, so it has no descent to animate.", model=name)
     if obstacle.level == "hint":
-        raise InputError(tr("There is no descent to animate until there are points of two classes."))
+        raise input_error("There is no descent to animate until there are points of two classes.")
     raise InputError(obstacle.text)
 
 

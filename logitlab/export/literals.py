@@ -15,11 +15,11 @@ def text(value: str) -> str:
     return written if "'" in value or '"' in value else f'"{written[1:-1]}"'
 
 
-def enclosed(opening: str, items: Iterable[str], closing: str, width: int = WIDTH) -> str:
+def enclosed(opening: str, items: Iterable[str], closing: str) -> str:
     """On one line if it fits, else an item a line."""
     items = list(items)
     line = opening + ", ".join(items) + closing
-    if len(line) <= width and "\n" not in line:
+    if len(line) <= WIDTH and "\n" not in line:
         return line
     return "\n".join([opening, *(indented(f"{item},") for item in items), closing])
 

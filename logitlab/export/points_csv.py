@@ -7,11 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from logitlab.cancel import checkpoint
+from logitlab.cancel import chunks
 from logitlab.data.cells import MISSING, number_text, quoted
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.export.snapshot import Snapshot
-from logitlab.messages import tr
 from logitlab.typed_numbers import plain_number
 
 _FORMULA = re.compile(r"'*[=+\-@]")  # a name's own apostrophes get one more, since reading takes one off
@@ -29,12 +28,10 @@ def table_bytes(snapshot: Snapshot) -> bytes:
     """Cells that the model has no value for, such as an SVM's probabilities, are empty."""
     experiment, data = snapshot.experiment, snapshot.experiment.data
     if not len(data):
-        raise InputError(tr("There are no points to export."))
+        raise input_error("There are no points to export.")
     if lost := MISSING.intersection(data.classes):
         name = quoted(min(lost))
-        raise InputError(
-            tr("A class named {name} would be read as a missing value, so rename it.", name=name)
-        )
+        raise input_error("A class named {name} would be read as a missing value, so rename it.", name=name)
     _, frame = snapshot.fit()
     label = experiment.source.selection.label if experiment.source.selection else None
     header = [*data.features, label or "class", "split", "prediction", *(f"P({c})" for c in data.classes)]
@@ -46,9 +43,7 @@ def table_bytes(snapshot: Snapshot) -> bytes:
     text = io.TextIOWrapper(file := io.BytesIO(), "utf-8-sig", newline="")
     writer = csv.writer(text)
     writer.writerow(map(guarded, _distinct(header)))
-    for start in range(0, len(data), _CHUNK_ROWS):
-        checkpoint(start / len(data))
-        rows = slice(start, start + _CHUNK_ROWS)
+    for rows in chunks(len(data), _CHUNK_ROWS, with_progress=True):
         empty = [""] * len(parts[rows])
         columns = [
             *data.points[rows].T.tolist(),

@@ -2,7 +2,7 @@
 
 import re
 
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.export.literals import comment, enclosed, indented, lines
 from logitlab.export.script_data import data_part
 from logitlab.export.script_descent import LOOPS, descent_part, given_part
@@ -11,7 +11,6 @@ from logitlab.export.script_plot import plot_part
 from logitlab.export.snapshot import Snapshot
 from logitlab.export.solver_choice import sure_solver, usual_solver
 from logitlab.learn.models.estimator import ScikitCall
-from logitlab.messages import tr
 from logitlab.training.descent import Descent
 from logitlab.training.run import Frame, Run
 from logitlab.wording import MINUS
@@ -37,7 +36,7 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
     """Of the active model. A brief script is only for show: it cuts long runs of numbers short."""
     experiment, (run, frame) = snapshot.experiment, snapshot.fit()
     if frame is None:
-        raise InputError(tr("There is no model to write code for until there are points of two classes."))
+        raise input_error("There is no model to write code for until there are points of two classes.")
     data, model = data_part(experiment, brief), _model_part(run, frame, brief)
     report = lines(
         "# The numbers",
@@ -55,12 +54,8 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
     elif len(run.data) <= _MOST_ROWS_ON_TOP:
         parts = [head, data.rows, code]
     else:
-        parts = [
-            head,
-            "\ndef main():\n" + indented(code.replace("\n\n\n", "\n\n")),
-            "\n" + data.rows,
-            "main()",
-        ]
+        main = "\ndef main():\n" + indented(code.replace("\n\n\n", "\n\n"))
+        parts = [head, main, "\n" + data.rows, "main()"]
     return "\n\n".join(parts) + "\n"
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.cancel import checkpoint
+from logitlab.cancel import chunks
 from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.data.split import Split
 from logitlab.experiment.document import Experiment
@@ -81,10 +81,8 @@ def _rows(points: Floats, labels: Ints, order: Ints, brief: bool) -> str:
     """One string, since Python takes long to compile a large list."""
     shown = order[:MOST_BRIEF_LINES] if brief and len(order) > 2 * MOST_BRIEF_LINES else order
     written = ["# A point a row: its features, then the number of its class", 'ROWS = """\\']
-    for start in range(0, len(shown), _CHUNK_ROWS):
-        checkpoint(start / len(shown))
-        chunk = shown[start : start + _CHUNK_ROWS]
-        columns = [*points[chunk].T.tolist(), labels[chunk].tolist()]
+    for some in chunks(len(shown), _CHUNK_ROWS, with_progress=True):
+        columns = [*points[shown[some]].T.tolist(), labels[shown[some]].tolist()]
         written.append("\n".join(", ".join(map(repr, row)) for row in zip(*columns, strict=True)))
     return lines(*written, len(shown) < len(order) and f"… {len(order):,} rows in all", '"""')
 

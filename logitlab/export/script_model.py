@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.experiment.settings import Settings
 from logitlab.export.literals import comment, enclosed, lines, numbers, text
 from logitlab.learn.logistic import LogisticProblem
@@ -33,7 +33,7 @@ def scikit_part(run: Run, frame: Frame) -> ModelPart:
     """For any model without weights."""
     settings, estimator = run.settings, run.settings.estimator
     if (call := estimator.scikit_call(training_rows(run.data, run.split.train))) is None:
-        raise InputError(tr("{model} cannot be written as a script.", model=tr(estimator.title)))
+        raise input_error("{model} cannot be written as a script.", model=tr(estimator.title))
     arguments = [
         f"{name}={text(value) if isinstance(value, str) else repr(value)}"
         for name, value in call.arguments.items()

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
-from logitlab.errors import InputError
+from logitlab.errors import input_error
+from logitlab.limits import check_range
 from logitlab.messages import tr, tr_later
 
 SIDES, SCALES = (300, 8_000), (0.1, 20)
@@ -20,13 +21,9 @@ class Size:
     scale: float
 
     def __post_init__(self) -> None:
-        for value, (low, high), text in (
-            (self.width, SIDES, tr_later("The width must be from {low:,} to {high:,}, not {value:,}.")),
-            (self.height, SIDES, tr_later("The height must be from {low:,} to {high:,}, not {value:,}.")),
-            (self.scale, SCALES, tr_later("The scale must be from {low:,} to {high:,}, not {value:,}.")),
-        ):
-            if not low <= value <= high:
-                raise InputError(tr(text, low=low, high=high, value=value))
+        check_range(tr("Width"), self.width, SIDES)
+        check_range(tr("Height"), self.height, SIDES)
+        check_range(tr("Scale"), self.scale, SCALES)
 
     @classmethod
     def usual(cls, model_count: int, suffix: str) -> Self:
@@ -43,4 +40,4 @@ class Size:
                 "{width:,} × {height:,} pixels are more than the limit of {most:,}, "
                 "so choose a smaller size or scale."
             )
-            raise InputError(tr(text, width=width, height=height, most=most))
+            raise input_error(text, width=width, height=height, most=most)

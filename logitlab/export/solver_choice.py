@@ -69,5 +69,4 @@ def _curvatures(objective: Objective, w: Floats, moving: Bools) -> Floats:
     if not np.isfinite(hessian).all():
         return np.zeros(1)
     shared = (moving & (objective.l2 == 0)).reshape(objective.blocks, -1).all(axis=0)
-    values: Floats = np.linalg.eigvalsh(hessian)[int(shared.sum()) * (objective.blocks > 1) :]
-    return values
+    return np.linalg.eigvalsh(hessian)[int(shared.sum()) * (objective.blocks > 1) :]

@@ -111,9 +111,9 @@ def _region_borders(
     owners, outlines = [], []
     for k in range(int(winners.min()), int(winners.max())):
         checkpoint()
-        for outline in zero_lines(advantage(k)) if (winners == k).any() else []:
-            owners.append(k)
-            outlines.append(outline)
+        found = zero_lines(advantage(k)) if (winners == k).any() else []
+        owners += [k] * len(found)
+        outlines += found
     if not outlines:
         return []
     lengths = [len(outline) for outline in outlines]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.cancel import checkpoint
+from logitlab.cancel import chunks
 from logitlab.learn.grid import Grid, Shading
 
 Verdicts = Callable[[Floats], tuple[Ints, Floats]]  # the favourite class at each place, and its lead
@@ -20,10 +20,8 @@ def general_shading(verdicts: Verdicts, grid: Grid, class_count: int, is_smooth:
     shape = len(grid.ys), len(grid.xs)
 
     def codes_at(rows: Ints, columns: Ints) -> Ints:
-        codes, most = np.empty(len(rows), np.uint16), 1 + _VALUES_A_CALL // len(grid.held)
-        for start in range(0, len(rows), most):
-            checkpoint()
-            some = slice(start, start + most)
+        codes = np.empty(len(rows), np.uint16)
+        for some in chunks(len(rows), 1 + _VALUES_A_CALL // len(grid.held)):
             codes[some] = Shading.encode(*verdicts(grid.places(grid.xs[columns[some]], grid.ys[rows[some]])))
         return codes
 

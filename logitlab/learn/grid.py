@@ -38,8 +38,7 @@ class Shading:
     @staticmethod
     def encode(favourite: Ints, lead: Floats) -> Ints:
         """The class in the high byte, and its lead in the low one."""
-        codes: Ints = (lead * 255 + 0.5).astype(np.uint8) + (favourite.astype(np.uint16) << 8)
-        return codes
+        return (lead * 255 + 0.5).astype(np.uint8) + (favourite.astype(np.uint16) << 8)
 
     @classmethod
     def of_codes(cls, codes: Ints, class_count: int) -> "Shading":

@@ -12,6 +12,7 @@ import numpy as np
 
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.cancel import checkpoint
+from logitlab.learn.multiclass import top_two
 
 _BATCH = 200_000  # about how many distances are held at once
 _FEW = {8: 24, 4: 32}  # by tile size, the most candidates for which ranking beats another split
@@ -37,11 +38,7 @@ class _Tiles(NamedTuple):
 
 def encode(votes: Ints, k: int) -> Ints:
     """Votes, (classes, ...), as codes of the winning class and its lead. The lowest class wins a tie."""
-    winner, top, second = np.zeros(votes.shape[1:], np.uint8), votes[0], np.zeros_like(votes[0])
-    for label in range(1, len(votes)):
-        winner = np.maximum(winner, (votes[label] > top).view(np.uint8) * np.uint8(label))
-        second = np.maximum(second, np.minimum(top, votes[label]))
-        top = np.maximum(top, votes[label])
+    winner, top, second = top_two(votes)
     lead = top - second if k <= 255 else np.rint((top - second) * (255 / k))
     codes: Ints = winner * np.uint16(min(k, 255) + 1) + lead.astype(np.uint16)
     return codes

@@ -43,7 +43,10 @@ def line_search(
 def backtrack(
     objective: Objective, w: Floats, value: float, step: Floats, fall: float, to_the_wall: bool = False
 ) -> tuple[Floats, float] | None:
-    """Halve the step until the objective falls by a fair part of what its slope predicts, or None."""
+    """Halve the step until the objective falls by a fair part of what its slope predicts, or None.
+
+    With `to_the_wall`, a halved step is lengthened again to where the objective turns uphill.
+    """
     share = 1.0
     while share > 1e-30:
         trial = w + share * step

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.cancel import checkpoint
+from logitlab.cancel import checkpoint, chunks
 from logitlab.learn.best_fit import Optimum, Status, best_fit
 from logitlab.learn.boundary import Lines, score_boundary
 from logitlab.learn.grid import Grid, Shading
@@ -60,13 +60,11 @@ class LogisticModel(Model):
     def scores(self, places: Floats) -> Floats:
         """(classifiers, places)."""
         scores = np.empty((len(self.weights), len(places)))
-        height = _CHUNK_ENTRIES // len(self.terms)
         with quiet_overflow():
-            for start in range(0, len(places), height):
-                checkpoint()
-                columns = self.terms.expand(places[start : start + height])
+            for some in chunks(len(places), _CHUNK_ENTRIES // len(self.terms)):
+                columns = self.terms.expand(places[some])
                 columns -= self.scaling.mean
-                scores[:, start : start + height] = (self.weights / self.scaling.scale) @ columns.T
+                scores[:, some] = (self.weights / self.scaling.scale) @ columns.T
         if not np.isfinite(scores).all():  # far outside the data, a high power overflows
             np.nan_to_num(scores, copy=False, posinf=HUGE_SCORE, neginf=-HUGE_SCORE)
         return scores
@@ -81,12 +79,12 @@ class LogisticModel(Model):
     def probabilities(self, places: Floats) -> Floats | None:
         """(places, classes). None for one-vs-one, which has votes instead."""
         trained = self.scheme.probabilities(self.scores(places))
-        return None if trained is None else self._for_all_classes(trained)
+        return None if trained is None else self.for_all_classes(trained.T)
 
     def votes(self, places: Floats) -> Ints | None:
         if not isinstance(self.scheme, OneVsOne):
             return None
-        return self._for_all_classes(self.scheme.votes(self.scores(places))).astype(int)
+        return self.for_all_classes(self.scheme.votes(self.scores(places)).T).astype(int)
 
     def curves(self, places: Floats) -> Floats | None:
         votes = self.votes(places)
@@ -96,7 +94,7 @@ class LogisticModel(Model):
         """Scores keep their order where probabilities have all rounded to 1. Duels have only their votes."""
         scores = self.scores(places)
         ranks = np.vstack([-scores, scores]) if len(scores) == 1 else self.scheme.probabilities(scores)
-        return self._for_all_classes(self.scheme.standings(scores) if ranks is None else ranks)
+        return self.for_all_classes((self.scheme.standings(scores) if ranks is None else ranks).T)
 
     def loss(self, points: Floats, labels: Ints) -> float | None:
         return self._loss_of(self.scores(points), labels)
@@ -110,11 +108,6 @@ class LogisticModel(Model):
         if np.bincount(labels).nonzero()[0].tolist() != self.trained_classes.tolist():
             return None
         return self.scheme.loss(scores, self.trained_classes.searchsorted(labels))
-
-    def _for_all_classes(self, trained: Floats | Ints) -> Floats:
-        columns = np.zeros((trained.shape[1], self.class_count))
-        columns[:, self.trained_classes] = trained.T
-        return columns
 
     def boundary(self, grid: Grid, shading: Shading | None = None) -> Lines:
         return score_boundary(self.scheme, self.scores_over, self.scores, grid)
@@ -203,8 +196,9 @@ class LogisticProblem:
         return weights.reshape(len(self.objectives), -1)
 
     def best_fit(self, hint: Floats | None = None) -> Optimum:
-        usable = hint is not None and hint.shape == self.shape
-        hints = self.parts(hint) if hint is not None and usable else [None] * len(self.objectives)
+        hints = (
+            [None] * len(self.objectives) if hint is None or hint.shape != self.shape else self.parts(hint)
+        )
         optima = list(map(best_fit, self.objectives, hints))
         worst_first: list[Status] = ["no_optimum", "step_limit", "converged"]
         return Optimum(

@@ -17,6 +17,7 @@ class Model(ABC):
     """Any thread may use one. Places are (places, features), and answers are (places, classes)."""
 
     class_count: int
+    trained_classes: Ints  # those that had training rows, if it uses `for_all_classes`
     is_smooth = False  # whether its map may be interpolated between pixels that agree
 
     @abstractmethod
@@ -40,12 +41,9 @@ class Model(ABC):
         """With one feature, the height of each class's curve. `Estimator.curve_kind` says what it means."""
         return self.probabilities(places)
 
-    def loss(self, points: Floats, labels: Ints) -> float | None:
-        return None
-
     def predict_with_loss(self, points: Floats, labels: Ints) -> tuple[Ints, float | None]:
-        """For a model that can share the work between the two."""
-        return self.predict(points), self.loss(points, labels)
+        """The two together, since they share most of their work."""
+        return self.predict(points), None
 
     def neighbours(self, places: Floats) -> Ints | None:
         """The training rows that vote at each place, nearest first."""
@@ -66,6 +64,12 @@ class Model(ABC):
     def boundary(self, grid: Grid, shading: Shading | None = None) -> Lines:
         """`shading`, of the same grid, only saves work."""
         return shading_boundary(shading or self.shading(grid))
+
+    def for_all_classes(self, trained: Floats | Ints) -> Floats:
+        """With a column of zeros for each class that had no training rows."""
+        columns = np.zeros((len(trained), self.class_count))
+        columns[:, self.trained_classes] = trained
+        return columns
 
     def _verdicts(self, places: Floats) -> tuple[Ints, Floats]:
         if (probabilities := self.probabilities(places)) is None:

@@ -7,9 +7,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from logitlab.arrays import Floats, Ints
 from logitlab.learn.objective import log_sigmoid, log_softmax, sigmoid, softmax
@@ -47,10 +48,10 @@ class Scheme(ABC):
         """The favourite at each place, and its probability less the runner-up's. It may reuse `scores`."""
 
 
-def top_two(values: Floats) -> tuple[Ints, Floats, Floats]:
+def top_two(values: NDArray[Any]) -> tuple[Ints, Floats, Floats]:
     """Down axis 0: where the largest is, the largest, and the second. Far quicker than argmax and sort."""
     where = np.zeros(values.shape[1:], dtype=np.uint8)
-    top, second = values[0].copy(), np.full_like(values[0], -np.inf)
+    top, second = values[0].copy(), np.minimum(values[0], values[-1])
     for index, row in enumerate(values[1:], start=1):
         np.maximum(where, (row > top).view(np.uint8) * np.uint8(index), out=where)
         np.maximum(second, np.minimum(top, row), out=second)

@@ -15,7 +15,7 @@ from typing import Self
 import numpy as np
 
 from logitlab.arrays import Bools, Floats, Ints
-from logitlab.cancel import checkpoint
+from logitlab.cancel import checkpoint, chunks
 
 _ONE = np.array(1.0)  # numpy adds this faster than a Python float, which counts in a million-step loop
 _CHUNK_ENTRIES, _CHUNK_ROWS = 60_000, 8_192
@@ -33,8 +33,7 @@ def sigmoid(z: Floats) -> Floats:
 
 def log_sigmoid(z: Floats) -> Floats:
     """log σ(z), exact at any score: log(σ(z)) itself is −∞ once σ(z) rounds to 0."""
-    exact: Floats = np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))
-    return exact
+    return np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))
 
 
 def log_softmax(scores: Floats) -> Floats:
@@ -54,9 +53,8 @@ def softmax(scores: Floats) -> Floats:
 def triangle_of(X: Floats) -> Floats:
     """R of X = QR: few rows, yet ‖R·v‖ = ‖X·v‖ for every v. XᵀX would lose half the digits."""
     triangle = X[:0]
-    for start in range(0, len(X), _CHUNK_ROWS):
-        checkpoint()
-        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, X[start : start + _CHUNK_ROWS]]), "r"))
+    for rows in chunks(len(X), _CHUNK_ROWS):
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, X[rows]]), "r"))
     return triangle
 
 
@@ -124,10 +122,7 @@ class Objective(ABC):
         """A short matrix R with RᵀR = the loss's Hessian, which keeps twice the digits."""
 
     def _chunks(self, width: int) -> Iterator[slice]:
-        height = max(1024, _CHUNK_ENTRIES // max(width, 1))
-        for start in range(0, len(self.X), height):
-            checkpoint()
-            yield slice(start, start + height)
+        return chunks(len(self.X), max(1024, _CHUNK_ENTRIES // max(width, 1)))
 
     def _gram(self, row_weights: Floats, terms: Ints | None = None) -> Floats:
         """Xᵀ·diag(row_weights)·X. As AᵀA, it takes half the work."""
@@ -142,8 +137,7 @@ class Objective(ABC):
 
 def shrink(values: Floats, by: Floats) -> Floats:
     """Move each value towards zero, and stop exactly there."""
-    shrunk: Floats = values - np.minimum(np.maximum(values, -by), by)
-    return shrunk
+    return values - np.minimum(np.maximum(values, -by), by)
 
 
 class BinaryObjective(Objective):

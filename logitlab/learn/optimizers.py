@@ -142,8 +142,7 @@ def _inverse_hessian_times(vector: Floats, history: deque[tuple[Floats, Floats, 
 
 def _unit(direction: Floats) -> Floats:
     """With a largest entry of 1, so that a step's length is a distance whatever the gradient's size."""
-    unit: Floats = direction / (np.abs(direction).max() or 1)
-    return unit
+    return direction / (np.abs(direction).max() or 1)
 
 
 def safe_rate(objective: Objective) -> float:

@@ -1,8 +1,8 @@
 """Polynomial terms, and standardizing them."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import combinations_with_replacement
+from functools import cache
+from itertools import chain, combinations_with_replacement
 from math import comb
 from typing import Self
 
@@ -28,7 +28,7 @@ class Terms:
     def __len__(self) -> int:
         return term_count(self.feature_count, self.degree) + 1
 
-    @cached_property
+    @property
     def powers(self) -> Ints:
         """(terms, features): the power of each feature in each term."""
         return _powers(self.feature_count, self.degree)
@@ -64,12 +64,8 @@ def _grouped(name: str) -> str:
 @cache
 def _powers(feature_count: int, degree: int) -> Ints:
     powers = np.zeros((term_count(feature_count, degree) + 1, feature_count), dtype=np.int64)
-    products = (
-        factors
-        for count in range(degree + 1)
-        for factors in combinations_with_replacement(range(feature_count), count)
-    )
-    for row, factors in zip(powers, products, strict=True):
+    degrees = (combinations_with_replacement(range(feature_count), count) for count in range(degree + 1))
+    for row, factors in zip(powers, chain.from_iterable(degrees), strict=True):
         for feature in factors:
             row[feature] += 1
     return powers

@@ -1,16 +1,17 @@
 """Finding lessons: those of the course by name, and any other by its path."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
-from logitlab.errors import InputError
-from logitlab.messages import tr, tr_later
+from logitlab.errors import input_error
+from logitlab.messages import tr_later
 from logitlab.resources import resource
 
 SUFFIX = ".logitlesson"
 
 
-class Listing(NamedTuple):
+class CourseEntry(NamedTuple):
     name: str
     title: str
     about: str
@@ -21,11 +22,11 @@ def course() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in sorted(resource("lessons").glob("*.toml"))}
 
 
-def listings() -> list[Listing]:
+def listings() -> list[CourseEntry]:
     import tomllib
 
     contents = {name: tomllib.loads(path.read_text("utf-8")) for name, path in course().items()}
-    return [Listing(name, each["title"], each["about"]) for name, each in contents.items()]
+    return [CourseEntry(name, each["title"], each["about"]) for name, each in contents.items()]
 
 
 def find_lesson(wanted: str | Path) -> Path:
@@ -35,10 +36,7 @@ def find_lesson(wanted: str | Path) -> Path:
         for place, (name, path) in enumerate(lessons.items(), 1):
             if wanted.strip().lower() in (name, str(place)):
                 return path
-    try:
-        if Path(wanted).is_file():
-            return Path(wanted)
-    except OSError:
-        pass  # too long to be a file's name, for one
+    if os.path.isfile(wanted):  # noqa: PTH113 (`Path.is_file` raises on a name that is too long)
+        return Path(wanted)
     message = tr_later("There is no lesson “{name}”: give a {suffix} file, or one of {names}.")
-    raise InputError(tr(message, name=wanted, suffix=SUFFIX, names=", ".join(lessons)))
+    raise input_error(message, name=wanted, suffix=SUFFIX, names=", ".join(lessons))

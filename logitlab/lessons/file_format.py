@@ -9,14 +9,13 @@ from typing import Any, TypeVar
 import msgspec
 
 from logitlab.cancel import checkpoint
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.saving import plain, saved_open_view, to_saved
 from logitlab.experiment.schema import SavedExperiment
 from logitlab.lessons.lesson import MAX_MARKED, Lesson, Scene, Step
 from logitlab.lessons.scene_building import build_lesson, refusing
 from logitlab.lessons.schema import FORMAT, Change, SavedLesson, SavedStep
-from logitlab.messages import tr
 from logitlab.wording import encodable
 
 MAX_LESSON_BYTES = 50_000_000
@@ -35,8 +34,8 @@ def load(path: Path) -> Lesson:
         with path.open("rb") as file:
             content = file.read(MAX_LESSON_BYTES + 1)
     except OSError as error:
-        raise InputError(
-            tr("“{name}” could not be read: {cause}.", name=path.name, cause=error.strerror or error)
+        raise input_error(
+            "“{name}” could not be read: {cause}.", name=path.name, cause=error.strerror or error
         ) from error
     return decode(content)
 
@@ -44,8 +43,8 @@ def load(path: Path) -> Lesson:
 def decode(content: bytes) -> Lesson:
     """Raises InputError for a file that is damaged, newer, too large or not a lesson."""
     if len(content) > MAX_LESSON_BYTES:
-        raise InputError(
-            tr("The lesson is larger than the limit of {limit} MB.", limit=MAX_LESSON_BYTES // 1_000_000)
+        raise input_error(
+            "The lesson is larger than the limit of {limit} MB.", limit=MAX_LESSON_BYTES // 1_000_000
         )
     content = content.removeprefix(codecs.BOM_UTF8)
     with refusing():
@@ -53,15 +52,15 @@ def decode(content: bytes) -> Lesson:
 
     def read_as(shape: type[_Shape]) -> _Shape:
         with refusing():
-            return (
-                msgspec.json.decode(content, type=shape) if table is None else msgspec.convert(table, shape)
-            )
+            if table is None:
+                return msgspec.json.decode(content, type=shape)
+            return msgspec.convert(table, shape)
 
     version = read_as(_Header).logitlab_lesson
     if not isinstance(version, int):
-        raise InputError(tr("The file is not a LogitLab lesson."))
+        raise input_error("The file is not a LogitLab lesson.")
     if version > FORMAT:
-        raise InputError(tr("The lesson was made by a newer LogitLab, so update LogitLab to open it."))
+        raise input_error("The lesson was made by a newer LogitLab, so update LogitLab to open it.")
     return build_lesson(read_as(SavedLesson))
 
 
@@ -69,12 +68,10 @@ def _toml(content: bytes) -> dict[str, Any]:
     if b"logitlab_lesson" not in content:
         return {}
     if len(content) > MAX_TOML_BYTES or max(map(len, content.splitlines())) > MAX_TOML_LINE:
-        raise InputError(
-            tr(
-                "A lesson in TOML can have {limit:,} bytes, and {line_limit:,} a line.",
-                limit=MAX_TOML_BYTES,
-                line_limit=MAX_TOML_LINE,
-            )
+        raise input_error(
+            "A lesson in TOML can have {limit:,} bytes, and {line_limit:,} a line.",
+            limit=MAX_TOML_BYTES,
+            line_limit=MAX_TOML_LINE,
         )
     return tomllib.loads(content.decode())
 
@@ -115,11 +112,8 @@ def encode(lesson: Lesson) -> bytes:
     whole = SavedLesson(FORMAT, encodable(lesson.title), steps, lesson.about, experiments=tuple(saved))
     content = msgspec.json.encode(whole) + b"\n"
     if len(content) > MAX_LESSON_BYTES:
-        raise InputError(
-            tr(
-                "The lesson would be larger than the limit of {limit} MB, "
-                "so use fewer points or fewer steps.",
-                limit=MAX_LESSON_BYTES // 1_000_000,
-            )
+        raise input_error(
+            "The lesson would be larger than the limit of {limit} MB, so use fewer points or fewer steps.",
+            limit=MAX_LESSON_BYTES // 1_000_000,
         )
     return content

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.lessons.quantities import QUANTITIES, Shown
-from logitlab.messages import tr
 
 
 @dataclass(frozen=True)
@@ -16,10 +15,10 @@ class Goal:
 
     def __post_init__(self) -> None:
         if self.goal not in GOALS:
-            raise InputError(tr("A goal must be one of {names}.", names=", ".join(GOALS)))
+            raise input_error("A goal must be one of {names}.", names=", ".join(GOALS))
         if self.goal in ("at_least", "at_most") and self.of not in QUANTITIES:
-            raise InputError(
-                tr("The goal {goal} needs the name of a live number, such as loss.", goal=self.goal)
+            raise input_error(
+                "The goal {goal} needs the name of a live number, such as loss.", goal=self.goal
             )
 
     def met(self, shown: Shown) -> bool:

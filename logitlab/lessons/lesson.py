@@ -1,11 +1,11 @@
 """A lesson as the window plays it. Every scene is complete, so no step depends on the one before."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.settings import Settings
+from logitlab.experiment.settings import SETTINGS
 from logitlab.lessons.goals import Goal
 from logitlab.training.playhead import Playhead
 
@@ -86,13 +86,8 @@ class Lesson:
 
 def differences(one: Experiment, other: Experiment) -> set[str]:
     """By the names of settings, and "data", "points", "split" and "models"."""
-    found = {
-        field.name
-        for first, second in zip(one.models, other.models, strict=False)
-        if first != second
-        for field in fields(Settings)
-        if getattr(first, field.name) != getattr(second, field.name)
-    }
+    pairs = [pair for pair in zip(one.models, other.models, strict=False) if pair[0] != pair[1]]
+    found = {name for a, b in pairs for name in SETTINGS if getattr(a, name) != getattr(b, name)}
     origins = [
         (each.source.title, each.source.recipe, each.data.features, len(each.data.classes))
         for each in (one, other)

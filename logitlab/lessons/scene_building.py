@@ -11,9 +11,10 @@ from logitlab.cancel import checkpoint
 from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.data.selection import Selection
 from logitlab.data.source import built_in
-from logitlab.errors import InputError, cause_of
+from logitlab.errors import InputError, cause_of, input_error
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
+from logitlab.experiment.edit import given
 from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.restoring import check_viewport, from_saved
 from logitlab.experiment.schema import SavedExperiment
@@ -33,7 +34,7 @@ def refusing(step: int | None = None) -> Iterator[None]:
         yield
     except (ValueError, RecursionError, InputError) as error:
         if step is None:
-            raise InputError(tr("The lesson cannot be used: {cause}", cause=cause_of(error))) from error
+            raise input_error("The lesson cannot be used: {cause}", cause=cause_of(error)) from error
         text = tr("The lesson cannot be used at step {step}: {cause}", step=step, cause=cause_of(error))
         raise InputError(text) from error
 
@@ -58,7 +59,7 @@ class _Builder:
 
     def step(self, start: Scene, saved: SavedStep) -> Step:
         if saved.goals and not (saved.prompt and saved.then):
-            raise InputError(tr("A task needs a prompt, and its solution under “then”."))
+            raise input_error("A task needs a prompt, and its solution under “then”.")
         scene = self.changed(start, saved.set)
         answer_scene = self.changed(scene, saved.then) if saved.then else None
         return Step(saved.title, saved.text, scene, saved.prompt, saved.goals, saved.answer, answer_scene)
@@ -76,7 +77,7 @@ class _Builder:
             kept_marks if change.marked is None else change.marked,
         )
         if any(row >= len(experiment.data) for row in view.marked):
-            raise InputError(tr("A marked point is not in the data."))
+            raise input_error("A marked point is not in the data.")
         return Scene(
             replace(experiment, open_view=view),
             scene.show if change.show is None else change.show,
@@ -94,7 +95,7 @@ class _Builder:
             experiment = edits.resplit(change.split.share, change.split.seed).apply(experiment)
         for move in change.move:
             if move.row >= len(experiment.data):
-                raise InputError(tr("A moved point is not in the data."))
+                raise input_error("A moved point is not in the data.")
             self._count_values(experiment.data.points.size)
             experiment = edits.move_point(move.row, move.to).apply(experiment)
         return experiment
@@ -106,38 +107,34 @@ class _Builder:
             self._count_values(recipe.size if (recipe := self._saved[data].source.recipe) else 0)
             experiment = from_saved(self._saved[data])[0]
         else:
-            raise InputError(tr("Its data is not among the lesson’s experiments."))
+            raise input_error("Its data is not among the lesson’s experiments.")
         self._count_values(experiment.data.points.size)
         return experiment
 
     def _count_values(self, values: int) -> None:
         self._values += values
         if self._values > MAX_LESSON_VALUES:
-            raise InputError(
-                tr(
-                    "The lesson’s data comes to more than the limit of {limit:,} values.",
-                    limit=MAX_LESSON_VALUES,
-                )
+            raise input_error(
+                "The lesson’s data comes to more than the limit of {limit:,} values.", limit=MAX_LESSON_VALUES
             )
 
 
 def _built_in(data: BuiltIn) -> Experiment:
     if data.name not in CATALOGUE:
-        raise InputError(tr("The data must be one of {names}.", names=", ".join(CATALOGUE)))
+        raise input_error("The data must be one of {names}.", names=", ".join(CATALOGUE))
     entry, recipe = CATALOGUE[data.name], None
-    asked: dict[str, Any] = {"size": data.size, "noise": data.noise, "seed": data.seed}
-    asked = {name: value for name, value in asked.items() if value is not None}
+    asked = given(size=data.size, noise=data.noise, seed=data.seed)
     if isinstance(entry, Generated):
         recipe = replace(entry.recipe, **asked)
     elif asked:
-        raise InputError(tr("{name} was measured, so it has no size, noise or seed.", name=data.name))
+        raise input_error("{name} was measured, so it has no size, noise or seed.", name=data.name)
     return Experiment.of(built_in(data.name, Selection(None, data.features, data.classes), recipe))
 
 
 def _patched(settings: Settings, patch: dict[str, Any]) -> Settings:
     values = asdict(settings)
     if unknown := patch.keys() - values.keys():
-        raise InputError(tr("There is no setting “{name}”.", name=min(unknown)))
+        raise input_error("There is no setting “{name}”.", name=min(unknown))
     return msgspec.convert(values | patch, Settings)
 
 
@@ -148,7 +145,7 @@ def _with_models(experiment: Experiment, change: Change) -> Experiment:
         models, active = tuple(_patched(models[0], patch) for patch in change.compare), 0
     active = active if change.active is None else change.active
     if active >= len(models):
-        raise InputError(tr("The model in use is not among its models."))
+        raise input_error("The model in use is not among its models.")
     return replace(experiment, models=models, active=active)
 
 
@@ -156,15 +153,13 @@ def _with_viewport(experiment: Experiment, change: Change) -> Experiment:
     viewport = change.view or experiment.viewport
     if change.axes:
         if max(change.axes) >= len(experiment.data.features):
-            raise InputError(tr("Its axes are not among its features."))
+            raise input_error("Its axes are not among its features.")
         viewport = replace(viewport, axes=change.axes, bounds=home(experiment.data, change.axes))
     if change.bounds:
         viewport = replace(viewport, bounds=Bounds(*change.bounds))
-    switches: dict[str, Any] = {
-        "ring_mistakes": change.rings,
-        "show_truth": change.truth,
-        "show_disagreement": change.disagreement,
-    }
-    viewport = replace(viewport, **{name: on for name, on in switches.items() if on is not None})
+    switches = given(
+        ring_mistakes=change.rings, show_truth=change.truth, show_disagreement=change.disagreement
+    )
+    viewport = replace(viewport, **switches)
     check_viewport(viewport, len(experiment.data.features))
     return replace(experiment, viewport=viewport)

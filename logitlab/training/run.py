@@ -99,10 +99,9 @@ class Run:
             return self.best
         if step == 0:
             return self.frame_of(starting_weights(self.problem, self.settings), 0)
-        descent = self.descent
-        if descent is None or (descent.status is None and descent.last_step < int(step)):
+        if self.descent is None or not self.has_reached(step):
             return None
-        return self.frame_of(descent.weights_at(step), descent.kept_step(step))
+        return self.frame_of(self.descent.weights_at(step), self.descent.kept_step(step))
 
     def frame_of(self, weights: Floats, step: int | None) -> Frame:
         assert self.problem is not None
@@ -111,23 +110,17 @@ class Run:
         predictions[self.split.train] = model.decide(scores)
         if len(self.split.test):
             predictions[self.split.test] = model.predict(self._test.points)
-        return self._frame(model, step, predictions, model.scheme.loss(scores, self.problem.y), model)
+        return self._frame(model, step, predictions, model.scheme.loss(scores, self.problem.y))
 
-    def _frame(
-        self,
-        model: Model,
-        step: int | None,
-        predictions: Ints,
-        loss: float | None = None,
-        formula: LogisticModel | None = None,
-    ) -> Frame:
+    def _frame(self, model: Model, step: int | None, predictions: Ints, loss: float | None = None) -> Frame:
         wrong = predictions != self.data.labels
-        train, test = (
-            (len(rows) - int(np.count_nonzero(wrong[rows]))) / len(rows) if len(rows) else None
-            for rows in (self.split.train, self.split.test)
-        )
-        assert train is not None
-        return Frame(model, step, predictions, wrong, train, test, loss, formula)
+
+        def accuracy(rows: Ints) -> float:
+            return (len(rows) - int(np.count_nonzero(wrong[rows]))) / len(rows)
+
+        test = accuracy(self.split.test) if len(self.split.test) else None
+        formula = model if isinstance(model, LogisticModel) else None
+        return Frame(model, step, predictions, wrong, accuracy(self.split.train), test, loss, formula)
 
     @cached_property
     def _test(self) -> Training:

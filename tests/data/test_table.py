@@ -14,8 +14,8 @@ def table_of(**columns):
 
 def test_cells_show_their_shortest_text():
     table = table_of(x=[1.0, -0.0, 2.5, np.nan], kind=["a", "NA", "-1.0e+00", " b "])
-    assert [table.cell_text(row, 0) for row in range(4)] == ["1", "0", "2.5", ""]
-    assert [table.cell_text(row, 1) for row in range(4)] == ["a", "", "-1", "b"]
+    assert [table.columns[0].cell_text(row) for row in range(4)] == ["1", "0", "2.5", ""]
+    assert [table.columns[1].cell_text(row) for row in range(4)] == ["a", "", "-1", "b"]
 
 
 def test_values_come_in_class_order_with_counts():

@@ -13,9 +13,9 @@ from logitlab.data.cells import quoted
 from logitlab.data.reading.delimited import read_bytes, read_text
 from logitlab.data.reading.workbook import is_workbook, read_workbook
 from logitlab.data.table import Table
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.limits import check_bytes
-from logitlab.messages import tr, tr_later
+from logitlab.messages import tr_later
 from logitlab.wording import encodable
 
 __all__ = ["TABLE_SUFFIXES", "parse_table", "read_table"]
@@ -32,12 +32,10 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
     if is_workbook(content):
         table = read_workbook(content, sheet)
     elif sheet is not None:
-        raise InputError(
-            tr(
-                "There is no sheet {sheet}, since {name} is not a workbook.",
-                sheet=quoted(sheet),
-                name=quoted(path.name),
-            )
+        raise input_error(
+            "There is no sheet {sheet}, since {name} is not a workbook.",
+            sheet=quoted(sheet),
+            name=quoted(path.name),
         )
     else:
         table = read_bytes(content)

@@ -10,9 +10,9 @@ from logitlab.cancel import checkpoint
 from logitlab.data.cells import listed
 from logitlab.data.column import Column, Note
 from logitlab.data.reading.columns import RawColumn, read_columns
-from logitlab.data.reading.layout import FOOT_ROWS, HEAD_ROWS, Layout, Row, count_footer, find_layout
+from logitlab.data.reading.layout import FOOT_ROWS, HEAD_ROWS, Row, TableLayout, count_footer, find_layout
 from logitlab.data.table import Table
-from logitlab.errors import InputError
+from logitlab.errors import InputError, input_error
 from logitlab.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from logitlab.messages import tr, tr_count, tr_later
 
@@ -33,7 +33,7 @@ def assemble(rows: Iterable[Row], share_read: Callable[[], float], separator: st
         _check_shape(0, len(row[1]))
         head.append(row)
     if not head:
-        raise NoRowsError("The table is empty.")
+        raise NoRowsError(tr("The table is empty."))
     layout = find_layout(head, separator)
     collector = _Collector(layout, separator)
     pending = head[layout.start :]
@@ -52,17 +52,17 @@ def assemble(rows: Iterable[Row], share_read: Callable[[], float], separator: st
 
 def _check_shape(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
-        raise InputError(tr("The table has more rows than the limit of {limit:,}.", limit=MAX_ROWS))
+        raise input_error("The table has more rows than the limit of {limit:,}.", limit=MAX_ROWS)
     if columns > MAX_COLUMNS:
-        raise InputError(tr("The table has more columns than the limit of {limit:,}.", limit=MAX_COLUMNS))
+        raise input_error("The table has more columns than the limit of {limit:,}.", limit=MAX_COLUMNS)
     if rows * columns > MAX_CELLS:
-        raise InputError(tr("The table has more cells than the limit of {limit:,}.", limit=MAX_CELLS))
+        raise input_error("The table has more cells than the limit of {limit:,}.", limit=MAX_CELLS)
 
 
 class _Collector:
     """Turns batches of rows into columns, and remembers what was irregular about them."""
 
-    def __init__(self, layout: Layout, separator: str | None) -> None:
+    def __init__(self, layout: TableLayout, separator: str | None) -> None:
         self.layout = layout
         self.separator = separator
         self.raws = [RawColumn() for _ in layout.names]
@@ -110,16 +110,13 @@ class _Collector:
                 "Row {row} has {cells:,} cells but the other rows have {width:,}, "
                 "so a name is missing or a value that contains the separator needs quotes."
             )
-        raise InputError(tr(message, row=line, cells=len(cells), width=len(self.raws)))
+        raise input_error(message, row=line, cells=len(cells), width=len(self.raws))
 
     def table(self) -> Table:
         if not self.lines:
-            raise NoRowsError("The table is empty: it has no rows of data below its header.")
-        kept = [
-            pair
-            for pair in zip(self.layout.names, self.raws, strict=True)
-            if pair[0] or not pair[1].is_blank()
-        ]
+            raise NoRowsError(tr("The table is empty: it has no rows of data below its header."))
+        named = zip(self.layout.names, self.raws, strict=True)
+        kept = [(name, raw) for name, raw in named if name or not raw.is_blank()]
         names = _unique_names([name for name, _ in kept], has_header=self.layout.header is not None)
         lines = np.concatenate(self.lines)
         columns: list[Column] = []
@@ -146,8 +143,7 @@ class _Collector:
             )
             yield "short_rows", sentence
         if self.layout.has_row_names:
-            sentence = tr("The header is one name short, so the first column was taken as row names.")
-            yield "row_names", sentence
+            yield "row_names", tr("The header is one name short, so the first column was taken as row names.")
 
 
 def _unique_names(names: Sequence[str], has_header: bool) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,14 +29,14 @@ def cleaned(cell: str) -> str:
     return cell[1:] if _FORMULA_GUARD.match(cell) else cell
 
 
-@dataclass
 class RawColumn:
     """A column's text, held until the whole file has shown which decimal mark it uses.
 
     Cells are joined in chunks: a string for each would take many times the memory of the file.
     """
 
-    chunks: list[str] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.chunks: list[str] = []
 
     def extend(self, cells: Sequence[str]) -> None:
         self.chunks.append(f"{CELL_END}{CELL_END.join(cells)}{CELL_END}")

@@ -13,7 +13,7 @@ from logitlab.data.reading.assembly import assemble
 from logitlab.data.reading.dialect import WIDE_GAP, Dialect, find_dialect
 from logitlab.data.reading.layout import HEAD_ROWS, Row
 from logitlab.data.table import Table
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.limits import MAX_ROWS
 from logitlab.messages import tr
 
@@ -36,12 +36,12 @@ def read_bytes(content: bytes) -> Table:
         no_match_encoding="gb18030",  # it has a character for nearly every pair of bytes
     )["encoding"]
     if encoding is None:
-        raise InputError(tr("The file is neither a text table nor a workbook."))
+        raise input_error("The file is neither a text table nor a workbook.")
     try:
         table = read_text(io.TextIOWrapper(io.BytesIO(content), encoding), len(content))
     except UnicodeError as error:
-        raise InputError(
-            tr("The file is damaged: part of it is not {encoding} text like the rest.", encoding=encoding)
+        raise input_error(
+            "The file is damaged: part of it is not {encoding} text like the rest.", encoding=encoding
         ) from error
     if content.isascii() or encoding.lower().startswith("utf"):
         return table
@@ -53,14 +53,27 @@ def read_bytes(content: bytes) -> Table:
 
 def read_text(stream: TextIO, size: int) -> Table:
     """Read a stream that has turned every line end into a newline, of about `size` characters."""
-    source = _Lines(stream, size)
-    lines = iter(source)
+    read = 0
+
+    def blocks_of_lines() -> Iterator[list[str]]:
+        nonlocal read
+        while block := stream.read(_BLOCK_CHARACTERS):
+            checkpoint()
+            rest = stream.readline(_LONGEST_LINE)
+            if len(rest) == _LONGEST_LINE:
+                raise input_error(
+                    "A line is longer than the limit of {limit:,} characters.", limit=_LONGEST_LINE
+                )
+            read += len(block) + len(rest)
+            yield _clean_lines(block + rest)
+
+    lines = chain.from_iterable(blocks_of_lines())
     head = _first_lines(lines)
     stated = _STATED_SEPARATOR.fullmatch(head[0]) if head else None
     if stated:
         head[0] = ""
     dialect = find_dialect(head, stated[1] if stated else None)
-    return assemble(_rows(chain(head, lines), dialect), source.share_read, dialect.separator)
+    return assemble(_rows(chain(head, lines), dialect), lambda: min(1.0, read / size), dialect.separator)
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:
@@ -75,35 +88,12 @@ def _first_lines(lines: Iterator[str]) -> list[str]:
     return head
 
 
-class _Lines:
-    """The lines of a stream without their ends, read a block at a time."""
-
-    def __init__(self, stream: TextIO, size: int) -> None:
-        self._stream = stream
-        self._size = size
-        self._read = 0
-
-    def share_read(self) -> float:
-        return min(1.0, self._read / self._size)
-
-    def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(self._blocks())
-
-    def _blocks(self) -> Iterator[list[str]]:
-        while block := self._stream.read(_BLOCK_CHARACTERS):
-            checkpoint()
-            rest = self._stream.readline(_LONGEST_LINE)
-            if len(rest) == _LONGEST_LINE:
-                raise InputError(
-                    tr("A line is longer than the limit of {limit:,} characters.", limit=_LONGEST_LINE)
-                )
-            block += rest
-            self._read += len(block)
-            for invisible in "\0\ufeff\x1a":  # padding, byte-order marks and the end mark of DOS
-                block = block.replace(invisible, "")
-            if "```" in block:
-                block = _CODE_FENCE.sub("", block)
-            yield block.removesuffix("\n").split("\n")
+def _clean_lines(block: str) -> list[str]:
+    for invisible in "\0\ufeff\x1a":  # padding, byte-order marks and the end mark of DOS
+        block = block.replace(invisible, "")
+    if "```" in block:
+        block = _CODE_FENCE.sub("", block)
+    return block.removesuffix("\n").split("\n")
 
 
 def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
@@ -131,6 +121,6 @@ def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(
-            tr("Row {row} has a quote that is not closed where its cell ends.", row=line)
+        raise input_error(
+            "Row {row} has a quote that is not closed where its cell ends.", row=line
         ) from error

@@ -9,6 +9,7 @@ from logitlab.typed_numbers import read_number
 _SAMPLE_LINES = 40
 _SAMPLE_CHARACTERS = 4_000  # CleverCSV tries every dialect on all of it
 _QUOTED = re.compile(r'"[^"]*"')
+_TAB_BETWEEN_VALUES = re.compile(r"[^,;|\s]\t+[^,;|\s]")
 WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 
 
@@ -58,11 +59,7 @@ def _possible_separators(lines: Sequence[str]) -> list[str]:
     found = [sign for sign in "\t;|, " if 2 * sum(sign in line for line in lines) >= max(1, len(lines))]
     if "," in found and any(_commas_are_in_numbers(lines, sign) for sign in found if sign != ","):
         found.remove(",")
-    if (
-        "\t" in found
-        and len(found) > 1
-        and not any(re.search(r"[^,;|\s]\t+[^,;|\s]", line) for line in lines)
-    ):
+    if "\t" in found and len(found) > 1 and not any(map(_TAB_BETWEEN_VALUES.search, lines)):
         found = [sign for sign in found if sign not in "\t "] or found
     return [sign for sign in found if sign != " "] or found or [","]
 

@@ -12,9 +12,9 @@ from xml.parsers import expat
 
 from logitlab.cancel import checkpoint
 from logitlab.data.reading.layout import HEAD_ROWS
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.limits import MAX_ROWS, check_bytes
-from logitlab.messages import tr, tr_later
+from logitlab.messages import tr_later
 
 MAX_SHEET_CELLS = 10_000_000  # more than fit in a workbook of the largest size, unless most are empty
 
@@ -33,9 +33,9 @@ def check_extent(content: bytes) -> None:
         for member in members:
             name = member.filename.lower()
             if name == "xl/workbook.bin":
-                raise InputError(tr("Binary xlsb workbooks cannot be read, so save this one as xlsx."))
+                raise input_error("Binary xlsb workbooks cannot be read, so save this one as xlsx.")
             if name == "content.xml":
-                _OdsExtent().check(_blocks(archive, member))
+                _check_ods_sheets(_blocks(archive, member))
             elif name.endswith(".xml"):
                 _check_xlsx_sheet(_blocks(archive, member))
 
@@ -56,22 +56,18 @@ def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes
 
 def _check_rectangle(rows: int, columns: int) -> None:
     if rows > MAX_ROWS + HEAD_ROWS:
-        raise InputError(
-            tr(
-                "A sheet reaches down to row {rows:,}, past the limit of {limit:,} rows.",
-                rows=rows,
-                limit=MAX_ROWS,
-            )
+        raise input_error(
+            "A sheet reaches down to row {rows:,}, past the limit of {limit:,} rows.",
+            rows=rows,
+            limit=MAX_ROWS,
         )
     if rows * columns > MAX_SHEET_CELLS:
-        raise InputError(
-            tr(
-                "A sheet spans {rows:,} rows and {columns:,} columns, "
-                "more than the limit of {limit:,} cells, so delete any stray cells far from the table.",
-                rows=rows,
-                columns=columns,
-                limit=MAX_SHEET_CELLS,
-            )
+        raise input_error(
+            "A sheet spans {rows:,} rows and {columns:,} columns, "
+            "more than the limit of {limit:,} cells, so delete any stray cells far from the table.",
+            rows=rows,
+            columns=columns,
+            limit=MAX_SHEET_CELLS,
         )
 
 
@@ -98,26 +94,23 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-class _OdsExtent:
-    """Follows the place of each cell of an ods file, in which one tag may stand for many rows or cells."""
+def _check_ods_sheets(blocks: Iterator[bytes]) -> None:
+    """Follows the place of each cell, since in an ods file one tag may stand for many rows or cells."""
+    row = column = widest = 0
 
-    def __init__(self) -> None:
-        self._row = self._column = self._widest = 0
-
-    def check(self, blocks: Iterator[bytes]) -> None:
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = self._start
-        for block in blocks:
-            parser.Parse(block)
-
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, widest
         if tag == "table:table":
-            self._row = self._widest = 0
+            row = widest = 0
         elif tag == "table:table-row":
-            self._row += int(attributes.get("table:number-rows-repeated", 1))
-            self._column = 0
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
-            self._column += int(attributes.get("table:number-columns-repeated", 1))
+            column += int(attributes.get("table:number-columns-repeated", 1))
             if any(name.startswith("office:") for name in attributes):
-                self._widest = max(self._widest, self._column)
-                _check_rectangle(self._row, self._widest)
+                widest = max(widest, column)
+                _check_rectangle(row, widest)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    for block in blocks:
+        parser.Parse(block)

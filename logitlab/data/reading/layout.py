@@ -25,7 +25,7 @@ _REMARK = re.compile(r"[^\W\d]+( [^\W\d]+)?:|n ?= ?\d|\*+ ?[^\W\d]")  # as in "S
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     header: list[str] | None  # as it is in the file
     names: list[str]  # one a column, "" where there is none
     start: int  # the index of the first row of data
@@ -80,7 +80,7 @@ class _Body:
         return self.numbers_and_texts(row)[0] == 0 and self.known_words(row) == 0
 
 
-def find_layout(head: Sequence[Row], separator: str | None) -> Layout:
+def find_layout(head: Sequence[Row], separator: str | None) -> TableLayout:
     """Tell title, header and data apart in the first rows of a file."""
     lines = [line for line, _ in head]
     rows = [[cleaned(cell) for cell in cells[:_COLUMNS_JUDGED]] for _, cells in head]
@@ -96,9 +96,9 @@ def find_layout(head: Sequence[Row], separator: str | None) -> Layout:
         header = 0
     if header is None:
         start = first_full
-        while start and body.is_data(rows[start - 1]) and not _is_lone_cell(head[start - 1][1], width):
+        while start and body.is_data(rows[start - 1]) and (width == 1 or len(head[start - 1][1]) > 1):
             start -= 1
-        return Layout(None, [""] * width, start, lines[:start])
+        return TableLayout(None, [""] * width, start, lines[:start])
 
     start = header + 1
     while start < first_full and _is_below_header(rows[start], body):
@@ -114,8 +114,8 @@ def find_layout(head: Sequence[Row], separator: str | None) -> Layout:
     # Spaces split any title into cells, so there only one word a column makes a header.
     is_prose = separator == " " and len(names) != width and not _names_a_label(names)
     if (is_prose or (has_gap_below and len(names) < width)) and not has_row_names:
-        return Layout(None, [""] * width, start, lines[:start])
-    return Layout(head[header][1], [""] * has_row_names + names, start, skipped, has_row_names)
+        return TableLayout(None, [""] * width, start, lines[:start])
+    return TableLayout(head[header][1], [""] * has_row_names + names, start, skipped, has_row_names)
 
 
 def _find_header(above: Sequence[list[str]], lines: Sequence[int], body: _Body) -> int | None:
@@ -123,12 +123,8 @@ def _find_header(above: Sequence[list[str]], lines: Sequence[int], body: _Body) 
     header: int | None = None
     for at, row in enumerate(above):
         filled = sum(map(bool, row))
-        if (
-            body.is_data(row)
-            or _is_rule(row)
-            or filled < min(2, len(body.used))
-            or 2 * filled < len(body.used)
-        ):
+        names_too_few = filled < min(2, len(body.used)) or 2 * filled < len(body.used)
+        if names_too_few or body.is_data(row) or _is_rule(row):
             continue
         if header is None:
             header = at
@@ -161,10 +157,6 @@ def _is_number(cell: str) -> bool:
     return read_number(cell) is not None or split_unit(cell) is not None
 
 
-def _is_lone_cell(cells: list[str], width: int) -> bool:
-    return len(cells) == 1 < width
-
-
 def _is_rule(row: list[str]) -> bool:
     return all(_RULE.fullmatch(cell) for cell in row if cell)
 
@@ -177,10 +169,8 @@ def _is_units(row: list[str]) -> bool:
 def _is_below_header(row: list[str], body: _Body) -> bool:
     """Whether a row between the header and the first full row of data is a rule or gives units."""
     texts = body.numbers_and_texts(row)[1]
-    is_only_over_numbers = texts == sum(map(bool, row))
-    return _is_rule(row) or (
-        body.is_only_names(row) and texts > 0 and (is_only_over_numbers or _is_units(row))
-    )
+    looks_like_units = texts == sum(map(bool, row)) or _is_units(row)  # units stand only over numbers
+    return _is_rule(row) or (body.is_only_names(row) and texts > 0 and looks_like_units)
 
 
 def _name(cell: str) -> str:

@@ -14,7 +14,7 @@ from logitlab.data.reading.extent import check_extent
 from logitlab.data.reading.layout import Row
 from logitlab.data.reading.numbers import CELL_END, unambiguous_text
 from logitlab.data.table import Table
-from logitlab.errors import InputError
+from logitlab.errors import InputError, input_error
 from logitlab.messages import tr
 
 if TYPE_CHECKING:
@@ -57,9 +57,7 @@ def _damage_as_input_error() -> Iterator[None]:
     except (InputError, Cancelled, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # a panic in calamine is no Exception, and has no class to import
-        raise InputError(
-            tr("The workbook cannot be read: it is damaged, or locked with a password.")
-        ) from error
+        raise input_error("The workbook cannot be read: it is damaged, or locked with a password.") from error
 
 
 def _find_sheet(entry: str, sheets: tuple[str, ...]) -> str:
@@ -68,12 +66,8 @@ def _find_sheet(entry: str, sheets: tuple[str, ...]) -> str:
     by_key = {str(number): name for number, name in enumerate(sheets, 1)}
     by_key |= {folded(name): name for name in sheets}
     if folded(entry) not in by_key:
-        raise InputError(
-            tr(
-                "There is no sheet {name}; the workbook has {names}.",
-                name=quoted(entry),
-                names=listed(sheets),
-            )
+        raise input_error(
+            "There is no sheet {name}; the workbook has {names}.", name=quoted(entry), names=listed(sheets)
         )
     return by_key[folded(entry)]
 
@@ -93,7 +87,7 @@ def _first_with_data(workbook: "CalamineWorkbook", names: list[str]) -> Table:
         if longest is None or len(table) > len(longest):
             longest = table
     if longest is None:
-        raise InputError(tr("The workbook is empty: no sheet has rows of data."))
+        raise input_error("The workbook is empty: no sheet has rows of data.")
     return longest
 
 
@@ -101,7 +95,7 @@ def _read_sheet(workbook: "CalamineWorkbook", name: str) -> Table:
     with _damage_as_input_error():
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.end is None:
-        raise NoRowsError(f"The sheet {quoted(name)} is empty.")
+        raise NoRowsError(tr("The sheet {name} is empty.", name=quoted(name)))
     last_line = sheet.end[0] + 1
     line = 0
 

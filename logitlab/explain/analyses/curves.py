@@ -113,8 +113,7 @@ def learning_sizes(study: Study) -> Ints:
     most, needed = study.smallest_fold, study.settings.estimator.fewest_rows(study.trained_class_count)
     if most < needed:
         return np.zeros(0, dtype=int)
-    sizes: Ints = np.unique(np.geomspace(max(needed, min(10, most // 2)), most, _SIZES).round().astype(int))
-    return sizes
+    return np.unique(np.geomspace(max(needed, min(10, most // 2)), most, _SIZES).round().astype(int))
 
 
 def learning_curve(study: Study) -> Iterator[Point]:

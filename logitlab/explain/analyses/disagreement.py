@@ -20,10 +20,8 @@ def decisions(picture: Picture) -> Ints:
     model, shading = picture.frame.formula, picture.shading
     height, width = shading.codes.shape
     shape = min(height, _MOST_CELLS), min(width, _MOST_CELLS)
-    rows, columns = (
-        ((np.arange(few) + 0.5) * (many / few)).astype(int)
-        for few, many in zip(shape, (height, width), strict=True)
-    )
+    rows = ((np.arange(shape[0]) + 0.5) * (height / shape[0])).astype(int)
+    columns = ((np.arange(shape[1]) + 0.5) * (width / shape[1])).astype(int)
     codes, grid = shading.codes[rows][:, columns], picture.viewport.grid(*shape[::-1])
     decided: Ints = shading.favourite[codes]
     # The shading's favourite knows neither a moved threshold nor how a tie of votes is broken.
@@ -40,14 +38,10 @@ def decisions(picture: Picture) -> Ints:
 def _decided_at(picture: Picture, xs: Floats, ys: Floats) -> Ints:
     """In a zoom, one model's picture may still be of an earlier viewport than another's."""
     decided, (left, right, bottom, top) = decisions(picture), picture.viewport.bounds
-    rows, columns = (
-        (shares * count).clip(0, count - 1).astype(int)
-        for shares, count in zip(
-            ((top - ys) / (top - bottom), (xs - left) / (right - left)), decided.shape, strict=True
-        )
-    )
-    found: Ints = decided[rows][:, columns]
-    return found
+    height, width = decided.shape
+    rows = ((top - ys) / (top - bottom) * height).clip(0, height - 1).astype(int)
+    columns = ((xs - left) / (right - left) * width).clip(0, width - 1).astype(int)
+    return decided[rows][:, columns]
 
 
 def disagreement(picture: Picture, others: Sequence[Picture], size: tuple[int, int]) -> Bools:

@@ -67,9 +67,8 @@ def resampled(study: Study, source: Source, first: int = 0) -> Iterator[Draw]:
             right = predictions == probe.labels[asked]
             unseen = right if is_fresh else right[~np.isin(asked, rows)]
             train = sample.training_score(fit, rows).accuracy
-            yield Draw(
-                fit.model, fit.separable, train, float(unseen.mean()) if len(unseen) else None, predictions
-            )
+            unseen_accuracy = float(unseen.mean()) if len(unseen) else None
+            yield Draw(fit.model, fit.separable, train, unseen_accuracy, predictions)
             break
 
 

@@ -47,12 +47,8 @@ class Study:
     @classmethod
     def trimmed(cls, data: Dataset, split: Split, settings: Settings, ignoring: tuple[str, ...] = ()) -> Self:
         """Settings that do not shape the best fit, and those that it is told to ignore, become defaults."""
-        estimator = settings.estimator
-        kept = {
-            name: getattr(settings, name)
-            for name in SETTINGS
-            if estimator.uses(name) and name not in ignoring
-        }
+        names = set(filter(settings.estimator.uses, SETTINGS)).difference(ignoring)
+        kept = {name: getattr(settings, name) for name in names}
         return cls(data, split, Settings(model=settings.model, **kept))
 
     def at(self, field: str, value: float) -> Self:
@@ -71,11 +67,8 @@ class Study:
         """On the rows that it was fitted to. A problem already holds their terms."""
         if not (fit.problem and fit.optimum):
             return self.score(fit.model, rows)
-        scheme, y, scores = (
-            fit.problem.scheme,
-            fit.problem.y,
-            fit.problem.training_scores(fit.optimum.weights),
-        )
+        scheme, y = fit.problem.scheme, fit.problem.y
+        scores = fit.problem.training_scores(fit.optimum.weights)
         right = np.count_nonzero(scheme.standings(scores).argmax(axis=0) == y)
         return Score(int(right) / len(y), scheme.loss(scores, y))
 
@@ -116,7 +109,5 @@ class Study:
         if reason := self.why_no_folds():
             raise InputError(reason)
         rows, folder = self.split.train, StratifiedKFold(self.fold_count, shuffle=True, random_state=0)
-        return [
-            Fold(rows[train], rows[held_out])
-            for train, held_out in folder.split(rows, self.data.labels[rows])
-        ]
+        parts = folder.split(rows, self.data.labels[rows])
+        return [Fold(rows[train], rows[held_out]) for train, held_out in parts]

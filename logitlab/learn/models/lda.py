@@ -3,7 +3,7 @@
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.learn.models.estimator import ScikitCall, Training
 from logitlab.learn.models.scikit import NO_SPREAD, ScikitEstimator, ScikitModel
 from logitlab.messages import tr, tr_later
@@ -18,9 +18,7 @@ class Lda(ScikitEstimator):
 
     def check(self, points: Floats, labels: Ints) -> None:
         if all(np.ptp(points[labels == label], axis=0).max() < NO_SPREAD for label in np.unique(labels)):
-            raise InputError(
-                tr("LDA needs a class with two different points, to give its bell curves a width.")
-            )
+            raise input_error("LDA needs a class with two different points, to give its bell curves a width.")
 
     def scikit_call(self, training: Training) -> ScikitCall:
         return ScikitCall("sklearn.discriminant_analysis", "LinearDiscriminantAnalysis")

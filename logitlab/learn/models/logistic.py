@@ -44,12 +44,11 @@ class Logistic(Estimator):
 
     def problem(self, training: Training) -> LogisticProblem:
         l1_ratio = {"l1": 1.0, "elasticnet": self.l1_ratio}.get(self.penalty, 0.0)
+        C = math.inf if self.penalty == "none" else self.C
         return LogisticProblem(
             *training,
             degree=self.degree,
-            penalty=Penalty(
-                math.inf if self.penalty == "none" else self.C, l1_ratio, self.penalize_intercept
-            ),
+            penalty=Penalty(C, l1_ratio, self.penalize_intercept),
             standardize=self.standardize,
             multiclass=self.multiclass,
             balanced=self.balanced,
@@ -76,26 +75,15 @@ class Logistic(Estimator):
         return Caveat("too_large", text)
 
     def _too_large(self, degree: int, points: Floats, largest: float) -> str | None:
-        terms = term_count(points.shape[1], degree)
+        rows, terms = len(points), term_count(points.shape[1], degree)
         if terms > MAX_TERMS:
-            return tr(
-                "Degree {degree} makes {terms:,} terms, and the limit is {limit:,}.",
-                degree=degree,
-                terms=terms,
-                limit=MAX_TERMS,
-            )
-        if terms * len(points) > MAX_ROWS_TIMES_TERMS:
-            return tr(
-                "{rows:,} rows × {terms:,} terms are more than the limit of {limit:,}.",
-                rows=len(points),
-                terms=terms,
-                limit=MAX_ROWS_TIMES_TERMS,
-            )
+            text = tr_later("Degree {degree} makes {terms:,} terms, and the limit is {limit:,}.")
+            return tr(text, degree=degree, terms=terms, limit=MAX_TERMS)
+        if terms * rows > MAX_ROWS_TIMES_TERMS:
+            text = tr_later("{rows:,} rows × {terms:,} terms are more than the limit of {limit:,}.")
+            return tr(text, rows=rows, terms=terms, limit=MAX_ROWS_TIMES_TERMS)
         # Unscaled terms are squared on the way to a fit.
         if largest > 10 ** ((280 if self.standardize else 140) / degree):
-            return tr(
-                "At degree {degree}, values as large as {value} make terms too large to compute.",
-                degree=degree,
-                value=number(largest),
-            )
+            text = tr_later("At degree {degree}, values as large as {value} make terms too large to compute.")
+            return tr(text, degree=degree, value=number(largest))
         return None

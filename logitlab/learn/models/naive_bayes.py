@@ -3,7 +3,7 @@
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.learn.models.estimator import ScikitCall, Training
 from logitlab.learn.models.scikit import NO_SPREAD, ScikitEstimator, ScikitModel
 from logitlab.messages import tr, tr_later
@@ -20,7 +20,7 @@ class NaiveBayes(ScikitEstimator):
 
     def check(self, points: Floats, labels: Ints) -> None:
         if np.ptp(points, axis=0).max() < NO_SPREAD:
-            raise InputError(tr("Naive Bayes needs two different points, to give its bell curves a width."))
+            raise input_error("Naive Bayes needs two different points, to give its bell curves a width.")
 
     def scikit_call(self, training: Training) -> ScikitCall:
         return ScikitCall("sklearn.naive_bayes", "GaussianNB")

@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.cancel import checkpoint
-from logitlab.errors import InputError
+from logitlab.cancel import chunks
+from logitlab.errors import input_error
 from logitlab.learn.model import Model
 from logitlab.learn.models.estimator import Caveat, Estimator, Fit, ScikitCall, Training
 from logitlab.messages import tr
@@ -51,15 +51,11 @@ class ScikitModel(Model):
 
     def ask(self, method: str, places: Floats) -> Any:
         """The answer of one of the classifier's own methods."""
-        answers, scaled = [], self.scaled(places).clip(-self.farthest, self.farthest)
-        for start in range(0, max(len(places), 1), self.places_a_call):
-            checkpoint()
-            some = (
-                scaled[start : start + self.places_a_call] if len(places) else np.zeros((1, places.shape[1]))
-            )
-            with np.errstate(all="ignore"):
-                answers.append(getattr(self.fitted, method)(some))
-        return np.concatenate(answers)[: len(places)]  # scikit-learn refuses an empty list of places
+        scaled, answer = self.scaled(places).clip(-self.farthest, self.farthest), getattr(self.fitted, method)
+        with np.errstate(all="ignore"):
+            if not len(places):  # which scikit-learn refuses
+                return answer(np.zeros((1, places.shape[1])))[:0]
+            return np.concatenate([answer(scaled[some]) for some in chunks(len(places), self.places_a_call)])
 
     def predict(self, places: Floats) -> Ints:
         return np.asarray(self.ask("predict", places))
@@ -68,15 +64,8 @@ class ScikitModel(Model):
         if not hasattr(self.fitted, "predict_proba"):
             return None
         found = self.ask("predict_proba", places)
-        return self.for_all_classes(
-            found / found.sum(axis=1, keepdims=True)
-        )  # far out, rounding spoils the sum
-
-    def for_all_classes(self, trained: Floats) -> Floats:
-        """With a column of zeros for each class that had no training rows."""
-        columns = np.zeros((len(trained), self.class_count))
-        columns[:, self.trained_classes] = trained
-        return columns
+        totals = found.sum(axis=1, keepdims=True)  # far out, rounding takes them away from 1
+        return self.for_all_classes(found / totals)
 
 
 @dataclass(frozen=True)
@@ -110,12 +99,11 @@ class ScikitEstimator(Estimator):
         self.check(points, labels)
         fitted = getattr(import_module(call.module), call.name)(**call.arguments)
         model = self.fitted_as(fitted, scaled, training)
+        targets = 1.0 * (labels[:, None] == model.trained_classes) if call.on_indicators else labels
         # scikit-learn fails on extreme values in several ways: with an error, or with answers that are NaN.
         with np.errstate(all="ignore"), suppress(ValueError, IndexError):
-            fitted.fit(
-                points, 1.0 * (labels[:, None] == model.trained_classes) if call.on_indicators else labels
-            )
+            fitted.fit(points, targets)
             far = np.outer([-1e300, 1e300], np.ones(points.shape[1]))
             if np.isfinite(model.ranking(np.vstack([training.points[:1], far]))).all():
                 return Fit(model, in_words=self.in_words(model))
-        raise InputError(tr("These values are too large, or too close together, for this model to compute."))
+        raise input_error("These values are too large, or too close together, for this model to compute.")

@@ -21,7 +21,7 @@ _SOLVER_WORK = 500_000_000  # iterations × rows, over all duels
 _ITERATION_WORK = 50  # what an iteration costs besides, in rows
 
 
-class _Machine(ScikitModel):
+class _SvmModel(ScikitModel):
     places_a_call = 2_000  # each is compared with every support vector
 
     def _duels(self, places: Floats) -> tuple[OneVsOne, Floats]:
@@ -47,7 +47,7 @@ class Svm(ScikitEstimator):
     title = tr_later("SVM")
     about = tr_later("A support vector machine: the boundary with the widest margin around it.")
     uses_distances = True
-    fitted_as = _Machine
+    fitted_as = _SvmModel
 
     kernel: str
     C: float
@@ -67,26 +67,21 @@ class Svm(ScikitEstimator):
         count = len(np.unique(training.labels))
         work = (count - 1) * (len(training.labels) + _ITERATION_WORK * count // 2)
         arguments = {"kernel": self.kernel, "C": self.C, "max_iter": round(_SOLVER_WORK // work, -3)}
-        return ScikitCall(
-            "sklearn.svm", "SVC", arguments | {"decision_function_shape": "ovo"}, has_margin=True
-        )
+        arguments["decision_function_shape"] = "ovo"
+        return ScikitCall("sklearn.svm", "SVC", arguments, has_margin=True)
 
     def fit(self, training: Training, earlier: Fit | None = None) -> Fit:
         # The caveat says it instead. `catch_warnings` would not be safe beside other threads.
         warnings.filterwarnings("ignore", "Solver terminated early")  # untranslated
         fit = super().fit(training)
-        assert isinstance(fit.model, _Machine)
+        assert isinstance(fit.model, _SvmModel)
         if not fit.model.fitted.fit_status_:
             return fit
         text = tr("The SVM’s solver ran out of steps, so this boundary may be far from the best one.")
         easier = {"standardize": True, "C": min(self.C, 1.0)}
         helps = self.C > 1 or not self.standardize
-        return replace(
-            fit,
-            caveats=(
-                Caveat("inexact", text, tr("Use the default scaling and penalty"), easier if helps else {}),
-            ),
-        )
+        caveat = Caveat("inexact", text, tr("Use the default scaling and penalty"), easier if helps else {})
+        return replace(fit, caveats=(caveat,))
 
     def in_words(self, model: ScikitModel) -> str:
         return tr_count(

@@ -21,9 +21,8 @@ class Tree(ScikitEstimator):
     depth: int
 
     def scikit_call(self, training: Training) -> ScikitCall:
-        return ScikitCall(
-            "sklearn.tree", "DecisionTreeClassifier", {"max_depth": self.depth, "random_state": 0}
-        )
+        arguments = {"max_depth": self.depth, "random_state": 0}
+        return ScikitCall("sklearn.tree", "DecisionTreeClassifier", arguments)
 
     def in_words(self, model: ScikitModel) -> str:
         return tr_count(
