@@ -7,6 +7,7 @@ import ast
 import gettext
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from string import Formatter
 
@@ -49,6 +50,19 @@ def faults_of_call(call: ast.Call, name: str) -> Iterator[str]:
         yield "only a literal can be marked"
 
 
+def with_messages_in_place(tree: ast.AST) -> ast.AST:
+    """Puts the literal of `text = tr_later(…)` into the next statement, to have its blanks checked."""
+    for node in ast.walk(tree):
+        for first, second in pairwise(body if isinstance(body := getattr(node, "body", []), list) else []):
+            if isinstance(first, ast.Assign) and ast.unparse(first.value).startswith("tr_later("):
+                call = getattr(second, "exc", None) or getattr(second, "value", None)
+                if re.match(
+                    rf"(tr|input_error)\({ast.unparse(first.targets[0])},", ast.unparse(call or first)
+                ):
+                    call.args[0] = first.value.args[0]
+    return tree
+
+
 def faults(source: str, may_hold_code: bool = False) -> list[str]:
     lines, found = source.splitlines(), []
 
@@ -80,7 +94,7 @@ def faults(source: str, may_hold_code: bool = False) -> list[str]:
             if child not in types and not is_part:
                 visit(child, at_import and not (is_function and child in body))
 
-    visit(ast.parse(source), True)
+    visit(with_messages_in_place(ast.parse(source)), True)
     return found
 
 
@@ -98,6 +112,8 @@ def test_text_is_whole_messages(name):
         ('def f(): tr("Saved {name}.", title=1)', "the blanks"),
         ('def f(): tr("Saved {}.", name=1)', "the blanks"),
         ('def f(): tr_count("A row", "{count} rows in {name}", 2)', "the blanks"),
+        ('def f(): raise input_error("No {name}.")', "the blanks"),
+        ('def f(): text = tr_later("No {name}."); return tr(text, title=1)', "the blanks"),
         ('def f(): tr(f"Saved {name}.")', "from parts"),
         ('def f(): tr("x" + name)', "from parts"),
         ("A = tr_later(name)", "only a literal"),

@@ -149,11 +149,8 @@ def place_from(text: str, features: tuple[str, ...]) -> tuple[float, ...]:
     with suppress(InputError):
         if len(place := parse_numbers(text, len(features))) == len(features):
             return place
-    raise input_error(
-        "--at needs one number for each feature ({names}), not “{text}”.",
-        names=", ".join(features),
-        text=text,
-    )
+    message = tr_later("--at needs one number for each feature ({names}), not “{text}”.")
+    raise input_error(message, names=", ".join(features), text=text)
 
 
 def source_path(options: argparse.Namespace) -> Path | None:
@@ -170,10 +167,8 @@ def _catalogue_key(source: str) -> str:
 def _typed_recipe(options: argparse.Namespace, is_generated: bool) -> dict[str, Any]:
     typed = given(size=options.size, noise=options.noise, seed=options.data_seed)
     if typed and not is_generated:
-        raise input_error(
-            "--size, --noise and --data-seed are for generated data, and “{name}” is not.",
-            name=options.source,
-        )
+        message = tr_later("--size, --noise and --data-seed are for generated data, and “{name}” is not.")
+        raise input_error(message, name=options.source)
     return typed
 
 
@@ -212,11 +207,8 @@ def _load(options: argparse.Namespace) -> Loaded:
     if path is None:
         return built_in(name, selection)
     if not path.exists():
-        raise input_error(
-            "“{name}” is neither a file nor a built-in data set ({names}).",
-            name=source,
-            names=", ".join(CATALOGUE),
-        )
+        message = tr_later("“{name}” is neither a file nor a built-in data set ({names}).")
+        raise input_error(message, name=source, names=", ".join(CATALOGUE))
 
     from logitlab.data.reading import read_table
 

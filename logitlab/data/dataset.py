@@ -40,17 +40,11 @@ class Dataset:
         return tuple(np.bincount(self.labels, minlength=len(self.classes)).tolist())
 
     def extended(self, points: Floats, label: int) -> Self:
-        return replace(
-            self,
-            points=np.concatenate([self.points, points]),
-            labels=np.concatenate([self.labels, np.full(len(points), label)]),
-            table_rows=np.concatenate([self.table_rows, np.full(len(points), PLACED)]),
-        )
+        labels = np.append(self.labels, np.full(len(points), label))
+        table_rows = np.append(self.table_rows, np.full(len(points), PLACED))
+        return replace(self, points=np.vstack([self.points, points]), labels=labels, table_rows=table_rows)
 
     def without(self, rows: Ints) -> Self:
-        return replace(
-            self,
-            points=np.delete(self.points, rows, axis=0),
-            labels=np.delete(self.labels, rows),
-            table_rows=np.delete(self.table_rows, rows),
-        )
+        kept = np.delete(np.arange(len(self)), rows)
+        points = self.points.take(kept, axis=0)
+        return replace(self, points=points, labels=self.labels[kept], table_rows=self.table_rows[kept])

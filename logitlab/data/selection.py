@@ -13,8 +13,8 @@ from logitlab.data.dataset import Dataset
 from logitlab.data.guessing import exported_layout, guess_features, guess_label
 from logitlab.data.table import Table
 from logitlab.errors import InputError, input_error
-from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS_TIMES_TERMS, MAX_TERMS
-from logitlab.messages import tr, tr_count
+from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_TERMS
+from logitlab.messages import tr, tr_count, tr_later
 
 
 @dataclass(frozen=True)
@@ -52,14 +52,13 @@ def select(table: Table, selection: Selection) -> Selected:
     row_values = label.values.indices[rows]
     rows_left = np.bincount(row_values, minlength=len(label.values))
     if np.count_nonzero(rows_left) < 2:
-        raise InputError(
-            tr_count(
-                "Fewer than two classes are left without the {count} row with a missing value in {columns}.",
-                "Fewer than two classes are left without the {count} rows with a missing value in {columns}.",
-                len(dropped),
-                columns=_columns_with_gaps((*features, label), dropped),
-            )
+        text = tr_count(
+            "Fewer than two classes are left without the {count} row with a missing value in {columns}.",
+            "Fewer than two classes are left without the {count} rows with a missing value in {columns}.",
+            len(dropped),
+            columns=_columns_with_gaps((*features, label), dropped),
         )
+        raise InputError(text)
     if selection.classes is None:
         classes = [value for value in classes if rows_left[value]]
     class_of_value = np.zeros(len(label.values), np.int64)
@@ -92,18 +91,8 @@ def _choose_columns(table: Table, selection: Selection) -> tuple[Column, tuple[C
     if not features:
         raise input_error("At least one feature is needed.")
     if len(features) > MAX_TERMS:
-        raise input_error(
-            "{features:,} features are more than the limit of {limit:,} terms.",
-            features=len(features),
-            limit=MAX_TERMS,
-        )
-    if len(features) * len(table) > MAX_ROWS_TIMES_TERMS:
-        raise input_error(
-            "{rows:,} rows × {features:,} features are more than the limit of {limit:,}.",
-            rows=len(table),
-            features=len(features),
-            limit=MAX_ROWS_TIMES_TERMS,
-        )
+        message = tr_later("{features:,} features are more than the limit of {limit:,} terms.")
+        raise input_error(message, features=len(features), limit=MAX_TERMS)
     if label in features:
         raise input_error(
             "Column {column} is the label, so it cannot also be a feature.", column=quoted(label.name)
@@ -127,14 +116,12 @@ def _choose_classes(table: Table, label: Column, entries: Sequence[str] | None) 
         )
     if entries is None:
         if len(names) > MAX_CLASSES:
-            raise input_error(
+            message = tr_later(
                 "The label column {column} has {values:,} different values "
                 "and the limit is {limit} classes, "
-                "so choose another label or the classes to keep.",
-                column=column,
-                values=len(names),
-                limit=MAX_CLASSES,
+                "so choose another label or the classes to keep."
             )
+            raise input_error(message, column=column, values=len(names), limit=MAX_CLASSES)
         return _default_order(table, label)
 
     if len(entries) < 2:
@@ -150,12 +137,8 @@ def _choose_classes(table: Table, label: Column, entries: Sequence[str] | None) 
     for entry in entries:
         value = names.index(entry) if entry in names else value_of_key.get(value_key(entry))
         if value is None:
-            raise input_error(
-                "The label column {column} has no class {name}; it has {names}.",
-                column=column,
-                name=quoted(entry),
-                names=listed(names),
-            )
+            message = tr_later("The label column {column} has no class {name}; it has {names}.")
+            raise input_error(message, column=column, name=quoted(entry), names=listed(names))
         if value in classes:
             raise input_error("The class {name} is named twice.", name=quoted(names[value]))
         classes.append(value)
@@ -221,12 +204,8 @@ def _notes(
     coded = [column for column in features if column.is_two_valued_text]
     for column in coded:
         zero, one = map(quoted, column.values.names)
-        sentence = tr(
-            "In column {column}, {zero} counts as 0 and {one} as 1.",
-            column=quoted(column.name),
-            zero=zero,
-            one=one,
-        )
+        message = tr_later("In column {column}, {zero} counts as 0 and {one} as 1.")
+        sentence = tr(message, column=quoted(column.name), zero=zero, one=one)
         yield "text_coded", sentence
     for column in (label, *coded):
         if respelled := column.values.respelled:
@@ -246,11 +225,8 @@ def _notes(
             sentence = tr("{names} count as two different classes.", names=listed([name, twin]))
             yield "similar_classes", sentence
     if label.is_numeric and (words := [name for name in classes if name in label.texts]):
-        sentence = tr(
-            "The label column {column} has text among its numbers: {names}.",
-            column=quoted(label.name),
-            names=listed(words),
-        )
+        message = tr_later("The label column {column} has text among its numbers: {names}.")
+        sentence = tr(message, column=quoted(label.name), names=listed(words))
         yield "mixed_labels", sentence
 
 

@@ -50,21 +50,17 @@ class Split:
     def extended(self, count: int, *, first_trains: bool) -> Self:
         """New rows train, except when one is needed to keep up the test share. No old row moves."""
         rows = len(self.train) + len(self.test)
-        train: list[int] = []
-        test: list[int] = []
-        for row in range(rows, rows + count):
-            is_due = len(self.test) + len(test) + 1 <= self.share * (row + 1) + 1e-9
-            (test if is_due and not (first_trains and row == rows) else train).append(row)
+        new, is_test, tested = np.arange(rows, rows + count), np.zeros(count, dtype=bool), len(self.test)
+        for at in range(first_trains, count):
+            if tested + 1 <= self.share * (rows + at + 1) + 1e-9:
+                is_test[at], tested = True, tested + 1
         return replace(
-            self,
-            train=np.concatenate([self.train, np.array(train, dtype=int)]),
-            test=np.concatenate([self.test, np.array(test, dtype=int)]),
+            self, train=np.append(self.train, new[~is_test]), test=np.append(self.test, new[is_test])
         )
 
     def without(self, rows: Ints) -> Self:
         kept = np.ones(len(self.train) + len(self.test), dtype=bool)
         kept[rows] = False
         renumbered = np.cumsum(kept) - 1
-        return replace(
-            self, train=renumbered[self.train[kept[self.train]]], test=renumbered[self.test[kept[self.test]]]
-        )
+        train, test = (renumbered[part[kept[part]]] for part in (self.train, self.test))
+        return replace(self, train=train, test=test)

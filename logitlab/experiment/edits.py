@@ -60,9 +60,8 @@ def add_points(experiment: Experiment, points: Floats, label: int) -> Experiment
         raise input_error("There is no room for more points: the limit is {limit:,}.", limit=MAX_ROWS)
     is_new_class = not (data.labels[split.train] == label).any()
     points = points.clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
-    return _with_points(
-        experiment, data.extended(points, label), split.extended(len(points), first_trains=is_new_class)
-    )
+    split = split.extended(len(points), first_trains=is_new_class)
+    return _with_points(experiment, data.extended(points, label), split)
 
 
 @edit(tr_later("Move point"))
@@ -112,11 +111,8 @@ def remove_class(experiment: Experiment, label: int) -> Experiment:
     if len(classes) <= 2:
         raise input_error("At least two classes are needed.")
     emptied = remove_points(np.flatnonzero(experiment.data.labels == label)).apply(experiment)
-    labels = emptied.data.labels
-    data = replace(
-        emptied.data, labels=labels - (labels > label), classes=classes[:label] + classes[label + 1 :]
-    )
-    return _with_classes(emptied, data)
+    labels, others = emptied.data.labels, classes[:label] + classes[label + 1 :]
+    return _with_classes(emptied, replace(emptied.data, labels=labels - (labels > label), classes=others))
 
 
 def _with_classes(experiment: Experiment, data: Dataset) -> Experiment:
@@ -165,9 +161,8 @@ def centre_features(experiment: Experiment, features: tuple[int, ...]) -> Experi
 def drop_feature(experiment: Experiment, feature: int) -> Experiment:
     data = experiment.data
     names = data.features[:feature] + data.features[feature + 1 :]
-    return _with_features(
-        experiment, replace(data, points=np.delete(data.points, feature, 1), features=names)
-    )
+    points = np.delete(data.points, feature, 1)
+    return _with_features(experiment, replace(data, points=points, features=names))
 
 
 def _with_features(experiment: Experiment, data: Dataset) -> Experiment:

@@ -56,6 +56,13 @@ class Setting:
         """This setting as a field of `Settings`."""
         return field(default=default, metadata={"setting": self})
 
+    def check(self, value: Any) -> None:
+        if self.options and value not in self.options:
+            message = tr_later("{setting} must be one of {options}, not “{value}”.")
+            raise input_error(message, setting=tr(self.title), options=", ".join(self.options), value=value)
+        if self.limits and value is not None:
+            check_range(tr(self.title), value, self.limits)
+
     def phrase(self, value: Any) -> str:
         """Such as "degree 2"."""
         if self.options:
@@ -264,7 +271,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
-            _check(setting, getattr(self, name))
+            setting.check(getattr(self, name))
         if isinstance(self.start, tuple) and not all(abs(weight) < MAX_MAGNITUDE for weight in self.start):
             raise input_error(
                 "Starting weights must be numbers within ±{limit}.", limit=number(MAX_MAGNITUDE)
@@ -314,18 +321,6 @@ class Settings:
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
 
 
-def _check(setting: Setting, value: Any) -> None:
-    if setting.options and value not in setting.options:
-        raise input_error(
-            "{setting} must be one of {options}, not “{value}”.",
-            setting=tr(setting.title),
-            options=", ".join(setting.options),
-            value=value,
-        )
-    if setting.limits and value is not None:
-        check_range(tr(setting.title), value, setting.limits)
-
-
 def parse_start(text: str) -> Start:
     word = text.strip().lower()
     if word == "random":
@@ -333,12 +328,8 @@ def parse_start(text: str) -> Start:
     if word in ("zero", "zeros"):
         return "zeros"
     if re.fullmatch(r"[-−+]?0,\d*[1-9]\d*", word):  # nearly always a decimal comma, unlike -1,1
-        raise input_error(
-            "“{text}” could be one number or two, so write {one} or {two}.",
-            text=word,
-            one=word.replace(",", "."),
-            two=word.replace(",", "; "),
-        )
+        message = tr_later("“{text}” could be one number or two, so write {one} or {two}.")
+        raise input_error(message, text=word, one=word.replace(",", "."), two=word.replace(",", "; "))
     try:
         return parse_numbers(text)
     except InputError:

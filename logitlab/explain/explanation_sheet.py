@@ -34,9 +34,8 @@ def _heading(run: Run, model: Model, place: Floats, row: int | None) -> Row:
         verdict = tr("predicted: {name}, which is right", name=guess)
     else:
         verdict = tr("predicted: {name}, which is wrong", name=guess)
-    return Row(
-        tr(title, row=row + 1, name=class_phrase(classes[label])), (), verdict, "title", label, is_test
-    )
+    title = tr(title, row=row + 1, name=class_phrase(classes[label]))
+    return Row(title, (), verdict, "title", label, is_test)
 
 
 def verdict_sheet(run: Run, model: Model, place: Floats, row: int | None) -> list[Row]:

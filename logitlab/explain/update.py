@@ -8,10 +8,9 @@ import numpy as np
 from logitlab.arrays import Floats
 from logitlab.cancel import checkpoint
 from logitlab.learn import optimizers
-from logitlab.learn.batches import batch_at
 from logitlab.learn.newton import NewtonSteps
 from logitlab.learn.objective import Objective, quiet_overflow
-from logitlab.learn.optimizers import ADAM_DECAYS, ADAM_EPSILON, MOMENTUM, Steps
+from logitlab.learn.optimizers import ADAM_DECAYS, ADAM_EPSILON, MOMENTUM, Steps, batch_at
 from logitlab.messages import tr
 from logitlab.training.descent import Descent
 from logitlab.wording import MINUS, number

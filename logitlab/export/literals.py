@@ -30,13 +30,8 @@ def texts(name: str, values: Iterable[str]) -> str:
 
 def matrix(name: str, rows: Floats, brief: bool) -> str:
     """With every digit. A brief one is only to be looked at."""
-    lines = [
-        line
-        for row in rows.tolist()
-        for line in textwrap.wrap(
-            f"[{', '.join(map(repr, row))}],", WIDTH, subsequent_indent=" ", break_on_hyphens=False
-        )
-    ]
+    wrap = textwrap.TextWrapper(WIDTH, subsequent_indent=" ", break_on_hyphens=False).wrap
+    lines = [line for row in rows.tolist() for line in wrap(f"{row},")]
     if brief and len(lines) > 2 * MOST_BRIEF_LINES:
         lines = [*lines[:MOST_BRIEF_LINES], f"… {rows.size:,} numbers in all"]  # untranslated
     return "\n".join([f"{name} = np.array([", *map(indented, lines), "])"])

@@ -8,10 +8,9 @@ from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.learn.conditioning import is_ill_conditioned, recondition
 from logitlab.learn.line_search import FLAT, backtrack
-from logitlab.learn.newton import NewtonSteps, precise_step, promised_fall
+from logitlab.learn.newton import NewtonSteps, optimum_nearby, precise_step, promised_fall
 from logitlab.learn.objective import Objective, quiet_overflow
 from logitlab.learn.separation import proves_separation
-from logitlab.learn.warm_start import optimum_nearby
 
 Status = Literal["converged", "step_limit", "diverged", "no_optimum"]
 

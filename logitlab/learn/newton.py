@@ -6,7 +6,7 @@ import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
-from logitlab.learn.objective import Objective, SoftmaxObjective, triangle_of
+from logitlab.learn.objective import Objective, SoftmaxObjective, quiet_overflow, triangle_of
 
 # Above these sizes, writing out softmax's Hessian costs more than iterating with it. Without a penalty
 # it is worth more, since separation is read from exact steps.
@@ -15,6 +15,11 @@ _DENSE_SIZE, _DENSE_SIZE_UNPENALIZED = 300, 2_500
 _DAMPING = 1e-14
 _MOST_SIGN_CHANGES = 40  # rounds in one step; past that, a fresh Hessian is the better use of time
 _SMALLEST_ROOT = 1e-12  # relative to the largest; below it, a direction of the Hessian's root is noise
+# For a start that is already near the optimum:
+_REACHED = 1e-16  # in the fall that the next step promises
+_SLOW = 0.1  # of that fall, to the one before
+_MOST_HESSIANS = 3
+_FEWEST_WEIGHTS = 20  # a smaller Hessian is too cheap to be worth keeping, or to import SciPy for
 
 
 class NewtonSteps:
@@ -47,6 +52,34 @@ def precise_step(objective: Objective, w: Floats, gradient: Floats) -> Floats:
     real = sizes > _SMALLEST_ROOT * sizes[0]
     step: Floats = -(directions[real] @ (gradient / lengths) / sizes[real] ** 2) @ directions[real] / lengths
     return step
+
+
+def optimum_nearby(objective: Objective, w: Floats) -> Floats | None:
+    """From a start close to it, as in a drag or a sweep. None if the steps stop shrinking.
+
+    The costly Hessian is kept for as long as they shrink fast.
+    """
+    if objective.size < _FEWEST_WEIGHTS or objective.blocks > 1 or objective.has_l1 or not objective.has_l2:
+        return None
+    from scipy.linalg.lapack import dpotrf, dpotrs
+
+    with quiet_overflow():
+        for _ in range(_MOST_HESSIANS):
+            root, failed = dpotrf(objective.hessian(w).T, overwrite_a=True, clean=False)
+            last = np.inf
+            while not failed:
+                checkpoint()
+                gradient = objective.gradient(w)
+                step, _ = dpotrs(root, gradient)
+                if not (fall := gradient.dot(step)) < last:
+                    return None
+                w = w - step
+                if fall < _REACHED:
+                    return w
+                if fall > _SLOW * last:
+                    break
+                last = fall
+    return None
 
 
 def promised_fall(objective: Objective, w: Floats, gradient: Floats, step: Floats) -> float:

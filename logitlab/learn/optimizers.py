@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count, repeat
 
 import numpy as np
 
-from logitlab.arrays import Floats
-from logitlab.learn.batches import batch_at
+from logitlab.arrays import Floats, Ints, frozen
 from logitlab.learn.line_search import backtrack, line_search
 from logitlab.learn.newton import NewtonSteps, promised_fall
 from logitlab.learn.objective import Objective, shrink
@@ -48,6 +48,23 @@ def stochastic_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps
         w = w - tuning.rate * batch.gradient(w)
         if objective.has_l1:
             w = shrink(w, tuning.rate * objective.l1)
+
+
+def batch_at(step: int, rows: int, batch_size: int, seed: int) -> Ints:
+    """The rows that the move from this step to the next is taken on. It needs no earlier step.
+
+    Each pass deals the shuffled rows into full batches. Those left over sit the pass out, since a
+    batch of one or two would jolt the weights.
+    """
+    if batch_size >= rows:
+        return np.arange(rows)
+    epoch, place = divmod(step, rows // batch_size)
+    return _shuffled(rows, seed, epoch)[place * batch_size : (place + 1) * batch_size]
+
+
+@lru_cache(maxsize=48)  # one-vs-one has up to 45 duels, and each draws its own batches
+def _shuffled(rows: int, seed: int, epoch: int) -> Ints:
+    return frozen(np.random.default_rng([seed, epoch]).permutation(rows).astype(np.int32))
 
 
 def momentum_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps:

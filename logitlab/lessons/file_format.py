@@ -16,6 +16,7 @@ from logitlab.experiment.schema import SavedExperiment
 from logitlab.lessons.lesson import MAX_MARKED, Lesson, Scene, Step
 from logitlab.lessons.scene_building import build_lesson, refusing
 from logitlab.lessons.schema import FORMAT, Change, SavedLesson, SavedStep
+from logitlab.messages import tr_later
 from logitlab.wording import encodable
 
 MAX_LESSON_BYTES = 50_000_000
@@ -68,11 +69,8 @@ def _toml(content: bytes) -> dict[str, Any]:
     if b"logitlab_lesson" not in content:
         return {}
     if len(content) > MAX_TOML_BYTES or max(map(len, content.splitlines())) > MAX_TOML_LINE:
-        raise input_error(
-            "A lesson in TOML can have {limit:,} bytes, and {line_limit:,} a line.",
-            limit=MAX_TOML_BYTES,
-            line_limit=MAX_TOML_LINE,
-        )
+        message = tr_later("A lesson in TOML can have {limit:,} bytes, and {line_limit:,} a line.")
+        raise input_error(message, limit=MAX_TOML_BYTES, line_limit=MAX_TOML_LINE)
     return tomllib.loads(content.decode())
 
 

@@ -77,23 +77,20 @@ class Lesson:
 
     @cached_property
     def pages(self) -> list[Page]:
-        return [
-            Page(index, answered)
-            for index, step in enumerate(self.steps)
-            for answered in ((False, True) if step.prompt else (False,))
-        ]
+        pages = (Page(index, answered) for index in range(len(self.steps)) for answered in (False, True))
+        return [page for page in pages if self.steps[page.step].prompt or not page.answered]
+
+
+def _origin(of: Experiment) -> object:
+    return of.source.title, of.source.recipe, of.data.features, len(of.data.classes)
 
 
 def differences(one: Experiment, other: Experiment) -> set[str]:
     """By the names of settings, and "data", "points", "split" and "models"."""
     pairs = [pair for pair in zip(one.models, other.models, strict=False) if pair[0] != pair[1]]
     found = {name for a, b in pairs for name in SETTINGS if getattr(a, name) != getattr(b, name)}
-    origins = [
-        (each.source.title, each.source.recipe, each.data.features, len(each.data.classes))
-        for each in (one, other)
-    ]
     parts = {
-        "data": origins[0] != origins[1],
+        "data": _origin(one) != _origin(other),
         "points": one.data != other.data,
         "split": (one.split.share, one.split.seed) != (other.split.share, other.split.seed),
         "models": len(one.models) != len(other.models),

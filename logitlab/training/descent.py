@@ -12,11 +12,10 @@ import numpy as np
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.experiment.settings import Settings
-from logitlab.learn.batches import batch_at
 from logitlab.learn.best_fit import Status
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.objective import quiet_overflow
-from logitlab.learn.optimizers import Steps, Tuning
+from logitlab.learn.optimizers import Steps, Tuning, batch_at
 from logitlab.limits import MAX_MAGNITUDE
 
 GRADIENT_TOLERANCE, LOSS_TOLERANCE = 1e-6, 1e-8

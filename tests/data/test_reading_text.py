@@ -65,7 +65,9 @@ def dataset(text):
 
 
 def cells(table):
-    return [[table.columns[at].cell_text(row) for at in range(len(table.columns))] for row in range(len(table))]
+    return [
+        [table.columns[at].cell_text(row) for at in range(len(table.columns))] for row in range(len(table))
+    ]
 
 
 @pytest.mark.parametrize("form", SAME_AS_CLEAN)

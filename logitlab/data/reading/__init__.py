@@ -32,11 +32,8 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
     if is_workbook(content):
         table = read_workbook(content, sheet)
     elif sheet is not None:
-        raise input_error(
-            "There is no sheet {sheet}, since {name} is not a workbook.",
-            sheet=quoted(sheet),
-            name=quoted(path.name),
-        )
+        message = tr_later("There is no sheet {sheet}, since {name} is not a workbook.")
+        raise input_error(message, sheet=quoted(sheet), name=quoted(path.name))
     else:
         table = read_bytes(content)
     return replace(table, path=path.absolute())

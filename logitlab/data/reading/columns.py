@@ -13,7 +13,7 @@ from logitlab.data.cells import MISSING, number_text, quoted
 from logitlab.data.column import NO_TEXT, Column
 from logitlab.data.reading.numbers import CELL_END, find_ambiguous, proves_mark, split_unit
 from logitlab.limits import MAX_CLASSES
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 from logitlab.typed_numbers import COMMA, POINT, read_number
 
 _FORMULA_GUARD = re.compile(r"'+[=+\-@]")
@@ -180,8 +180,9 @@ def _without_unit(column: Column, mark: str) -> Column:
             return column
         amounts[code] = read_number(parts[0], mark)
     numbers = np.where(is_text, amounts[column.codes] / (100 if unit == "%" else 1), np.nan)
+    message = tr_later("Column {column} was read without its unit, so {cell} is {value}.")
     sentence = tr(
-        "Column {column} was read without its unit, so {cell} is {value}.",
+        message,
         column=quoted(column.name),
         cell=quoted(column.texts[0]),
         value=number_text(numbers[is_text][0]),

@@ -56,19 +56,14 @@ def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes
 
 def _check_rectangle(rows: int, columns: int) -> None:
     if rows > MAX_ROWS + HEAD_ROWS:
-        raise input_error(
-            "A sheet reaches down to row {rows:,}, past the limit of {limit:,} rows.",
-            rows=rows,
-            limit=MAX_ROWS,
-        )
+        message = tr_later("A sheet reaches down to row {rows:,}, past the limit of {limit:,} rows.")
+        raise input_error(message, rows=rows, limit=MAX_ROWS)
     if rows * columns > MAX_SHEET_CELLS:
-        raise input_error(
+        message = tr_later(
             "A sheet spans {rows:,} rows and {columns:,} columns, "
-            "more than the limit of {limit:,} cells, so delete any stray cells far from the table.",
-            rows=rows,
-            columns=columns,
-            limit=MAX_SHEET_CELLS,
+            "more than the limit of {limit:,} cells, so delete any stray cells far from the table."
         )
+        raise input_error(message, rows=rows, columns=columns, limit=MAX_SHEET_CELLS)
 
 
 def _check_xlsx_sheet(blocks: Iterator[bytes]) -> None:

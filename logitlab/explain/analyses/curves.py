@@ -51,15 +51,13 @@ def sweep_values(study: Study, field: str) -> Sequence[float]:
     values, rows, classes = _sweep(field).values, study.smallest_fold, study.trained_class_count
     if field == "degree":
         features = len(study.data.features)
-        values = [
-            each for each in values if each <= 2 or term_count(features, int(each)) <= _MOST_SWEPT_TERMS
-        ]
-    estimators = {value: study.at(field, value).settings.estimator for value in values}
-    return [
-        value
-        for value, estimator in estimators.items()
-        if estimator.fewest_rows(classes) <= rows and not estimator.refusal(study.data.points)
-    ]
+        values = [d for d in values if d <= 2 or term_count(features, int(d)) <= _MOST_SWEPT_TERMS]
+
+    def is_usable(value: float) -> bool:
+        estimator = study.at(field, value).settings.estimator
+        return estimator.fewest_rows(classes) <= rows and not estimator.refusal(study.data.points)
+
+    return list(filter(is_usable, values))
 
 
 def _point(value: float, study: Study, folds: list[Fold], fits: list[Fit], test: Score | None) -> Point:
@@ -84,15 +82,13 @@ def complexity_curve(study: Study, field: str) -> Iterator[Point]:
 
 def best_point(points: Sequence[Point], field: str, metric: Metric) -> Point:
     """The best on the held-out folds, and of equals the simplest. Separable folds are a last resort."""
-    sign = 1 if metric == "loss" else -1
-    return min(
-        points,
-        key=lambda point: (
-            point.separable,
-            round(sign * float(values_of(point.held_out, metric).mean()), 12),
-            point.value if _sweep(field).rising_is_freer else -point.value,
-        ),
-    )
+
+    def badness(point: Point) -> tuple[bool, float, float]:
+        mean = round(float(values_of(point.held_out, metric).mean()), 12)
+        complexity = point.value if _sweep(field).rising_is_freer else -point.value
+        return point.separable, mean if metric == "loss" else -mean, complexity
+
+    return min(points, key=badness)
 
 
 def learning_folds(study: Study) -> list[Fold]:

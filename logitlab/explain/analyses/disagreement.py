@@ -41,7 +41,7 @@ def _decided_at(picture: Picture, xs: Floats, ys: Floats) -> Ints:
     height, width = decided.shape
     rows = ((top - ys) / (top - bottom) * height).clip(0, height - 1).astype(int)
     columns = ((xs - left) / (right - left) * width).clip(0, width - 1).astype(int)
-    return decided[rows][:, columns]
+    return np.asarray(decided[rows][:, columns])
 
 
 def disagreement(picture: Picture, others: Sequence[Picture], size: tuple[int, int]) -> Bools:

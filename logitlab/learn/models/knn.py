@@ -103,14 +103,11 @@ class KnnModel(Model):
 
     def _seen_from(self, grid: Grid) -> tuple[Voters, Floats, Floats]:
         """The training rows and the grid's xs and ys, all in the units of distance."""
-        along = [self._points[:, axis] for axis in grid.axes]
-        pixels = [
-            (values - self._scaled.mean[axis]) / self._scaled.scale[axis]
-            for axis, values in zip(grid.axes, (grid.xs, grid.ys), strict=False)
-        ]
-        if len(grid.axes) == 1:
-            along.append(np.zeros(len(self._points)))
-            pixels.append(np.zeros(len(grid.ys)))
+        along: list[Floats] = [np.zeros(len(self._points))] * 2  # with one feature, y stays at 0
+        pixels: list[Floats] = [grid.xs, np.zeros(len(grid.ys))]
+        for side, (axis, values) in enumerate(zip(grid.axes, (grid.xs, grid.ys), strict=False)):
+            along[side] = self._points[:, axis]
+            pixels[side] = (values - self._scaled.mean[axis]) / self._scaled.scale[axis]
         off_plane = np.zeros(len(self._points))
         for feature, value in enumerate(self._scaled(np.array(grid.held))):
             if feature not in grid.axes:

@@ -13,7 +13,7 @@ from logitlab.cancel import chunks
 from logitlab.errors import input_error
 from logitlab.learn.model import Model
 from logitlab.learn.models.estimator import Caveat, Estimator, Fit, ScikitCall, Training
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 from logitlab.wording import number
 
 _FARTHEST = 1e150  # so that a squared distance stays finite
@@ -87,10 +87,8 @@ class ScikitEstimator(Estimator):
     def refusal(self, points: Floats) -> Caveat | None:
         if self.standardize or (largest := float(np.abs(points).max())) <= _LARGEST_FITTED:
             return None
-        text = tr(
-            "Values as large as {value} are too large for this model, unless standardized.",
-            value=number(largest),
-        )
+        message = tr_later("Values as large as {value} are too large for this model, unless standardized.")
+        text = tr(message, value=number(largest))
         return Caveat("too_large", text, tr("Standardize"), {"standardize": True})
 
     def fit(self, training: Training, earlier: Fit | None = None) -> Fit:
