@@ -41,9 +41,7 @@ class Listing:
             self.headings.append(Heading(self._selection.label or "class", "label", self._label))
         self.headings += self._features
         taken = {heading.column for heading in self.headings}
-        self.headings += [
-            Heading(name, "", column) for name, column in columns.items() if column not in taken
-        ]
+        self.headings += [Heading(each.name, "", each) for each in columns.values() if each not in taken]
 
     def __len__(self) -> int:
         return len(self._points)

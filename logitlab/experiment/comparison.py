@@ -242,9 +242,8 @@ def slot_titles(experiment: Experiment) -> list[str]:
     class_count = int(np.count_nonzero(experiment.data.counts))
     phrases = [settings.phrases(class_count) for settings in experiment.models]
     pairs = list(zip(experiment.models, phrases, strict=True))
-    differing = {
-        name for name in SETTINGS if len({getattr(s, name) for s, used in pairs if name in used}) > 1
-    }
+    values = {name: {getattr(each, name) for each, used in pairs if name in used} for name in SETTINGS}
+    differing = {name for name in SETTINGS if len(values[name]) > 1}
     if not differing or "model" in differing:  # then each gives its kind and its first main setting
         for used in phrases:
             differing.update([name for name in used if not SETTINGS[name].is_rare][:2])

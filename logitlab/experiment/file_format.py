@@ -19,8 +19,6 @@ from logitlab.experiment.schema import FORMAT, SavedExperiment
 from logitlab.limits import MAX_FILE_BYTES, check_bytes
 from logitlab.messages import tr_later
 
-__all__ = ["SavedExperiment", "decode", "encode", "from_saved", "to_saved"]
-
 _PIECE = 20_000  # numbers encoded at a time; the window's thread can run between pieces
 _TOO_LARGE = tr_later(
     "With this many rows and features, the saved experiment is larger than the limit of {limit} MB."

@@ -32,6 +32,7 @@ def to_saved(
 ) -> schema.SavedExperiment:
     """`pack` turns each array into what stands for its list."""
     source, data, split = experiment.source, experiment.data, experiment.split
+    classes, values = tuple(map(encodable, data.classes)), list(map(pack, data.points.T))
     return schema.SavedExperiment(
         logitlab=schema.FORMAT,
         models=tuple(map(plain, experiment.models)),
@@ -49,13 +50,7 @@ def to_saved(
             source.edited,
             _table(source.table, pack) if source.table and keeps_table(source) else None,
         ),
-        data=schema.SavedData(
-            data.features,
-            tuple(map(encodable, data.classes)),
-            [pack(values) for values in data.points.T],
-            pack(data.labels),
-            pack(data.table_rows),
-        ),
+        data=schema.SavedData(data.features, classes, values, pack(data.labels), pack(data.table_rows)),
         split=schema.SavedSplit(float(split.share), int(split.seed), pack(split.train), pack(split.test)),
     )
 

@@ -140,6 +140,7 @@ def has_handicap(settings: Settings) -> bool:
 
 
 def verdict(run: Run, own_loss: float, yardstick: Yardstick) -> str:
+    """How the student’s line compares with the best fit, which the game calls the machine."""
     assert run.best is not None and run.best.loss is not None
     gap, penalized = own_loss - run.best.loss, run.settings.penalty != "none"
     if not yardstick.reached and not penalized:

@@ -70,11 +70,11 @@ def descent_notices(run: Run, at_end: bool) -> Iterator[Notice]:
     if descent.status == "diverged":
         if typed_rate:
             text = tr_later("The learning rate is too high: the weights blew up after step {step:,}.")
+            remedy: Remedy | None = automatic
         else:
             text = tr_later("This model is too badly scaled: the weights blew up after step {step:,}.")
-        standardize = edits.change_settings(standardize=True, start="random")
-        rescale = Remedy(tr("Standardize"), standardize, resumes=True)
-        remedy = automatic if typed_rate else None if settings.standardize else rescale
+            rescale = edits.change_settings(standardize=True, start="random")
+            remedy = None if settings.standardize else Remedy(tr("Standardize"), rescale, resumes=True)
         yield Notice("diverged", tr(text, step=descent.last_step), remedy)
     elif descent.status == "step_limit" and descent.rising and typed_rate:
         text = tr("The learning rate is too high: the steps overshoot, and the loss does not settle.")

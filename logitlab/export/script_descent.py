@@ -34,7 +34,7 @@ LOOPS: dict[object, tuple[str | None, str]] = {
 
 
 def descent_part(descent: Descent, step: int, brief: bool) -> ModelPart:
-    scheme, settings = descent.problem.scheme, descent.settings
+    scheme, settings, start = descent.problem.scheme, descent.settings, descent.start
     if isinstance(scheme, TwoClasses):
         calling = "W = np.array([descend(A, y_train == seen[1], start[0])])"
     elif isinstance(scheme, Softmax):
@@ -54,9 +54,7 @@ def descent_part(descent: Descent, step: int, brief: bool) -> ModelPart:
         f"# {descent.optimizer.title}. Each row of weights has its intercept first.",
         descent.rising and comment(unsteady),
         *(f"{name} = {numbers([value])}" for name, value in constants.items() if value is not None),
-        matrix("start", descent.start, brief)
-        if descent.start.any()
-        else f"start = np.zeros({descent.start.shape})",
+        matrix("start", start, brief) if start.any() else f"start = np.zeros({start.shape})",
         "\n",
         _loop(descent),
         "\n",

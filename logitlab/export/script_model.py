@@ -114,16 +114,12 @@ def classifier(problem: LogisticProblem, settings: Settings, solver: str) -> str
 
 def printed_weights(pipeline: str, settings: Settings) -> str:
     """From `intercept` and `coef` in the space that is trained."""
-    return lines(
-        settings.standardize
-        and lines(
-            f'scaler = {pipeline}["standardscaler"]  # back to the data\'s own units',
-            "coef = coef / scaler.scale_",
-            "intercept = intercept - coef @ scaler.mean_",
-        ),
-        'print("intercept:", intercept)',
-        'print("coef:", coef)',
+    unscaling = lines(
+        f'scaler = {pipeline}["standardscaler"]  # back to the data\'s own units',
+        "coef = coef / scaler.scale_",
+        "intercept = intercept - coef @ scaler.mean_",
     )
+    return lines(settings.standardize and unscaling, 'print("intercept:", intercept)', 'print("coef:", coef)')
 
 
 def _fitting(steps: list[str], targets: str = "y_train") -> str:

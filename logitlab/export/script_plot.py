@@ -146,6 +146,8 @@ def _points(experiment: Experiment, model: ModelPart, kind: CurveKind) -> str:
     def places(part: str, rows: str = "own") -> str:
         return across_and_up.format(X=f"X{part}", y=f"y{part}", rows=rows)
 
+    has_test, has_rings = len(experiment.split.test) > 0, viewport.ring_mistakes
+    has_margin = model.call is not None and model.call.has_margin
     return lines(
         setting,
         "marks = []",
@@ -153,19 +155,13 @@ def _points(experiment: Experiment, model: ModelPart, kind: CurveKind) -> str:
         f"    style = dict(marker=marker, color=colours[k]{size})",
         "    own = y_train == k",
         f"    marks.append(plt.scatter({places('_train')}, **style))",
-        len(experiment.split.test) > 0
-        and lines("    own = y_test == k", f'    plt.scatter({places("_test")}, facecolors="w", **style)'),
-        model.call is not None
-        and model.call.has_margin
-        and lines(
-            "support = model[-1].support_",
-            f'plt.scatter({places("_train", "support")}, s=100, facecolors="none", edgecolors="k")',
-        ),
-        viewport.ring_mistakes
-        and lines(
-            f"wrong = {model.predict}(X) != y",
-            f'plt.scatter({places("", "wrong")}, s=130, facecolors="none", edgecolors="crimson")',
-        ),
+        has_test and "    own = y_test == k",
+        has_test and f'    plt.scatter({places("_test")}, facecolors="w", **style)',
+        has_margin and "support = model[-1].support_",
+        has_margin
+        and f'plt.scatter({places("_train", "support")}, s=100, facecolors="none", edgecolors="k")',
+        has_rings and f"wrong = {model.predict}(X) != y",
+        has_rings and f'plt.scatter({places("", "wrong")}, s=130, facecolors="none", edgecolors="crimson")',
         'plt.legend(marks, classes, loc="upper left", bbox_to_anchor=(1, 1))',
         f"plt.xlabel(features[{viewport.axes[0]}])",
         f"plt.ylabel({up})",

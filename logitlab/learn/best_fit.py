@@ -32,14 +32,13 @@ class Optimum(NamedTuple):
 def best_fit(objective: Objective, hint: Floats | None = None) -> Optimum:
     """`hint`, such as the optimum before an edit, only saves steps."""
     useful, blocks = _useful_terms(objective), objective.blocks
-    easy = objective
+    reduced = objective
     if len(useful) < objective.term_count:
-        easy = objective.on_terms(objective.X.T[useful].T, objective.l1[useful], objective.l2[useful])
+        reduced = objective.on_terms(objective.X.T[useful].T, objective.l1[useful], objective.l2[useful])
         hint = None if hint is None else hint.reshape(blocks, -1)[:, useful].ravel()
     with quiet_overflow():
-        w, status, steps = (
-            _minimize_reconditioned(easy) if is_ill_conditioned(easy) else _minimize(easy, hint)
-        )
+        is_hard = is_ill_conditioned(reduced)
+        w, status, steps = _minimize_reconditioned(reduced) if is_hard else _minimize(reduced, hint)
     by_class = np.zeros((blocks, objective.term_count))
     by_class[:, useful] = w.reshape(blocks, -1)
     if blocks > 1 and not objective.l1[0]:

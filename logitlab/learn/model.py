@@ -10,7 +10,7 @@ from logitlab.learn.general_map import general_shading
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.multiclass import top_two
 
-NO_LEAD = 0.6  # how strongly a model without probabilities shades all its places
+NO_LEAD = 0.6  # the even strength of the shading of a model that has no probabilities to shade by
 
 
 class Model(ABC):

@@ -39,14 +39,10 @@ def _inseparable(_: Goal, shown: Shown) -> bool:
     return run.settings.penalty == "none" and run.optimum is not None and run.optimum.status == "converged"
 
 
-def _converges(_: Goal, shown: Shown) -> bool:
-    return shown.run.descent is not None and shown.run.descent.status == "converged"
-
-
 GOALS: dict[str, Callable[[Goal, Shown], bool]] = {
     "at_least": _compares(lambda value, bound: value >= bound),
     "at_most": _compares(lambda value, bound: value <= bound),
     "inseparable": _inseparable,
-    "converges": _converges,
+    "converges": lambda _, shown: shown.run.descent is not None and shown.run.descent.status == "converged",
     "by_hand": lambda _, shown: shown.frame.step == 0,  # the starting weights, before any descent
 }

@@ -52,6 +52,10 @@ def _setting(name: str) -> Callable[[Shown], Value]:
     return lambda shown: getattr(shown.run.settings, name) if shown.run.settings.uses(name) else None
 
 
+def _mistakes(part: str) -> Callable[[Shown], Value]:
+    return lambda shown: int(shown.frame.wrong[getattr(shown.run.split, part)].sum())
+
+
 def _neighbours(shown: Shown) -> int | None:
     run = shown.run
     return min(run.settings.k, len(run.split.train)) if run.settings.uses("k") else None
@@ -148,15 +152,8 @@ QUANTITIES: dict[str, Quantity] = {
     "best_loss": _loss(
         tr_later("The best fit’s loss"), lambda shown: shown.run.best.loss if shown.run.best else None
     ),
-    "mistakes": Quantity(
-        tr_later("Training points that are wrong"),
-        lambda shown: int(shown.frame.wrong[shown.run.split.train].sum()),
-        widest="00",
-    ),
-    "test_mistakes": Quantity(
-        tr_later("Test points that are wrong"),
-        lambda shown: int(shown.frame.wrong[shown.run.split.test].sum()),
-    ),
+    "mistakes": Quantity(tr_later("Training points that are wrong"), _mistakes("train"), widest="00"),
+    "test_mistakes": Quantity(tr_later("Test points that are wrong"), _mistakes("test")),
     "train_points": Quantity(tr_later("Training points"), lambda shown: len(shown.run.split.train)),
     "test_points": Quantity(tr_later("Test points"), lambda shown: len(shown.run.split.test)),
     "step": Quantity(tr_later("This step"), _step, widest="00,000"),

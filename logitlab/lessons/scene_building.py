@@ -15,14 +15,13 @@ from logitlab.errors import InputError, cause_of, input_error
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import given
-from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.restoring import check_viewport, from_saved
 from logitlab.experiment.schema import SavedExperiment
 from logitlab.experiment.settings import Settings
 from logitlab.experiment.viewport import Bounds, home
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.schema import BuiltIn, Change, SavedLesson, SavedStep
-from logitlab.messages import tr
+from logitlab.messages import tr_later
 
 MAX_LESSON_VALUES = 10_000_000  # over all the points and starting weights that a lesson holds or has made
 
@@ -35,8 +34,8 @@ def refusing(step: int | None = None) -> Iterator[None]:
     except (ValueError, RecursionError, InputError) as error:
         if step is None:
             raise input_error("The lesson cannot be used: {cause}", cause=cause_of(error)) from error
-        text = tr("The lesson cannot be used at step {step}: {cause}", step=step, cause=cause_of(error))
-        raise InputError(text) from error
+        message = tr_later("The lesson cannot be used at step {step}: {cause}")
+        raise input_error(message, step=step, cause=cause_of(error)) from error
 
 
 def build_lesson(saved: SavedLesson) -> Lesson:
@@ -69,21 +68,15 @@ class _Builder:
         experiment = _with_models(self._with_data(scene.experiment, change), change)
         experiment = _with_viewport(experiment, change)
         self._count_values(sum(len(model.start) for model in experiment.models))
-        old = scene.experiment.open_view
-        kept_marks = old.marked if change.data is None else ()
-        view = OpenView(
-            old.name if change.panel is None else change.panel or None,
-            old.choices if change.choices is None else change.choices,
-            kept_marks if change.marked is None else change.marked,
-        )
+        view = scene.experiment.open_view
+        if change.data is not None:
+            view = replace(view, marked=())
+        view = replace(view, **given(name=change.panel, choices=change.choices, marked=change.marked))
         if any(row >= len(experiment.data) for row in view.marked):
             raise input_error("A marked point is not in the data.")
-        return Scene(
-            replace(experiment, open_view=view),
-            scene.show if change.show is None else change.show,
-            scene.controls if change.controls is None else change.controls,
-            scene.quiet if change.quiet is None else change.quiet,
-        )
+        experiment = replace(experiment, open_view=replace(view, name=view.name or None))
+        changes = given(show=change.show, controls=change.controls, quiet=change.quiet)
+        return replace(scene, experiment=experiment, **changes)
 
     def _with_data(self, experiment: Experiment, change: Change) -> Experiment:
         if change.data is not None:

@@ -16,8 +16,10 @@ from logitlab.data.source import blank, built_in, from_table, reselected
 from logitlab.errors import InputError
 from logitlab.experiment import edits, file_format, restoring, saving
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.file_format import decode, encode, from_saved, to_saved
+from logitlab.experiment.file_format import decode, encode
 from logitlab.experiment.open_view import OpenView
+from logitlab.experiment.restoring import from_saved
+from logitlab.experiment.saving import to_saved
 from logitlab.experiment.settings import SETTINGS, Settings
 from logitlab.experiment.viewport import Viewport
 from logitlab.explain.picture import picture_of

@@ -18,8 +18,6 @@ from logitlab.limits import check_bytes
 from logitlab.messages import tr_later
 from logitlab.wording import encodable
 
-__all__ = ["TABLE_SUFFIXES", "parse_table", "read_table"]
-
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".ods")
 
 

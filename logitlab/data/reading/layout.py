@@ -53,10 +53,9 @@ class _Body:
 
     def numbers_and_texts(self, row: list[str]) -> tuple[int, int]:
         """How many of each a row has in the number columns."""
-        kinds = [
-            _is_number(cell) for at, cell in enumerate(row) if at in self.numeric and cell not in MISSING
-        ]
-        return sum(kinds), len(kinds) - sum(kinds)
+        cells = [cell for at, cell in enumerate(row) if at in self.numeric and cell not in MISSING]
+        numbers = sum(map(_is_number, cells))
+        return numbers, len(cells) - numbers
 
     def known_words(self, row: list[str]) -> int:
         return sum(folded(cell) in self.words.get(position, ()) for position, cell in enumerate(row))
