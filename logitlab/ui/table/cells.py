@@ -12,7 +12,7 @@ from logitlab.ui.plot.marks import Dot, Mark
 from logitlab.ui.theme import BODY, SMALL, Colour, Theme, shortened, text_width
 
 _PAD, _MARK = 5, 17
-_SAMPLED_ROWS, _MEASURED_COLUMNS, _USUAL_WIDTH, _WIDEST = 24, 60, 90, 150
+_SAMPLED_ROWS, _MEASURED_COLUMNS, _USUAL_WIDTH, _NARROWEST, _WIDEST = 24, 60, 90, 72, 150
 _SMALLEST_TYPE, _LARGEST_TYPE, _MOST_AIR = 0.6, 1.7, 1.4  # of a table that is fitted to its room
 _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
@@ -24,6 +24,7 @@ class Cell(NamedTuple):
     bold: bool = False
     colour: Colour = "text"
     beside: str = ""  # after the text, in small type, if there is room
+    tab: int = 0  # pixels from the cell's left edge to `beside`, at least
     note: str = ""  # under the text, in small type
     mark: Mark | None = None
     fill: tuple[Colour, float] | None = None  # with its opacity
@@ -69,6 +70,7 @@ class CellTable:
     fit: Literal["fixed", "fitted", "scrolls"] = "fixed"
     widths: Sequence[float] | None = None  # stretched to the room. None: as the contents need
     header: TableRow | None = None
+    has_gutter: bool = False  # whether the first column only numbers the rows, and so stays in sight
 
     @property
     def column_count(self) -> int:
@@ -91,9 +93,10 @@ def layout_of(table: CellTable, room: QSizeF, style: Theme) -> Layout:
         scale = min(max(min(room.width() / sum(widths), down), _SMALLEST_TYPE), _LARGEST_TYPE)
         stretch *= min(down, _MOST_AIR * scale)
         style = replace(style, text_scale=style.text_scale * int(scale * BODY) / BODY)
-    if table.fit != "scrolls" or sum(widths) < room.width():
-        widths = [int(each * room.width() / sum(widths)) for each in widths]
-    return Layout(widths, stretch, style)
+    gutter, widths = widths[: table.has_gutter], widths[table.has_gutter :]
+    if table.fit != "scrolls" or sum(widths) < room.width() - sum(gutter):
+        widths = [int(each * (room.width() - sum(gutter)) / sum(widths)) for each in widths]
+    return Layout(gutter + widths, stretch, style)
 
 
 def _needed_widths(table: CellTable) -> list[float]:
@@ -102,65 +105,58 @@ def _needed_widths(table: CellTable) -> list[float]:
 
     def needed(cell: Cell) -> float:
         width = text_width(cell.text, cell.size, cell.bold, cell.is_number) + _MARK * bool(cell.mark)
-        # In steps, so that the columns hold still while the numbers run.
-        return 8 * ceil((width if cell.is_number else min(width, _WIDEST)) / 8) + 2 * _PAD + 2
+        if not cell.is_number:  # words may be longer in the rows that were not sampled
+            width = min(max(width, 0 if cell.align else _NARROWEST), _WIDEST)
+        return 8 * ceil(width / 8) + 2 * _PAD + 2  # in steps, so that columns hold still while numbers run
 
     measured = [max(needed(row.cells[at]) for row in rows) for at in range(min(count, _MEASURED_COLUMNS))]
     return measured + [_USUAL_WIDTH] * (count - len(measured))
 
 
 def paint_cell(painter: QPainter, rect: QRectF, cell: Cell, style: Theme) -> None:
-    """Text that does not fit is first set up to a fifth smaller, and only then shortened."""
     px = style.px
     if cell.fill:
         painter.fillRect(rect.toRect().adjusted(1, 1, -1, -1), style.colour(*cell.fill))
+    small = Cell(cell.note, cell.align, SMALL - bool(cell.align), colour="text" if cell.fill else "muted")
+    if cell.note:
+        if isinstance(cell.mark, Dot):  # as in a legend, it goes with the name
+            cell, small = cell._replace(mark=None), small._replace(mark=cell.mark)
+        below = rect.adjusted(px(_MARK) * bool(cell.mark), 0, 0, 0).translated(0, px(cell.size / 2 + 3))
+        _paint_line(painter, below, small, style)
+        rect = rect.translated(0, -px(SMALL + 4) / 2)
+    start = max(_paint_line(painter, rect, cell, style), rect.left() + px(cell.tab))
+    if cell.beside and rect.right() - start > 0.7 * text_width(cell.beside, px(SMALL)):
+        rest = QRectF(start, rect.top() + px(cell.size - SMALL) / 3, rect.right() - start, rect.height())
+        _paint_line(painter, rest, small._replace(text=cell.beside, mark=None), style)
+
+
+def _paint_line(painter: QPainter, rect: QRectF, cell: Cell, style: Theme) -> float:
+    """The mark and the text. Gives where they end."""
     if not (cell.text or cell.mark):
-        return
-    inner, size = rect.adjusted(px(_PAD), 0, -px(_PAD), 0), cell.size
-    marks_note = cell.note and isinstance(cell.mark, Dot)  # as in a legend
-    indent = px(_MARK) * bool(cell.mark and not marks_note)
-    room = inner.width() - indent
+        return rect.left()
+    px, size, indent = style.px, cell.size, style.px(_MARK) * bool(cell.mark)
+    room = rect.width() - indent - px(2 * _PAD if cell.is_number else _PAD)
     width = text_width(cell.text, px(size), cell.bold, cell.is_number)
-    if width > room and (cell.is_number or 0.8 * width <= room):
+    # A title gets up to a fifth smaller before it is shortened. The headings over numbers keep one size.
+    if width > room and (cell.is_number or (not cell.align and 0.8 * width <= room)):
         size = max(int(size * room / width), 7)
     text = cell.text if cell.is_number else shortened(cell.text, room, px(size), cell.bold).removeprefix("…")
     width = text_width(text, px(size), cell.bold, cell.is_number) + indent if text else px(_MARK - 5)
-    line = QRectF(inner.left() + cell.align * (inner.width() - width), inner.top(), width, inner.height())
-    line.translate(0, -px(SMALL + 4) / 2 * bool(cell.note))
+    left = rect.left() + px(_PAD) + cell.align * (rect.width() - px(2 * _PAD) - width)
     font = style.font(size, bold=cell.bold, even_digits=cell.is_number)
     font.setStrikeOut(cell.is_struck)
     painter.setFont(font)
     painter.setPen(style.colour(cell.colour))
-    painter.drawText(line.adjusted(indent, 0, 0, 0), _LINE, text)
-    mark_at = QPointF(line.left() + px(5), line.center().y())
-    if cell.beside or cell.note:
-        painter.setFont(style.font(SMALL - 1 if cell.align else SMALL))
-        painter.setPen(style.colour("muted"))
-    if (
-        cell.beside
-        and (spare := inner.right() - line.right() - px(6)) > text_width(cell.beside, px(SMALL)) * 0.6
-    ):
-        painter.drawText(
-            line.translated(width + px(6), px(size - SMALL) / 3),
-            _LINE,
-            shortened(cell.beside, spare, px(SMALL)),
-        )
-    if cell.note:
-        indent, small = px(_MARK - 3) if marks_note else indent, px(SMALL - 1 if cell.align else SMALL)
-        note = shortened(cell.note, rect.width() - indent - 2, small)
-        line.moveLeft(inner.left() + cell.align * (inner.width() - indent - text_width(note, small)))
-        line.translate(0, px(size + SMALL) / 2 + px(5))
-        painter.drawText(line.adjusted(indent, 0, 0, 0), _LINE, note)
-        mark_at = QPointF(line.left() + px(4), line.center().y()) if marks_note else mark_at
+    flush = Qt.AlignmentFlag.AlignRight if cell.align == 1 else _LINE  # a PDF's digits are narrower
+    painter.drawText(QRectF(left + indent, rect.top(), width - indent, rect.height()), _LINE | flush, text)
     if cell.mark:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        cell.mark.paint(painter, mark_at, style, style.text_scale)
+        cell.mark.paint(painter, QPointF(left + px(5), rect.center().y()), style, style.text_scale)
+    return left + width
 
 
 def paint_row_ground(painter: QPainter, rect: QRectF, row: TableRow, style: Theme) -> None:
     if row.fill is not None:
         painter.fillRect(rect.toRect(), style.colour(row.fill))
     if row.is_ruled:
-        painter.fillRect(
-            QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1).toRect(), style.colour("border")
-        )
+        painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0).toRect(), style.colour("border"))

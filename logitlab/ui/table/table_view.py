@@ -2,48 +2,37 @@
 
 from functools import lru_cache
 from html import escape
+from itertools import islice
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QObject,
-    QPersistentModelIndex,
-    QRectF,
-    QSizeF,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-)
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from logitlab.export.points_csv import guarded
 from logitlab.messages import tr
-from logitlab.ui.table.cells import Cell, CellTable, Layout, TableRow, layout_of, paint_cell, paint_row_ground
+from logitlab.ui.table.cells import Cell, CellTable, Layout, layout_of, paint_cell, paint_row_ground
 from logitlab.ui.theme import theme
 from logitlab.wording import MINUS
 
 _Index = QModelIndex | QPersistentModelIndex
-_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_Role, _Align, _Bar = Qt.ItemDataRole, Qt.AlignmentFlag, Qt.ScrollBarPolicy
+_TABS = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 _ROOT = QModelIndex()
 _MOST_COPIED = 100_000  # cells
 _LONGEST_TIP = 1_000
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
+    """A table's gutter is Qt's vertical header, and none of the columns."""
+
+    def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.shape = 0, 0
         self.show_table(CellTable([], widths=[1]))
 
     def show_table(self, table: CellTable) -> None:
-        shape = len(table.rows), table.column_count
+        shape = len(table.rows), table.column_count - table.has_gutter
         if is_reset := shape != self.shape:
             self.beginResetModel()
         self.table, self.shape, self.row = table, shape, lru_cache(maxsize=128)(table.rows.__getitem__)
@@ -56,37 +45,44 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: _Index = _ROOT) -> int:
         return self.shape[1]
 
+    def cell(self, row: int, column: int) -> Cell:
+        cell: Cell = self.row(row).cells[column + self.table.has_gutter]
+        return cell
+
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
-        return _described(self.row(index.row()).cells[index.column()], role)
+        return _described(self.cell(index.row(), index.column()), role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Vertical or not self.table.header or section >= self.shape[1]:
-            return None
-        cell = self.table.header.cells[section]
-        if role == _Role.FontRole:
+        if orientation == Qt.Orientation.Vertical:
+            is_numbered = self.table.has_gutter and section < self.shape[0]
+            return _described(self.row(section).cells[0], role) if is_numbered else None
+        if self.table.header and section < self.shape[1]:
+            return _described(self.table.header.cells[section + self.table.has_gutter], role)
+        return None
+
+
+def _described(cell: Cell, role: int) -> Any:
+    match role:
+        case _Role.ToolTipRole if cell.whole:
+            return f"<qt>{escape(cell.whole[:_LONGEST_TIP])}</qt>"
+        case _Role.FontRole:
             return theme().font(cell.size, bold=cell.bold)
-        if role == _Role.TextAlignmentRole:
+        case _Role.TextAlignmentRole:
             return (_Align.AlignRight if cell.align else _Align.AlignLeft) | _Align.AlignVCenter
-        return _described(cell, role)
-
-
-def _described(cell: Cell, role: int) -> str | None:
-    if role == _Role.ToolTipRole and cell.whole:
-        return f"<qt>{escape(cell.whole[:_LONGEST_TIP])}</qt>"
     return cell.text if role == _Role.DisplayRole else None
 
 
 class _Delegate(QStyledItemDelegate):
-    def __init__(self, view: "TableView") -> None:
-        super().__init__(view)
-        self._view = view
-
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
-        row, style, rect = self._view.cells.row(index.row()), self._view.fitted.style, QRectF(option.rect)
-        cell, is_selected = row.cells[index.column()], option.state & QStyle.StateFlag.State_Selected
-        paint_row_ground(painter, rect, row._replace(fill="accent_soft") if is_selected else row, style)
+        view, is_selected = self.parent(), option.state & QStyle.StateFlag.State_Selected
+        assert isinstance(view, TableView)
+        row, cell = view.cells.row(index.row()), view.cells.cell(index.row(), index.column())
+        rect, style = QRectF(option.rect), view.fitted.style
+        if is_selected:
+            row = row._replace(fill="card" if cell.fill else "accent_soft")
+        paint_row_ground(painter, rect, row, style)
         paint_cell(painter, rect, cell, style)
-        if is_selected and cell.fill:
+        if is_selected and cell.fill:  # its colour means something, so it is only framed
             painter.setPen(QPen(style.colour("accent"), 3, j=Qt.PenJoinStyle.MiterJoin))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(rect.adjusted(1.5, 1.5, -1.5, -1.5))
@@ -101,11 +97,10 @@ class TableView(QTableView):
         self.setTabKeyNavigation(False)
         self.cells, self.fitted = _Model(self), Layout([], 1, theme())
         self._arranged: object = None
-        self._is_following = False
+        self._is_following = self._takes_space = False
         self.setModel(self.cells)
         self.setItemDelegate(_Delegate(self))
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setMinimumSectionSize(1)
             header.setHighlightSections(False)
@@ -122,11 +117,8 @@ class TableView(QTableView):
         scrolled = self.verticalScrollBar().value()
         self.cells.show_table(table)
         self.horizontalHeader().setVisible(table.header is not None)
-        policy = (
-            Qt.ScrollBarPolicy.ScrollBarAsNeeded
-            if table.fit == "scrolls"
-            else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        )
+        self.verticalHeader().setVisible(table.has_gutter)
+        policy = _Bar.ScrollBarAsNeeded if table.fit == "scrolls" else _Bar.ScrollBarAlwaysOff
         self.setHorizontalScrollBarPolicy(policy)
         self.setVerticalScrollBarPolicy(policy)
         self.setAutoScroll(table.fit == "scrolls")
@@ -134,15 +126,15 @@ class TableView(QTableView):
             self.setFixedHeight(sum(theme().px(row.height) for row in table.rows))
         self._arrange()
         self.verticalScrollBar().setValue(scrolled)
-        self.horizontalHeader().viewport().update()
-        self.viewport().update()
+        for view in (self, self.horizontalHeader(), self.verticalHeader()):
+            view.viewport().update()
 
     def select(self, place: tuple[int, int] | None) -> None:
         """Without saying that it was chosen."""
         self._is_following = True
         if place is None:
             self.clearSelection()
-        else:
+        elif place != self.selected:
             index = self.cells.index(*place)
             self.selectionModel().setCurrentIndex(index, self.selectionCommand(index))
         self._is_following = False
@@ -150,59 +142,66 @@ class TableView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._arrange()
+        if self.selected and self.hasAutoScroll() and event.size().height() < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A second click on a filled cell lets it go."""
         index = self.indexAt(event.position().toPoint())
-        is_filled = index.isValid() and self.cells.row(index.row()).cells[index.column()].fill
+        is_filled = index.isValid() and self.cells.cell(index.row(), index.column()).fill
         if is_filled and self.selected == (index.row(), index.column()):
             self.clearSelection()
         else:
             super().mousePressEvent(event)
 
+    def event(self, event: Any) -> bool:
+        """After a click, Space goes on playing. After Tab, it selects a cell and lets it go."""
+        if event.type() == event.Type.FocusIn:
+            self._takes_space = event.reason() in _TABS
+        elif event.type() == event.Type.ShortcutOverride and event.key() == Qt.Key.Key_Space:
+            event.setAccepted(self._takes_space)
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not event.matches(QKeySequence.StandardKey.Copy):
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self._copy()
+        elif event.key() == Qt.Key.Key_Space:
+            self.clearSelection() if self.selected else self.setCurrentIndex(self.currentIndex())
+        else:
             super().keyPressEvent(event)
-            return
+
+    def _copy(self) -> None:
         selection = self.selectionModel().selection()
         ranges = [selection.at(index) for index in range(selection.count())]
         if sum(each.width() * each.height() for each in ranges) > _MOST_COPIED:
-            self.refused.emit(
-                tr(
-                    "Up to {limit:,} cells can be copied. Export the points as CSV instead.",
-                    limit=_MOST_COPIED,
-                )
-            )
+            text = tr("Up to {most:,} cells can be copied. Export the points as CSV.", most=_MOST_COPIED)
+            self.refused.emit(text)
         elif ranges:
             rows = sorted({row for each in ranges for row in range(each.top(), each.bottom() + 1)})
             columns = sorted({at for each in ranges for at in range(each.left(), each.right() + 1)})
-            lines = ("\t".join(_copied(self.cells.row(row).cells[at]) for at in columns) for row in rows)
+            lines = ("\t".join(_copied(self.cells.cell(row, at)) for at in columns) for row in rows)
             QGuiApplication.clipboard().setText("\n".join(lines))
 
     def _arrange(self) -> None:
-        table = self.cells.table
-        self.fitted = fitted = layout_of(table, QSizeF(self.viewport().size()), theme())
-        rows: list[TableRow] = (
-            list(table.rows) if table.fit != "scrolls" else [table.rows[0]] * bool(table.rows)
-        )
-        spans = [
-            (y, x, 1, cell.span)
-            for y, row in enumerate(rows)
-            for x, cell in enumerate(row.cells)
-            if cell.span > 1
-        ]
+        table, gutter = self.cells.table, self.verticalHeader()
+        room = QSizeF(self.viewport().size()) + QSizeF(gutter.width() * table.has_gutter, 0)
+        self.fitted = fitted = layout_of(table, room, theme())
+        rows = list(islice(table.rows, 1 if table.fit == "scrolls" else None))
         heights = list(map(fitted.height_of, rows))
+        spans = {(y, x): cell.span for y, row in enumerate(rows) for x, cell in enumerate(row.cells)}
         if (arranged := (self.cells.shape, fitted.widths, heights, spans)) == self._arranged:
             return
         self._arranged = arranged
         self.clearSpans()
-        for span in spans:
-            self.setSpan(*span)
-        for column, width in enumerate(fitted.widths):
+        for (y, x), span in spans.items():
+            if span > 1:
+                self.setSpan(y, x, 1, span)
+        for column, width in enumerate(fitted.widths[table.has_gutter :]):
             self.setColumnWidth(column, width)
-        self.verticalHeader().setDefaultSectionSize(max(heights, default=1))
+        gutter.setDefaultSectionSize(max(heights, default=1))
         for row, height in enumerate(heights):
             self.setRowHeight(row, height)
+        gutter.setFixedWidth(fitted.widths[0] + 4)
 
     def _on_selection(self) -> None:
         if not self._is_following:

@@ -9,21 +9,18 @@ from logitlab.ui.plot.layers import Label, Layer, Rule
 from logitlab.ui.plot.marks import Dot, Pen
 from logitlab.ui.table.cells import Cell, CellTable, TableRow
 from logitlab.ui.theme import BODY, Colour
-from logitlab.ui.views.content import NotApplicable, Now, Tabulated
+from logitlab.ui.views.content import NO_MODEL, NotApplicable, Now, Tabulated
 
 
 def study_of(now: Now, ignoring: tuple[str, ...] = ()) -> Study:
     experiment = now.experiment
     if obstacle := fit_obstacle(experiment.data, experiment.split, experiment.settings):
-        is_normal = obstacle.level == "hint"
-        raise NotApplicable(
-            tr("There is no model yet. Add points of two classes.") if is_normal else obstacle.text
-        )
+        raise NotApplicable(tr(NO_MODEL) if obstacle.level == "hint" else obstacle.text)
     return Study.of(experiment, ignoring=ignoring)
 
 
 def score_cell(name: str, value: str, colour: Colour, mark: Dot | None, beside: str = "") -> Cell:
-    return Cell(value, 0, BODY + 4, True, colour, beside, name, mark)
+    return Cell(value, 0, BODY + 4, True, colour, beside, note=name, mark=mark)
 
 
 def scores_row(cells: Sequence[Cell], widths: Sequence[float]) -> Tabulated:

@@ -1,20 +1,12 @@
 """Beat the machine: the student places the line, and the descent goes on from there."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from logitlab.explain.line_by_hand import (
-    LineUnits,
-    Pose,
-    Yardstick,
-    fair_fight,
-    has_handicap,
-    line_obstacle,
-    verdict,
-    yardstick_of,
-)
+from logitlab.explain import line_by_hand as game
 from logitlab.explain.picture import Picture
 from logitlab.messages import tr, tr_later
 from logitlab.training.descent import starting_weights
@@ -25,7 +17,7 @@ from logitlab.ui.plot.marks import Pen
 from logitlab.ui.session import Overlay, Session
 from logitlab.ui.theme import BODY, LARGE, theme
 from logitlab.ui.views.content import GAP, Content, Control, NotApplicable, Now, Parts, Plotted, Words
-from logitlab.ui.views.controls import push
+from logitlab.ui.views.controls import BLANK, link, push
 from logitlab.ui.views.line_handles import LineHandles, place_line
 from logitlab.wording import number, steady
 
@@ -50,94 +42,62 @@ _NOT_BARS = 290  # pixels of the view's height
 
 
 def content(now: Now) -> Content:
-    picture, experiment, run = now.picture, now.experiment, now.picture.run
-    if notice := line_obstacle(run.data, run.settings) or run.descent_obstacle:
+    experiment, run = now.experiment, now.picture.run
+    if notice := game.line_obstacle(run.data, run.settings) or run.descent_obstacle:
         now.memory.pop("begun", None)
         raise NotApplicable(notice.text, *filter(None, [notice.remedy]))
     assert run.problem is not None
-    yardstick = now.remembered("yardstick", (run.data, run.split), lambda: yardstick_of(run))
-    own_loss, units = (
-        run.problem.loss(starting_weights(run.problem, run.settings)),
-        LineUnits(run.problem, yardstick.features),
-    )
-    pose, is_flat = (
-        units.pose(experiment.settings if units.suits(experiment) else run.settings),
-        len(run.data.features) == 1,
-    )
+    yardstick = now.remembered("yardstick", (run.data, run.split), lambda: game.yardstick_of(run))
+    own_loss = run.problem.loss(starting_weights(run.problem, run.settings))
+    units, is_flat = game.LineUnits(run.problem, yardstick.features), len(run.data.features) == 1
 
     def begin(session: Session) -> None:
         if not now.memory.get("begun") and session.player.playhead.step is None:
             session.player.seek(0)
         now.memory["begun"] = True
 
+    overlay = Overlay(hint=tr("Drag the handles to place your line."), hides_answer=True)
+    if units.suits(experiment):
+        line = LineHandles(units, experiment)
+        over = {experiment.active: [line]}
+        overlay = replace(overlay, over=over, has_handle=line.has_handle, take_drag=line.take_drag)
+    caption = tr("Drag: the dot moves, a ring turns, the tag steepens.")
+    if is_flat:
+        caption = tr("Drag: the dot moves your line, the tag steepens it.")
+    board = _scoreboard(_losses(now.picture, own_loss, yardstick), now.room[1] - _NOT_BARS)
+    verdict = Words("beat-verdict", game.verdict(run, own_loss, yardstick))
+    return Content([board, verdict, *_controls(now, units, is_flat)], caption, overlay, begin)
+
+
+def _controls(now: Now, units: game.LineUnits, is_flat: bool) -> list[Parts]:
     def slide(name: str, session: Session, value: float) -> None:
         if name == "steepness" and value <= 0:
             session.say(tr("The steepness must be above 0. To turn the slope round, swap sides."))
         elif units.suits(session.experiment):
             old = units.pose(session.experiment.settings)
-            place_line(
-                session,
-                units.with_pose(old._replace(steepness=old.steepness or 1.0)._replace(**{name: value})),
-                name,
-            )
+            new = old._replace(steepness=old.steepness or 1.0)._replace(**{name: value})
+            place_line(session, units.with_pose(new), name)
 
     def swap(session: Session) -> None:
         if units.suits(session.experiment):
             place_line(session, units.with_pose(units.pose(session.experiment.settings).swapped), None)
 
+    settings = now.picture.run.settings
+    pose = units.pose(now.experiment.settings if units.suits(now.experiment) else settings)
     sliders = [
         Control(f"beat-{name}", partial(_slider, name), value=getattr(pose, name), act=partial(slide, name))
-        for name in Pose._fields[is_flat:]
+        for name in pose._fields[is_flat:]
     ]
     tip = tr("Take away the penalty and the class weights, so that the machine minimizes this very loss.")
-    fair = push(
-        "beat-fair",
-        tr("Drop the machine’s handicap"),
-        tip,
-        lambda session: session.apply(fair_fight()),
-        "link",
-    )
-    swapper = push(
-        "beat-swap", tr("Swap sides"), tr("Put the classes on each other’s side of your line."), swap, "link"
-    )
-    go = push(
-        "beat-go",
-        tr("Let descent go on"),
-        tr("Play the descent, starting from your line."),
-        lambda session: session.player.play(),
-        "primary",
-    )
-    back = push(
-        "beat-back",
-        tr("Back to my line"),
-        tr("Go back to your line, at step 0."),
-        lambda session: session.player.seek(0),
-    )
-    board = _scoreboard(_losses(picture, own_loss, yardstick), now.room[1] - _NOT_BARS)
-    rows: list[Parts] = [
-        board,
-        Words("beat-verdict", verdict(run, own_loss, yardstick)),
-        [fair if has_handicap(run.settings) else None, GAP, swapper],
-        *sliders,
-        [go, back],
-    ]
-    overlay = Overlay(hides_answer=True)
-    if units.suits(experiment):
-        handles = LineHandles(units, experiment)
-        overlay = Overlay(
-            {},
-            {experiment.active: [handles]},
-            tr("Drag the handles to place your line."),
-            True,
-            handles.has_handle,
-            handles.take_drag,
-        )
-    caption = (
-        tr("Drag: the dot moves your line, the tag steepens it.")
-        if is_flat
-        else tr("Drag: the dot moves, a ring turns, the tag steepens.")
-    )
-    return Content(rows, caption, overlay, begin)
+    text = tr("Drop the machine’s handicap")
+    fair = link("beat-fair", text, tip, lambda session: session.apply(game.fair_fight()))
+    tip = tr("Put the classes on each other’s side of your line.")
+    swapper = link("beat-swap", tr("Swap sides"), tip, swap)
+    tip = tr("Play the descent, starting from your line.")
+    go = push("beat-go", tr("Let descent go on"), tip, lambda session: session.player.play(), "primary")
+    tip = tr("Go back to your line, at step 0.")
+    back = push("beat-back", tr("Back to my line"), tip, lambda session: session.player.seek(0))
+    return [[fair if game.has_handicap(settings) else None, GAP, swapper], *sliders, BLANK, [go, back]]
 
 
 def _slider(name: str, _: Session) -> QWidget:
@@ -148,20 +108,18 @@ def _slider(name: str, _: Session) -> QWidget:
     return slider
 
 
-def _losses(picture: Picture, own_loss: float, yardstick: Yardstick) -> list[tuple[str, float, str]]:
+def _losses(picture: Picture, own_loss: float, yardstick: game.Yardstick) -> list[tuple[str, float, str]]:
     """Each with its name and colour. The student's is first."""
     run, frame = picture.run, picture.frame
     assert run.best is not None and run.best.loss is not None and frame.loss is not None
-    losses, is_handicapped = [(tr("Your line"), own_loss, "accent")], has_handicap(run.settings)
+    losses, is_handicapped = [(tr("Your line"), own_loss, "accent")], game.has_handicap(run.settings)
     if frame.step:
         losses.append((tr("Descent from it, at step {step:,}", step=frame.step), frame.loss, "text"))
     if run.has_optimum and is_handicapped:
         losses.append((tr("The machine’s best fit"), run.best.loss, "muted"))
     best = tr("Best possible") if is_handicapped else tr("Best possible (the machine’s)")
-    return [
-        *losses,
-        (best if yardstick.reached else tr("Approached, but never reached"), yardstick.loss, "muted"),
-    ]
+    name = best if yardstick.reached else tr("Approached, but never reached")
+    return [*losses, (name, yardstick.loss, "muted")]
 
 
 def _scoreboard(losses: list[tuple[str, float, str]], height: float) -> Plotted:
@@ -180,9 +138,5 @@ def _scoreboard(losses: list[tuple[str, float, str]], height: float) -> Plotted:
             layers.append(Sticks(np.array([[x, foot, x + 0.012, top] for x in (0.94, 0.96)]), Pen("card", 3)))
     across = Axis(0, 1, tr("loss on the training points: lower is better"))
     chart = Chart(across, Axis(-len(losses), 0, ticks={}), layers, margins=(0, 10))
-    return Plotted(
-        "scoreboard",
-        tr("Your loss and the machine’s"),
-        tr("The mean log loss on the training points."),
-        chart,
-    )
+    tip = tr("The mean log loss on the training points.")
+    return Plotted("scoreboard", tr("Your loss and the machine’s"), tip, chart)

@@ -1,10 +1,8 @@
 """The card beside the canvas, which shows the open view's content."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLayout, QMenu, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QWidget
 from shiboken6 import delete
 
 from logitlab.experiment import edits
@@ -15,9 +13,9 @@ from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.views.catalogue import VIEWS, ViewEntry
 from logitlab.ui.views.content import GAP, Content, Control, NotApplicable, Part, row_stretch
-from logitlab.ui.views.controls import push
+from logitlab.ui.views.controls import remedy_button
 from logitlab.ui.views.live_view import LiveView
-from logitlab.ui.views.part_widgets import WIDGETS, PartWidget
+from logitlab.ui.views.part_widgets import PartWidget
 from logitlab.ui.widgets import STRETCH, Card, Paragraph, button, column, holding, label, row
 
 
@@ -49,18 +47,12 @@ class ViewCard(Card):
         choice.setObjectName("view-choice")
         choice.show_value(session.experiment.open_view.name)
         choice.chosen.connect(lambda name: session.apply(edits.open_view(name)))
-        export = button(
-            tr("Export"), tr("Save this view as a picture."), icon_name="image", role="quiet", show_text=False
-        )
-        export.setObjectName("view-export")
+        export = _header_button("view-export", "image", tr("Export"), tr("Save this view as a picture."))
         menu = QMenu(export)
         menu.addActions([self._commands.actions[f"export-view-{kind}"] for kind in ("png", "svg", "pdf")])
         export.clicked.connect(lambda: menu.popup(export.mapToGlobal(export.rect().bottomLeft())))
-        shut = partial(session.apply, edits.open_view(None))
-        close = button(
-            tr("Close"), tr("Close this view."), shut, icon_name="close", role="quiet", show_text=False
-        )
-        close.setObjectName("view-close")
+        close = _header_button("view-close", "close", tr("Close"), tr("Close this view."))
+        close.clicked.connect(lambda: session.apply(edits.open_view(None)))
         old, self._header = self._header, holding(row(choice, export, close, spacing=2))
         self._rows.replaceWidget(old, self._header)
         self.caption.setFixedHeight(0)
@@ -74,8 +66,7 @@ class ViewCard(Card):
             self._shape = shape
             self._rebuild(rows, is_centred=bool(obstacle))
         for part in (part for parts in rows for part in parts if part is not GAP):
-            self._shown[part.name].part = part
-            self._shown[part.name].show()
+            self._shown[part.name].show(part)
         self.caption.setText(content.caption if content else "")
         self.caption.setVisible(bool(self.caption.text()))
 
@@ -84,7 +75,7 @@ class ViewCard(Card):
         old, self._shown = self._shown, {}
         if (layout := self._body.layout()) is not None:
             delete(layout)
-        body = column(*[STRETCH] * is_centred, spacing=14 if is_centred else 5)
+        body = column(*[STRETCH] * is_centred, spacing=14 if is_centred else 6)
         for parts in rows:
             body.addLayout(self._row(parts, old), row_stretch(parts))
         body.addStretch(int(not any(map(row_stretch, rows))))
@@ -99,11 +90,15 @@ class ViewCard(Card):
                 layout.addStretch(1)
                 continue
             is_kept = part.name in old and _shape_of(old[part.name].part) == _shape_of(part)
-            shown = self._shown[part.name] = (
-                old.pop(part.name) if is_kept else WIDGETS[type(part)](self._session, part)
-            )
-            layout.addWidget(shown.widget, part.stretch if isinstance(part, Control) else 1)
+            self._shown[part.name] = old.pop(part.name) if is_kept else PartWidget(self._session, part)
+            layout.addWidget(self._shown[part.name].widget, part.stretch if isinstance(part, Control) else 1)
         return layout
+
+
+def _header_button(name: str, icon: str, text: str, tip: str) -> QPushButton:
+    widget = button(text, tip, icon_name=icon, role="quiet", show_text=False)
+    widget.setObjectName(name)
+    return widget
 
 
 def _shape_of(part: Part) -> object:
@@ -118,10 +113,7 @@ def _reason_rows(obstacle: NotApplicable) -> list[list[Part]]:
         return text
 
     tip = tr("Change the experiment so that this view applies.")
-    remedies = [
-        push(f"remedy-{index}", each.label, tip, partial(Session.use_remedy, remedy=each))
-        for index, each in enumerate(obstacle.remedies)
-    ]
+    remedies = [remedy_button(f"remedy-{at}", each, tip) for at, each in enumerate(obstacle.remedies)]
     return [[Control("reason", reason, obstacle.reason)], [GAP, *remedies, GAP]]
 
 

@@ -1,6 +1,7 @@
 """The table of views. A new one is one module here, with a function `content`, and one entry in `VIEWS`."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from logitlab.experiment import edits
 from logitlab.messages import tr, tr_later
@@ -18,84 +19,63 @@ class ViewEntry:
     module: str  # imported when it is first opened, so a closed view costs nothing
 
 
+_inside, _analysis, _data = (partial(ViewEntry, group) for group in (LOOK_INSIDE, ANALYSES, DATA_AND_CODE))
 VIEWS = {
-    "sigmoid": ViewEntry(
-        LOOK_INSIDE, tr_later("Sigmoid"), tr_later("Every point on the S-curve, at its score."), "sigmoid"
-    ),
-    "explain": ViewEntry(
-        LOOK_INSIDE,
+    "sigmoid": _inside(tr_later("Sigmoid"), tr_later("Every point on the S-curve, at its score."), "sigmoid"),
+    "explain": _inside(
         tr_later("Explain this point"),
         tr_later("From one point’s terms to its pull on the weights."),
         "explain_point",
     ),
-    "step": ViewEntry(
-        LOOK_INSIDE,
-        tr_later("This step"),
-        tr_later("The update rule, with this step’s numbers."),
-        "this_step",
+    "step": _inside(
+        tr_later("This step"), tr_later("The update rule, with this step’s numbers."), "this_step"
     ),
-    "landscape": ViewEntry(
-        LOOK_INSIDE,
+    "landscape": _inside(
         tr_later("Loss landscape"),
         tr_later("The descent’s trail over the contours of the loss."),
         "landscape",
     ),
-    "weights": ViewEntry(
-        LOOK_INSIDE, tr_later("Weights"), tr_later("Each term’s weight, as bars or as a table."), "weights"
+    "weights": _inside(
+        tr_later("Weights"), tr_later("Each term’s weight, as bars or as a table."), "weights"
     ),
-    "threshold": ViewEntry(
-        LOOK_INSIDE,
-        tr_later("Threshold"),
-        tr_later("The confusion matrix, precision, recall and ROC curve."),
-        "threshold",
+    "threshold": _inside(
+        tr_later("Threshold"), tr_later("The confusion matrix, precision, recall and ROC curve."), "threshold"
     ),
-    "classes": ViewEntry(
-        LOOK_INSIDE,
+    "classes": _inside(
         tr_later("Classes, taken apart"),
         tr_later("Each one-vs-rest or one-vs-one classifier alone."),
         "classifiers",
     ),
-    "beat": ViewEntry(
-        LOOK_INSIDE,
+    "beat": _inside(
         tr_later("Beat the machine"),
         tr_later("Place the line by hand, and compare your loss with the best."),
         "beat_the_machine",
     ),
-    "complexity": ViewEntry(
-        ANALYSES,
+    "complexity": _analysis(
         tr_later("Complexity curve"),
         tr_later("Scores against the degree, C, k or the depth."),
         "complexity_curve",
     ),
-    "path": ViewEntry(
-        ANALYSES, tr_later("Regularization path"), tr_later("Every weight against C."), "regularization_path"
+    "path": _analysis(
+        tr_later("Regularization path"), tr_later("Every weight against C."), "regularization_path"
     ),
-    "resample": ViewEntry(
-        ANALYSES,
-        tr_later("Resample"),
-        tr_later("The boundaries that 30 other samples would give."),
-        "resample",
+    "resample": _analysis(
+        tr_later("Resample"), tr_later("The boundaries that 30 other samples would give."), "resample"
     ),
-    "truth": ViewEntry(
-        ANALYSES,
-        tr_later("Truth"),
-        tr_later("The true boundary, and the accuracy on 20,000 fresh points."),
-        "truth",
+    "truth": _analysis(
+        tr_later("Truth"), tr_later("The true boundary, and the accuracy on 20,000 fresh points."), "truth"
     ),
-    "learning": ViewEntry(
-        ANALYSES,
+    "learning": _analysis(
         tr_later("Learning curve"),
         tr_later("Scores against the number of training points."),
         "learning_curve",
     ),
-    "table": ViewEntry(
-        DATA_AND_CODE,
+    "table": _data(
         tr_later("Data view"),
         tr_later("The rows of the data, with the choice of label, features and classes."),
         "data_table",
     ),
-    "code": ViewEntry(
-        DATA_AND_CODE,
+    "code": _data(
         tr_later("Show code"),
         tr_later("A scikit-learn script for this model, in step with the controls."),
         "code",
@@ -112,9 +92,8 @@ def view_command(session: Session, name: str, *keys: str) -> Command:
     def toggle() -> None:
         session.apply(edits.open_view(None if is_open() else name))
 
-    return Command(
-        f"view-{name}", tr(VIEWS[name].title), toggle, keys, tr(VIEWS[name].about), checked=is_open
-    )
+    entry = VIEWS[name]
+    return Command(f"view-{name}", tr(entry.title), toggle, keys, tr(entry.about), checked=is_open)
 
 
 def group_commands(session: Session, group: str) -> list[Command]:

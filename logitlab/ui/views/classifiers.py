@@ -1,6 +1,6 @@
 """The view that takes one-vs-rest and one-vs-one apart into their two-class classifiers."""
 
-from dataclasses import replace
+from operator import itemgetter
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from logitlab.training.obstacles import Remedy
 from logitlab.ui.canvas.chart import canvas_axes
 from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.chart import Axis, Chart
-from logitlab.ui.plot.layers import Cached, Curves, Layer
+from logitlab.ui.plot.layers import Cached, Curves
 from logitlab.ui.plot.marks import Pen, Strokes
 from logitlab.ui.session import Overlay, Session
 from logitlab.ui.views.content import Content, Key, NotApplicable, Now, Plotted
@@ -28,18 +28,35 @@ _DOTS = Strokes(Pen("text", 2), tuple((x, y, x + 2, y) for x in (-5, 2) for y in
 def content(now: Now) -> Content:
     _check(now)
     picture, classifiers, slot = now.picture, now.formula.classifiers, now.experiment.active
-    run, count = picture.run, len(classifiers)
-    kept, pointed = (now.view.one_of(name, range(count), -1) for name in ("classes-kept", "classes-pointed"))
+    rows = range(len(classifiers))
+    kept, pointed = (now.view.one_of(name, rows, -1) for name in ("classes-kept", "classes-pointed"))
+    is_hatched, over = now.view.is_on("classes-disputes", True), []
+    under = [Cached("disputes", picture, [Disputes(picture)], is_slow=True)] * is_hatched
+    if (laid := kept if pointed < 0 else pointed) >= 0:
+        alone = picture_alone(picture, laid, picture.size)
+        lines = [*alone.boundary, *alone.curves.values()]
+        over = [Curves(lines, Pen("card", 7)), Curves(lines, Pen(classifiers[laid].positive, 4))]
+    unclaimed, contested = itemgetter(UNCLAIMED, CONTESTED)(disputed_points(picture))
+    caption = tr("Duels vote, and scores break ties. Point at a map.")
+    key = {_STRIPES: tr_count("votes tie: {count} point", "votes tie: {count} points", contested)}
+    if classifiers[0].negative is None:
+        caption = tr("The surest classifier decides. Point at a map.")
+        key = {
+            _DOTS: tr_count("none claims: {count} point", "none claims: {count} points", unclaimed),
+            _STRIPES: tr_count("several claim: {count} point", "several claim: {count} points", contested),
+        }
+    tip = tr("Show where no single class wins outright.")
+    hatch = tick("classes-disputes", tr("Mark the disputed places on the canvas"), tip, is_hatched)
+    parts = [_maps(now, kept, pointed), Key("disputes", list(key.items())), hatch]
+    return Content(parts, caption, Overlay({slot: under}, {slot: over}))
+
+
+def _maps(now: Now, kept: int, pointed: int) -> Plotted:
+    picture, count = now.picture, len(now.formula.classifiers)
 
     def point_at(session: Session, pick: Pick) -> None:
-        found = next(
-            (
-                at
-                for at, place in enumerate(map_places(pick.area, count + 1)[:-1])
-                if place.contains(pick.pixel)
-            ),
-            None,
-        )
+        places = map_places(pick.area, count + 1)
+        found = next((row for row in range(count) if places[row].contains(pick.pixel)), None)
         session.apply(edits.choose("classes-pointed", found if pick.is_inside else None))
         if pick.phase == "press":
             session.apply(edits.choose("classes-kept", None if found == kept else found))
@@ -47,48 +64,14 @@ def content(now: Now) -> Content:
     def keep_next(session: Session, step: int) -> None:
         session.apply(edits.choose("classes-kept", min(max(kept + step, -1), count - 1)))
 
-    points = now.remembered(
-        "points", (run, picture.viewport.axes), lambda: [seen_points(picture, row) for row in range(count)]
-    )
-    layers: list[Layer] = [Cached(("maps", count), picture, [SmallMaps(picture, points)], is_slow=True)]
-    layers += [
-        MapOutline(count + 1, at, pen)
-        for at, pen in ((pointed, Pen("text", 2)), (kept, Pen("accent", 3)))
-        if at >= 0
-    ]
-    axes = canvas_axes(now.experiment, slot)
+    points = now.remembered("points", (picture.run, picture.viewport.axes), lambda: seen_points(picture))
+    maps = Cached(("maps", count), picture, [SmallMaps(picture, now.formula.classifiers, points)], True)
+    pens = {pointed: Pen("text", 2), kept: Pen("accent", 3)}
+    layers = [maps, *(MapOutline(count + 1, row, pen) for row, pen in pens.items() if row >= 0)]
+    axes = canvas_axes(now.experiment, now.experiment.active)
     chart = Chart(Axis(0, 1, axes.across.title, {}), Axis(0, 1, axes.up.title, {}), layers, margins=(0, 1))
-    is_hatched, over = now.view.is_on("classes-disputes", True), []
-    under = [Cached("disputes", picture, [Disputes(picture)], is_slow=True)] * is_hatched
-    if (laid := kept if pointed < 0 else pointed) >= 0:
-        alone = picture_alone(picture, laid, picture.size)
-        lines, pen = [*alone.boundary, *alone.curves.values()], Pen(classifiers[laid].positive, 4)
-        over = [Curves(lines, replace(pen, colour="card", width=7)), Curves(lines, pen)]
-    disputed = disputed_points(picture)
-    if classifiers[0].negative is None:
-        caption = tr("The surest classifier decides. Point at a map.")
-        entries = [
-            (
-                _DOTS,
-                tr_count("none claims: {count} point", "none claims: {count} points", disputed[UNCLAIMED]),
-            ),
-            (
-                _STRIPES,
-                tr_count(
-                    "several claim: {count} point", "several claim: {count} points", disputed[CONTESTED]
-                ),
-            ),
-        ]
-    else:
-        caption = tr("Duels vote, and scores break ties. Point at a map.")
-        entries = [
-            (_STRIPES, tr_count("votes tie: {count} point", "votes tie: {count} points", disputed[CONTESTED]))
-        ]
     tip = tr("Point at a classifier’s map to lay its boundary on the canvas, and click to keep it there.")
-    maps = Plotted("small-maps", tr("Each classifier’s map"), tip, chart, point_at, keep_next)
-    tip = tr("Show where no single class wins outright.")
-    hatch = tick("classes-disputes", tr("Mark the disputed places on the canvas"), tip, is_hatched)
-    return Content([maps, Key("disputes", entries), hatch], caption, Overlay({slot: under}, {slot: over}))
+    return Plotted("small-maps", tr("Each classifier’s map"), tip, chart, point_at, keep_next)
 
 
 def _check(now: Now) -> None:
@@ -104,9 +87,8 @@ def _check(now: Now) -> None:
             Remedy(tr("Load three blobs"), blobs.then(schemes[0].edit)),
         )
     if formula is None:
-        raise NotApplicable(
-            tr("This view takes apart logistic regression’s two-class classifiers."), *schemes
-        )
+        reason = tr("This view takes apart logistic regression’s two-class classifiers.")
+        raise NotApplicable(reason, *schemes)
     if isinstance(formula.scheme, Softmax):
         reason = tr(
             "Softmax is one model that weighs all classes together, so it has no separate classifiers. "

@@ -12,21 +12,11 @@ from logitlab.ui.views.controls import command
 def content(now: Now) -> Content:
     # In a drag the picture is an edit behind, and its own inputs need no second fit.
     picture, run, step = now.picture, now.picture.run, now.picture.frame.step
-    shown = replace(
-        now.experiment,
-        data=run.data,
-        split=run.split,
-        viewport=picture.viewport,
-        models=(run.settings,),
-        active=0,
-    )
-    text = now.remembered(
-        "script",
-        (run, step, picture.viewport),
-        lambda: script_text(Snapshot(shown, step, (run,)), brief=True),
-    )
+    shown = replace(now.experiment, data=run.data, split=run.split, viewport=picture.viewport)
+    snapshot = Snapshot(replace(shown, models=(run.settings,), active=0), step, (run,))
+    text = now.remembered("script", (run, step, picture.viewport), lambda: script_text(snapshot, brief=True))
     footer = [
-        Words("code-note", tr("Copy and Save fill in any “…”. Needs scikit-learn and matplotlib.")),
+        Words("code-note", tr("Copy and Save fill in any “…”. Needs scikit-learn and matplotlib."), "muted"),
         command("code-copy", tr("Copy"), tr("Copy the whole script, with its data."), "copy-script"),
         command("code-save", tr("Save…"), tr("Save the whole script, with its data."), "export-py"),
     ]

@@ -2,22 +2,16 @@
 
 import keyword
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import cycle
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontDatabase,
-    QSyntaxHighlighter,
-    QTextCursor,
-    QTextDocument,
-    QTextFormat,
-)
+from PySide6.QtGui import QFont, QFontDatabase, QSyntaxHighlighter, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from logitlab.messages import tr
-from logitlab.ui.theme import SMALL, Theme, theme
+from logitlab.ui.theme import SMALL, Colour, Theme, theme
 from logitlab.ui.widgets import describe
 
 _MOST_MARKED = 12  # lines. Marking most of a script would point at nothing
@@ -25,6 +19,7 @@ _TOKENS = re.compile(
     r"""(?P<string>"{3}(?:.*"{3})?|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?P<comment>[#…].*)"""
     rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)|(?P<number>\b\d[\d_.]*(?:e[+-]?\d+)?)"
 )
+_TOKEN_COLOURS: tuple[Colour, ...] = (2, "muted", "accent", 4)  # of its groups
 
 
 def code_font(style: Theme) -> QFont:
@@ -33,28 +28,23 @@ def code_font(style: Theme) -> QFont:
     return font
 
 
-class _Highlighter(QSyntaxHighlighter):
-    def __init__(self, document: QTextDocument) -> None:
-        super().__init__(document)
-        style = theme()
-        self._colours = {
-            "string": style.classes[2],
-            "comment": style.muted,
-            "keyword": style.accent,
-            "number": style.classes[4],
-        }
+def coloured_pieces(line: str) -> Iterator[tuple[str, Colour]]:
+    """`split` gives plain text and then each group of a token, by turns."""
+    pieces = zip(_TOKENS.split(line), cycle(("text", *_TOKEN_COLOURS)))
+    return ((piece, colour) for piece, colour in pieces if piece)
 
+
+class _Highlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
-        for token in _TOKENS.finditer(text):
-            start, length = (len(part.encode("utf-16-le")) // 2 for part in (text[: token.start()], token[0]))
-            self.setFormat(start, length, QColor(self._colours[token.lastgroup or ""]))
+        start = 0
+        for piece, colour in coloured_pieces(text):
+            self.setFormat(start, length := len(piece.encode("utf-16-le")) // 2, theme().colour(colour))
+            start += length
 
 
 class CodeText(QPlainTextEdit):
     def __init__(self) -> None:
-        super().__init__(
-            readOnly=True, undoRedoEnabled=False, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap
-        )
+        super().__init__(readOnly=True, undoRedoEnabled=False, lineWrapMode=self.LineWrapMode.NoWrap)
         self.setFont(code_font(theme()))
         self.setCornerWidget(QWidget())  # the style would draw a box there
         flags = Qt.TextInteractionFlag
@@ -68,11 +58,9 @@ class CodeText(QPlainTextEdit):
         """Only lines that differ are replaced, so it scrolls only to follow a change of `subject`."""
         follow, self._subject = subject != self._subject, subject
         old, self._lines = self._lines, code.splitlines(keepends=True)
-        changes = [
-            each for each in SequenceMatcher(None, old, self._lines).get_opcodes() if each[0] != "equal"
-        ]
-        if not changes:
+        if old == self._lines:
             return
+        changes = [op for op in SequenceMatcher(None, old, self._lines).get_opcodes() if op[0] != "equal"]
         top, cursor = self.verticalScrollBar().value(), QTextCursor(self.document())
         for _, start, end, new_start, new_end in reversed(changes):
             cursor.setPosition(self._start_of(start))
@@ -96,6 +84,6 @@ class CodeText(QPlainTextEdit):
     def _marked(self, line: int) -> QTextEdit.ExtraSelection:
         mark = QTextEdit.ExtraSelection()
         mark.cursor = QTextCursor(self.document().findBlockByNumber(line))
-        mark.format.setBackground(QColor(theme().accent_soft))
+        mark.format.setBackground(theme().colour("accent_soft"))
         mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
         return mark

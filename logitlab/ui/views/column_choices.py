@@ -1,16 +1,15 @@
 """The controls above the data's rows: sheet, label, features, kept classes and the positive class."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from logitlab.data.choosing import label_names
 from logitlab.data.selection import Selection
 from logitlab.data.source import Source
-from logitlab.data.table import Table
 from logitlab.experiment import edits
 from logitlab.messages import tr
 from logitlab.ui.controls.column_chooser import ColumnChooser
@@ -18,8 +17,9 @@ from logitlab.ui.controls.data_options import class_checks, feature_checks
 from logitlab.ui.inputs import Choice
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.views.content import Act, Control, Now
-from logitlab.ui.widgets import Popover, button, column, holding, label, row
+from logitlab.ui.views.content import Control, Now
+from logitlab.ui.views.controls import BLANK
+from logitlab.ui.widgets import Popover, column, describe, holding, label, row
 
 _TITLE_WIDTH = 54
 
@@ -29,59 +29,26 @@ def column_choices(now: Now, source: Source) -> list[list[Control]]:
     table, selection, classes = source.table, source.selection or Selection(), now.experiment.data.classes
     controls = []
     if table and len(table.sheets) > 1:
-        tip = tr("The sheet to read.")
-        controls.append(
-            _one_of(
-                "sheet",
-                tr("Sheet"),
-                tip,
-                table.sheets,
-                table.sheet,
-                lambda session, name: ColumnChooser.of(session).change_sheet(name),
-            )
-        )
+        controls.append(_one_of("sheet", tr("Sheet"), tr("The sheet to read."), table.sheets, table.sheet))
     if table:
-        offered = {
-            *now.remembered("labels", id(table), lambda: (table, label_names(table)))[1],
-            selection.label,
-        }
-        names, tip = (
-            [name for name in table.names if name in offered],
-            tr("The column that holds each point’s class."),
-        )
-        controls.append(
-            _one_of(
-                "label",
-                tr("Label"),
-                tip,
-                names,
-                selection.label,
-                lambda session, name: ColumnChooser.of(session).change(label=name),
-            )
-        )
-        for field, title, tip, checks in (
-            ("features", tr("Features"), tr("The columns that place each point."), feature_checks),
-            ("classes", tr("Classes"), tr("The classes to keep."), class_checks),
+        offered = {*now.remembered("labels", table, lambda: label_names(table)), selection.label}
+        names = [name for name in table.names if name in offered]
+        tip = tr("The column that holds each point’s class.")
+        controls.append(_one_of("label", tr("Label"), tip, names, selection.label))
+        for field, title, tip in (
+            ("features", tr("Features"), tr("The columns that place each point.")),
+            ("classes", tr("Classes"), tr("The classes to keep.")),
         ):
-            build = partial(_several_of, field, title, tip, checks)
+            build = partial(_several_of, field, title, tip)
             controls.append(Control(f"table-{field}-row", build, enabled=selection.label is not None))
     if len(classes) == 2 and not now.unfinished:
         tip = tr("The class whose probability the model gives.")
-        controls.append(
-            _one_of(
-                "positive",
-                tr("Positive"),
-                tip,
-                sorted(classes),
-                classes[1],
-                lambda session, _: session.apply(edits.swap_classes()),
-            )
-        )
-    controls += [Control("table-blank", lambda _: QWidget())] * (len(controls) % 2)
+        controls.append(_one_of("positive", tr("Positive"), tip, sorted(classes), classes[1]))
+    controls += [BLANK] * (len(controls) % 2)
     return [[replace(each, stretch=1) for each in controls[at : at + 2]] for at in range(0, len(controls), 2)]
 
 
-def _one_of(name: str, title: str, tip: str, options: Sequence[str], value: str | None, act: Act) -> Control:
+def _one_of(field: str, title: str, tip: str, options: Sequence[str], value: str | None) -> Control:
     def build(_: Session) -> QWidget:
         choice = Choice(title, tip, {each: each for each in options})
         choice.title.setMinimumWidth(theme().px(_TITLE_WIDTH))
@@ -89,35 +56,43 @@ def _one_of(name: str, title: str, tip: str, options: Sequence[str], value: str 
         choice.box.view().setMinimumWidth(theme().px(200))
         return choice
 
-    return Control(
-        f"table-{name}", build, options, value or "", lambda session, new: new != value and act(session, new)
-    )
+    def choose(session: Session, new: str) -> None:
+        if new == value:
+            return
+        if field == "sheet":
+            ColumnChooser.of(session).change_sheet(new)
+        elif field == "label":
+            ColumnChooser.of(session).change(label=new)
+        else:
+            session.apply(edits.swap_classes())
+
+    return Control(f"table-{field}", build, options, value or "", choose)
 
 
-def _several_of(
-    field: str,
-    title: str,
-    tip: str,
-    checks: Callable[[Session, Table, ColumnChooser], QWidget],
-    session: Session,
-) -> QWidget:
-    """A button that says how many are chosen, and opens the list."""
-    chooser = ColumnChooser.of(session)
+class _CheckList(QComboBox):
+    """It says how many features or classes are chosen, and drops down their tick boxes."""
 
-    def open_list() -> None:
-        if table := chooser.source.table:
-            Popover(opener, column(checks(session, table, chooser)), 240).move(
-                opener.mapToGlobal(QPoint(0, opener.height() + 4))
-            )
+    def __init__(self, session: Session, field: str) -> None:
+        super().__init__()
+        self._session, self._chooser, self._field = session, ColumnChooser.of(session), field
+        self.setObjectName(f"table-{field}")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.addItem("")
+        session.watch(self, self._summary, partial(self.setItemText, 0))
 
-    def summary() -> str:
-        chosen = getattr(chooser.selection, field)
+    def showPopup(self) -> None:
+        checks = feature_checks if self._field == "features" else class_checks
+        if table := self._chooser.source.table:
+            Popover(self, column(checks(self._session, table, self._chooser)), 240)
+
+    def _summary(self) -> str:
+        chosen = getattr(self._chooser.selection, self._field)
         return tr("{count:,} chosen", count=len(chosen)) if chosen else tr("Choose…")
 
-    opener, name = button(title, tip, open_list, icon_name="down"), label(title)
-    opener.setObjectName(f"table-{field}")
-    opener.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-    opener.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-    session.watch(opener, summary, opener.setText)
+
+def _several_of(field: str, title: str, tip: str, session: Session) -> QWidget:
+    name, box = label(title), _CheckList(session, field)
     name.setMinimumWidth(theme().px(_TITLE_WIDTH))
-    return holding(row(name, opener))
+    describe(box, title, tip)
+    return holding(row(name, box))

@@ -1,5 +1,6 @@
 """The complexity curve: scores against a setting that governs how freely the model bends."""
 
+from dataclasses import replace
 from functools import partial
 
 from logitlab.experiment import edits
@@ -28,48 +29,31 @@ def analysis(now: Now) -> Analysis:
 
 
 def content(now: Now) -> Content:
-    name, settings = _swept(now), now.experiment.settings
-    study, (metric, metrics), sweep = (
-        folded_study(now, ignoring=(name,)),
-        metric_choice(now),
-        SETTINGS[name].sweep,
-    )
-    assert sweep is not None
+    name, settings, (metric, metrics) = _swept(now), now.experiment.settings, metric_choice(now)
+    study, setting = folded_study(now, ignoring=(name,)), SETTINGS[name]
+    assert setting.sweep is not None
 
-    def choose(session: Session, value: float, dragging: bool) -> None:
+    def choose(session: Session, value: float, dragging: bool = False) -> None:
         session.apply(edits.change_setting(name, value), "complexity" if dragging else None)
 
     values = now.remembered("values", (study, name), lambda: sweep_values(study, name))
     if not values:
         raise NotApplicable(tr("There are too few training points to hold a fold out."))
-    curve = ScoreCurve(
-        now, study, metric, values, sweep.logarithmic, getattr(settings, name), SETTINGS[name].phrase, choose
-    )
+    value, is_logarithmic = getattr(settings, name), setting.sweep.logarithmic
+    curve = ScoreCurve(now, study, metric, values, is_logarithmic, value, setting.phrase, choose)
     best = best_point(now.pieces, name, metric).value if now.is_analysed and now.pieces else None
     tip = tr("Try each value, with the other settings as they are.")
     options = {each: (tr(SETTINGS[each].title), tip) for each in sweepable(settings)}
     tip = tr("Take the value with the best cross-validated score; the test points have no say.")
-    chooser = push(
-        "choose-for-me",
-        tr("Choose for me"),
-        tip,
-        lambda session: choose(session, best or 0, False),
-        "primary",
-        best is not None,
-    )
+    chooser = push("choose-for-me", tr("Choose for me"), tip, partial(choose, value=best or 0), "primary")
     tip = tr("Scores on the folds’ own and held-out rows, and on the test points; click to set a value.")
     rows: list[Parts] = [
-        [segments("against", options, name) if len(options) > 1 else None, GAP, metrics],
+        [segments(now, "against", options) if len(options) > 1 else None, GAP, metrics],
         curve.scores(len(study.split.test)),
-        curve.plot("complexity-plot", tr("Complexity curve"), tip, tr(sweep.axis_title), best),
-        [chooser, GAP],
+        curve.plot("complexity-plot", tr("Complexity curve"), tip, tr(setting.sweep.axis_title), best),
+        [replace(chooser, enabled=best is not None), GAP],
     ]
-    finding = tr(
-        "The ring marks the best, {value} ({count} folds).",
-        value=curve.named(best or values[0]),
-        count=study.fold_count,
-    )
-    return Content(
-        rows,
-        curve.caption(finding, tr("Where train improves and the others do not, the model is overfitting.")),
-    )
+    ringed = setting.phrase(best or values[0])
+    finding = tr("The ring marks the best, {value} ({count} folds).", value=ringed, count=study.fold_count)
+    reading = tr("Where train improves and the others do not, the model is overfitting.")
+    return Content(rows, curve.caption(finding, reading))

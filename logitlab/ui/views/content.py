@@ -17,8 +17,9 @@ from logitlab.experiment.document import Experiment
 from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.settings import Settings
 from logitlab.explain.picture import Picture
+from logitlab.explain.worksheet import term_title
 from logitlab.learn.logistic import LogisticModel
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 from logitlab.training.obstacles import Remedy
 from logitlab.ui.plot.chart import Chart
 from logitlab.ui.plot.legend import Entry
@@ -27,6 +28,7 @@ from logitlab.ui.table.cells import CellTable
 
 _Value = TypeVar("_Value")
 Act = Callable[[Session, Any], object]
+NO_MODEL = tr_later("There is no model yet. Add points of two classes.")
 
 
 class NotApplicable(Exception):
@@ -37,13 +39,9 @@ class NotApplicable(Exception):
 
     @classmethod
     def without_weights(cls, settings: Settings) -> "NotApplicable":
-        return cls(
-            tr(
-                "This view looks inside logistic regression, and the model now is “{model}”.",
-                model=tr(settings.estimator.title),
-            ),
-            Remedy(tr("Use logistic regression"), edits.change_settings(model="logistic")),
-        )
+        model = tr(settings.estimator.title)
+        reason = tr("This view looks inside logistic regression, and the model now is “{name}”.", name=model)
+        return cls(reason, Remedy(tr("Use logistic regression"), edits.change_settings(model="logistic")))
 
 
 class Analysis(NamedTuple):
@@ -71,13 +69,19 @@ class Now:
         """The active model's."""
         if picture := self.pictures[self.experiment.active]:
             return picture
-        raise NotApplicable(tr("There is no model yet. Add points of two classes."))
+        raise NotApplicable(tr(NO_MODEL))
 
     @property
     def formula(self) -> LogisticModel:
         if formula := self.picture.frame.formula:
             return formula
         raise NotApplicable.without_weights(self.picture.run.settings)
+
+    @property
+    def term_names(self) -> list[str]:
+        terms, features = self.formula.terms, self.picture.run.data.features
+        names = (term_title(terms, term, features) for term in range(len(terms)))
+        return self.remembered("term-names", (terms, features), lambda: list(names))
 
     def remembered(self, name: str, key: object, compute: Callable[[], _Value]) -> _Value:
         if name not in self.memory or self.memory[name][0] != (key,):
@@ -108,7 +112,6 @@ class Tabulated(Part):
     table: CellTable
     on_select: Act | None = None  # with a row and a column, or None
     selected: tuple[int, int] | None = None
-    selects_rows: bool = False
     stretch: int = 2
 
 
@@ -120,6 +123,7 @@ class Key(Part):
 @dataclass(frozen=True)
 class Words(Part):
     text: str
+    role: str | None = None  # in the style sheet
 
 
 @dataclass(frozen=True)
@@ -135,7 +139,7 @@ class Control(Part):
 
     build: Callable[[Session], QWidget]
     shape: object = None
-    value: object = None
+    value: Any = None
     act: Act | None = None  # with the value that the user picks. None: it is the view's choice of this name
     enabled: bool = True
     stretch: int = 0

@@ -1,61 +1,55 @@
 """The controls that a view can ask for."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from logitlab.experiment import edits
 from logitlab.explain.classifier_names import row_titles
+from logitlab.explain.equation import class_phrase
 from logitlab.learn.multiclass import Softmax
 from logitlab.messages import tr
+from logitlab.training.obstacles import Remedy
+from logitlab.training.run import Run
 from logitlab.ui.controls.settings import setting_control
 from logitlab.ui.inputs import Check, Choice, Segments, Slider
 from logitlab.ui.session import Session
 from logitlab.ui.shell import Shell
+from logitlab.ui.theme import Colour
 from logitlab.ui.views.content import Act, Control, Now
 from logitlab.ui.widgets import button
 
+BLANK = Control("blank", lambda _: QWidget())  # holds a place in a row, or parts two rows
 
-def segments(
-    name: str, options: Mapping[str, tuple[str, str]], value: str, act: Act | None = None
-) -> Control:
-    """`options` have a text and a tip."""
-    return Control(name, lambda _: Segments(options), options, value, act)
+
+def segments(now: Now, name: str, options: Mapping[str, tuple[str, str]]) -> Control:
+    """`options` have a text and a tip. Its value is the chosen one."""
+    return Control(name, lambda _: Segments(options), options, now.view.one_of(name, options))
 
 
 def drop_down(
-    name: str,
-    title: str,
-    tip: str,
-    options: Mapping[Any, str],
-    value: object,
-    act: Act | None = None,
-    *,
-    show_title: bool = True,
-    enabled: bool = True,
+    name: str, title: str, tip: str, options: Mapping[Any, str], value: object, *, show_title: bool = True
 ) -> Control:
-    def build(_: Session) -> QWidget:
-        return Choice(title, tip, options, show_title=show_title)
-
-    return Control(name, build, (title, options, show_title), value, act, enabled, stretch=1)
+    choice = partial(Choice, title, tip, options, show_title=show_title)
+    return Control(name, lambda _: choice(), (title, options, show_title), value, stretch=1)
 
 
 def tick(name: str, title: str, tip: str, value: bool, act: Act | None = None) -> Control:
     return Control(name, lambda _: Check(title, tip), title, value, act)
 
 
-def push(
-    name: str,
-    text: str,
-    tip: str,
-    act: Callable[[Session], object],
-    role: str | None = None,
-    enabled: bool = True,
-) -> Control:
-    return Control(
-        name, lambda _: button(text, tip, role=role), text, None, lambda session, _: act(session), enabled
-    )
+def push(name: str, text: str, tip: str, act: Callable[[Session], Any], role: str | None = None) -> Control:
+    return Control(name, lambda _: button(text, tip, role=role), text, act=lambda session, _: act(session))
+
+
+link = partial(push, role="link")
+
+
+def remedy_button(name: str, remedy: Remedy, tip: str, role: str | None = None) -> Control:
+    return push(name, remedy.label, tip, lambda session: session.use_remedy(remedy), role)
 
 
 def setting(name: str) -> Control:
@@ -85,15 +79,16 @@ def hold_out(session: Session) -> None:
     session.apply(edits.resplit(share=0.25))
 
 
-def classifier_choice(
-    now: Now, view: str, default: int = 0, enabled: bool = True
-) -> tuple[int, Control | None]:
+def classifier_choice(now: Now, view: str, enabled: bool = True) -> tuple[int, Control | None]:
     """Which row of the model's weights the view shows, and the list of them if there are several."""
     formula, name = now.formula, f"{view}-classifier"
     titles = dict(enumerate(row_titles(formula, now.picture.run.data.classes)))
-    row, title = (
-        now.view.one_of(name, titles, default),
-        tr("Class") if isinstance(formula.scheme, Softmax) else tr("Classifier"),
-    )
-    control = drop_down(name, title, tr("Choose whose weights are shown."), titles, row, enabled=enabled)
-    return row, control if len(titles) > 1 else None
+    title = tr("Class") if isinstance(formula.scheme, Softmax) else tr("Classifier")
+    row = now.view.one_of(name, titles)
+    control = drop_down(name, title, tr("Choose whose weights are shown."), titles, row)
+    return row, replace(control, enabled=enabled) if len(titles) > 1 else None
+
+
+def side_of(run: Run, label: int | None) -> tuple[str, Colour]:
+    """The name and colour of one side of a classifier: a class, or all the others."""
+    return (tr("the rest"), "muted") if label is None else (class_phrase(run.data.classes[label]), label)

@@ -15,7 +15,7 @@ from logitlab.ui.table.cells import Cell, CellTable, LazyRows, TableRow
 from logitlab.ui.theme import SMALL
 from logitlab.ui.views.column_choices import column_choices
 from logitlab.ui.views.content import Content, Control, NotApplicable, Now, Tabulated, Words
-from logitlab.ui.views.controls import push
+from logitlab.ui.views.controls import link
 from logitlab.ui.widgets import button, label, row
 
 _LONGEST_CELL, _LONGEST_NUMBER = 200, 12
@@ -26,15 +26,10 @@ def content(now: Now) -> Content:
     experiment, unfinished, data = now.experiment, now.unfinished, now.experiment.data
     source = unfinished.source if unfinished else experiment.source
     if not (source.table or len(data)):
-        raise NotApplicable(
-            tr("There are no points yet. Click on the canvas, or open, drop or paste a table.")
-        )
+        reason = tr("There are no points yet. Click on the canvas, or open, drop or paste a table.")
+        raise NotApplicable(reason)
     listing = Listing(source) if unfinished else Listing(source, data, experiment.split)
-    marked, selected = () if unfinished else now.view.marked, now.view.choices.get(_ROW)
-    if marked:
-        selected = listing.row(marked[0])
-    elif not (isinstance(selected, int) and 0 <= selected < len(listing) and listing.point(selected) is None):
-        selected = None
+    selected, left_out = _selected_row(now, listing), 0 if unfinished else len(listing) - len(data)
 
     def select(session: Session, place: tuple[int, int] | None) -> None:
         if unfinished or session.experiment.data is data:
@@ -42,45 +37,48 @@ def content(now: Now) -> Content:
             mark = edits.mark() if point is None else edits.mark(point)
             session.apply(mark.then(edits.choose(_ROW, place[0] if place and point is None else None)))
 
-    left_out = 0 if unfinished else len(listing) - len(data)
-    summary = tr_count("{count} point", "{count} points", len(data))
-    if unfinished:
-        summary = tr_count(
-            "{count} row of “{name}”, not in use yet",
-            "{count} rows of “{name}”, not in use yet",
-            len(listing),
-            name=source.shown_title,
-        )
-    elif left_out:
-        summary += ", " + tr_count("{count} row left out", "{count} rows left out", left_out)
-    finder = push(
-        "table-next",
-        tr("Next left out"),
-        tr("Go to the next row that is left out."),
-        lambda session: select(session, (listing.next_left_out(-1 if selected is None else selected), 0)),
-        "link",
-    )
-    table = CellTable(LazyRows(len(listing), partial(_row, listing)), "scrolls", header=_header(listing))
+    def find_next(session: Session) -> None:
+        select(session, (listing.next_left_out(selected[0] if selected else -1), 0))
+
+    problem = unfinished.problem if unfinished else ""
+    summary = Words("table-summary", _summary(now, len(listing), left_out), "muted")
+    finder = link("table-next", tr("Next left out"), tr("Go to the next row that is left out."), find_next)
+    table = CellTable(LazyRows(len(listing), partial(_row, listing)), "scrolls", None, _header(listing), True)
     tip = tr("Select a row to mark its point on the canvas.")
-    rows = [
+    parts = [
         *column_choices(now, source),
-        Control("table-trouble", partial(_trouble, unfinished.problem), unfinished.problem)
-        if unfinished
-        else None,
-        Tabulated(
-            "table-rows", tr("Rows"), tip, table, select, None if selected is None else (selected, 0), True
-        ),
-        [Words("table-summary", summary), finder if left_out else None],
+        Control("table-trouble", partial(_trouble, problem), problem) if unfinished else None,
+        Tabulated("table-rows", tr("Rows"), tip, table, select, selected),
+        [summary, finder if left_out else None],
     ]
     is_edited = source.edited and source.table is not None
-    return Content(rows, tr("Other columns or classes bring back the unedited points.") if is_edited else "")
+    return Content(parts, tr("Other columns or classes bring back the unedited points.") if is_edited else "")
+
+
+def _summary(now: Now, rows: int, left_out: int) -> str:
+    if now.unfinished:
+        return tr_count(
+            "{count} row of “{name}”, not in use yet",
+            "{count} rows of “{name}”, not in use yet",
+            rows,
+            name=now.unfinished.source.shown_title,
+        )
+    points = tr_count("{count} point", "{count} points", rows - left_out)
+    missing = tr_count("{count} row left out", "{count} rows left out", left_out)
+    return f"{points}, {missing}" if left_out else points
+
+
+def _selected_row(now: Now, listing: Listing) -> tuple[int, int] | None:
+    if now.view.marked and not now.unfinished:
+        return listing.row(now.view.marked[0]), 0
+    at = now.view.choices.get(_ROW)
+    return (at, 0) if type(at) is int and 0 <= at < len(listing) and listing.point(at) is None else None
 
 
 def _trouble(problem: str, session: Session) -> QWidget:
     frame, text = QFrame(), label(problem, wrap=True)
-    cancel = button(
-        tr("Cancel"), tr("Go back to the data that is on the canvas."), ColumnChooser.of(session).give_up
-    )
+    tip = tr("Go back to the data that is on the canvas.")
+    cancel = button(tr("Cancel"), tip, ColumnChooser.of(session).give_up)
     text.setObjectName("table-problem")
     cancel.setObjectName("table-cancel")
     frame.setProperty("role", "trouble")
@@ -95,49 +93,31 @@ def _is_numeric(listing: Listing, column: int) -> bool:
 
 
 def _header(listing: Listing) -> TableRow:
-    cells = [Cell()]
+    cells = [Cell(align=1)]
     for column, (name, role, *_) in enumerate(listing.headings):
         about = {
             "use": tr("Whether the row trains the model or tests it, or why it is left out."),
             "feature": tr("“{name}” is a feature.", name=name),
             "label": tr("“{name}” is the label.", name=name),
         }.get(role) or tr("“{name}” is not used.", name=name)
-        cells.append(
-            Cell(
-                " ".join(name.split()),
-                _is_numeric(listing, column),
-                SMALL,
-                role in ("feature", "label"),
-                whole=about,
-            )
-        )
+        text, is_used = " ".join(name.split()), role in ("feature", "label")
+        cells.append(Cell(text, _is_numeric(listing, column), SMALL, is_used, whole=about))
     return TableRow(cells)
 
 
 def _row(listing: Listing, at: int) -> TableRow:
     """Each cell on one line, and with a long number rounded. Its tooltip has all of it."""
     point, is_left_out = listing.point(at), listing.is_left_out(at)
-    cells = [Cell(listing.line(at), 1, SMALL, colour="muted", is_number=True)]
+    cells = [Cell(listing.line(at), 1, SMALL, colour="muted", fill=("hover", 1), is_number=True)]
     for column, heading in enumerate(listing.headings):
         whole, is_numeric = listing.text(at, column), _is_numeric(listing, column)
         text, value = " ".join(whole[:_LONGEST_CELL].split()), plain_number(whole) if is_numeric else None
         if value is not None and len(text) > _LONGEST_NUMBER and "." in text:
             text = f"{value:.4f}" if 0.01 <= abs(value) < 1e12 else f"{value:.2e}"
-        mark = None
+        is_used = heading.role in ("feature", "label") and not is_left_out
+        cell = Cell(text, is_numeric, SMALL, colour="text" if is_used else "muted", whole=whole)
         if heading.role == "label" and listing.data is not None and point is not None:
-            mark = Marker(int(listing.data.labels[point]), 9, bool(listing.is_test[point]))
-        colour = "text" if heading.role in ("feature", "label") and not is_left_out else "muted"
+            cell = cell._replace(mark=Marker(int(listing.data.labels[point]), 9, listing.is_test[point]))
         is_struck = is_left_out and heading.role != "use"
-        cells.append(
-            Cell(
-                text,
-                is_numeric,
-                SMALL,
-                colour=colour,
-                mark=mark,
-                is_number=value is not None,
-                is_struck=is_struck,
-                whole=whole,
-            )
-        )
+        cells.append(cell._replace(is_number=value is not None, is_struck=is_struck))
     return TableRow(cells, fill="window" if is_left_out else None, is_ruled=True)

@@ -1,6 +1,8 @@
 """One point or place, from its terms to its pull; for a model without weights, how it decides there."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -12,6 +14,7 @@ from logitlab.experiment.document import Experiment
 from logitlab.explain.explanation import classifier_for, pull_sizes, telling_row
 from logitlab.explain.explanation_sheet import logistic_sheet, neighbour_rows, verdict_sheet, vote_sheet
 from logitlab.explain.shortlists import thinned
+from logitlab.explain.worksheet import Row
 from logitlab.messages import tr
 from logitlab.ui.canvas.chart import MOST_SEEN_THROUGH, is_about
 from logitlab.ui.canvas.tools import nearest_row
@@ -20,105 +23,91 @@ from logitlab.ui.plot.area import Area, Pick
 from logitlab.ui.plot.layers import Layer, Marks, Sticks, mark_at, marker_size
 from logitlab.ui.plot.marks import Dot, Pen, Strokes
 from logitlab.ui.session import OnPick, Overlay, Session
-from logitlab.ui.views.content import GAP, Content, Control, Now, Tabulated
+from logitlab.ui.views.content import GAP, Content, Control, Now, Parts, Tabulated
 from logitlab.ui.views.controls import classifier_choice, tick
 from logitlab.ui.views.worked_sheet import worked_sheet
 
 MOST_DISCS, _MOST_LINES = 400, 300
 _DISC = 1.7  # the radius for a pull of 1, in marker sizes
 _LARGEST_PULL = 4
+_CHOSEN_FOR = "explain-chosen-for"
 
 
 def content(now: Now) -> Content:
-    experiment, picture = now.experiment, now.picture
-    run, model, formula, data = picture.run, picture.frame.model, picture.frame.formula, picture.run.data
+    experiment, picture, data = now.experiment, now.picture, now.picture.run.data
     point = next((row for row in now.view.marked[:1] if row < len(data)), None)
     clicked = _clicked(experiment) if point is None and is_about(picture, experiment) else None
-    suggested = point is None and clicked is None
-    point = telling_row(run) if suggested else point
-    place = data.points[point] if point is not None else experiment.viewport.places(np.array([clicked]))[0]
-    positions, chooser, sizes = picture.viewport.positions(data), None, None
-    centre = positions[point] if point is not None else np.array(clicked)
-    marks: list[Layer] = []
-    if formula:
-        row, chooser = _classifier(now, point)
-        rows, caption = (
-            logistic_sheet(run, formula, row, place, point),
-            tr("Click a point, or any place. Pulls add up to the loss’s gradient."),
-        )
-        is_sized, tip = (
-            now.view.is_on("explain-sizes", True),
-            tr("Give each point a disc whose area is its pull on the gradient."),
-        )
-        sizes = tick("explain-sizes", tr("Size by pull"), tip, is_sized)
-        if is_sized:
-            pulled, pulls = pull_sizes(run, formula, row)
-            kept = np.argpartition(-pulls, min(MOST_DISCS, len(pulls)) - 1)[:MOST_DISCS]
-            marks = [Discs(positions[pulled[kept]], data.labels[pulled[kept]], pulls[kept], len(data))]
-            if len(pulls) > MOST_DISCS:
-                caption = tr(
-                    "Click a point, or any place. Discs show the {count} largest pulls.", count=MOST_DISCS
-                )
-    elif len(voters := neighbour_rows(run, model, place)):
-        rows, caption = (
-            vote_sheet(run, model, place, point, voters),
-            tr("Click a point, or any place. Its nearest points vote."),
-        )
-        voters = thinned(voters, _MOST_LINES)
-        ends, width = (
-            np.hstack([np.tile(centre, (len(voters), 1)), positions[voters]]),
-            2 if len(voters) <= 30 else 1,
-        )
-        marks = [
-            Sticks(ends[data.labels[voters] == k], Pen(k, width))
-            for k in np.unique(data.labels[voters]).tolist()
-        ]
+    if clicked:
+        place, centre = experiment.viewport.places(np.array([clicked]))[0], np.array(clicked)
     else:
-        rows, caption = verdict_sheet(run, model, place, point), tr("Click a point, or any place.")
+        point = telling_row(picture.run) if point is None else point
+        place, centre = data.points[point], picture.viewport.positions(data)[point]
+    found = _by_weights(now, place, point) if picture.frame.formula else _by_model(now, place, point, centre)
 
-    def mark_suggestion(session: Session) -> None:
-        if (
-            point is not None
-            and len(data) == len(session.experiment.data)
-            and session.experiment.open_view == now.view
-        ):
-            session.apply(edits.mark(point))
+    def keep_point(session: Session) -> None:
+        """A suggested point is marked, and any point ends the choice of a place."""
+        is_unchanged = len(session.experiment.data) == len(data) and session.experiment.open_view == now.view
+        if is_unchanged and point is not None:
+            session.apply(edits.mark(*now.view.marked or [point]).then(edits.choose("explain-place", None)))
 
-    halo = [
+    halo: list[Layer] = [
         mark_at(centre, Strokes.plus(Pen(colour, width)) if clicked else Dot(None, 13, colour, width))
         for colour, width in (("card", 6), ("text", 2.5))
     ]
-    is_buried, tip = (
-        len(data) > MOST_SEEN_THROUGH,
-        tr("Read it from the top down; log is the natural logarithm."),
-    )
-    overlay = Overlay(
-        {experiment.active: [] if is_buried else marks},
-        {experiment.active: [*marks * is_buried, *halo]},
-        tr("Click a point or a place to explain it."),
-        take_drag=_take_drag,
-    )
-    number = Control(
-        "explain-point", _number_field, value="" if point is None else f"{point + 1:,}", act=_mark_number
-    )
-    sheet = Tabulated("sheet", tr("The point, worked out"), tip, worked_sheet(rows))
-    return Content(
-        [[number, GAP, sizes], chooser, sheet], caption, overlay, mark_suggestion if suggested else None
-    )
+    under, over = ([], [*found.marks, *halo]) if len(data) > MOST_SEEN_THROUGH else (found.marks, halo)
+    hint = tr("Click a point or a place to explain it.")
+    overlay = Overlay({experiment.active: under}, {experiment.active: over}, hint, take_drag=_take_drag)
+    typed = "" if point is None else f"{point + 1:,}"
+    number = Control("explain-point", _number_field, value=typed, act=_mark_number)
+    tip = tr("Read it from the top down; log is the natural logarithm.")
+    sheet = Tabulated("sheet", tr("The point, worked out"), tip, worked_sheet(found.rows))
+    parts: list[Parts] = [[number, GAP, found.sizes], found.chooser, sheet]
+    return Content(parts, found.caption, overlay, keep_point)
 
 
-def _classifier(now: Now, point: int | None) -> tuple[int, Control | None]:
-    """One about the point's own class, unless another was chosen for this very point."""
+class _Explained(NamedTuple):
+    rows: list[Row]
+    caption: str
+    marks: Sequence[Layer] = ()
+    chooser: Control | None = None
+    sizes: Control | None = None
+
+
+def _by_weights(now: Now, place: Floats, point: int | None) -> _Explained:
+    """Its classifier is one about the point's own class, unless another was chosen for this very point."""
+    run, data, formula = now.picture.run, now.picture.run.data, now.formula
     row, chooser = classifier_choice(now, "explain")
-    if point is not None and now.view.choices.get("explain-chosen-for") != point:
-        row = classifier_for(now.formula, int(now.picture.run.data.labels[point]), row)
+    if point is not None and now.view.choices.get(_CHOSEN_FOR) != point:
+        row = classifier_for(formula, int(data.labels[point]), row)
 
     def choose(session: Session, chosen: int) -> None:
-        session.apply(
-            edits.choose("explain-classifier", chosen).then(edits.choose("explain-chosen-for", point))
-        )
+        session.apply(edits.choose("explain-classifier", chosen).then(edits.choose(_CHOSEN_FOR, point)))
 
-    return row, chooser and replace(chooser, value=row, act=choose)
+    tip = tr("Give each point a disc whose area is its pull on the gradient.")
+    sizes = tick("explain-sizes", tr("Size by pull"), tip, now.view.is_on("explain-sizes", True))
+    caption, discs = tr("Click a point, or any place. Pulls add up to the loss’s gradient."), []
+    if sizes.value:
+        pulled, pulls = pull_sizes(run, formula, row)
+        kept = np.argpartition(-pulls, min(MOST_DISCS, len(pulls)) - 1)[:MOST_DISCS]
+        positions = now.picture.viewport.positions(data)[pulled[kept]]
+        discs = [Discs(positions, data.labels[pulled[kept]], pulls[kept], len(data))]
+        if len(pulls) > MOST_DISCS:
+            caption = tr("Click a point, or any place. Discs show the {n} largest pulls.", n=MOST_DISCS)
+    chooser = chooser and replace(chooser, value=row, act=choose)
+    return _Explained(logistic_sheet(run, formula, row, place, point), caption, discs, chooser, sizes)
+
+
+def _by_model(now: Now, place: Floats, point: int | None, centre: Floats) -> _Explained:
+    """Lines lead to the neighbours that vote, if there are any."""
+    run, model = now.picture.run, now.picture.frame.model
+    if not len(voters := neighbour_rows(run, model, place)):
+        return _Explained(verdict_sheet(run, model, place, point), tr("Click a point, or any place."))
+    drawn = thinned(voters, _MOST_LINES)
+    ends = np.hstack([np.tile(centre, (len(drawn), 1)), now.picture.viewport.positions(run.data)[drawn]])
+    labels, width = run.data.labels[drawn], 2 if len(drawn) <= 30 else 1
+    lines = [Sticks(ends[labels == k], Pen(k, width)) for k in np.unique(labels).tolist()]
+    caption = tr("Click a point, or any place. Its nearest points vote.")
+    return _Explained(vote_sheet(run, model, place, point, voters), caption, lines)
 
 
 def _plane(experiment: Experiment) -> tuple[float, ...]:
@@ -127,14 +116,10 @@ def _plane(experiment: Experiment) -> tuple[float, ...]:
 
 def _clicked(experiment: Experiment) -> tuple[float, ...] | None:
     """The position that was clicked, if that was over these features and is still in sight."""
-    (left, right, bottom, top), found = (
-        experiment.viewport.bounds,
-        experiment.open_view.numbers("explain-place", 4),
-    )
-    is_here = (
-        found and found[2:] == _plane(experiment) and left <= found[0] <= right and bottom <= found[1] <= top
-    )
-    return found[:2] if found and is_here else None
+    left, right, bottom, top = experiment.viewport.bounds
+    if (found := experiment.open_view.numbers("explain-place", 4)) and found[2:] == _plane(experiment):
+        return found[:2] if left <= found[0] <= right and bottom <= found[1] <= top else None
+    return None
 
 
 def _take_drag(session: Session, press: Pick) -> OnPick | None:
@@ -147,9 +132,8 @@ def _take_drag(session: Session, press: Pick) -> OnPick | None:
 
 def _choose_place(session: Session, pick: Pick) -> None:
     if pick.is_inside:
-        session.apply(
-            edits.mark().then(edits.choose("explain-place", (*pick.position, *_plane(session.experiment))))
-        )
+        place = *pick.position, *_plane(session.experiment)
+        session.apply(edits.mark().then(edits.choose("explain-place", place)))
 
 
 def _number_field(_: Session) -> QWidget:
@@ -157,7 +141,7 @@ def _number_field(_: Session) -> QWidget:
 
 
 def _mark_number(session: Session, number: int) -> None:
-    if 1 <= number <= (count := len(session.experiment.data)):
+    if (count := len(session.experiment.data)) >= number >= 1:
         session.apply(edits.mark(number - 1))
     else:
         session.say(tr("The points are numbered from 1 to {count:,}.", count=count))

@@ -1,13 +1,11 @@
 """The contours of the objective, with the descent's trail over them."""
 
 from dataclasses import replace
-from functools import partial
 
 from logitlab.experiment import edits
 from logitlab.explain.classifier_names import row_titles
 from logitlab.explain.landscape import Landscape, horizon, survey
 from logitlab.explain.shortlists import heaviest_terms
-from logitlab.explain.worksheet import term_title
 from logitlab.learn.multiclass import Softmax
 from logitlab.learn.optimizers import gradient_descent
 from logitlab.messages import tr, tr_count
@@ -16,7 +14,7 @@ from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.chart import Axis, Chart
 from logitlab.ui.plot.layers import Cached
 from logitlab.ui.session import Session
-from logitlab.ui.views.content import Content, Now, Plotted
+from logitlab.ui.views.content import Content, Control, Now, Plotted
 from logitlab.ui.views.controls import classifier_choice, drop_down, tick
 from logitlab.ui.views.landscape_layers import Contours, trail_layers
 from logitlab.wording import percent
@@ -28,86 +26,65 @@ def content(now: Now) -> Content:
     formula, run, step = now.formula, now.picture.run, now.picture.frame.step
     assert run.problem is not None and run.optimum is not None
     # Raw weights lean on each other, so the valley of a slice through two of them is not the path's.
-    of_path = now.view.is_on(
-        "landscape-path", not run.settings.standardize and run.problem.objectives[0].size > 2
-    )
+    leans = not run.settings.standardize and run.problem.objectives[0].size > 2
+    of_path, names = now.view.is_on("landscape-path", leans), now.term_names
     has_rows = not (of_path and isinstance(formula.scheme, Softmax))
     row, chooser = classifier_choice(now, "landscape", enabled=has_rows)
-    names, terms = _terms(now, row)
+    terms = _terms(now, row)
     land = _landscape(now, row, None if of_path else terms, horizon(run, step))
 
-    def choose_term(axis: int, session: Session, term: int) -> None:
-        """If the other axis has it, the two swap."""
-        other = terms[axis] if term == terms[1 - axis] else terms[1 - axis]
-        session.apply(edits.choose(_AXES[axis], term).then(edits.choose(_AXES[1 - axis], other)))
-
     def start_there(session: Session, pick: Pick) -> None:
-        if (
-            pick.phase == "press"
-            and pick.is_held
-            and pick.is_inside
-            and _same_but_start(run, session.live.run)
-        ):
+        is_click = pick.phase == "press" and pick.is_held and pick.is_inside
+        if is_click and _same_but_start(run, session.live.run):
             now.memory["clicked"] = start = land.start_at(pick.position)
             session.apply(edits.change_settings(start=start))
             session.player.restart()
             session.player.play()
 
-    texts = (
-        (tr("Across"), tr("Choose the weight that runs across."), "→"),
-        (tr("Up"), tr("Choose the weight that runs up."), "↑"),
-    )
-    controls = [
-        drop_down(
-            _AXES[axis],
-            title,
-            tip,
-            {at: f"{arrow} {name}" for at, name in enumerate(names)},
-            terms[axis],
-            partial(choose_term, axis),
-            show_title=False,
-            enabled=not of_path,
-        )
-        for axis, (title, tip, arrow) in enumerate(texts)
-    ]
-    tip = tr("Show the plane that best holds the path, not two of the weights.")
-    controls.append(tick("landscape-path", tr("Path’s plane"), tip, of_path))
-    titles = (
-        [tr("the path’s main direction"), tr("its second direction")]
-        if of_path
-        else [_weight_title(run, names, term) for term in terms]
-    )
+    titles = [_weight_title(run, names, term) for term in terms]
+    if of_path:
+        titles = [tr("the path’s main direction"), tr("its second direction")]
     subject = tr("loss") if run.settings.penalty == "none" else tr("loss + penalty")
     if chooser and has_rows:
-        subject = tr(
-            "{cost}, weights of {name}", cost=subject, name=row_titles(formula, run.data.classes)[row]
-        )
+        whose = row_titles(formula, run.data.classes)[row]
+        subject = tr("{cost}, weights of {name}", cost=subject, name=whose)
     trail = land.trail(run.descent, step)
     here = None if step is None else land.plane.positions(run.problem.parts(formula.weights)[land.plane.part])
     contours = Cached("contours", (land, subject, trail[:1].tolist()), [Contours(land, subject, trail[:1])])
     across, up = Axis(*land.bounds[:2], titles[0]), Axis(*land.bounds[2:], titles[1])
-    chart = Chart(
-        across, up, [contours, *trail_layers(trail, here, land.bounds)], is_boxed=True, is_square=True
-    )
+    layers = [contours, *trail_layers(trail, here, land.bounds)]
+    chart = Chart(across, up, layers, is_boxed=True, is_square=True)
     tip = tr("The path’s shadow over the contours of the loss; click to start the descent there.")
-    return Content(
-        [controls, chooser, Plotted("landscape-plot", tr("Loss landscape"), tip, chart, start_there)],
-        _caption(land, of_path),
-    )
+    plot = Plotted("landscape-plot", tr("Loss landscape"), tip, chart, start_there)
+    return Content([_plane_controls(names, terms, of_path), chooser, plot], _caption(land, of_path))
 
 
-def _terms(now: Now, row: int) -> tuple[list[str], tuple[int, int]]:
-    """The terms' names, and the two on the axes: at first, those that the best fit weighs most."""
-    terms, run = now.formula.terms, now.picture.run
+def _plane_controls(names: list[str], terms: tuple[int, int], of_path: bool) -> list[Control]:
+    def term_list(axis: int, arrow: str, title: str, tip: str) -> Control:
+        def choose(session: Session, term: int) -> None:
+            """If the other axis has it, the two swap."""
+            other = terms[axis] if term == terms[1 - axis] else terms[1 - axis]
+            session.apply(edits.choose(_AXES[axis], term).then(edits.choose(_AXES[1 - axis], other)))
 
-    def at_first() -> tuple[list[str], list[int]]:
-        assert run.optimum is not None
-        names = [term_title(terms, term, run.data.features) for term in range(len(terms))]
-        return names, sorted([*heaviest_terms(run.optimum.weights[row]).tolist(), 0][:2])
+        options = {at: f"{arrow} {name}" for at, name in enumerate(names)}
+        control = drop_down(_AXES[axis], title, tip, options, terms[axis], show_title=False)
+        return replace(control, act=choose, enabled=not of_path)
 
-    names, usual = now.remembered("terms", (terms, run.data.features), at_first)
+    across = term_list(0, "→", tr("Across"), tr("Choose the weight that runs across."))
+    up = term_list(1, "↑", tr("Up"), tr("Choose the weight that runs up."))
+    tip = tr("Show the plane that best holds the path, not two of the weights.")
+    return [across, up, tick("landscape-path", tr("Path’s plane"), tip, of_path)]
+
+
+def _terms(now: Now, row: int) -> tuple[int, int]:
+    """The two on the axes. At first they are those that the best fit weighs most."""
+    names, best = now.term_names, now.picture.run.optimum
+    assert best is not None
     across, up = (now.view.one_of(axis, range(len(names)), -1) for axis in _AXES)
-    return names, (across, up) if min(across, up) >= 0 and across != up else (usual[0], usual[1])
+    if min(across, up) < 0 or across == up:
+        heaviest = now.remembered("terms", names, lambda: heaviest_terms(best.weights[row]).tolist())
+        across, up = sorted([*heaviest, 0][:2])
+    return across, up
 
 
 def _landscape(now: Now, row: int, terms: tuple[int, int] | None, close_up: int | None) -> Landscape:
@@ -121,11 +98,9 @@ def _landscape(now: Now, row: int, terms: tuple[int, int] | None, close_up: int 
 
 
 def _same_but_start(one: Run, other: Run | None) -> bool:
-    return other is not None and (one.data, one.split, replace(one.settings, start=other.settings.start)) == (
-        other.data,
-        other.split,
-        other.settings,
-    )
+    if other is None or (one.data, one.split) != (other.data, other.split):
+        return False
+    return replace(one.settings, start=other.settings.start) == other.settings
 
 
 def _weight_title(run: Run, names: list[str], term: int) -> str:
@@ -151,11 +126,10 @@ def _caption(land: Landscape, of_path: bool) -> str:
             "A slice, with {count} other weight fixed.", "A slice, with {count} other weights fixed.", others
         )
     sentences = [what, tr("Click to set the start.")]
+    is_careful = settings.descent_rule.steps is gradient_descent and settings.rate is None
     if not land.run.has_optimum:
         sentences.append(tr("The loss has no lowest point."))
-    elif (
-        not settings.standardize and settings.descent_rule.steps is gradient_descent and settings.rate is None
-    ):
+    elif is_careful and not settings.standardize:
         sentences.append(tr("A higher learning rate zigzags across the valley."))
     if land.sample:
         sentences.append(tr("The contours are estimated from {count:,} points.", count=land.sample))

@@ -33,10 +33,8 @@ class Contours(Layer):
         land, (left, right, bottom, top) = self.land, self.land.bounds
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         lines = [line for _, lines in land.contours for line in lines]
-        layers = [
-            Image(_depths(land.heights, area.style), land.bounds),
-            Curves(lines, Pen("accent", opacity=0.47)),
-        ]
+        depths = Image(_depths(land.heights, area.style), land.bounds)
+        layers = [depths, Curves(lines, Pen("accent", opacity=0.47))]
         labels = [Label((left, bottom), self.subject, "accent_strong", ground="card")]
         if land.close_up:
             text = tr("close-up of steps 0 to {last}", last=land.close_up)
@@ -45,11 +43,8 @@ class Contours(Layer):
             x, y = land.plane.positions(land.best)
             layers.append(mark_at((x, y), _BEST_FIT))
             labels.append(Label((x, y), tr("best fit"), bold=True, offset=(0, 17)))
-        avoided = [
-            Label((x, y), "––", offset=(0, down))
-            for x, y in (*self.start, land.plane.origin)
-            for down in (0, -16)
-        ]
+        ends = (*self.start, land.plane.origin)
+        avoided = [Label((x, y), "––", offset=(0, down)) for x, y in ends for down in (0, -16)]
         taken = [each.box(area) for each in (*labels, *avoided)]
         for label in self._levels(area):
             if not any(map(label.box(area).adjusted(-4, -2, 4, 2).intersects, taken)):

@@ -5,6 +5,7 @@ from functools import partial
 from logitlab.experiment import edits
 from logitlab.explain.analyses.curves import learning_curve, learning_sizes
 from logitlab.messages import tr, tr_count
+from logitlab.ui.session import Session
 from logitlab.ui.views.content import GAP, Analysis, Content, NotApplicable, Now
 from logitlab.ui.views.score_curve import ScoreCurve, folded_study, metric_choice
 
@@ -18,33 +19,21 @@ def content(now: Now) -> Content:
     study, (metric, metrics) = folded_study(now), metric_choice(now)
     sizes = [point.value for point in now.pieces] if now.is_analysed else learning_sizes(study).tolist()
     if not sizes:
-        needed = study.settings.estimator.fewest_rows(study.trained_class_count)
-        raise NotApplicable(
-            tr(
-                "With a fold held out, too few training points are left: the model needs {count:,}.",
-                count=needed,
-            )
-        )
-    curve = ScoreCurve(
-        now,
-        study,
-        metric,
-        sizes,
-        True,
-        now.view.one_of("learning-size", sizes, sizes[-1]),
-        lambda size: tr_count("{count} point", "{count} points", int(size)),
-        lambda session, size, _: session.apply(edits.choose("learning-size", size)),
-    )
+        n = study.settings.estimator.fewest_rows(study.trained_class_count)
+        reason = tr("With a fold held out, too few training points are left: the model needs {n:,}.", n=n)
+        raise NotApplicable(reason)
+    size = now.view.one_of("learning-size", sizes, sizes[-1])
+    curve = ScoreCurve(now, study, metric, sizes, True, size, _named, _choose)
     tip = tr("Scores of the model when it learns from only some of the training points; click to read one.")
-    caption = curve.caption(
-        tr("Means and deviations over {count} folds.", count=study.fold_count),
-        tr("More points help until the curves meet; after that, only another model can."),
-    )
-    return Content(
-        [
-            [GAP, metrics],
-            curve.scores(),
-            curve.plot("learning-plot", tr("Learning curve"), tip, tr("training points")),
-        ],
-        caption,
-    )
+    plot = curve.plot("learning-plot", tr("Learning curve"), tip, tr("training points"))
+    finding = tr("Means and deviations over {count} folds.", count=study.fold_count)
+    reading = tr("More points help until the curves meet; after that, only another model can.")
+    return Content([[GAP, metrics], curve.scores(), plot], curve.caption(finding, reading))
+
+
+def _named(size: float) -> str:
+    return tr_count("{count} point", "{count} points", int(size))
+
+
+def _choose(session: Session, size: float, _: bool) -> None:
+    session.apply(edits.choose("learning-size", size))

@@ -72,10 +72,8 @@ class LineHandles(Layer):
     def handles(self, area: Area) -> dict[str, complex]:
         """Always where they can be taken hold of, also when the line is out of sight."""
         line, side = self._line(area), min(area.rect.width(), area.rect.height())
-        places = {
-            "move": line.centre,
-            "steepen": line.centre + line.normal * min(max(line.width, _NEAREST), side),
-        }
+        reach = min(max(line.width, _NEAREST), side)
+        places = {"move": line.centre, "steepen": line.centre + line.normal * reach}
         if len(self.experiment.viewport.axes) > 1:
             arm = 0.3j * side * line.normal
             places |= {"turn": line.centre + arm, "turn-back": line.centre - arm}
@@ -98,9 +96,8 @@ class LineHandles(Layer):
         layers.append(Label(tag, percent(self._chance), "on_accent", bold=True, ground="accent"))
         for name, at in handles.items():
             fill, edge = ("accent", "card") if name == "move" else ("card", "accent")
-            layers += [
-                mark_at(_in_data(at, area), dot) for dot in (Dot(fill, 9, edge, 2.5), Dot(edge, 2, edge, 1.5))
-            ]
+            dots = Dot(fill, 9, edge, 2.5), Dot(edge, 2, edge, 1.5)
+            layers += [mark_at(_in_data(at, area), dot) for dot in dots]
         paint_layers(painter, layers, area)
 
     def has_handle(self, pick: Pick) -> bool:
@@ -124,11 +121,10 @@ class LineHandles(Layer):
                 turn = (at - held.centre) / (pressed - held.centre)
                 moved = replace(held, normal=held.normal * turn / abs(turn))
             offset = moved.centre - _place(area.rect.topLeft())
-            anchor = edits.choose(
-                _ANCHOR, (offset.real / area.rect.width(), offset.imag / area.rect.height())
-            )
+            shares = offset.real / area.rect.width(), offset.imag / area.rect.height()
             if self.units.suits(session.experiment):
-                place_line(session, self.units.with_margin(self._margin(moved, area)).then(anchor), drag)
+                edit = self.units.with_margin(self._margin(moved, area))
+                place_line(session, edit.then(edits.choose(_ANCHOR, shares)), drag)
 
         return drag
 

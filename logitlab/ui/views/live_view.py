@@ -45,18 +45,11 @@ class LiveView(QObject):
         self._follow()
 
     def _inputs(self) -> object:
-        session = self._session
         if self.entry is None:
             return None
-        descent = session.live.descent
-        pictures = [model.picture for model in session.models]
-        return (
-            session.store,
-            session.experiment,
-            pictures,
-            descent and descent.status,
-            id(self._chooser.unfinished),
-        )
+        session, pictures = self._session, [model.picture for model in self._session.models]
+        status = session.live.descent and session.live.descent.status
+        return session.store, session.experiment, pictures, status, id(self._chooser.unfinished)
 
     def _begin(self, _: object) -> None:
         self._describer.cancel()
@@ -87,9 +80,8 @@ class LiveView(QObject):
         if question != self._analyser.question:
             self._analyser.cancel()
             self._pieces, self._refusal = head_start, ""
-            self._analyser.stream(
-                work, partial(self._on_pieces, head_start), Pace.IN_A_PAUSE, question=question
-            )
+            on_pieces = partial(self._on_pieces, head_start)
+            self._analyser.stream(work, on_pieces, Pace.IN_A_PAUSE, question=question)
 
     def _on_pieces(self, head_start: list[Any], pieces: list[Any]) -> None:
         self._pieces = [*head_start, *pieces]

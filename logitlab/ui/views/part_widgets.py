@@ -1,10 +1,11 @@
 """The widget for each kind of part. It shows whatever part it is given, and passes on what the user does."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from logitlab.experiment import edits
 from logitlab.ui.inputs import Input, Slider
@@ -22,120 +23,83 @@ _STALE = Veil("card", 0.75)
 
 
 class PartWidget:
-    def __init__(self, session: Session, part: Any) -> None:
-        self.session, self.part = session, part
-        self.widget = self.build()
+    def __init__(self, session: Session, part: Part) -> None:
+        self._session = session
+        self.part: Any = part
+        builders: dict[type[Part], Callable[[], QWidget]] = {
+            Plotted: self._plot,
+            Tabulated: self._table,
+            Control: self._control,
+            Words: lambda: Paragraph(self.part.role),
+            Key: Legend,
+            Code: CodeText,
+        }
+        self.widget: Any = builders[type(part)]()
         self.widget.setObjectName(part.name)
+        if isinstance(part, Plotted | Tabulated):
+            describe(self.widget, part.title, part.tip)
 
-    def build(self) -> Any:
-        raise NotImplementedError
+    def show(self, part: Part) -> None:
+        widget, last, self.part = self.widget, self.part, part
+        match part:
+            case Plotted():
+                layers = [layer for layer in widget.chart.layers if layer is not _STALE]
+                widget.show_chart(part.chart or replace(widget.chart, layers=[*layers, _STALE]))
+            case Tabulated():
+                widget.show_table(part.table)
+                # Otherwise the selection is the user's own, made for copying.
+                if part.selected != last.selected or not widget.selected:
+                    widget.select(part.selected)
+            case Control():
+                widget.setEnabled(part.enabled)
+                if part.value is not None and not widget.is_typed_in:
+                    widget.show_value(part.value)
+            case Words():
+                widget.setText(part.text)
+            case Key():
+                widget.show_entries(part.entries)
+            case Code():
+                widget.show_code(part.text, part.subject)
 
-    def show(self) -> None:
-        raise NotImplementedError
-
-
-class _Plotted(PartWidget):
-    def build(self) -> QWidget:
-        plot, part = Plot(), self.part
-        describe(plot, part.title, part.tip)
-        plot.setFocusPolicy(Qt.FocusPolicy.TabFocus if part.on_step else Qt.FocusPolicy.NoFocus)
-        plot.setCursor(Qt.CursorShape.PointingHandCursor if part.on_pick else Qt.CursorShape.ArrowCursor)
+    def _plot(self) -> QWidget:
+        plot = Plot()
+        plot.setFocusPolicy(Qt.FocusPolicy.TabFocus if self.part.on_step else Qt.FocusPolicy.NoFocus)
+        plot.setCursor(Qt.CursorShape.PointingHandCursor if self.part.on_pick else Qt.CursorShape.ArrowCursor)
         plot.picked.connect(self._on_pick)
-        plot.stepped.connect(lambda step: self.part.on_step(self.session, step))
+        plot.stepped.connect(lambda step: self.part.on_step(self._session, step))
         return plot
-
-    def show(self) -> None:
-        old = self.widget.chart
-        self.widget.show_chart(
-            self.part.chart or replace(old, layers=[*(x for x in old.layers if x is not _STALE), _STALE])
-        )
 
     def _on_pick(self, pick: Pick) -> None:
         if self.part.on_pick and self.part.chart:
-            self.part.on_pick(self.session, pick)
+            self.part.on_pick(self._session, pick)
         if pick.phase == "release":
-            self.session.end_gesture()
+            self._session.end_gesture()
 
-
-class _Tabulated(PartWidget):
-    def build(self) -> QWidget:
-        view, part = TableView(), self.part
-        describe(view, part.title, part.tip)
-        if part.selects_rows:
-            view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        view.chosen.connect(lambda place: self.part.on_select and self.part.on_select(self.session, place))
-        view.refused.connect(self.session.say)
-        self._selected = None
+    def _table(self) -> QWidget:
+        view = TableView()
+        if self.part.table.has_gutter:
+            view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        view.chosen.connect(lambda place: self.part.on_select and self.part.on_select(self._session, place))
+        view.refused.connect(self._session.say)
         return view
 
-    def show(self) -> None:
-        view, wanted = self.widget, self.part.selected
-        view.show_table(self.part.table)
-        is_lost = wanted and view.selected is None
-        if (wanted != self._selected or is_lost) and wanted != view.selected:
-            view.select(wanted)
-        self._selected = wanted
-
-
-class _Key(PartWidget):
-    def build(self) -> QWidget:
-        return Legend()
-
-    def show(self) -> None:
-        self.widget.show_entries(self.part.entries)
-
-
-class _Words(PartWidget):
-    def build(self) -> QWidget:
-        return Paragraph()
-
-    def show(self) -> None:
-        self.widget.setText(self.part.text)
-
-
-class _Code(PartWidget):
-    def build(self) -> QWidget:
-        return CodeText()
-
-    def show(self) -> None:
-        self.widget.show_code(self.part.text, self.part.subject)
-
-
-class _Control(PartWidget):
-    def build(self) -> QWidget:
-        widget: QWidget = self.part.build(self.session)
+    def _control(self) -> QWidget:
+        widget: QWidget = self.part.build(self._session)
         if isinstance(widget, Input):
             widget.chosen.connect(self._on_chosen)
-            widget.released.connect(self.session.end_gesture)
-            widget.refused.connect(self.session.say)
-        elif isinstance(widget, QAbstractButton) and self.part.act:
+            widget.released.connect(self._session.end_gesture)
+            widget.refused.connect(self._session.say)
+        elif isinstance(widget, QAbstractButton):
             widget.clicked.connect(self._on_chosen)
         return widget
 
-    def show(self) -> None:
-        self.widget.setEnabled(self.part.enabled)
-        if self.part.value is not None and not self.widget.is_typed_in:
-            self.widget.show_value(self.part.value)
-
     def _on_chosen(self, value: Any) -> None:
         if self.part.act is None:
-            self.session.apply(edits.choose(self.part.name, value))
+            self._session.apply(edits.choose(self.part.name, value))
             self.widget.show_value(value)
-        else:
-            self.part.act(self.session, value)
-            if (
-                isinstance(self.widget, Slider) and not self.widget.dragging
-            ):  # it was typed, or moved by a key
-                self.session.end_gesture()
-            if not isinstance(self.widget, Slider):
-                self.show()  # it turns only when the state has
-
-
-WIDGETS: dict[type[Part], type[PartWidget]] = {
-    Plotted: _Plotted,
-    Tabulated: _Tabulated,
-    Key: _Key,
-    Words: _Words,
-    Code: _Code,
-    Control: _Control,
-}
+            return
+        self.part.act(self._session, value)
+        if not isinstance(self.widget, Slider):
+            self.show(self.part)  # it turns only when the state has
+        elif not self.widget.dragging:  # it was typed, or moved by a key
+            self._session.end_gesture()

@@ -1,8 +1,8 @@
 """Resample: the boundaries that other samples would have given, and how their scores scatter."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,8 @@ from logitlab.wording import percent
 _SIZE = (560, 420)  # of the grid on which the faint boundaries are traced
 
 
-class Refit(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Refit:
     slot: int
     number: int
     drawn_for: object
@@ -47,18 +48,13 @@ def analysis(now: Now) -> Analysis:
         for slot, settings in enumerate(experiment.models)
         if not fit_obstacle(experiment.data, experiment.split, settings)
     }
-    known = {slot: _refits(now.pieces, slot) for slot in wanted}
-    known = {
-        slot: refits if refits and refits[0].drawn_for == wanted[slot] else []
-        for slot, refits in known.items()
-    }
+    latest = {slot: _refits(now.pieces, slot) for slot in wanted}
+    known = {slot: each for slot, each in latest.items() if each and each[0].drawn_for == wanted[slot]}
 
     def work() -> Iterator[Refit]:
         for slot in sorted(wanted, key=lambda slot: slot != experiment.active):
-            draws = chain(
-                (each.draw for each in known[slot]), resampled(wanted[slot][0], source, len(known[slot]))
-            )
-            for number, draw in enumerate(draws):
+            old = [each.draw for each in known.get(slot, ())]
+            for number, draw in enumerate(chain(old, resampled(wanted[slot][0], source, len(old)))):
                 yield Refit(slot, number, wanted[slot], draw, outline(draw.model, viewport, _SIZE))
 
     return Analysis((wanted, viewport.held, viewport.bounds), work, list(chain(*known.values())))
@@ -71,19 +67,13 @@ def content(now: Now) -> Content:
     for slot in range(len(experiment.models)):
         if refits := _refits(now.pieces, slot):
             faint = Curves([line for each in refits for line in each.lines], Pen("text", opacity=0.3))
-            under[slot] = [
-                Cached(("refits", id(refits[0].draw)), [id(each) for each in refits], [faint], is_slow=True)
-            ]
+            under[slot] = [Cached(("refits", id(refits[0].draw)), refits, [faint], is_slow=True)]
     draws = [each.draw for each in _refits(now.pieces, experiment.active)]
     is_fresh = why_no_fresh_points(experiment.source) is None
     unseen = tr("fresh points") if is_fresh else tr("points left out")
-    pairs = [
-        (each.train_accuracy, each.unseen_accuracy) for each in draws if each.unseen_accuracy is not None
-    ]
-    means, rate = (
-        [percent(float(np.mean(side))) for side in zip(*pairs, strict=True)] or ["…"] * 2,
-        disagreement_rate(draws),
-    )
+    pairs = [(one.train_accuracy, one.unseen_accuracy) for one in draws if one.unseen_accuracy is not None]
+    means = [percent(float(np.mean(side))) for side in zip(*pairs, strict=True)] or ["…"] * 2
+    rate = disagreement_rate(draws)
     scores = [
         score_cell(tr("own sample"), means[0], "muted", Dot("muted")),
         score_cell(unseen, means[1], "accent", Dot("accent")),
@@ -100,39 +90,21 @@ def _chart(pairs: list[tuple[float, float]], unseen: str) -> Chart:
     for x, colour in enumerate(("muted", "accent")):
         dots = ends[:, 2 * x : 2 * x + 2]
         mean = dots[:, 1].mean()
-        layers += [
-            Marks(dots, Dot(colour, 3)),
-            Sticks(np.array([[x - 0.08, mean, x + 0.08, mean]]), Pen(colour, 2.5)),
-        ]
-    return Chart(
-        Axis(-0.25, 1.25, ticks={0: tr("its own sample"), 1: unseen}),
-        accuracy_axis(min(chain(*pairs))),
-        layers,
-    )
+        level = Sticks(np.array([[x - 0.08, mean, x + 0.08, mean]]), Pen(colour, 2.5))
+        layers += [Marks(dots, Dot(colour, 3)), level]
+    across = Axis(-0.25, 1.25, ticks={0: tr("its own sample"), 1: unseen})
+    return Chart(across, accuracy_axis(min(chain(*pairs))), layers)
 
 
 def _verdict(now: Now, draws: list[Draw], is_fresh: bool) -> str:
     if len(draws) < DRAWS and not now.is_analysed:
         return tr("Fitting… {done} of {all}", done=len(draws), all=DRAWS)
+    what = tr("The faint lines are best fits to {n} bootstrap samples of the training points.", n=len(draws))
     if is_fresh:
-        sentences = [
-            tr("The faint lines are best fits to {count} fresh draws of the data.", count=len(draws))
-        ]
-    else:
-        sentences = [
-            tr(
-                "The faint lines are best fits to {count} bootstrap samples of the training points.",
-                count=len(draws),
-            )
-        ]
+        what = tr("The faint lines are best fits to {n} fresh draws of the data.", n=len(draws))
     if separable := sum(draw.separable for draw in draws):
-        return " ".join(
-            [
-                *sentences,
-                tr("{count} can be separated perfectly, so their lines are one of many.", count=separable),
-            ]
-        )
-    sentences.append(tr("The wider they scatter, the more the model owes to chance."))
+        return what + " " + tr("{n} can be separated perfectly, so their lines are one of many.", n=separable)
+    sentences = [what, tr("The wider they scatter, the more the model owes to chance.")]
     for setting in (SETTINGS[name] for name in sweepable(now.experiment.settings)[:1]):
         if setting.sweep and setting.sweep.rising_is_freer:
             sentences.append(tr("Lower “{setting}” to draw them together.", setting=tr(setting.title)))

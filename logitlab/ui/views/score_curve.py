@@ -44,8 +44,8 @@ def metric_choice(now: Now) -> tuple[Metric, Control | None]:
         "accuracy": (tr("Accuracy"), tr("Score by the share of points that the model gets right.")),
         "loss": (tr("Loss"), tr("Score by the mean log loss, which also counts how sure the model is.")),
     }
-    metric: Metric = "loss" if now.view.one_of("metric", options) == "loss" else "accuracy"
-    return metric, segments("metric", options, metric)
+    control = segments(now, "metric", options)
+    return control.value, control
 
 
 @dataclass(frozen=True)
@@ -61,21 +61,17 @@ class ScoreCurve:
 
     def scores(self, test_rows: int = 0) -> Tabulated:
         """At the marker, with the folds' deviation and the test accuracy's 95% interval."""
-        found = self._series(
-            [each for each in self.now.pieces if each.value == self._nearest(self._x(self.value))]
-        )
-        write, cells = percent if self.metric == "accuracy" else lambda loss: steady(loss, 3), []
+        nearest, cells = self._nearest(self._x(self.value)), []
+        found = self._series([each for each in self.now.pieces if each.value == nearest])
+        write = percent if self.metric == "accuracy" else lambda loss: steady(loss, 3)
         for kind in found or list(_SERIES)[: 3 if test_rows else 2]:
             (name, pen, mark), beside = _SERIES[kind], ""
             if found and kind == "held_out":
                 beside = f"± {write(float(found[kind].std()))}"
             elif found and kind == "test" and self.metric == "accuracy":
                 beside = interval_in_words(float(found[kind].mean()), test_rows)
-            cells.append(
-                score_cell(
-                    tr(name), write(float(found[kind].mean())) if found else "…", pen.colour, mark, beside
-                )
-            )
+            mean = write(float(found[kind].mean())) if found else "…"
+            cells.append(score_cell(tr(name), mean, pen.colour, mark, beside))
         return scores_row(cells, [7, 11, 11][: len(cells)])
 
     def plot(self, name: str, title: str, tip: str, across: str, best: float | None = None) -> Plotted:
@@ -84,9 +80,7 @@ class ScoreCurve:
                 self.choose(session, self._nearest(pick.position[0]), True)
 
         def step(session: Session, direction: int) -> None:
-            if beyond := [
-                other for other in self.values[::direction] if (other - self.value) * direction > 0
-            ]:
+            if beyond := [each for each in self.values[::direction] if (each - self.value) * direction > 0]:
                 self.choose(session, beyond[0], False)
 
         return Plotted(name, title, tip, self._chart(across, best) if self.now.pieces else None, pick, step)
@@ -96,9 +90,7 @@ class ScoreCurve:
             return tr("Cross-validating… {done} of {all}", done=len(self.now.pieces), all=len(self.values))
         sentences, (name, count) = [finding], self.study.rarest_class
         if count < FOLDS:
-            sentences.append(
-                tr("There are only {count} folds, as “{name}” has {count} points.", count=count, name=name)
-            )
+            sentences.append(tr("There are only {n} folds, as “{name}” has {n} points.", n=count, name=name))
         separable = [self.named(point.value) for point in self.now.pieces if point.separable]
         if len(separable) > 1:
             reading = tr(
@@ -126,52 +118,39 @@ class ScoreCurve:
     def _series(self, points: Sequence[Point]) -> dict[str, Floats]:
         """Each as (points, folds)."""
         found = {
-            kind: np.array([values_of(getattr(point, kind), self.metric) for point in points])
-            for kind in ("train", "held_out")
+            "train": [values_of(point.train, self.metric) for point in points],
+            "held_out": [values_of(point.held_out, self.metric) for point in points],
+            "test": [values_of([point.test], self.metric) for point in points if point.test],
         }
-        found["test"] = np.array([values_of([point.test], self.metric) for point in points if point.test])
-        return {
-            kind: each
-            for kind, each in found.items()
-            if len(each) and (kind != "test" or np.isfinite(each).all())
-        }
+        if not np.isfinite(found["test"]).all():
+            del found["test"]
+        return {kind: np.array(each) for kind, each in found.items() if each}
 
     def _chart(self, title: str, best: float | None) -> Chart:
-        points, lowest, highest = self.now.pieces, 1.0, 1e-3
-        xs, top = (
-            np.array([self._x(point.value) for point in points]),
-            1 if self.metric == "accuracy" else 100 * _HIGHEST_LOSS,
-        )
+        points, top = self.now.pieces, 1 if self.metric == "accuracy" else 100 * _HIGHEST_LOSS
+        values, lowest, highest = [point.value for point in points], 1.0, 1e-3
+        xs = np.array([self._x(value) for value in values])
         curves: list[Layer] = []
         dots: list[Layer] = []
         for kind, scores in self._series(points).items():
             (_, pen, mark), mean, spread = _SERIES[kind], scores.mean(axis=1), scores.std(axis=1)
-            lowest, highest = min(lowest, (mean - spread).min()), max(highest, (mean + spread).max())
+            low, high = (mean - spread).clip(0, top), (mean + spread).clip(0, top)
+            lowest, highest = min(lowest, low.min()), max(highest, high.max())
             line = np.column_stack([xs, mean.clip(max=top)])
-            curves += [
-                Band(xs, (mean - spread).clip(0, top), (mean + spread).clip(0, top), pen.colour, 0.13),
-                Curves([line], pen),
-            ]
+            curves += [Band(xs, low, high, pen.colour, 0.13), Curves([line], pen)]
             dots.append(Marks(line, mark))
             if kind == "held_out" and best is not None:
-                dots.append(
-                    mark_at(line[[point.value for point in points].index(best)], Dot(None, 8, "accent", 2))
-                )
-        up = (
-            accuracy_axis(lowest, _TAG_ROOM)
-            if self.metric == "accuracy"
-            else Axis(0, (1 + _TAG_ROOM) * min(highest, _HIGHEST_LOSS), tr("loss"))
-        )
-        first, last = self.values[0], self.values[-1]
-        whole = {
-            value: number(value) for value in self.values if value == 1 or not value % (5 if last > 10 else 1)
-        }
-        margin = 0.03 * (self._x(last) - self._x(first)) or 0.5
-        across = Axis(
-            self._x(first) - margin,
-            self._x(last) + margin,
-            title,
-            log_ticks(first, last) if self.is_logarithmic else whole,
-        )
+                dots.append(mark_at(line[values.index(best)], Dot(None, 8, "accent", 2)))
+        up = Axis(0, (1 + _TAG_ROOM) * min(highest, _HIGHEST_LOSS), tr("loss"))
+        if self.metric == "accuracy":
+            up = accuracy_axis(lowest, _TAG_ROOM)
         marker = setting_marker(self._x(self.value), up.high, self.named(self.value))
-        return Chart(across, up, [Cached("curves", (points, self.metric), curves), *marker, *dots])
+        layers = [Cached("curves", (points, self.metric), curves), *marker, *dots]
+        return Chart(self._across(title), up, layers)
+
+    def _across(self, title: str) -> Axis:
+        first, last = self.values[0], self.values[-1]
+        whole = {each: number(each) for each in self.values if each == 1 or last <= 10 or not each % 5}
+        ticks = log_ticks(first, last) if self.is_logarithmic else whole
+        margin = 0.03 * (self._x(last) - self._x(first)) or 0.5
+        return Axis(self._x(first) - margin, self._x(last) + margin, title, ticks)

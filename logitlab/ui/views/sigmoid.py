@@ -7,7 +7,6 @@ import numpy as np
 
 from logitlab.arrays import Bools, Floats
 from logitlab.experiment import edits
-from logitlab.explain.equation import class_phrase
 from logitlab.explain.scores import Spread, spread_of
 from logitlab.learn.multiclass import Softmax
 from logitlab.learn.objective import log_sigmoid, sigmoid
@@ -19,7 +18,7 @@ from logitlab.ui.plot.marks import Dot, Pen
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, Colour
 from logitlab.ui.views.content import Content, Now, Plotted
-from logitlab.ui.views.controls import classifier_choice, segments
+from logitlab.ui.views.controls import classifier_choice, segments, side_of
 from logitlab.wording import number, steady
 
 _GAP, _BAR = 0.04, 0.17  # above 1 and below 0, in probability
@@ -35,22 +34,14 @@ class _Side(NamedTuple):
 
 def content(now: Now) -> Content:
     formula, run = now.formula, now.picture.run
-    curves = {
-        "probability": (
-            tr("Probability"),
-            tr("Show each point on the S-curve that turns its score into a probability."),
-        ),
-        "loss": (tr("Loss"), tr("Show each point on the cost curve of its class, at its loss.")),
-    }
-    curve, is_softmax = now.view.one_of("sigmoid-curve", curves), isinstance(formula.scheme, Softmax)
-    costs = curve == "loss"
+    on_s = tr("Show each point on the S-curve that turns its score into a probability.")
+    on_cost = tr("Show each point on the cost curve of its class, at its loss.")
+    options = {"probability": (tr("Probability"), on_s), "loss": (tr("Loss"), on_cost)}
+    curve = segments(now, "sigmoid-curve", options)
+    costs, is_softmax = curve.value == "loss", isinstance(formula.scheme, Softmax)
     row, chooser = classifier_choice(now, "sigmoid", enabled=not (is_softmax and costs))
-    sides = [
-        _Side(not place, tr("the rest"), "muted")
-        if label is None
-        else _Side(not place, class_phrase(run.data.classes[label]), label)
-        for place, label in enumerate(formula.classifiers[row])
-    ]
+    positive, negative = formula.classifiers[row]
+    sides = [_Side(True, *side_of(run, positive)), _Side(False, *side_of(run, negative))]
     across, caption = tr("score z"), tr("Training slides the classes apart. The bars count the points.")
     if is_softmax and costs:
         sides, across = [_Side(True, "", "muted")], tr("log odds of its own class")
@@ -62,9 +53,7 @@ def content(now: Now) -> Content:
         caption = tr("A point pays little when right, and dearly when sure but wrong.")
     spread = spread_of(run, formula, None if is_softmax and costs else row)
     end, drawn = spread.axis_end, spread.drawn
-    positions = _on_curve(
-        spread.z.clip(-end, end), spread.positive, costs
-    )  # those off the axis wait at its end
+    positions = _on_curve(spread.z.clip(-end, end), spread.positive, costs)  # far ones wait at the axis's end
 
     def mark(session: Session, pick: Pick) -> None:
         if pick.phase == "press" and len(session.experiment.data) == len(run.data):
@@ -83,7 +72,7 @@ def content(now: Now) -> Content:
     chart = Chart(Axis(-1.05 * end, 1.05 * end, across), up, layers, is_boxed=True)
     tip = tr("Each point at its score; click one to find it on the canvas.")
     plot = Plotted("sigmoid-plot", tr("Points by their score"), tip, chart, mark)
-    return Content([segments("sigmoid-curve", curves, curve), chooser, plot], caption)
+    return Content([curve, chooser, plot], caption)
 
 
 def _cut(spread: Spread) -> float:
@@ -123,23 +112,13 @@ def _cost_curves(spread: Spread, sides: list[_Side]) -> tuple[Axis, list[Layer],
     still: list[Layer] = [Rule(Pen("border"), y=0)]
     for is_positive, name, colour in sides:
         inward = 2 * is_positive - 1
-        at, formula = (
-            (-0.78 * inward * end, 0.93 * top),
-            "−log p" if is_positive else "−log(1 − p)",
-        )  # untranslated
+        at = -0.78 * inward * end, 0.93 * top
+        formula = "−log p" if is_positive else "−log(1 − p)"  # untranslated
         still.append(Curves([_on_curve(np.linspace(-end, end, 120), is_positive, True)], Pen(colour, 2)))
         still.append(Label(at, formula, colour, BODY + 2, True, inward))
         if name:
-            still.append(
-                Label(
-                    at,
-                    tr("for {name}", name=name),
-                    size=BODY,
-                    side=inward,
-                    offset=(18 * inward, 19),
-                    widest=0.3,
-                )
-            )
+            text = tr("for {name}", name=name)
+            still.append(Label(at, text, size=BODY, side=inward, offset=(18 * inward, 19), widest=0.3))
     height, text = min(spread.mean_loss, 0.78 * top), tr("mean loss {loss}", loss=steady(spread.mean_loss, 3))
     moving: list[Layer] = [Rule(Pen("text", dash="dashed"), y=height)] * (height == spread.mean_loss)
     moving.append(Label((end, max(height, 0.03 * top)), text, side=-1, offset=(-2, -11), ground="card"))
@@ -147,13 +126,7 @@ def _cost_curves(spread: Spread, sides: list[_Side]) -> tuple[Axis, list[Layer],
 
 
 def _beyond(spread: Spread, heights: tuple[float, ...]) -> list[Layer]:
-    left, right = spread.beyond
-    ends = (
-        (left, -1, tr("← {count:,} further", count=left)),
-        (right, 1, tr("{count:,} further →", count=right)),
-    )
-    return [
-        Label((side * 1.05 * spread.axis_end, height), text, "muted", side=-side)
-        for (count, side, text), height in zip(ends, heights, strict=True)
-        if count
-    ]
+    (left, right), end = spread.beyond, 1.05 * spread.axis_end
+    at_left = Label((-end, heights[0]), tr("← {count:,} further", count=left), "muted", side=1)
+    at_right = Label((end, heights[1]), tr("{count:,} further →", count=right), "muted", side=-1)
+    return [label for label, count in ((at_left, left), (at_right, right)) if count]

@@ -2,7 +2,6 @@
 
 from logitlab.explain.update import Updates
 from logitlab.explain.update_sheet import term_pages, update_sheet
-from logitlab.explain.worksheet import term_title
 from logitlab.messages import tr
 from logitlab.ui.views.content import Content, Now, Tabulated
 from logitlab.ui.views.controls import classifier_choice, drop_down
@@ -10,26 +9,17 @@ from logitlab.ui.views.worked_sheet import worked_sheet
 
 
 def content(now: Now) -> Content:
-    formula, run, frame = now.formula, now.picture.run, now.picture.frame
+    (row, chooser), run, frame = classifier_choice(now, "step"), now.picture.run, now.picture.frame
     assert run.problem is not None
-    row, chooser = classifier_choice(now, "step")
-    pages = now.remembered("pages", (run, row), lambda: term_pages(run, row))
-    names = now.remembered(
-        "names",
-        (run, row),
-        lambda: {
-            at: ", ".join(term_title(formula.terms, t, run.data.features) for t in page)
-            for at, page in enumerate(pages)
-        },
-    )
+    pages, terms = now.remembered("pages", (run, row), lambda: term_pages(run, row)), now.term_names
+    names = {at: ", ".join(terms[term] for term in page) for at, page in enumerate(pages)}
     page, tip = now.view.one_of("step-terms", names), tr("Choose which weights are worked out.")
     pager = drop_down("step-terms", tr("Weights"), tip, names, page, show_title=chooser is None)
     descent, part = run.descent, row % len(run.problem.objectives)
     updates = now.remembered("updates", (descent, part), lambda: Updates(descent, part) if descent else None)
     if frame.step is None:
-        caption = (
-            run.descent_obstacle.text if run.descent_obstacle else tr("Press → to take the steps one by one.")
-        )
+        obstacle = run.descent_obstacle
+        caption = obstacle.text if obstacle else tr("Press → to take the steps one by one.")
     elif run.settings.standardize:
         caption = tr("These are the standardized weights, which training moves.")
     else:

@@ -1,5 +1,8 @@
 """The Threshold view: where the cut is made, and the mistakes that follow from it."""
 
+from dataclasses import replace
+from functools import partial
+
 from logitlab.experiment import edits
 from logitlab.explain.confusion import Outcomes, outcomes_of
 from logitlab.explain.equation import class_phrase
@@ -8,62 +11,39 @@ from logitlab.messages import tr
 from logitlab.ui.canvas.chart import MOST_UNCACHED
 from logitlab.ui.plot.layers import Cached, Layer, Points, Rings, Veil
 from logitlab.ui.session import Overlay, Session
-from logitlab.ui.views.content import GAP, Content, Now, Parts, Tabulated
+from logitlab.ui.views.content import GAP, Content, Now, Parts
 from logitlab.ui.views.controls import hold_out, segments, setting
-from logitlab.ui.views.outcome_parts import MATRIX_CORNER, histograms, matrix_table, measures, roc_curves
+from logitlab.ui.views.outcome_parts import MOST_SIDE_BY_SIDE, histograms, matrix, measures, roc_curves
 
-_MOST_SIDE_BY_SIDE = 4  # classes
 _HISTOGRAMS_FROM = 400  # pixels of height
 
 
 def content(now: Now) -> Content:
-    picture, run = now.picture, now.picture.run
-    parts = {
+    picture, run, names = now.picture, now.picture.run, now.picture.run.data.classes
+    options = {
         "train": (tr("Train"), tr("Count the training points.")),
         "test": (tr("Test"), tr("Count the test points, holding a quarter out if there are none yet.")),
     }
-    part = now.view.one_of("threshold-rows", parts) if len(run.split.test) else "train"
-    outcomes = now.remembered(
-        "outcomes", (picture.frame, part), lambda: outcomes_of(run, picture.frame, test=part == "test")
-    )
-    classes, chosen = outcomes.classes, now.view.numbers("threshold-cell", 2) or ()
-    cell = [classes.index(int(label)) for label in chosen if label in classes]
-    cell = cell if len(cell) == 2 else []
-
-    def choose_cell(session: Session, place: tuple[int, int] | None) -> None:
-        inside = [
-            at - skipped for at, skipped in zip(place or (), MATRIX_CORNER, strict=False) if at >= skipped
-        ]
-        session.apply(
-            edits.choose(
-                "threshold-cell", tuple(float(classes[at]) for at in inside) if len(inside) == 2 else None
-            )
-        )
-
-    is_paged = len(classes) > _MOST_SIDE_BY_SIDE
-    matrix = Tabulated(
-        "confusion-matrix",
-        tr("Confusion matrix"),
-        tr("How many points of each class get each prediction; click a cell to mark its points."),
-        matrix_table(
-            outcomes, run.data.classes, part == "test", now.room[0] if is_paged else now.room[0] // 2 - 4
-        ),
-        choose_cell,
-        (cell[0] + MATRIX_CORNER[0], cell[1] + MATRIX_CORNER[1]) if cell else None,
-    )
-    rows: list[Parts] = [[segments("threshold-rows", parts, part, _choose_part), GAP, setting("balanced")]]
-    if is_paged:
-        pages = {
+    counted = segments(now, "threshold-rows", options)
+    is_test = counted.value == "test" and len(run.split.test) > 0
+    counted = replace(counted, value="test" if is_test else "train", act=_choose_part)
+    work = partial(outcomes_of, run, picture.frame, test=is_test)
+    outcomes = now.remembered("outcomes", (picture.frame, is_test), work)
+    classes, labels = outcomes.classes, now.view.numbers("threshold-cell", 2) or (-1,)
+    cell = [classes.index(int(label)) for label in labels] if set(labels) <= set(classes) else []
+    curves = roc_curves(outcomes), measures(outcomes, names)
+    rows: list[Parts] = [[counted, GAP, setting("balanced")]]
+    if len(classes) > MOST_SIDE_BY_SIDE:
+        options = {
             "matrix": (tr("Confusion matrix"), tr("Show the confusion matrix.")),
             "roc": (tr("ROC curves"), tr("Show each class’s ROC curve, precision and recall.")),
         }
-        page = now.view.one_of("threshold-page", pages)
-        rows.append(segments("threshold-page", pages, page))
-        rows += [matrix] if page == "matrix" else [roc_curves(outcomes), measures(outcomes, run.data.classes)]
+        rows.append(page := segments(now, "threshold-page", options))
+        rows += [matrix(outcomes, names, is_test, cell, now.room[0])] if page.value == "matrix" else curves
     else:
         rows.append(setting("threshold") if run.settings.uses("threshold", len(classes)) else None)
         rows.append(histograms(outcomes, run) if now.room[1] >= _HISTOGRAMS_FROM else None)
-        rows += [[matrix, roc_curves(outcomes)], measures(outcomes, run.data.classes)]
+        rows += [[matrix(outcomes, names, is_test, cell, now.room[0] // 2 - 4), curves[0]], curves[1]]
     marked = {now.experiment.active: [_marked(picture, outcomes, cell)]} if cell else {}
     return Content(rows, _caption(picture, outcomes, cell), Overlay(over=marked))
 
@@ -88,17 +68,12 @@ def _caption(picture: Picture, outcomes: Outcomes, cell: list[int]) -> str:
     names = [class_phrase(picture.run.data.classes[label]) for label in outcomes.classes]
     settings = picture.run.settings
     if cell:
-        return tr(
-            "Marked: the points of {actual} that are predicted as {predicted}.",
-            actual=names[cell[0]],
-            predicted=names[cell[1]],
-        )
+        actual, said = names[cell[0]], names[cell[1]]
+        return tr("Marked: the points of {actual} that are predicted as {said}.", actual=actual, said=said)
     if settings.uses("threshold", len(names)):
         return tr("Above the threshold, {name} is predicted. Click a cell.", name=names[1])
-    return {
-        "duels": tr("The most votes win; the curves rank by votes."),
-        "probability": tr("The likeliest class wins. Click a cell."),
-    }.get(
-        settings.estimator.curve_kind(len(names)),
-        tr("The highest score wins; the curves rank by it. Click a cell."),
-    )
+    if (kind := settings.estimator.curve_kind(len(names))) == "duels":
+        return tr("The most votes win; the curves rank by votes.")
+    if kind == "probability":
+        return tr("The likeliest class wins. Click a cell.")
+    return tr("This model has no probabilities, so the curves rank by its scores.")

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from logitlab.explain.worksheet import Row
 from logitlab.ui.plot.marks import Marker
-from logitlab.ui.table.cells import Cell, CellTable, TableRow, number_cell
+from logitlab.ui.table.cells import Cell, CellTable, TableRow
 from logitlab.ui.theme import BODY, SMALL
 
 _WIDTHS = (138, 74, 74, 74)
+_NOTES_FROM = 100
 _HEIGHTS = {"title": 41, "rule": 22, "header": 22, "plain": 18, "aside": 22, "total": 20, "result": 23}
 _FILLS = {"result": "accent_soft", "total": "hover"}
 
@@ -20,9 +21,7 @@ def _table_rows(row: Row) -> Iterator[TableRow]:
     quiet, bold = row.kind in ("header", "aside"), row.kind in ("title", "rule", "total", "result")
     size = SMALL - 1 if quiet else BODY + 2 if row.kind in ("title", "rule") else BODY
     colour = "muted" if quiet else "accent" if row.kind == "rule" else "text"
-    cells = [
-        number_cell(text, size=size, bold=bold, colour=colour, is_number=not quiet) for text in row.cells
-    ]
+    cells = [Cell(text, 1, size, bold, colour, is_number=not quiet) for text in row.cells]
     if quiet and len(cells) == 1:  # a lone heading has two columns' room
         cells = [cells[0]._replace(span=2), Cell()]
     span, has_note_below = len(_WIDTHS) - len(cells), len(row.cells) > 1 and bool(row.note)
@@ -30,7 +29,7 @@ def _table_rows(row: Row) -> Iterator[TableRow]:
     if row.kind == "title":
         title = title._replace(note=row.note)
     elif not has_note_below:
-        title = title._replace(beside=row.note)
+        title = title._replace(beside=row.note, tab=_NOTES_FROM)
     if row.label is not None:
         title = title._replace(mark=Marker(row.label, hollow=row.hollow))
     fill = _FILLS.get(row.kind)
