@@ -16,11 +16,15 @@ from logitlab.export.gif import FIRST_HOLD_MS, FRAME_MS, LAST_HOLD_MS, schedule,
 from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
 from logitlab.training.playhead import RUN_SECONDS
-from logitlab.ui.exporting.pictures import picture_bytes
+from logitlab.ui.exporting.canvas_page import CanvasPage
 from tests.export.scenes import ODD_CLASSES, ODD_FEATURES, odd_names, own_points, typed
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SIZE, SVG = Size(640, 480, 1), "{http://www.w3.org/2000/svg}"
+
+
+def picture_bytes(snapshot, size, suffix):
+    return CanvasPage(snapshot, size).to_bytes(suffix)
 
 
 def pixels(snapshot, size=SIZE):
@@ -59,6 +63,7 @@ def test_an_svg_has_vector_marks_and_plain_text():
         assert name in "".join(texts)
     assert len(list(root.iter(f"{SVG}image"))) == 1
     clipped = [group for group in root.iter(f"{SVG}g") if "clip-path" in group.attrib]
+    assert not any(group.findall(f".//{SVG}text") for group in clipped)
     assert sum(len(list(group.iter(f"{SVG}path"))) for group in clipped) > 60
     assert all(
         text.get("font-family").endswith("sans-serif")
@@ -93,6 +98,21 @@ def test_compared_models_stand_side_by_side(count):
         assert f"test {100 * snapshot.fit(slot)[1].test_accuracy:.3g}%" in texts[texts.index(title) + 1]
     hatched = edits.change_viewport(show_disagreement=True).apply(experiment)
     assert len(list(drawing(Snapshot(hatched), size)[0].iter())) > len(list(root.iter())) + 20
+
+
+def test_an_svm_has_its_margin_and_support_vectors():
+    assert {"margin", "support vector"} <= set(drawing(typed("moons --model svm --kernel rbf"))[1])
+
+
+@pytest.mark.parametrize("width", range(300, 800, 70))
+def test_a_long_legend_stays_whole_and_on_the_page(width):
+    experiment = edits.change_viewport(ring_mistakes=True).apply(
+        own_points(classes=4, optimizer="sgd", steps=5)
+    )
+    snapshot, size = Snapshot(experiment, 3), Size(width, 400, 1)
+    assert {"D", "this step", "best fit", "batch of 16 points", "wrong"} <= set(drawing(snapshot, size)[1])
+    image = pixels(snapshot, size)
+    assert image[-5:].min() == image[:, -5:].min() == 255
 
 
 def test_points_without_a_model_are_drawn():

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 def menu(user):
     action = user.window.commands.actions["export-png"]
     owner = next(each for each in action.associatedObjects() if isinstance(each, QMenu))
-    files = user.window.commands.menus["File"]
+    files = user.window.commands.menus["file"]
     files.popup(user.window.mapToGlobal(QPoint(8, 24)))
     files.setActiveAction(owner.menuAction())
 

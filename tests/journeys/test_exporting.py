@@ -1,19 +1,35 @@
 """Taking results away, from the menu and from Show code."""
 
+import io
+import os
+import re
+import subprocess
+import sys
+import time
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
+from logitlab.experiment import edits
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
+from logitlab.resources import resource
 from logitlab.training.playhead import Playhead
-from logitlab.ui.inputs import Scale, Slider
-from logitlab.ui.exporting.panel_picture import SCALE, panel_image
-from logitlab.ui.widgets import column, holding, label
-from tests.driver import pause, wait_until
-from tests.export.scenes import own_points
+from logitlab.ui.exporting.view_page import ViewPage
+from logitlab.ui.theme import LIGHT
+from logitlab.ui.views.catalogue import VIEWS
+from logitlab.ui.views.content import GAP, Content, Words
+from logitlab.ui.views.controls import tick
+from tests.driver import wait_until
+from tests.export.scenes import own_points, renamed, typed
+
+SVG = "{http://www.w3.org/2000/svg}"
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs rsvg-convert and poppler")
+MARKUP = ("<b>x</b>", "a&amp;b")
 
 
 def export(user, command, path):
@@ -65,7 +81,7 @@ def test_the_size_is_checked_used_and_kept_for_the_clipboard(user, tmp_path):
 def test_a_gif_shows_progress_and_can_be_stopped(open_window, tmp_path):
     user = open_window(own_points(classes=10, multiclass="ovo", optimizer="sgd", steps=1_000_000))
     export(user, "export-gif", tmp_path / "out.gif")
-    wait_until(lambda: (user.session.activity or ("", None))[0] == "Exporting" and user.session.activity[1])
+    wait_until(lambda: (user.session.activity or ("", None))[0] == "Exporting…" and user.session.activity[1])
     wait_until(lambda: user.shows("stop"))
     user.press("stop")
     user.settle()
@@ -89,7 +105,7 @@ def test_a_file_that_cannot_be_written_is_a_sentence(user, tmp_path, monkeypatch
 
 
 def test_show_code_keeps_in_step(user, tmp_path):
-    user.command("panel-code")
+    user.command("view-code")
     user.settle()
     view = user.find("code")
 
@@ -120,30 +136,149 @@ def test_show_code_keeps_in_step(user, tmp_path):
     assert is_in_step() and "KNeighborsClassifier(n_neighbors=5)" in view.toPlainText()
     user.command("blank")
     user.settle()
-    assert user.panel.reason.isVisible()
+    assert user.shows("reason")
 
 
 def test_the_open_view_is_saved_as_a_sharp_picture(user, tmp_path):
-    assert not user.window.commands.actions["export-panel"].isEnabled()
-    user.command("panel-code")
+    action = user.window.commands.actions["export-view-png"]
+    assert not action.isEnabled()
+    user.command("view-sigmoid")
     user.settle()
-    user.press("export-panel")
-    assert user.window.findChild(QFileDialog).selectedFiles()[0].endswith("two-clouds-code.png")
+    user.press("view-export")
+    menu = QApplication.activePopupWidget()
+    user.press(menu, menu.actionGeometry(action).center())
+    assert user.window.findChild(QFileDialog).selectedFiles()[0].endswith("two-clouds-sigmoid.png")
     user.answer_file_dialog(tmp_path / "view.png")
     user.settle()
     with Image.open(tmp_path / "view.png") as image:
-        assert image.width > SCALE * user.panel.width() and np.array(image).std() > 10
+        assert image.width > 3 * user.find("view").width() and np.array(image).std() > 10
 
 
 @pytest.mark.usefixtures("qapp")
-def test_a_panels_controls_leave_no_trace():
-    images = []
-    for controls in ([], [Slider("C", "A tip.", Scale(0, 1, 10))]):
-        panel = holding(column(*controls, label("A result"), spacing=0))
-        panel.setFixedWidth(300)
-        panel.show()
-        pause(0)
-        images.append(panel_image(panel, "Title"))
-        panel.deleteLater()
-        pause(0)
-    assert images[0] == images[1]
+def test_a_views_controls_leave_no_trace():
+    result, control = Words("result", "A result"), tick("tick", "A switch", "A tip.", True)
+    plain, controlled = (
+        ViewPage(Content(parts), "Title", (300, 300)).image()
+        for parts in ([result], [[control, GAP], [result, control]])
+    )
+    assert plain == controlled
+
+
+def export_view(user, folder, suffixes=("png", "svg", "pdf")):
+    paths = [folder / f"{user.experiment.open_view.name}.{suffix}" for suffix in suffixes]
+    for path in paths:
+        export(user, f"export-view-{path.suffix[1:]}", path)
+        user.settle()
+        assert user.notice.text == f"Exported “{path.name}”."
+    return paths
+
+
+def output_of(*command, **variables):
+    words, environment = list(map(str, command)), os.environ | variables
+    return subprocess.run(words, env=environment, capture_output=True, check=True).stdout
+
+
+def texts_of(svg, pdf):
+    """Each file's text, without the spaces and line breaks that depend on its reader."""
+    drawn = "".join(each.text or "" for each in ElementTree.parse(svg).iter(f"{SVG}text"))
+    printed = output_of("pdftotext", "-raw", pdf, "-").decode()
+    return [unspaced(text) for text in (drawn, printed)]
+
+
+def unspaced(text):
+    return re.sub(r"\s", "", text)
+
+
+def blocks(content, size):
+    """The mean colour of each small square."""
+    with Image.open(io.BytesIO(content)) as image:
+        return np.array(image.convert("RGB").resize(size, Image.Resampling.BOX), int)
+
+
+def assert_alike(png, svg, pdf):
+    with Image.open(png) as image:
+        width, height = image.size
+    size = width // 36, height // 36
+    expected = blocks(png.read_bytes(), size)
+    fonts = png.with_name("fonts.conf")  # a reader that has the app's font
+    fonts.write_text(
+        f"<fontconfig><dir>{resource('fonts')}</dir><include>/etc/fonts/fonts.conf</include></fontconfig>"
+    )
+    for rendered in (
+        output_of("rsvg-convert", "-w", width, "-h", height, svg, FONTCONFIG_FILE=str(fonts)),
+        output_of("pdftoppm", "-scale-to-x", width, "-scale-to-y", height, pdf),
+    ):
+        difference = np.abs(blocks(rendered, size) - expected)
+        assert difference.mean() < 3 and difference.max() < 80
+
+
+def experiment_for(view):
+    source = "iris --multiclass ovr" if view == "classes" else "clouds --test-size 0.2"
+    return edits.open_view(view).apply(typed(source).experiment)
+
+
+@on_linux
+@pytest.mark.parametrize("view", VIEWS)
+def test_every_view_is_exported_light_and_alike_in_each_format(open_window, tmp_path, view):
+    user = open_window(experiment_for(view), Playhead(5 if view in ("step", "landscape") else None))
+    png, svg, pdf = export_view(user, tmp_path)
+    assert_alike(png, svg, pdf)
+    for text in texts_of(svg, pdf):
+        assert unspaced(VIEWS[view].title) in text and unspaced(user.content.caption) in text
+        assert any(letter.isdigit() for letter in text)
+    with Image.open(png) as image:
+        light = np.array(image)
+    edges = np.concatenate([light[:15], light[-15:]], axis=None), np.hstack([light[:, :15], light[:, -15:]])
+    assert edges[0].min() == edges[1].min() == 255  # so nothing is cut off
+    user.command("theme-dark")
+    try:
+        user.settle()
+        (tmp_path / "dark").mkdir()
+        with Image.open(*export_view(user, tmp_path / "dark", ["png"])) as image:
+            assert np.array_equal(image, light)
+    finally:
+        user.command("theme-light")
+
+
+@on_linux
+def test_a_table_that_scrolls_is_exported_whole(open_window, tmp_path):
+    show = edits.open_view("weights").then(edits.choose("weights-mode", "table"))
+    user = open_window(show.apply(own_points(400, features=11, penalty="none")))
+    assert user.find("weight-table").verticalScrollBar().maximum() > 0
+    png, svg, pdf = export_view(user, tmp_path)
+    assert_alike(png, svg, pdf)
+    rows = user.content.part("weight-table").table.rows
+    assert len(rows) == 3 * 12
+    for text in texts_of(svg, pdf):
+        assert unspaced("".join(cell.text for row in rows for cell in row.cells)) in text
+
+
+@on_linux
+def test_the_code_is_exported_whole_and_in_colour(open_window, tmp_path):
+    user = open_window(edits.open_view("code").apply(own_points()))
+    svg, pdf = export_view(user, tmp_path, ("svg", "pdf"))
+    assert all(unspaced(user.find("code").toPlainText()) in text for text in texts_of(svg, pdf))
+    assert LIGHT.accent in svg.read_text("utf-8")
+
+
+@pytest.mark.parametrize("view", ["sigmoid", "explain", "weights", "threshold", "table"])
+@on_linux
+def test_markup_in_names_stays_text(open_window, tmp_path, view):
+    user = open_window(edits.open_view(view).apply(renamed(own_points(20), MARKUP, MARKUP)))
+    for text in texts_of(*export_view(user, tmp_path, ("svg", "pdf"))):
+        assert MARKUP[1] in text and (MARKUP[0] in text or view == "sigmoid")
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
+def test_too_large_a_table_is_refused_at_once(open_window, suffix):
+    user = open_window(edits.open_view("table").apply(own_points(100_000)))
+    started = time.process_time()
+    user.command(f"export-view-{suffix}")
+    assert time.process_time() - started < 1
+    assert "too large for a picture" in user.notice.text and not user.window.findChildren(QDialog)
+
+
+def test_a_view_that_does_not_apply_says_why(open_window):
+    user = open_window(edits.open_view("weights").apply(own_points(model="knn")))
+    user.command("export-view-svg")
+    assert "kNN" in user.notice.text and not user.window.findChildren(QDialog)

@@ -1,24 +1,29 @@
-"""The canvases as a page: each under its title and scores, and then the legend."""
+"""The canvases as a page, or as a GIF's frames: each under its title and scores, and then the legend."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from math import ceil
 
+import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from logitlab.cancel import checkpoint
 from logitlab.data.cells import listed
-from logitlab.errors import InputError
+from logitlab.errors import input_error
 from logitlab.experiment.comparison import slot_titles
 from logitlab.experiment.document import Experiment
 from logitlab.explain.picture import Picture, picture_of
 from logitlab.explain.readings import frame_title, readings
+from logitlab.export.gif import Palette, Pixels, gif_bytes, schedule, trained_runs
 from logitlab.export.size import Size
+from logitlab.export.snapshot import Snapshot
 from logitlab.messages import tr
 from logitlab.training.run import Frame, Run
 from logitlab.ui.canvas.chart import BOUNDARY_PEN, canvas_axes, canvas_layers, legend_entries
+from logitlab.ui.exporting.page import MARGIN, Page
 from logitlab.ui.plot.layers import Cached, Layer, Points, Shade
-from logitlab.ui.plot.legend import LEGEND_LINE, Entry, legend_places, paint_legend
+from logitlab.ui.plot.legend import Entry, legend_places, paint_legend
 from logitlab.ui.plot.marks import Marker
 from logitlab.ui.plot.plot import PlacedChart
 from logitlab.ui.session import Overlay
@@ -26,135 +31,127 @@ from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import BODY, LIGHT, SMALL
 from logitlab.wording import number
 
-Fits = Sequence[tuple[Run, Frame | None]]  # one a model
-
-MARGIN, _GAP, _LINE = 14, 14, 20
-_LEAST_PLOT = 70
+_GAP, _LINE, _LEAST_PLOT, _MOST_HELD = 14, 20, 70, 3
 _MOST_TRACING_SCALE = 2  # lines are vectors, and tracing them more finely would only cost memory
-_MOST_HELD = 3
-_MODEL_ENTRIES = 330  # pixels of the legend that a model's own entries may need
 
 
-class CanvasPage:
-    """It is laid out on the UI thread, the same for every step, and then any one thread may paint it."""
+class CanvasPage(Page):
+    """The layout is the same at every step. `speed` is the playback's, for a GIF."""
 
-    def __init__(self, experiment: Experiment, size: Size) -> None:
-        self.experiment, self.size = experiment, size
-        self._pictures: list[Picture | None] = [None] * len(experiment.models)
+    def __init__(self, snapshot: Snapshot, size: Size, speed: float = 1.0) -> None:
+        self._snapshot, self._size, self._speed = snapshot, size, speed
+        self.width, self.height, self.scale = size.width, size.height, size.scale
+        self._experiment = experiment = snapshot.experiment
+        count, self._note = len(experiment.models), _slice_note(experiment)
+        self._pictures: list[Picture | None] = [None] * count
+        self._gif_fits: list[tuple[Run, Frame | None]] = []  # of the frame that is being painted
         self._still_points: dict[int, Layer] = {}
         room = QRectF(MARGIN, MARGIN - 4, size.width - 2 * MARGIN, size.height - 2 * MARGIN + 8)
-        self._note, indent = _slice_note(experiment), 46
-        last = legend_places(self._entries(), room.width() - indent, LIGHT)[-1]
-        height = last.bottom() + LEGEND_LINE * (last.right() + _MODEL_ENTRIES > room.width() - indent)
-        top = room.bottom() - height - _LINE * bool(self._note)
-        self._key = QRectF(room.left() + indent, top, room.width() - indent, height)
-        count = len(experiment.models)
+        indent = PlacedChart.of(canvas_axes(experiment, 0), room, LIGHT).area.rect.left() - 2
+        self._key = room.adjusted(indent, 0, 0, -_LINE * bool(self._note))
+        expected = [*self._entries(), *[(BOUNDARY_PEN, tr("boundary"))] * 2]  # there is no fit yet
+        self._key.setTop(self._key.bottom() - legend_places(expected, self._key.width(), LIGHT)[-1].bottom())
         columns = 2 if count == 4 else count
-        width, height = (room.width() + _GAP) // columns - _GAP, (top - room.top()) // ceil(count / columns)
-        self._plots = []
-        for slot in range(count):
-            down, across = divmod(slot, columns)
-            cell = QRectF(room.left() + across * (width + _GAP), room.top() + down * height, width, height)
-            self._plots.append(
-                PlacedChart.of(canvas_axes(experiment, slot), cell.adjusted(0, 2 * _LINE + 3, 0, -6), LIGHT)
-            )
-        if min(self._plots[0].area.rect.width(), self._plots[0].area.rect.height()) < _LEAST_PLOT:
-            raise InputError(
-                tr(
-                    "{width:,} × {height:,} leaves no room for the plot, so choose a larger size.",
-                    width=size.width,
-                    height=size.height,
-                )
+        width = (room.width() + _GAP) // columns
+        height = (self._key.top() - room.top()) // ceil(count / columns)
+        first = QRectF(room.left(), room.top(), width, height).adjusted(0, 2 * _LINE + 3, -_GAP, -6)
+        places = [first.translated(slot % columns * width, slot // columns * height) for slot in range(count)]
+        self._plots = [PlacedChart.of(canvas_axes(experiment, at), places[at], LIGHT) for at in range(count)]
+        if min(self._pixels(0, 1)) < _LEAST_PLOT:
+            raise input_error(
+                "{width:,} × {height:,} leaves no room for the plot, so choose a larger size.", **vars(size)
             )
 
-    def paint(self, painter: QPainter, fits: Fits, *, is_frame: bool = False) -> None:
-        """Only the shading is an image. In an animation, so are the points, which stand still."""
+    def to_bytes(self, suffix: str) -> bytes:
+        self._size.check(suffix)
+        return self._gif() if suffix == ".gif" else super().to_bytes(suffix)
+
+    def paint(self, painter: QPainter) -> None:
+        fits = self._gif_fits or map(self._snapshot.fit, range(len(self._plots)))
         self._pictures = [self._picture(slot, *fit) for slot, fit in enumerate(fits)]
-        for slot, (plot, picture, title) in enumerate(
-            zip(self._plots, self._pictures, self._titles(), strict=True)
-        ):
+        for slot, title in enumerate(self._titles()):
             checkpoint()
-            heading = QRectF(
-                plot.place.left() + plot.area.rect.left() - 5,
-                plot.place.top() - 2 * _LINE - 3,
-                plot.area.rect.width() + 10,
-                _LINE,
-            )
-            paint_cell(painter, heading, Cell(title, size=BODY + 1, bold=True), LIGHT)
-            scores = (
-                [frame_title(picture), *map(" ".join, readings(picture).values())]
-                if picture
-                else [tr("No model")]
-            )
-            paint_cell(
-                painter,
-                heading.translated(0, _LINE),
-                Cell("  ·  ".join(scores), size=SMALL, colour="muted"),
-                LIGHT,
-            )
-            layers = canvas_layers(self.experiment, slot, self._pictures, Overlay())
-            if picture and (pixels := self._pixels(slot, self.size.scale)) != picture.size:
-                layers[0] = Shade(
-                    picture.frame.model.shading(picture.viewport.grid(*pixels)), picture.viewport.bounds
-                )
-            plot.paint(painter, [self._kept(slot, layer) for layer in layers] if is_frame else layers)
-        paint_legend(painter, self._key, self._entries(), LIGHT)
-        note = QRectF(self._key.left() - 5, self._key.bottom(), self._key.width(), _LINE)
-        paint_cell(painter, note, Cell(self._note, size=SMALL, colour="muted"), LIGHT)
+            plot, picture = self._plots[slot], self._pictures[slot]
+            line = plot.area.rect.translated(plot.place.topLeft()).adjusted(-5, -2 * _LINE - 5, 5, 0)
+            line.setHeight(_LINE)
+            paint_cell(painter, line, Cell(title, size=BODY + 1, bold=True), LIGHT)
+            paint_cell(painter, line.translated(0, _LINE), _small(_scores(picture)), LIGHT)
+            plot.paint(painter, self._layers(slot, picture))
+        entries = self._entries()
+        for size in range(SMALL, SMALL // 2, -1):  # with more entries than expected, the type shrinks
+            style = replace(LIGHT, text_scale=size / SMALL)
+            if legend_places(entries, self._key.width(), style)[-1].bottom() <= self._key.height() + 4:
+                break
+        paint_legend(painter, self._key, entries, style)
+        line = QRectF(self._key.left() - 3, self._key.bottom(), self._key.width(), _LINE)
+        paint_cell(painter, line, _small(self._note), LIGHT)
 
-    def _kept(self, slot: int, layer: Layer) -> Layer:
-        if not isinstance(layer, Points | Cached):
-            return layer
-        if slot not in self._still_points:
-            self._still_points[slot] = Cached(None, None, [layer]).image(
-                self._plots[slot].area, self.size.scale
-            )
-        return self._still_points[slot]
+    def _gif(self) -> bytes:
+        runs = trained_runs(self._snapshot)
+        times = schedule(runs, self._speed)
+
+        def frames() -> Iterator[Pixels]:
+            for index, step in enumerate(times):
+                checkpoint(index / len(times))
+                self._gif_fits = [(run, run.frame(step)) for run in runs]
+                image = self.image()
+                yield np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
+
+        classes = LIGHT.classes[: len(self._experiment.data.classes)]
+        lines = LIGHT.muted, LIGHT.outline, LIGHT.mistake
+        palette = Palette(LIGHT.card, LIGHT.text, classes, LIGHT.tint, lines)
+        return gif_bytes(frames(), list(times.values()), palette)
+
+    def _layers(self, slot: int, picture: Picture | None) -> list[Layer]:
+        """Only the shading is an image. In a GIF so are the points, which stand still."""
+        layers = canvas_layers(self._experiment, slot, self._pictures, Overlay())
+        area, viewport = self._plots[slot].area, self._experiment.viewport
+        if picture and (pixels := self._pixels(slot, self.scale)) != picture.size:
+            layers[0] = Shade(picture.frame.model.shading(viewport.grid(*pixels)), viewport.bounds)
+        for at, layer in enumerate(layers):
+            if self._gif_fits and isinstance(layer, Points | Cached):
+                kept = self._still_points.get(slot) or Cached(None, None, [layer]).image(area, self.scale)
+                layers[at] = self._still_points[slot] = kept
+        return layers
 
     def _pixels(self, slot: int, scale: float) -> tuple[int, int]:
         size = (self._plots[slot].area.rect.size() * scale).toSize()
         return size.width(), size.height()
 
     def _picture(self, slot: int, run: Run, frame: Frame | None) -> Picture | None:
-        size = self._pixels(slot, min(max(self.size.scale, 1), _MOST_TRACING_SCALE))
-        return picture_of(run, frame, self.experiment.viewport, size, self._pictures[slot]) if frame else None
+        size = self._pixels(slot, min(max(self.scale, 1), _MOST_TRACING_SCALE))
+        viewport, last = self._experiment.viewport, self._pictures[slot]
+        return picture_of(run, frame, viewport, size, last) if frame else None
 
     def _titles(self) -> list[str]:
-        experiment, name = self.experiment, self.experiment.source.shown_title
+        experiment, name = self._experiment, self._experiment.source.shown_title
         if len(experiment.models) > 1:
             return slot_titles(experiment)
-        return [
-            f"{name}  ·  {experiment.settings.summary(len(experiment.data.classes))}"
-            if self._pictures[0]
-            else name
-        ]
+        summary = experiment.settings.summary(len(experiment.data.classes))
+        return [f"{name}  ·  {summary}" if self._pictures[0] else name]
 
     def _entries(self) -> list[Entry]:
         """Where the models' solid lines mean different things, their headings say which."""
-        entries = list(
-            dict.fromkeys(
-                each
-                for picture in self._pictures
-                for each in legend_entries(self.experiment, picture, Overlay())
-            )
-        )
+        own = (legend_entries(self._experiment, picture, Overlay()) for picture in self._pictures)
+        entries = list(dict.fromkeys(entry for each in own for entry in each))
         if sum(mark == BOUNDARY_PEN for mark, _ in entries) > 1:
             entries = [(BOUNDARY_PEN, tr("boundary")), *(each for each in entries if each[0] != BOUNDARY_PEN)]
-        return [
-            *((Marker(label, 11), name) for label, name in enumerate(self.experiment.data.classes)),
-            *entries,
-        ]
+        return [*((Marker(at, 11), name) for at, name in enumerate(self._experiment.data.classes)), *entries]
+
+
+def _small(text: str) -> Cell:
+    return Cell(text, size=SMALL, colour="muted")
+
+
+def _scores(picture: Picture | None) -> str:
+    if picture is None:
+        return tr("No model")
+    return "  ·  ".join([frame_title(picture), *map(" ".join, readings(picture).values())])
 
 
 def _slice_note(experiment: Experiment) -> str:
-    viewport, features = experiment.viewport, experiment.data.features
-    held = [
-        f"{name} = {number(viewport.held[at], 4)}"
-        for at, name in enumerate(features)
-        if at not in viewport.axes
-    ]
-    return (
-        tr("A slice at {values}. The numbers use all features.", values=listed(held, str, _MOST_HELD))
-        if held
-        else ""
-    )
+    viewport, features = experiment.viewport, enumerate(experiment.data.features)
+    held = [f"{name} = {number(viewport.held[at], 4)}" for at, name in features if at not in viewport.axes]
+    if not held:
+        return ""
+    return tr("A slice at {values}. The numbers use all features.", values=listed(held, str, _MOST_HELD))

@@ -6,12 +6,11 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QClipboard, QGuiApplication
 
 from logitlab.atomic import write_atomically
 from logitlab.cancel import checkpoint
-from logitlab.errors import InputError
+from logitlab.errors import InputError, input_error
 from logitlab.export.formats import TEXT_FORMATS
 from logitlab.export.gif import check_descent
 from logitlab.export.script import script_text
@@ -19,10 +18,10 @@ from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
 from logitlab.messages import tr, tr_later
 from logitlab.ui.dialogs import ask_to_save
-from logitlab.ui.exporting.pictures import canvas_page, picture_work, sharpest_page
+from logitlab.ui.exporting.canvas_page import CanvasPage
 from logitlab.ui.exporting.size_dialog import SizeDialog
 from logitlab.ui.exporting.view_page import ViewPage
-from logitlab.ui.session import Session
+from logitlab.ui.shell import Shell
 from logitlab.ui.views.live_view import LiveView
 
 _KINDS = {
@@ -35,67 +34,55 @@ _KINDS = {
 }
 
 
-def snapshot_of(session: Session) -> Snapshot:
-    return Snapshot(
-        session.experiment, session.shown_step, tuple(model.run for model in session.models if model.run)
-    )
-
-
 class Exporter:
     """Each export is of the moment of its command, though the window plays on behind the dialogs."""
 
-    def __init__(self, parent: QWidget, session: Session) -> None:
-        self._parent, self._session = parent, session
+    def __init__(self, window: Shell) -> None:
+        self._window, self._session = window, window.session
         self._sizes: dict[tuple[int, str], Size] = {}  # the last that was chosen
 
     def save_picture(self, suffix: str) -> None:
-        snapshot, speed = snapshot_of(self._session), self._session.player.playhead.speed
+        snapshot, speed = self._snapshot(), self._session.player.playhead.speed
 
         def on_size(size: Size) -> None:
             self._sizes[len(snapshot.experiment.models), suffix] = size
             with self._refusals_said():
-                self._save(suffix, picture_work(snapshot, size, suffix, speed))
+                self._save(suffix, partial(CanvasPage(snapshot, size, speed).to_bytes, suffix))
 
         with self._refusals_said():
             if suffix == ".gif" and all(model.current for model in self._session.models):
                 check_descent(snapshot.known)
-            SizeDialog(
-                self._parent,
-                tr("Export as {format}", format=suffix[1:].upper()),
-                suffix,
-                self._size(suffix),
-                on_size,
-            )
+            SizeDialog(self._window, suffix, self._size(suffix), on_size)
 
     def save_text(self, suffix: str) -> None:
-        self._save(suffix, partial(TEXT_FORMATS[suffix], snapshot_of(self._session)))
+        self._save(suffix, partial(TEXT_FORMATS[suffix], self._snapshot()))
 
     def save_view(self, suffix: str) -> None:
         view = self._session.findChild(LiveView)
         assert view is not None and view.entry is not None
         with self._refusals_said():
             if view.content is None or view.is_analysing:
-                raise InputError(tr("The view is still being worked out."))
-            laid_out = ViewPage(view.content, tr(view.entry.title), view.room)
-            page = sharpest_page(laid_out.sides, laid_out.paint, suffix)
+                raise input_error("The view is still being worked out.")
+            if view.content.obstacle:
+                raise InputError(view.content.obstacle.reason)
+            page = ViewPage(view.content, tr(view.entry.title), view.room)
             self._save(suffix, partial(page.to_bytes, suffix), f"-{self._session.experiment.open_view.name}")
 
     def copy_picture(self) -> None:
-        def put(image: QImage) -> None:
-            QGuiApplication.clipboard().setImage(image)
-            self._session.say(tr("The picture is on the clipboard."), "hint")
-
         with self._refusals_said():
-            self._session.start_task(
-                tr("Copying…"), canvas_page(snapshot_of(self._session), self._size(".png")).image, put
-            )
+            page = CanvasPage(self._snapshot(), self._size(".png"))
+            self._copy(page.image, QClipboard.setImage, tr("The picture is on the clipboard."))
 
     def copy_script(self) -> None:
-        def put(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
-            self._session.say(tr("The script is on the clipboard, with its data."), "hint")
+        done = tr("The script is on the clipboard, with its data.")
+        self._copy(partial(script_text, self._snapshot()), QClipboard.setText, done)
 
-        self._session.start_task(tr("Copying…"), partial(script_text, snapshot_of(self._session)), put)
+    def _copy(self, make: Callable[[], object], put: Callable[..., None], done: str) -> None:
+        def finish(content: object) -> None:
+            put(QGuiApplication.clipboard(), content)
+            self._session.say(done, "hint")
+
+        self._session.start_task(tr("Copying…"), make, finish)
 
     @contextmanager
     def _refusals_said(self) -> Iterator[None]:
@@ -103,6 +90,10 @@ class Exporter:
             yield
         except InputError as error:
             self._session.say(str(error))
+
+    def _snapshot(self) -> Snapshot:
+        runs = tuple(model.run for model in self._session.models if model.run)
+        return Snapshot(self._session.experiment, self._session.shown_step, runs)
 
     def _size(self, suffix: str) -> Size:
         count = len(self._session.experiment.models)
@@ -123,6 +114,5 @@ class Exporter:
         # An ending keeps the suggestion from being the user's own table, or a module such as `random.py`.
         ending = ending or {".csv": "-points", ".py": "-model", ".gif": "-descent"}.get(suffix, "")
         stem = re.sub(r"\W+", "-", Path(session.experiment.source.title).stem).strip("-").lower()
-        ask_to_save(
-            self._parent, tr("Export"), f"{stem or 'logitlab'}{ending}{suffix}", tr(_KINDS[suffix]), start
-        )
+        name = f"{stem or 'logitlab'}{ending}{suffix}"
+        ask_to_save(self._window, tr("Export"), name, tr(_KINDS[suffix]), start)

@@ -19,7 +19,7 @@ def install(window: Shell) -> None:
     def exporter() -> "Exporter":
         from logitlab.ui.exporting.exporter import Exporter  # not on the way to the first frame
 
-        return Exporter(window, session)
+        return Exporter(window)
 
     def picture(kind: str, text: str, tip: str, *keys: str) -> Command:
         return Command(f"export-{kind}", text, lambda: exporter().save_picture(f".{kind}"), keys, tip)
@@ -65,13 +65,8 @@ def install(window: Shell) -> None:
         ],
     )
     tip = tr("Put the canvas on the clipboard as an image.")
-    commands.add(
-        "file",
-        [
-            Command(
-                "copy-picture", tr("Copy picture"), lambda: exporter().copy_picture(), ("Ctrl+Shift+C",), tip
-            )
-        ],
-    )
+    keys = ("Ctrl+Shift+C",)
+    copy = Command("copy-picture", tr("Copy picture"), lambda: exporter().copy_picture(), keys, tip)
+    commands.add("file", [copy])
     commands.add(None, [Command("copy-script", tr("Copy script"), lambda: exporter().copy_script())])
     commands.add("view", [view_command(session, "code")])

@@ -11,6 +11,7 @@ from logitlab.errors import InputError
 from logitlab.export.size import Size
 from logitlab.messages import tr
 from logitlab.typed_numbers import parse_number
+from logitlab.ui.exporting.page import DPI
 from logitlab.ui.inputs import Field
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, button, column, label, row
@@ -18,22 +19,16 @@ from logitlab.wording import number
 
 
 class SizeDialog(QDialog):
-    def __init__(
-        self, parent: QWidget, title: str, suffix: str, size: Size, then: Callable[[Size], object]
-    ) -> None:
+    def __init__(self, parent: QWidget, suffix: str, size: Size, then: Callable[[Size], object]) -> None:
         super().__init__(parent)
         self._suffix, self._size = suffix, size
-        self.setWindowTitle(title)
+        self.setWindowTitle(tr("Export as {format}", format=suffix[1:].upper()))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sharper = tr("More pixels for the same layout, for a sharper picture.")
         self._fields = {
             "width": Field(tr("Width"), tr("The width of the layout, in which text is 13 high.")),
             "height": Field(tr("Height"), tr("The height of the layout, in which text is 13 high.")),
-            "scale": Field(
-                tr("Scale"),
-                tr("More pixels for the same layout, for a sharper picture."),
-                parse_number,
-                number,
-            ),
+            "scale": Field(tr("Scale"), sharper, parse_number, number),
         }
         for name, field in self._fields.items():
             field.setObjectName(f"export-{name}")
@@ -48,7 +43,6 @@ class SizeDialog(QDialog):
         self._go = button(tr("Export…"), tr("Choose the file to write."), self._finish, role="primary")
         self._go.setObjectName("export-go")
         self._go.setDefault(True)
-        self._refused = False
         buttons = row(STRETCH, cancel, self._go)
         self.setLayout(column(*self._fields.values(), self._result, buttons, spacing=8, margins=(16,)))
         self.setFixedWidth(theme().px(300))
@@ -72,7 +66,7 @@ class SizeDialog(QDialog):
         for name, field in self._fields.items():
             field.show_value(getattr(size, name))
         if self._suffix in (".svg", ".pdf"):
-            width, height = (number(side / 96 * 2.54) for side in (size.width, size.height))
+            width, height = (number(side / DPI * 2.54) for side in (size.width, size.height))
             result = tr(
                 "{width} × {height} cm. Lines and text are vectors, so the scale only sharpens the shading.",
                 width=width,

@@ -1,0 +1,113 @@
+"""A page as PNG, SVG or PDF, always in the light theme: the one way from the canvas or a view to a file."""
+
+import io
+import re
+import sys
+from abc import ABC, abstractmethod
+from typing import Any
+
+from PIL import Image
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSize, QSizeF
+from PySide6.QtGui import QFont, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from logitlab.messages import tr
+from logitlab.ui.theme import FONT_FAMILY, LIGHT, load_fonts
+
+DPI, MARGIN = 96, 14  # of the layout
+_SVG_FONT = re.compile(rb'(<[^<>]* font-family="|^font-family=")' + FONT_FAMILY.encode() + rb'"')
+_SVG_FALLBACKS = b", 'Helvetica Neue', Helvetica, Arial, sans-serif"
+_XML_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+
+
+class _SvgPainter(QPainter):
+    def restore(self) -> None:
+        """Qt's SVG would keep an inner clip after it has ended."""
+        super().restore()
+        if self.hasClipping():
+            self.setClipPath(self.clipPath())
+
+
+class _PdfPainter(QPainter):
+    def setFont(self, font: Any) -> None:
+        """The font's alternative digits and signs would be lost when the text is copied or searched."""
+        font = QFont(font)
+        for feature in ("tnum", "calt"):
+            font.setFeature(QFont.Tag(feature), 0)
+        super().setFont(font)
+
+
+class Page(ABC):
+    """Widgets lay it out, so it is made on the UI thread. Then any one thread may use it."""
+
+    width: int
+    height: int
+    scale: float
+
+    @abstractmethod
+    def paint(self, painter: QPainter) -> None:
+        """In the layout's units."""
+
+    def to_bytes(self, suffix: str) -> bytes:
+        return {".png": self._png, ".svg": self._svg, ".pdf": self._pdf}[suffix]()
+
+    def image(self) -> QImage:
+        image = QImage(
+            round(self.width * self.scale), round(self.height * self.scale), QImage.Format.Format_RGB32
+        )
+        with QPainter(image) as painter:
+            painter.scale(self.scale, self.scale)
+            self._paint_on_paper(painter)
+        return image
+
+    def _paint_on_paper(self, painter: QPainter) -> None:
+        painter.fillRect(0, 0, self.width + 5, self.height + 5, LIGHT.colour("card"))
+        self.paint(painter)
+
+    def _png(self) -> bytes:
+        """Pillow lets the window run while it compresses. The resolution keeps the size on a page."""
+        rgb, file = self.image().convertToFormat(QImage.Format.Format_RGB888), io.BytesIO()
+        shape = rgb.width(), rgb.height()
+        copied = Image.frombuffer("RGB", shape, bytes(rgb.constBits()), "raw", "RGB", rgb.bytesPerLine(), 1)
+        copied.save(file, "PNG", dpi=(DPI * self.scale,) * 2)
+        return file.getvalue()
+
+    def _svg(self) -> bytes:
+        file, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny cannot clip
+        generator.setOutputDevice(file)
+        generator.setResolution(DPI)
+        generator.setSize(QSize(self.width, self.height))
+        generator.setViewBox(QRect(QPoint(), generator.size()))
+        generator.setTitle(tr("A LogitLab figure"))
+        generator.setDescription("")
+        with _SvgPainter(generator) as painter:
+            self._paint_on_paper(painter)
+        # A viewer without the font would otherwise take one with serifs.
+        # Line by line, since one search through megabytes would hold up the window.
+        lines = bytes(file.data().data()).translate(None, _XML_CONTROLS).splitlines(keepends=True)
+        return b"".join(
+            _SVG_FONT.sub(lambda found: found[0][:-1] + _SVG_FALLBACKS + b'"', line) for line in lines
+        )
+
+    def _pdf(self) -> bytes:
+        file = QBuffer()
+        file.open(QIODevice.OpenModeFlag.WriteOnly)
+        writer, inches = QPdfWriter(file), QSizeF(self.width, self.height) / DPI
+        writer.setResolution(DPI)
+        writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        writer.setPageMargins(QMarginsF())
+        writer.setCreator("LogitLab")
+        writer.setPdfVersion(QPdfWriter.PdfVersion.PdfVersion_1_6)  # which allows pages of over 200 inches
+        with _PdfPainter(writer) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or the shading becomes a JPEG
+            self._paint_on_paper(painter)
+        return bytes(file.data().data())
+
+
+def start_without_display() -> None:
+    """Fonts need an application. On Windows and macOS only the usual one has the system's fonts."""
+    if QApplication.instance() is None:
+        needs_display = sys.platform not in ("win32", "darwin")
+        QApplication(["logitlab", *("-platform", "offscreen", "-platformtheme", "none") * needs_display])
+    load_fonts()
