@@ -27,16 +27,22 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QFileDialog,
     QLabel,
     QLineEdit,
     QMenu,
     QSlider,
+    QTableView,
     QWidget,
 )
+from shiboken6 import isValid
 
 from logitlab import ui
+from logitlab.learn.models import MODELS
 from logitlab.training.run import run_to
 from logitlab.ui.folders import preferences
+from logitlab.ui.plot.plot import Plot
+from logitlab.ui.views.catalogue import VIEWS
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, Driver, pause
 
 ACTIONS, SEED = (
@@ -83,6 +89,11 @@ KEYS = [
     "PgDown",
     "PgUp",
 ]
+PART_KEYS = [
+    *((key,) for key in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)),
+    *((key, Qt.KeyboardModifier.ControlModifier) for key in (Qt.Key.Key_A, Qt.Key.Key_C)),
+]
+MODEL_SETTINGS = {"k": [1, 9, 500], "depth": [1, 4, 100], "kernel": ["linear", "rbf"], "C": [1e-4, 1, 1e4]}
 LEFT_OUT = {"quit", "new-window"}
 
 
@@ -143,15 +154,15 @@ class RandomUser(RuleBasedStateMachine):
     def caught_up(self):
         """A loss curve or a remark may still be on its way."""
         return not self.session.busy and all(
-            live.settled or (live.current and live.picture and live.picture.run is live.run)
+            not live.working or (live.current and live.picture and live.picture.run is live.run)
             for live in self.session.models
         )
 
-    def settle(self):
+    def settle(self, with_view=False):
         """Whether it came to rest in time."""
         self.session.player.pause()
         deadline = time.monotonic() + PATIENCE
-        while not self.caught_up() and time.monotonic() < deadline:
+        while not (self.window.settled if with_view else self.caught_up()) and time.monotonic() < deadline:
             pause(3)
         return self.caught_up()
 
@@ -173,9 +184,8 @@ class RandomUser(RuleBasedStateMachine):
 
     @action
     def press_a_button(self, random):
-        if (
-            button := self.pick(random, QAbstractButton)
-        ) and button.objectName() != "data":  # its menu blocks
+        button = self.pick(random, QAbstractButton)
+        if button and button.objectName() not in ("data", "other-models"):  # their menus block
             QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
 
     @action
@@ -199,30 +209,79 @@ class RandomUser(RuleBasedStateMachine):
     @action
     def work_on_a_canvas(self, random):
         self.close_popups()
-        canvas = random.choice(self.window.canvas_card.area.canvases)
+        canvas = random.choice(self.window.canvas_card.grid.canvases)
         path = self.path_over(random, canvas)
         if len(self.session.experiment.data) and random.random() < 0.5:
             path[0] = self.user.pixel_of_row(random.randrange(len(self.session.experiment.data)))
         self.drag(canvas, path, random.choice([LEFT, LEFT, LEFT, RIGHT, MIDDLE]), random)
         if random.random() < 0.2:
-            self.user.scroll(*canvas.plane.to_data(path[-1].toPointF()), random.choice([-30, -2, 2, 30]))
+            self.user.scroll(*canvas.area.to_data(path[-1].toPointF()), random.choice([-30, -2, 2, 30]))
 
     @action
     def drag_over_a_view_or_the_timeline(self, random):
         self.close_popups()
-        holder = self.user.panel if self.user.panel and random.random() < 0.7 else self.window.timeline
+        holder = (
+            self.window.view_card if self.user.content and random.random() < 0.7 else self.window.timeline
+        )
         if holder.isVisible() and (widget := holder.childAt(self.path_over(random, holder)[0])):
             self.note(type(widget).__name__)
             self.drag(widget, self.path_over(random, widget))
+
+    @action
+    def choose_a_model_and_a_setting(self, random):
+        self.close_popups()
+        if not self.user.shows("model"):
+            return
+        self.note(model := random.choice(list(MODELS)))
+        self.user.set("model", model)
+        setting, values = random.choice(list(MODEL_SETTINGS.items()))
+        if self.user.shows(setting):
+            self.note((setting, value := random.choice(values)))
+            self.user.set(setting, value)
+
+    @action
+    def use_a_part_of_the_view(self, random):
+        self.close_popups()
+        if not self.window.live_view.entry:
+            self.window.commands.actions[f"view-{random.choice(list(VIEWS))}"].trigger()
+        self.settle(with_view=True)
+        pause(0)  # for its layout
+        kind = random.choice([Plot, Plot, QTableView, QAbstractButton, QComboBox, QSlider])
+        if not (part := self.pick(random, kind, self.window.view_card)):
+            return
+        if kind is QAbstractButton:
+            QTest.mouseClick(part, LEFT, PLAIN, QPoint(8, part.height() // 2))
+            return
+        if kind is not QComboBox:
+            surface = part.viewport() if kind is QTableView else part
+            if not surface.size().isEmpty():  # the largest text can leave a plot no room
+                self.drag(surface, self.path_over(random, surface))
+        for key in random.choices(PART_KEYS, k=2):
+            if isValid(part):
+                QTest.keyClick(part, *key)
+
+    @action
+    def export_the_view_or_the_canvas(self, random):
+        self.close_popups()
+        actions, suffix = self.window.commands.actions, random.choice(["png", "svg", "pdf"])
+        is_view = actions["export-view-png"].isEnabled() and random.random() < 0.8
+        if random.random() < 0.8:
+            self.settle(with_view=True)
+        self.note(name := f"export-view-{suffix}" if is_view else f"export-{suffix}")
+        actions[name].trigger()
+        if self.user.shows("export-go"):
+            self.user.press("export-go")
+        if any(dialog.isVisible() for dialog in self.window.findChildren(QFileDialog)):
+            self.user.answer_file_dialog(self.folder / f"{time.monotonic_ns()}.{suffix}")
 
     @action
     def open_a_view_or_wait(self, random):
         if random.random() < 0.5:
             pause(random.randint(1, 60))
         else:
-            name = random.choice(list(self.window.panels))
+            name = random.choice(list(VIEWS))
             self.note(name)
-            self.window.commands.actions[f"panel-{name}"].trigger()
+            self.window.commands.actions[f"view-{name}"].trigger()
 
     @action
     def save_and_reopen_or_check_the_numbers(self, random):
@@ -258,6 +317,7 @@ class RandomUser(RuleBasedStateMachine):
         )
         differing = shown.predictions != fresh.predictions
         if differing.any():  # only where the classes are level to within rounding
+            assert shown.formula, "a model without weights differs from a fresh fit"
             places = self.session.experiment.data.points[differing]
             assert np.allclose(shown.model.scores(places), fresh.model.scores(places), atol=1e-4)
 
@@ -298,10 +358,19 @@ class RandomUser(RuleBasedStateMachine):
             self.session.loader.cancel()
             while self.first_store.undo():
                 pass
-            assert self.first_store.experiment == self.start
+            undone = replace(self.first_store.experiment, open_view=self.start.open_view)
+            assert undone == self.start  # undo leaves the open view as it is
         finally:
             self.user.close()
             preferences().clear()
+
+
+def test_a_drag_does_not_bring_back_the_model_of_cleared_points(user):
+    user.command("blank")
+    user.settle()
+    user.slide("degree", 0.1, 0.2, 0.3, 0.4)
+    user.settle()
+    assert user.frame is None
 
 
 @pytest.mark.no_qt_log
@@ -328,6 +397,7 @@ def test_a_random_user_breaks_nothing(qapp, tmp_path, monkeypatch):
         for kind in vars(import_module(module.name)).values():
             if isinstance(kind, type) and kind.__module__ == module.name and "paintEvent" in vars(kind):
                 monkeypatch.setattr(kind, "paintEvent", recording(kind.paintEvent))
+    monkeypatch.setattr(Plot, "paint_layers", recording(Plot.paint_layers))
     monkeypatch.setattr(QPainter, "drawText", record_text)
     monkeypatch.setattr(sys, "excepthook", lambda _, error, __: record.add_error(error))
     earlier_handler = qInstallMessageHandler(record_warning)
