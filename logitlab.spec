@@ -16,7 +16,7 @@ found = Analysis(
     [str(HERE / "entry.py")],
     pathex=[SPECPATH],
     datas=collect_data_files("logitlab_resources") + collect_data_files("logitlab"),
-    hiddenimports=["logitlab_resources", *contents.own_modules()],
+    hiddenimports=["logitlab_resources", *contents.own_modules(), *contents.libraries_imported_by_name()],
     excludes=contents.UNUSED_MODULES,
 )
 if sys.platform == "linux":

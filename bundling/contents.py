@@ -1,5 +1,6 @@
 """What goes into the app beyond what PyInstaller finds, and what it finds that can stay out."""
 
+import re
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -34,9 +35,16 @@ _UNUSED_FILES = [
 
 
 def own_modules() -> list[str]:
-    """Panels are imported by name, which PyInstaller cannot follow."""
+    """Views are imported by name, which PyInstaller cannot follow."""
     paths = (path.relative_to(ROOT).with_suffix("") for path in (ROOT / "logitlab").rglob("*.py"))
     return sorted(".".join(path.parts).removesuffix(".__init__") for path in paths if path.name != "__main__")
+
+
+def libraries_imported_by_name() -> list[str]:
+    """pyqtgraph does so with Qt's OpenGL, and each kind of model with its part of scikit-learn."""
+    sources = (path.read_text("utf-8") for path in (ROOT / "logitlab/learn/models").glob("*.py"))
+    named = {name for source in sources for name in re.findall(r'"(sklearn\.[\w.]+)"', source)}
+    return ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", *sorted(named)]
 
 
 def without_unused(entries: list[Entry]) -> list[Entry]:

@@ -25,9 +25,9 @@ def _open_saying(refusal: str) -> int:
     from logitlab.training.playhead import Playhead
     from logitlab.ui.app import run_window
     from logitlab.ui.files.windows import begin
-    from logitlab.ui.window import Window
+    from logitlab.ui.shell import Shell
 
-    def begin_saying(window: Window) -> None:
+    def begin_saying(window: Shell) -> None:
         begin(window, None, is_free=False)
         window.session.say(refusal)
 

@@ -11,7 +11,7 @@ from PIL import Image
 from logitlab import __version__
 from logitlab.cli import main
 from logitlab.data.catalogue import CATALOGUE
-from logitlab.experiment.settings import CHOICES
+from logitlab.experiment.settings import SETTINGS
 from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
 from tests.bundle.outside import ROOT, share_changed
 
@@ -19,11 +19,12 @@ MODELS = [
     *(
         f"iris --{option} {value}"
         for option in ("model", "penalty", "multiclass")
-        for value in CHOICES[option]
+        for value in SETTINGS[option].options
     ),
-    *(f"moons --degree 3 --steps 50 --optimizer {optimizer}" for optimizer in CHOICES["optimizer"]),
+    *(f"moons --degree 3 --steps 50 --optimizer {optimizer}" for optimizer in SETTINGS["optimizer"].options),
     "iris --classes setosa,versicolor --penalty none",  # proving separation needs more of SciPy
     "iris --features 1,2,3,4 --test-size 0.3 --model knn",
+    "moons --model svm --kernel rbf",
 ]
 TABLE = "身高;体重;班级\n" + "".join(
     f"{150 + i},5;{40 + i * 7 % 30};{'甲乙'[i % 3 > 0]}组\n" for i in range(40)

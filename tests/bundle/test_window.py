@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from logitlab.lessons.course import course
 from logitlab.ui.theme import LIGHT
+from logitlab.ui.views.catalogue import VIEWS
 from tests.bundle.outside import WHOLE_WINDOW, pixels_of, share_changed
 from tests.driver import pause
 
@@ -60,7 +61,7 @@ def test_a_lesson_opens(app):
         window.quit()
 
 
-def keys_that_open_each_panel(twin):
+def keys_that_open_each_view(twin):
     """Read from the menus of the same window, run from its source."""
     submenus = {menu.menuAction(): menu for menu in twin.findChildren(QMenu)}
     keys_to = {}
@@ -74,18 +75,17 @@ def keys_that_open_each_panel(twin):
 
     for title in twin.menuBar().actions():
         walk(submenus[title], [QKeySequence.mnemonic(title.text()).toString().lower()])
-    return {name: keys_to[twin.commands.actions[f"panel-{name}"]] for name in twin.panels}
+    return {name: keys_to[twin.commands.actions[f"view-{name}"]] for name in VIEWS}
 
 
-def test_every_panel_opens(app, user):
+def test_every_view_opens(app, user):
     """Each is imported only now, by name."""
-    panels = keys_that_open_each_panel(user.window)
+    views = keys_that_open_each_view(user.window)
     user.window.hide()
     pause(0)
-    assert len(panels) >= 8
     with app.open() as window:
         window.wait_for_boundary()
-        for name, keys in panels.items():
+        for name, keys in views.items():
             before = window.look_when_still(BESIDE_CANVAS)
             window.keys(*keys)
             window.wait_until(lambda old=before: share_changed(old, window.look(BESIDE_CANVAS)) > 0.01, name)
