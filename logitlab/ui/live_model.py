@@ -133,7 +133,7 @@ class LiveModel(QObject):
         self.run, self._last_fit = run, run.fit or self._last_fit
         if run.best is None:
             self._painter.cancel()
-            self.picture = None
+            self.picture = self.trained_run = None
         self._checker.request(lambda: list(data_notices(run)), self._on_remarks, Pace.IN_A_PAUSE)
         self._catch_up()
 

@@ -4,7 +4,8 @@ So one layer serves the window, a worker and an export, in any theme.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,6 +31,16 @@ class Layer(ABC):
     @abstractmethod
     def paint(self, painter: QPainter, area: Area) -> None:
         """It sets the pen, brush and font that it needs, and leaves the rest of the painter as it was."""
+
+
+@contextmanager
+def saved(painter: QPainter) -> Iterator[None]:
+    """Restores the painter afterwards, also when the work is cancelled."""
+    painter.save()
+    try:
+        yield
+    finally:
+        painter.restore()
 
 
 def paint_layers(painter: QPainter, layers: Iterable[Layer], area: Area) -> None:

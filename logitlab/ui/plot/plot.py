@@ -14,7 +14,7 @@ from logitlab.experiment.viewport import Bounds
 from logitlab.ui.plot.area import Area, Pick
 from logitlab.ui.plot.axes import AxisDrawing, AxisItem
 from logitlab.ui.plot.chart import Axis, Chart
-from logitlab.ui.plot.layers import Cached, Image, Layer, paint_layers
+from logitlab.ui.plot.layers import Cached, Image, Layer, paint_layers, saved
 from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.theme import Theme, theme
 
@@ -23,16 +23,15 @@ _NO_BUTTON = Qt.MouseButton.NoButton
 
 
 def _paint_inside(painter: QPainter, chart: Chart, layers: Sequence[Layer], area: Area) -> None:
-    painter.save()
-    if chart.is_boxed:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(area.style.colour("outline"))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(area.rect.adjusted(-0.5, -0.5, 0.5, 0.5))
-    if chart.is_clipped:
-        painter.setClipRect(area.rect.toRect(), Qt.ClipOperation.IntersectClip)
-    paint_layers(painter, layers, area)
-    painter.restore()
+    with saved(painter):
+        if chart.is_boxed:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(area.style.colour("outline"))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(area.rect.adjusted(-0.5, -0.5, 0.5, 0.5))
+        if chart.is_clipped:
+            painter.setClipRect(area.rect.toRect(), Qt.ClipOperation.IntersectClip)
+        paint_layers(painter, layers, area)
 
 
 class _LayersItem(pg.GraphicsObject):
@@ -220,9 +219,8 @@ class PlacedChart:
         return placed
 
     def paint(self, painter: QPainter, layers: Sequence[Layer] | None = None) -> None:
-        painter.save()
-        painter.translate(self.place.topLeft())
-        for axis in self.axes:
-            axis.paint(painter)
-        _paint_inside(painter, self.chart, self.chart.layers if layers is None else layers, self.area)
-        painter.restore()
+        with saved(painter):
+            painter.translate(self.place.topLeft())
+            for axis in self.axes:
+                axis.paint(painter)
+            _paint_inside(painter, self.chart, self.chart.layers if layers is None else layers, self.area)
