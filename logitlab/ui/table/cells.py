@@ -125,7 +125,7 @@ def paint_cell(painter: QPainter, rect: QRectF, cell: Cell, style: Theme) -> Non
         _paint_line(painter, below, small, style)
         rect = rect.translated(0, -px(SMALL + 4) / 2)
     start = max(_paint_line(painter, rect, cell, style), rect.left() + px(cell.tab))
-    if cell.beside and rect.right() - start > 0.7 * text_width(cell.beside, px(SMALL)):
+    if cell.beside and rect.right() - start > min(0.7 * text_width(cell.beside, px(SMALL)), px(90)):
         rest = QRectF(start, rect.top() + px(cell.size - SMALL) / 3, rect.right() - start, rect.height())
         _paint_line(painter, rest, small._replace(text=cell.beside, mark=None), style)
 

@@ -104,7 +104,7 @@ class TableView(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setMinimumSectionSize(1)
             header.setHighlightSections(False)
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.selectionModel().selectionChanged.connect(self._on_selection)
 
@@ -201,7 +201,7 @@ class TableView(QTableView):
         gutter.setDefaultSectionSize(max(heights, default=1))
         for row, height in enumerate(heights):
             self.setRowHeight(row, height)
-        gutter.setFixedWidth(fitted.widths[0] + 4)
+        gutter.setFixedWidth(fitted.widths[0])
 
     def _on_selection(self) -> None:
         if not self._is_following:

@@ -83,8 +83,9 @@ class _CheckList(QComboBox):
 
     def showPopup(self) -> None:
         checks = feature_checks if self._field == "features" else class_checks
-        if table := self._chooser.source.table:
-            Popover(self, column(checks(self._session, table, self._chooser)), 240)
+        # Under the whole row, since a child of this box would be styled as its list.
+        if (table := self._chooser.source.table) and (anchor := self.parentWidget()):
+            Popover(anchor, column(checks(self._session, table, self._chooser)), 240)
 
     def _summary(self) -> str:
         chosen = getattr(self._chooser.selection, self._field)

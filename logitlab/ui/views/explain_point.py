@@ -23,7 +23,7 @@ from logitlab.ui.plot.area import Area, Pick
 from logitlab.ui.plot.layers import Layer, Marks, Sticks, mark_at, marker_size
 from logitlab.ui.plot.marks import Dot, Pen, Strokes
 from logitlab.ui.session import OnPick, Overlay, Session
-from logitlab.ui.views.content import GAP, Content, Control, Now, Parts, Tabulated
+from logitlab.ui.views.content import GAP, Content, Control, Now, Parts, Tabulated, Words
 from logitlab.ui.views.controls import classifier_choice, tick
 from logitlab.ui.views.worked_sheet import worked_sheet
 
@@ -60,8 +60,9 @@ def content(now: Now) -> Content:
     typed = "" if point is None else f"{point + 1:,}"
     number = Control("explain-point", _number_field, value=typed, act=_mark_number)
     tip = tr("Read it from the top down; log is the natural logarithm.")
-    sheet = Tabulated("sheet", tr("The point, worked out"), tip, worked_sheet(found.rows))
+    sheet = Tabulated("sheet", tr("The point, worked out"), tip, worked_sheet(found.rows, not found.remarks))
     parts: list[Parts] = [[number, GAP, found.sizes], found.chooser, sheet]
+    parts.append(Words("explain-remarks", found.remarks) if found.remarks else None)
     return Content(parts, found.caption, overlay, keep_point)
 
 
@@ -71,6 +72,7 @@ class _Explained(NamedTuple):
     marks: Sequence[Layer] = ()
     chooser: Control | None = None
     sizes: Control | None = None
+    remarks: str = ""  # sentences that are too long for a row
 
 
 def _by_weights(now: Now, place: Floats, point: int | None) -> _Explained:
@@ -101,7 +103,10 @@ def _by_model(now: Now, place: Floats, point: int | None, centre: Floats) -> _Ex
     """Lines lead to the neighbours that vote, if there are any."""
     run, model = now.picture.run, now.picture.frame.model
     if not len(voters := neighbour_rows(run, model, place)):
-        return _Explained(verdict_sheet(run, model, place, point), tr("Click a point, or any place."))
+        sheet = verdict_sheet(run, model, place, point)
+        rows = [row for row in sheet if row.kind != "aside"]
+        remarks = " ".join(row.title for row in sheet if row.kind == "aside")
+        return _Explained(rows, tr("Click a point, or any place."), remarks=remarks)
     drawn = thinned(voters, _MOST_LINES)
     ends = np.hstack([np.tile(centre, (len(drawn), 1)), now.picture.viewport.positions(run.data)[drawn]])
     labels, width = run.data.labels[drawn], 2 if len(drawn) <= 30 else 1

@@ -42,7 +42,7 @@ class Contours(Layer):
         if land.best is not None:
             x, y = land.plane.positions(land.best)
             layers.append(mark_at((x, y), _BEST_FIT))
-            labels.append(Label((x, y), tr("best fit"), bold=True, offset=(0, 17)))
+            labels.append(Label((x, y), tr("best fit"), bold=True, offset=(0, 17), stays_inside=False))
         ends = (*self.start, land.plane.origin)
         avoided = [Label((x, y), "––", offset=(0, down)) for x, y in ends for down in (0, -16)]
         taken = [each.box(area) for each in (*labels, *avoided)]

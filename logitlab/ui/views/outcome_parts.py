@@ -38,7 +38,7 @@ def matrix(outcomes: Outcomes, names: Sequence[str], is_test: bool, cell: list[i
     table = _matrix_table(outcomes, names, is_test, width)
     selected = (cell[0] + top, cell[1] + left) if cell else None
     tip = tr("How many points of each class get each prediction; click a cell to mark its points.")
-    return Tabulated("confusion-matrix", tr("Confusion matrix"), tip, table, choose, selected)
+    return Tabulated("confusion-matrix", tr("Confusion matrix"), tip, table, choose, selected, stretch=3)
 
 
 def _matrix_table(outcomes: Outcomes, names: Sequence[str], is_test: bool, width: int) -> CellTable:

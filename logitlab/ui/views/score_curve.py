@@ -144,8 +144,8 @@ class ScoreCurve:
         up = Axis(0, (1 + _TAG_ROOM) * min(highest, _HIGHEST_LOSS), tr("loss"))
         if self.metric == "accuracy":
             up = accuracy_axis(lowest, _TAG_ROOM)
-        marker = setting_marker(self._x(self.value), up.high, self.named(self.value))
-        layers = [Cached("curves", (points, self.metric), curves), *marker, *dots]
+        rule, tag = setting_marker(self._x(self.value), up.high, self.named(self.value))
+        layers = [Cached("curves", (points, self.metric), curves), rule, *dots, tag]
         return Chart(self._across(title), up, layers)
 
     def _across(self, title: str) -> Axis:

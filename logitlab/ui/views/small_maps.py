@@ -19,7 +19,7 @@ from logitlab.learn.multiclass import Classifier
 from logitlab.messages import tr
 from logitlab.ui.canvas.chart import model_lines
 from logitlab.ui.plot.area import Area
-from logitlab.ui.plot.layers import Image, Layer, Points, Shade, paint_layers, saved
+from logitlab.ui.plot.layers import Curves, Image, Layer, Points, Shade, paint_layers, saved
 from logitlab.ui.plot.marks import Marker, Pen
 from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import HEADING, SMALL, Theme, text_width
@@ -82,17 +82,17 @@ class SmallMaps(Layer):
                 paint_cell(painter, title.adjusted(-5, 0, 5, 0), together, style)
             with saved(painter):
                 painter.setClipRect(place.toRect(), Qt.ClipOperation.IntersectClip)
-                picture = self._paint_ground(painter, own, row, size)
-                paint_layers(painter, model_lines(picture, pen), own)
+                self._paint_map(painter, own, row, size, pen)
             _outline(painter, place, Pen("outline"), style)
 
-    def _paint_ground(self, painter: QPainter, area: Area, row: int, size: Pixels) -> Picture:
-        """All of a map but its lines. The one after the last classifier's is the whole model's."""
+    def _paint_map(self, painter: QPainter, area: Area, row: int, size: Pixels, pen: Pen) -> None:
+        """The one after the last classifier's is the whole model's."""
         picture, style = self.picture, area.style
         if row == len(self.classifiers):
             whole = picture_of(picture.run, replace(picture.frame, step=None), picture.viewport, size)
-            paint_layers(painter, [Shade(whole.shading, area.bounds), Disputes(picture)], area)
-            return whole
+            layers = [Shade(whole.shading, area.bounds), Disputes(picture), *model_lines(whole, pen)]
+            paint_layers(painter, layers, area)
+            return
         (positive, negative), points = self.classifiers[row], self.points[row]
         alone = picture_alone(picture, row, size)
         sides = (style.faint if negative is None else style.classes[negative], style.classes[positive])
@@ -101,8 +101,9 @@ class SmallMaps(Layer):
             greyed = tuple(each if k == positive else style.muted for k, each in enumerate(style.classes))
             area = replace(area, style=replace(style, classes=greyed))
         marker_size = round(min(max(area.rect.width() / 28, 3.5), 7 if len(points.labels) < 500 else 4))
-        replace(points, size=marker_size).paint(painter, area)
-        return alone
+        boundary = model_lines(alone, pen)[0]
+        curves = Curves(list(alone.curves.values()), replace(pen, colour=positive))
+        paint_layers(painter, [replace(points, size=marker_size), boundary, curves], area)
 
     def _paint_title(self, painter: QPainter, rect: QRectF, of: Classifier, size: int, style: Theme) -> None:
         """With the names where they fit, and else with the markers alone."""

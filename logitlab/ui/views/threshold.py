@@ -31,7 +31,7 @@ def content(now: Now) -> Content:
     outcomes = now.remembered("outcomes", (picture.frame, is_test), work)
     classes, labels = outcomes.classes, now.view.numbers("threshold-cell", 2) or (-1,)
     cell = [classes.index(int(label)) for label in labels] if set(labels) <= set(classes) else []
-    curves = roc_curves(outcomes), measures(outcomes, names)
+    roc, numbers = roc_curves(outcomes), measures(outcomes, names)
     rows: list[Parts] = [[counted, GAP, setting("balanced")]]
     if len(classes) > MOST_SIDE_BY_SIDE:
         options = {
@@ -39,11 +39,15 @@ def content(now: Now) -> Content:
             "roc": (tr("ROC curves"), tr("Show each class’s ROC curve, precision and recall.")),
         }
         rows.append(page := segments(now, "threshold-page", options))
-        rows += [matrix(outcomes, names, is_test, cell, now.room[0])] if page.value == "matrix" else curves
+        counts = matrix(outcomes, names, is_test, cell, now.room[0])
+        rows += [counts] if page.value == "matrix" else [roc, numbers]
     else:
         rows.append(setting("threshold") if run.settings.uses("threshold", len(classes)) else None)
-        rows.append(histograms(outcomes, run) if now.room[1] >= _HISTOGRAMS_FROM else None)
-        rows += [[matrix(outcomes, names, is_test, cell, now.room[0] // 2 - 4), curves[0]], curves[1]]
+        counts = matrix(outcomes, names, is_test, cell, now.room[0] // 2 - 4)
+        is_tall = len(classes) == 2 and now.room[1] >= _HISTOGRAMS_FROM
+        strip = histograms(outcomes, run) if is_tall else None
+        # Without probabilities there are no histograms, and the curve has their place.
+        rows += [roc, counts, numbers] if is_tall and not strip else [strip, [counts, roc], numbers]
     marked = {now.experiment.active: [_marked(picture, outcomes, cell)]} if cell else {}
     return Content(rows, _caption(picture, outcomes, cell), Overlay(over=marked))
 
@@ -74,6 +78,8 @@ def _caption(picture: Picture, outcomes: Outcomes, cell: list[int]) -> str:
         return tr("Above the threshold, {name} is predicted. Click a cell.", name=names[1])
     if (kind := settings.estimator.curve_kind(len(names))) == "duels":
         return tr("The most votes win; the curves rank by votes.")
+    if kind == "probability" and len(names) == 2:
+        return tr("This model’s threshold is fixed: the likelier class wins.")
     if kind == "probability":
         return tr("The likeliest class wins. Click a cell.")
     return tr("This model has no probabilities, so the curves rank by its scores.")

@@ -13,8 +13,12 @@ _HEIGHTS = {"title": 41, "rule": 22, "header": 22, "plain": 18, "aside": 22, "to
 _FILLS = {"result": "accent_soft", "total": "hover"}
 
 
-def worked_sheet(rows: Sequence[Row]) -> CellTable:
-    return CellTable([each for row in rows for each in _table_rows(row)], "fitted", _WIDTHS)
+def worked_sheet(rows: Sequence[Row], is_fitted: bool = True) -> CellTable:
+    """One that is not fitted to its room leaves the rest to what follows it."""
+    lines = [each for row in rows for each in _table_rows(row)]
+    if is_fitted:
+        return CellTable(lines, "fitted", _WIDTHS)
+    return CellTable([line._replace(height=round(1.3 * line.height)) for line in lines], "fixed", _WIDTHS)
 
 
 def _table_rows(row: Row) -> Iterator[TableRow]:
@@ -32,7 +36,8 @@ def _table_rows(row: Row) -> Iterator[TableRow]:
         title = title._replace(beside=row.note, tab=_NOTES_FROM)
     if row.label is not None:
         title = title._replace(mark=Marker(row.label, hollow=row.hollow))
-    fill = _FILLS.get(row.kind)
-    yield TableRow([title, *[Cell()] * (span - 1), *cells], _HEIGHTS[row.kind], fill, row.kind == "header")
-    if has_note_below:
-        yield TableRow([Cell(row.note, size=SMALL - 1, colour="muted", span=4), *[Cell()] * 3], 13, fill)
+    fill, height = _FILLS.get(row.kind), _HEIGHTS[row.kind] - 3 * has_note_below
+    yield TableRow([title, *[Cell()] * (span - 1), *cells], height, fill, row.kind == "header")
+    if has_note_below:  # it keeps closer to its own row than to the next
+        yield TableRow([Cell(row.note, size=SMALL - 1, colour="muted", span=4), *[Cell()] * 3], 12, fill)
+        yield TableRow([Cell()] * 4, 4, fill)
