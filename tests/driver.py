@@ -65,6 +65,11 @@ class Driver:
         return self.window.live_view.content
 
     @property
+    def reason(self):
+        """Why the open view shows nothing, as its card says."""
+        return self.find("reason").text() if self.shows("reason") else ""
+
+    @property
     def notice(self):
         """The notice in the strip, if the strip is showing."""
         strip = self.window.canvas_card.strip

@@ -170,6 +170,16 @@ def beat_set_up(user):
     look(user, "beat")
 
 
+def other_model(model, name, data="moons", **settings):
+    def arrange(user):
+        user.load(data) if isinstance(data, str) else data(user)
+        for setting, value in {"model": model, **settings}.items():
+            choose(user, setting, value)
+        look(user, name)
+
+    return arrange
+
+
 SCENES = {
     "inside-" + scene.__name__.replace("_", "-"): scene
     for scene in (
@@ -179,4 +189,12 @@ SCENES = {
         *(classes, classes_duels, classes_ten, classes_one_feature, classes_softmax),
         *(beat, beat_descent, beat_one_feature, beat_set_up),
     )
+} | {
+    "inside-svm-explain": other_model("svm", "explain"),
+    "inside-svm-threshold": other_model("svm", "threshold"),
+    "inside-svm-weights": other_model("svm", "weights"),
+    "inside-least-squares-explain": other_model("least-squares", "explain", basics.one_feature_three_classes),
+    "inside-lda-threshold": other_model("lda", "threshold", "iris"),
+    "inside-naive-bayes-explain": other_model("naive-bayes", "explain", "iris"),
+    "inside-tree-threshold": other_model("tree", "threshold"),
 }

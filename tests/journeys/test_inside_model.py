@@ -3,52 +3,63 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QGuiApplication
 from sklearn import metrics
 
 from logitlab.experiment import edits
+from logitlab.explain.single_classifiers import picture_alone
+from logitlab.ui.plot.layers import Bars, Label, Sticks
+from logitlab.wording import steady
 from tests.driver import wait_until
 from tests.gallery import basics
-from tests.gallery.inside_model import choose, drag_handle, look, pick, point_at, weights_table
+from tests.gallery.inside_model import choose, drag_handle, look, map_centre, point_at_map, weights_table
 from tests.references import reference_model, reference_weights
+from tests.view_driver import layers, texts
 
 
-def act(user, name):
-    user.press(name)
+def act(user, name, at=None):
+    user.press(name, at)
     user.settle()
+
+
+def bars(user):
+    """Each row's name, and where its bar ends."""
+    ends = {round(y): x for each in layers(user, "weight-bars", Bars) for _, _, x, y in each.corners}
+    return {name: ends.get(y, 0) for y, name in user.find("weight-bars").chart.up.ticks.items()}
+
+
+def counts(user):
+    return np.array([row[1:] for row in texts(user, "confusion-matrix")[2:]], dtype=int)
 
 
 def test_the_bars_follow_the_descent_in_either_unit(user):
     look(user, "weights")
     data = user.experiment.data
     (best,) = reference_weights(reference_model(user.experiment.settings, 2).fit(data.points, data.labels))
-    figure = user.find("weight-bars")
-    assert figure.bars.names == ["intercept", "x₁", "x₂"] and figure.bars.target is None
-    np.testing.assert_allclose(figure.bars.weights, best, atol=1e-6)
+    assert list(bars(user)) == ["intercept", "x₁", "x₂"] and not layers(user, "weight-bars", Sticks)
+    assert list(bars(user).values()) == pytest.approx(best, abs=1e-6)
     user.scrub(3)
     user.settle()
-    np.testing.assert_array_equal(
-        figure.bars.weights, user.session.live.descent.weights_at(user.frame.step)[0]
-    )
-    np.testing.assert_allclose(figure.bars.target, best, atol=1e-6)
+    assert list(bars(user).values()) == user.session.live.descent.weights_at(user.frame.step)[0].tolist()
+    (ticks,) = layers(user, "weight-bars", Sticks)
+    assert ticks.ends[:, 0] == pytest.approx(best, abs=1e-6)
     choose(user, "weights-units", True)
-    np.testing.assert_allclose(figure.bars.weights, user.frame.model.data_weights[0])
+    assert list(bars(user).values()) == pytest.approx(user.frame.formula.data_weights[0])
 
 
 def test_of_230_terms_the_survivors_are_named_and_all_are_listed(user):
     user.load("parabola")
     user.session.apply(edits.resplit(0.25, 666).then(edits.change_settings(degree=20, penalty="l1", C=0.1)))
     look(user, "weights")
-    figure = user.find("weight-bars")
-    named = [figure.bars.names[term] for term in figure.named_terms() if figure.bars.weights[term]]
-    assert (named, figure.bars.zeros) == (["intercept", "x₂", "x₁²"], "228 of 230 exactly 0")
+    assert [name for name, weight in bars(user).items() if weight] == ["intercept", "x₂", "x₁²"]
+    assert layers(user, "weight-overview", Label)[-1].text == "228 of 230 exactly 0"
     choose(user, "weights-mode", "table")
-    bar = user.find("weight-scroll")
-    bar.setFocus()
-    user.key("End")
-    assert bar.value() + bar.pageStep() == 231
-    assert user.panel.table.table.lines(230) == [["x₂²⁰", "exactly 0", "exactly 0", "1"]]
+    table = user.find("weight-table")
+    user.cell("weight-table", 0, 0)
+    user.key("Ctrl+End")
+    assert table.rowAt(table.viewport().height() // 2) > 200 and table.currentIndex().row() == 230
+    assert texts(user, "weight-table")[230:] == [["x₂²⁰", "exactly 0", "exactly 0", "1"]]
 
 
 def test_the_table_has_the_intervals_of_statsmodels_only_at_the_plain_best_fit(user):
@@ -59,54 +70,51 @@ def test_the_table_has_the_intervals_of_statsmodels_only_at_the_plain_best_fit(u
     _, *lines = (line.split("\t") for line in QGuiApplication.clipboard().text().splitlines())
     copied = np.array([line[1:] for line in lines], dtype=float)
     expected = np.column_stack([theirs.params, theirs.bse, theirs.conf_int()])
-    np.testing.assert_allclose(copied[:, [0, 2, 3, 4]], expected, rtol=1e-6)
+    np.testing.assert_allclose(copied[:, :4], expected, rtol=1e-6)
     low, high = np.exp(theirs.conf_int()[1])
-    assert user.panel.table.table.lines(1)[2][-1] == f"{low:.3g} to {high:.3g}"
+    assert texts(user, "weight-table")[5][-1] == f"{low:.3g} to {high:.3g}"
     choose(user, "penalty", "l2")
-    assert "penalty" in user.panel.note.text() and user.panel.table.table.errors is None
+    assert "penalty" in user.find("weights-note").text() and len(texts(user, "weight-table")) == 3
     act(user, "weights-mend")
-    assert user.panel.table.table.errors and not user.panel.note.isVisible()
+    assert len(texts(user, "weight-table")) == 9 and not user.shows("weights-note")
     user.scrub(5)
     user.settle()
-    assert "not to a step" in user.panel.note.text() and user.panel.table.table.errors is None
+    assert "not to a step" in user.find("weights-note").text() and len(texts(user, "weight-table")) == 3
 
 
 def test_weights_for_several_classes_and_for_knn(user):
     basics.knn(user)
     look(user, "weights")
-    assert user.panel.reason.isVisible()
-    act(user, "offer-0")
-    choose(user, "classifier-choice", 2)
-    np.testing.assert_array_equal(user.find("weight-bars").bars.weights, user.frame.model.weights[2])
+    assert user.reason
+    act(user, "remedy-0")
+    choose(user, "weights-classifier", 2)
+    assert list(bars(user).values()) == user.frame.formula.weights[2].tolist()
     choose(user, "weights-mode", "table")
-    assert "virginica against setosa" in user.panel.caption.text()
+    assert "virginica against setosa" in user.content.caption
 
 
 def test_the_threshold_moves_the_matrix_and_its_marked_points(user):
     user.load("imbalanced")
     look(user, "threshold")
-    data, matrix = user.experiment.data, user.find("confusion-matrix")
-    chances = (
-        reference_model(user.experiment.settings, 2).fit(data.points, data.labels).predict_proba(data.points)
-    )
-    pick(user, "confusion-matrix", 1)
+    data = user.experiment.data
+    theirs = reference_model(user.experiment.settings, 2).fit(data.points, data.labels)
+    user.cell("confusion-matrix", 2, 2)
     for share in (0.1, 0.4, 1):
         user.slide("threshold", share)
         user.settle()
-        predicted = chances[:, 1] > user.experiment.settings.threshold
-        np.testing.assert_array_equal(
-            matrix.report.outcomes.matrix, metrics.confusion_matrix(data.labels, predicted)
-        )
-        assert user.session.desk.marked == tuple(np.flatnonzero(predicted & (data.labels == 0)))
+        predicted = theirs.predict_proba(data.points)[:, 1] > user.experiment.settings.threshold
+        np.testing.assert_array_equal(counts(user), metrics.confusion_matrix(data.labels, predicted))
+        (rings,) = user.session.overlay.over[0]
+        np.testing.assert_array_equal(rings.positions, data.points[predicted & (data.labels == 0)])
     choose(user, "threshold", 0.5)
-    found = matrix.report.outcomes.recall(1).part
+    found = counts(user)[1, 1]
     choose(user, "balanced", True)
-    assert matrix.report.outcomes.recall(1).part > found
+    assert counts(user)[1, 1] > found
     choose(user, "threshold-rows", "test")
-    assert matrix.report.outcomes.matrix.sum() == len(user.experiment.split.test) == 75
-    assert user.session.desk.marked
-    user.press("panel-close")
-    assert not user.session.desk.marked and not user.session.desk.overlays
+    assert counts(user).sum() == len(user.experiment.split.test) == 75
+    assert len(user.session.overlay.over[0][0].positions) == counts(user)[0, 1] > 0
+    user.press("view-close")
+    assert not user.experiment.open_view.marked and not user.session.overlay.over
 
 
 def test_a_cell_can_be_picked_by_keyboard_and_stands_out_of_a_crowd(user):
@@ -115,39 +123,49 @@ def test_a_cell_can_be_picked_by_keyboard_and_stands_out_of_a_crowd(user):
     before = user.window.canvas.grab().toImage()
     user.focus()
     user.find("confusion-matrix").setFocus(Qt.FocusReason.TabFocusReason)
-    for key in ("Down", "Space"):
+    for key in ("Down", "Down", "Down", "Right", "Left", "Right"):
         user.key(key)
-    user.settle()
-    assert user.panel.matrix.picked == 2 and user.session.player.playhead.step is None
-    assert "of B that are predicted as A" in user.panel.caption.text()
+        user.settle()
+    assert user.find("confusion-matrix").selected == (3, 1) and user.session.player.playhead.step is None
+    assert "of B that are predicted as A" in user.content.caption
     assert user.window.canvas.grab().toImage() != before
     user.key("Space")
     user.settle()
-    assert user.window.canvas.grab().toImage() == before
+    assert user.window.canvas.grab().toImage() == before and user.session.player.playhead.step is None
+
+
+def test_a_second_click_lets_a_cell_go(user):
+    look(user, "threshold")
+    for is_marked in (True, False):
+        user.cell("confusion-matrix", 2, 2)
+        user.settle()
+        assert bool(user.session.overlay.over) == is_marked
 
 
 def test_a_classifier_is_laid_on_the_canvas_and_trains_in_step(user):
     look(user, "classes")
-    act(user, "offer-0")
+    act(user, "remedy-0")
     choose(user, "multiclass", "softmax")
-    assert "Softmax" in user.panel.reason.text() and not user.session.desk.overlays
-    act(user, "offer-1")
+    assert "Softmax" in user.reason and not user.session.overlay.under
+    act(user, "remedy-1")
     assert user.experiment.settings.multiclass == "ovo"
     user.scrub(4)
     user.settle()
-    before = user.window.canvas.grab().toImage()
-    point_at(user, "small-maps", 2)
-    wait_until(lambda: user.panel.result.laid)
-    np.testing.assert_array_equal(user.panel.result.laid.frame.model.weights[0], user.frame.model.weights[2])
+    before, picture = user.window.canvas.grab().toImage(), user.session.live.picture
+    point_at_map(user, 2)
+    wait_until(lambda: user.session.overlay.over[0])
+    (laid,) = user.session.overlay.over[0][-1].lines
+    np.testing.assert_array_equal(laid, picture_alone(picture, 2, picture.size).boundary[0])
+    assert user.frame.formula.scores(laid)[2] == pytest.approx(0, abs=0.01)
     assert user.window.canvas.grab().toImage() != before
-    pick(user, "small-maps", 2)
+    act(user, "small-maps", map_centre(user, 2))
     user.hover(0, 0)
     choose(user, "classes-disputes", False)
-    assert user.panel.result.laid and user.panel.result.hatching is None
+    assert user.session.overlay.over[0] and not user.session.overlay.under[0]
 
 
-def chance_at(user, pixel):
-    position = np.array([user.window.canvas.plane.to_data(pixel)])
+def chance_at(user, place):
+    position = np.array([user.window.canvas.area.to_data(QPointF(place.real, place.imag))])
     return user.frame.model.probabilities(user.experiment.viewport.places(position))[0, 1]
 
 
@@ -161,18 +179,18 @@ def test_the_handles_place_the_line_that_the_descent_starts_from(user, awkward):
     assert user.frame.step == 0
 
     def handles():
-        return user.panel.handles.handles(user.window.canvas.stage())
+        return user.session.overlay.over[0][0].handles(user.window.canvas.area)
 
     for name, move in (("move", (-20, 10)), ("steepen", (12, 0)), ("turn", (40, 0))):
         before, start = handles(), user.experiment.settings.start
         drag_handle(user, name, *move)
         assert user.experiment.settings.start != start and user.experiment.data is data
-        expected = before["move"] + QPointF(*move) * (name == "move")
-        assert QLineF(handles()["move"], expected).length() < 1e-6
+        assert abs(handles()["move"] - before["move"] - complex(*move) * (name == "move")) < 1e-6
         assert chance_at(user, handles()["turn"]) == pytest.approx(settings.threshold)
         assert chance_at(user, handles()["steepen"]) == pytest.approx(0.75 if awkward else 0.9)
     own = metrics.log_loss(data.labels, user.frame.model.probabilities(data.points))
-    assert user.panel.result.losses["Your line"] == pytest.approx(own) == user.frame.loss
+    assert [label.text for label in layers(user, "scoreboard", Label)[:2]] == ["Your line", steady(own, 3)]
+    assert pytest.approx(own) == user.frame.loss
     user.key("Ctrl+Z")
     user.settle()
     assert user.experiment.settings.start == start
@@ -195,9 +213,9 @@ def test_typing_the_best_line_beats_a_penalized_machine_and_matches_a_plain_one(
     }
     for name, value in pose.items():
         choose(user, f"beat-{name}", value)
-    assert user.panel.result.verdict.startswith("You beat the machine")
+    assert user.find("beat-verdict").text().startswith("You beat the machine")
     act(user, "beat-fair")
-    assert user.panel.result.verdict.startswith("You have matched") and not user.shows("beat-fair")
+    assert user.find("beat-verdict").text().startswith("You have matched") and not user.shows("beat-fair")
     accuracy = user.frame.train_accuracy
     act(user, "beat-swap")
     assert user.frame.train_accuracy == pytest.approx(1 - accuracy)
@@ -209,7 +227,7 @@ def test_one_button_sets_the_game_up(user):
     basics.knn(user)
     user.adjust(**{"features:petal length": True, "features:petal width": True})
     look(user, "beat")
-    act(user, "offer-0")
+    act(user, "remedy-0")
     data = user.experiment.data
     assert (data.classes, data.features) == (("versicolor", "virginica"), ("sepal length", "sepal width"))
     assert user.shows("scoreboard") and user.frame.step == 0
@@ -233,6 +251,6 @@ def test_a_view_keeps_up_with_awkward_states(user, name):
         arrange(user)
         user.settle()
         user.window.grab()
-        assert user.panel.reason.isVisible() == bool(user.panel.why_not())
+        assert bool(user.reason) == bool(user.content.obstacle) != bool(user.content.rows)
         assert user.window.width() == 1280
-    assert "no model" in user.panel.reason.text() and not user.session.desk.overlays
+    assert "no model" in user.reason and not (user.session.overlay.over or user.session.overlay.under)
