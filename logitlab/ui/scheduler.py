@@ -126,10 +126,10 @@ class Lane(QObject):
         scheduler().lanes[self] = None
         scheduler().wake()
 
-    def _start(self, is_paused: bool, until: float) -> bool:
+    def _start(self, is_paused: bool) -> Job | None:
         request = self._next
         if self._running or request is None or (request.pace is Pace.IN_A_PAUSE and not is_paused):
-            return False
+            return None
         self._running, self._next, job = request, None, request.job
         waits = request.pace is Pace.BEFORE_PAINTING and self._last_seconds < _QUICK
 
@@ -140,9 +140,7 @@ class Lane(QObject):
 
         job.ticket.gives_way = not waits
         job.start(on_piece, scheduler().wake)
-        if waits and not job.ended.wait(until - time.perf_counter()):
-            job.ticket.gives_way = True
-        return True
+        return job
 
     def _report(self) -> bool:
         if (request := self._running) is None:
@@ -167,12 +165,12 @@ class Lane(QObject):
 class Scheduler(QObject):
     """Starts the lanes' work and passes on their reports, ahead of any repaint that is due."""
 
-    advanced = Signal()  # some work has started, reported or ended
+    advanced = Signal()  # there was an edit, or some work has started, reported or ended
 
     def __init__(self) -> None:
         super().__init__(QCoreApplication.instance())
         self.lanes: dict[Lane, None] = {}  # those with work, in the order of asking
-        self._is_woken = False
+        self._is_woken = self._has_news = False
         self._editing = timer(self, _PAUSE_MS, self.wake)
         self._window_done = timer(self, 0, window_idle.set)
 
@@ -187,6 +185,8 @@ class Scheduler(QObject):
 
     def note_edit(self) -> None:
         self._editing.start()
+        self._has_news = True
+        self.wake()
 
     def give_window_priority(self) -> None:
         """Workers rest at their checkpoints until the events that follow, painting included, are done.
@@ -197,7 +197,7 @@ class Scheduler(QObject):
         self._window_done.start()
 
     def customEvent(self, event: QEvent) -> None:
-        self._is_woken, advanced = False, False
+        self._is_woken, self._has_news, advanced = False, False, self._has_news
         until = time.perf_counter() + _QUICK
         try:
             while self._advance(until):
@@ -209,12 +209,13 @@ class Scheduler(QObject):
             self.advanced.emit()
 
     def _advance(self, until: float) -> bool:
-        advanced = False
-        for lane in list(self.lanes):
-            advanced |= lane._report() | lane._start(not self._editing.isActive(), until)
-            if not (lane._running or lane._next):
-                self.lanes.pop(lane, None)
-        return advanced
+        reported = [lane._report() for lane in list(self.lanes)]
+        started = [job for lane in self.lanes if (job := lane._start(not self._editing.isActive()))]
+        self.lanes = {lane: None for lane in self.lanes if lane._running or lane._next}
+        for job in started:
+            if not (job.ticket.gives_way or job.ended.wait(until - time.perf_counter())):
+                job.ticket.gives_way = True
+        return any(reported) or bool(started)
 
 
 @cache

@@ -20,7 +20,7 @@ from logitlab.ui.player import Player
 from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.layers import Layer
 from logitlab.ui.scheduler import Lane, Pace, scheduler
-from logitlab.ui.watch import Watch
+from logitlab.ui.watch import Watches
 
 _Value = TypeVar("_Value")
 _QUIET_SECONDS = 0.05
@@ -71,8 +71,9 @@ class Session(QObject):
         self.player = Player(self, lambda: self.models, playhead)
         self.loader = Lane(self)
         self.loader.refused.connect(self.say)
+        self._watches = Watches()
         self._tasks: dict[Lane, str] = {}
-        self._dragging = False
+        self.dragging = False
         self._announced_at = 0.0
         self.player.moved.connect(self._follow)
         self.player.ticked.connect(self._on_tick)
@@ -116,7 +117,7 @@ class Session(QObject):
             self.player.stop()
 
     def watch(self, owner: QObject, read: Callable[[], _Value], show: Callable[[_Value], object]) -> None:
-        Watch(owner, self.changed, read, show)
+        self._watches.add(owner, read, show)
 
     def apply(self, edit: Edit, gesture: Hashable = None) -> bool:
         """Whether anything changed. Edits of one gesture are one undo entry, until `end_gesture`."""
@@ -145,7 +146,7 @@ class Session(QObject):
 
     def end_gesture(self) -> None:
         self.store.end_gesture()
-        self._dragging = False
+        self.dragging = False
         self._follow()
 
     def use_store(self, store: Store, playhead: Playhead) -> None:
@@ -204,6 +205,7 @@ class Session(QObject):
         scheduler().give_window_priority()
         self.player.keep_time(self.busy or any(model.working for model in self.models))
         self.changed.emit()
+        self._watches.check()
 
     def close(self) -> None:
         scheduler().advanced.disconnect(self.announce)
@@ -217,13 +219,15 @@ class Session(QObject):
             self._after_edit()
 
     def _after_edit(self, dragging: bool = False) -> None:
-        self._dragging, data = dragging, self.experiment.data
+        self.dragging, data = dragging, self.experiment.data
         self.desk = replace(self.desk, label=min(self.desk.label, len(data.classes) - 1), message=None)
         for model in self.models:  # a remedy that names rows must not outlive them
             if model.run and len(model.run.data) != len(data):
                 model.remarks = [notice for notice in model.remarks if notice.code != "duplicates"]
         scheduler().note_edit()
-        self._follow()
+        self._lead_models()
+        if not dragging:  # in a drag, once is enough: the scheduler does it before the next repaint
+            self.announce()
 
     def _follow(self) -> None:
         self._lead_models()
@@ -244,4 +248,4 @@ class Session(QObject):
             self.models.append(LiveModel(self))
         for model, settings in zip(self.models, experiment.models, strict=True):
             inputs = Inputs(experiment.data, experiment.split, settings)
-            model.follow(inputs, experiment.viewport, self.player.playhead.step, self._dragging)
+            model.follow(inputs, experiment.viewport, self.player.playhead.step, self.dragging)

@@ -1,30 +1,34 @@
 """Redraw only what changed."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
-from PySide6.QtCore import QObject, SignalInstance
-
-_Value = TypeVar("_Value")
+from PySide6.QtCore import QObject
 
 
-class Watch(QObject, Generic[_Value]):
-    """Calls `show(read())` now, and again whenever the signal finds it different. It ends with its owner."""
+@dataclass(eq=False, slots=True)
+class _Watch:
+    read: Callable[[], Any]
+    show: Callable[[Any], object]
+    shown: tuple[Any]  # in a tuple, the same object counts as equal without being compared
 
-    def __init__(
-        self,
-        owner: QObject,
-        signal: SignalInstance,
-        read: Callable[[], _Value],
-        show: Callable[[_Value], object],
-    ) -> None:
-        super().__init__(owner)
-        self._read, self._show = read, show
-        self._shown = (read(),)  # in a tuple, the same object counts as equal without being compared
-        show(*self._shown)
-        signal.connect(self._check)
 
-    def _check(self) -> None:
-        if (value := (self._read(),)) != self._shown:
-            self._shown = value
-            self._show(*value)
+class Watches:
+    """A window has over a hundred, so they are a plain loop: a signal's slots would cost twice as much."""
+
+    def __init__(self) -> None:
+        self._all: dict[_Watch, None] = {}
+
+    def add(self, owner: QObject, read: Callable[[], Any], show: Callable[[Any], object]) -> None:
+        """Calls `show(read())` now, and whenever a check finds it different, until the owner is gone."""
+        watch, watches = _Watch(read, show, (read(),)), self._all
+        show(*watch.shown)
+        watches[watch] = None
+        owner.destroyed.connect(lambda: watches.pop(watch, None))
+
+    def check(self) -> None:
+        for watch in list(self._all):
+            if watch in self._all and (value := (watch.read(),)) != watch.shown:
+                watch.shown = value
+                watch.show(*value)

@@ -14,7 +14,17 @@ from pathlib import Path
 import logitlab  # noqa: F401 (it limits BLAS to one thread, before numpy loads)
 from tests.display import use_private_display
 
-MODULES = ("start", "editing", "smoothness", "fitting", "analyses", "files", "exports", "endurance")
+MODULES = (
+    "start",
+    "editing",
+    "smoothness",
+    "runtime",
+    "fitting",
+    "analyses",
+    "files",
+    "exports",
+    "endurance",
+)
 
 
 def time_peer(python, script):

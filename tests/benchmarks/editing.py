@@ -12,6 +12,7 @@ from tests.benchmarks.measure import row
 from tests.benchmarks.windows import fresh_experiment, window_on
 from tests.driver import LEFT, PLAIN
 
+ROUNDS = 5  # a window's moves take under a second, and a shared machine has slow seconds
 FOUR = [{"degree": degree} for degree in (1, 2, 3, 5)]
 # name, classes, models, Orange's timing to compare with, target
 AGAINST_ORANGE = [
@@ -62,11 +63,17 @@ def moved_point_seconds(user, moves=60):
     return statistics.median(times)
 
 
+def _seconds_in_new_window(classes, models):
+    with window_on(fresh_experiment(200, classes, *models)) as user:
+        return moved_point_seconds(user)
+
+
 def rows(peer):
-    for name, classes, models, against, target in AGAINST_ORANGE if peer else ():
-        with window_on(fresh_experiment(200, classes, *models)) as user:
-            theirs = peer[against]["set_data"]["wall_ms"] / 1000
-            yield row(f"moved point → window, {name}", moved_point_seconds(user), theirs, target)
+    cases = AGAINST_ORANGE if peer else []
+    rounds = [[_seconds_in_new_window(*case[1:3]) for case in cases] for _ in range(ROUNDS)]
+    for (name, _, _, against, target), seconds in zip(cases, np.median(rounds, axis=0), strict=True):
+        theirs = peer[against]["set_data"]["wall_ms"] / 1000
+        yield row(f"moved point → window, {name}", float(seconds), theirs, target)
     for classes in (2, 3, 10):
         seconds = []
         for count in (10_000, 100_000):

@@ -61,7 +61,11 @@ class Canvas(Plot):
             layers.append(mark_at(position, Strokes.plus(Pen("muted"))))
         elif radius:
             layers.append(mark_at(position, Dot(None, radius / self.area.style.mark_scale, "muted")))
-        if picture and is_about(picture, experiment) and not (radius or self.input.is_busy):
+        if (
+            picture
+            and is_about(picture, experiment)
+            and not (radius or self.input.is_busy or self.session.dragging)
+        ):
             layers.append(PointerTag(picture, position))
         return layers
 

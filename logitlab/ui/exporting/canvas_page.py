@@ -21,7 +21,7 @@ from logitlab.export.snapshot import Snapshot
 from logitlab.messages import tr
 from logitlab.training.run import Frame, Run
 from logitlab.ui.canvas.chart import BOUNDARY_PEN, canvas_axes, canvas_layers, legend_entries
-from logitlab.ui.exporting.page import MARGIN, Page
+from logitlab.ui.exporting.page import MARGIN, ExportPage
 from logitlab.ui.plot.layers import Cached, Layer, Points, Shade
 from logitlab.ui.plot.legend import Entry, legend_places, paint_legend
 from logitlab.ui.plot.marks import Marker
@@ -35,7 +35,7 @@ _GAP, _LINE, _LEAST_PLOT, _MOST_HELD = 14, 20, 70, 3
 _MOST_TRACING_SCALE = 2  # lines are vectors, and tracing them more finely would only cost memory
 
 
-class CanvasPage(Page):
+class CanvasPage(ExportPage):
     """The layout is the same at every step. `speed` is the playback's, for a GIF."""
 
     def __init__(self, snapshot: Snapshot, size: Size, speed: float = 1.0) -> None:

@@ -38,7 +38,7 @@ class _PdfPainter(QPainter):
         super().setFont(font)
 
 
-class Page(ABC):
+class ExportPage(ABC):
     """Widgets lay it out, so it is made on the UI thread. Then any one thread may use it."""
 
     width: int

@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from logitlab.cancel import checkpoint
 from logitlab.errors import input_error
 from logitlab.export.size import MOST_PIXELS
-from logitlab.ui.exporting.page import MARGIN, Page
+from logitlab.ui.exporting.page import MARGIN, ExportPage
 from logitlab.ui.plot.legend import legend_places, paint_legend
 from logitlab.ui.plot.plot import PlacedChart
 from logitlab.ui.table.cells import CellTable, layout_of, paint_cell, paint_row_ground
@@ -25,7 +25,7 @@ _FONTS = {"title": LIGHT.font(BODY + 1, bold=True)}
 _PRINTED = Plotted | Tabulated | Key | Words | Code
 
 
-class ViewPage(Page):
+class ViewPage(ExportPage):
     def __init__(self, content: Content, title: str, room: tuple[int, int]) -> None:
         shown = ([part for part in row if isinstance(part, _PRINTED)] for row in content.rows)
         rows: list[Sequence[_PRINTED]] = [[Words("title", title)], *filter(None, shown)]

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import ceil, cos, pi, sin
-from typing import Literal
+from typing import Any, Literal
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from shiboken6 import wrapInstance
 
 from logitlab.arrays import Floats, Ints
-from logitlab.cancel import checkpoint
+from logitlab.cancel import chunks
 from logitlab.ui.theme import Colour, Theme
 
-_BATCH = 500
+_BATCH = 1_000
 _DASHES = {"dashed": [4.5, 3], "dotted": [0.01, 2]}
 
 
@@ -164,13 +166,14 @@ def paint_marker(
 def stamp_marks(painter: QPainter, pixels: Floats, marks: Sequence[Mark], kinds: Ints, style: Theme) -> None:
     """Each as a copy of a small image, which is far quicker than its shape. Any thread."""
     ratio = painter.device().devicePixelRatioF()
-    stamps = [_stamp(mark, ratio, style) for mark in marks]
-    halves = [stamp.width() / ratio / 2 for stamp in stamps]
-    places, draw = list(zip(pixels.tolist(), kinds.tolist(), strict=True)), painter.drawImage
-    for start in range(0, len(places), _BATCH):
-        checkpoint()
-        for (x, y), kind in places[start : start + _BATCH]:
-            draw(QPointF(x - halves[kind], y - halves[kind]), stamps[kind])
+    sheet = _stamp_sheet(tuple(marks), ratio, style)
+    side = sheet.height()
+    # A row is a PixmapFragment: its centre, its place on the sheet, two scales, a turn and an opacity.
+    fragments = np.tile([0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1.0], (len(pixels), 1))
+    fragments[:, :2], fragments[:, 2] = np.rint(pixels * ratio) / ratio, kinds * side
+    for batch in (fragments[some] for some in chunks(len(pixels), _BATCH)):
+        first: Any = wrapInstance(batch.ctypes.data, QPainter.PixmapFragment)
+        painter.drawPixmapFragments(first, len(batch), sheet)
 
 
 @cache
@@ -185,12 +188,14 @@ def _outline(label: int, size: float) -> QPainterPath:
 
 
 @lru_cache(maxsize=1024)
-def _stamp(mark: Mark, pixel_ratio: float, style: Theme) -> QImage:
-    side = 2 * ceil(mark.extent * style.mark_scale * pixel_ratio)
-    stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    stamp.setDevicePixelRatio(pixel_ratio)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with QPainter(stamp) as painter:
+def _stamp_sheet(marks: tuple[Mark, ...], pixel_ratio: float, style: Theme) -> QPixmap:
+    """The marks side by side, each in a square."""
+    side = 2 * ceil(max(mark.extent for mark in marks) * style.mark_scale * pixel_ratio)
+    sheet = QPixmap(side * len(marks), side)
+    sheet.fill(Qt.GlobalColor.transparent)
+    with QPainter(sheet) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        mark.paint(painter, QPointF(side, side) / (2 * pixel_ratio), style, style.mark_scale)
-    return stamp
+        painter.scale(pixel_ratio, pixel_ratio)
+        for index, mark in enumerate(marks):
+            mark.paint(painter, QPointF(index + 0.5, 0.5) * side / pixel_ratio, style, style.mark_scale)
+    return sheet
