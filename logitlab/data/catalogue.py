@@ -39,6 +39,7 @@ class Generated:
     recipe: Recipe
     class_names: str = LETTERS
     selection: Selection = field(default=Selection("class", PLANE_FEATURES))
+    has_one_unit = True
 
     def sample(self, recipe: Recipe) -> generators.Sample:
         return self.generate(recipe.size, recipe.noise, np.random.RandomState(recipe.seed))
@@ -55,6 +56,7 @@ class Measured:
     table: Callable[[], Table]
     selection: Selection
     credit: str
+    has_one_unit: bool = False
 
 
 @cache
@@ -136,6 +138,7 @@ CATALOGUE: dict[str, Generated | Measured] = {
         lambda: _from_scikit_learn("iris", "species"),
         Selection("species", ("sepal length", "sepal width")),  # untranslated
         tr_later("Edgar Anderson and R. A. Fisher (1936), as shipped with scikit-learn."),
+        has_one_unit=True,
     ),
     "penguins": Measured(
         tr_later("Penguins"),

@@ -24,6 +24,11 @@ class Source:
     table: Table | None = field(default=None, compare=False)
 
     @property
+    def has_one_unit(self) -> bool:
+        """Whether all its features are known to be in the same unit."""
+        return CATALOGUE[self.built_in].has_one_unit if self.built_in else not (self.table or self.selection)
+
+    @property
     def shown_title(self) -> str:
         """The app's own titles are translated, and the name of a user's file is not."""
         return tr(self.title) if self.built_in or not (self.table or self.selection) else self.title

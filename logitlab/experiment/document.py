@@ -23,7 +23,8 @@ class Experiment:
 
     @classmethod
     def of(cls, loaded: Loaded) -> Self:
-        return cls(loaded.source, loaded.data, Split.draw(len(loaded.data)), Viewport.of(loaded.data))
+        viewport = Viewport.of(loaded.data, loaded.source.has_one_unit)
+        return cls(loaded.source, loaded.data, Split.draw(len(loaded.data)), viewport)
 
     @classmethod
     def opening(cls) -> Self:

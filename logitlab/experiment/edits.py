@@ -16,6 +16,7 @@ from logitlab.experiment.edit import Edit, edit
 from logitlab.experiment.open_view import Choice
 from logitlab.experiment.settings import SETTINGS, Settings
 from logitlab.experiment.viewport import Bounds, home
+from logitlab.learn.plane import Plane
 from logitlab.learn.terms import term_count
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
 from logitlab.messages import tr, tr_later
@@ -29,6 +30,8 @@ def load(experiment: Experiment, loaded: Loaded) -> Experiment:
     """New data under the same models, test share and split seed."""
     split = Split.draw(len(loaded.data), experiment.split.share, experiment.split.seed)
     viewport = experiment.viewport.for_data(loaded.data)
+    if loaded.source.title != experiment.source.title:
+        viewport = replace(viewport, equal_scales=loaded.source.has_one_unit)
     return replace(experiment, source=loaded.source, data=loaded.data, split=split, viewport=viewport)
 
 
@@ -36,7 +39,7 @@ def load(experiment: Experiment, loaded: Loaded) -> Experiment:
 def redraw(experiment: Experiment, loaded: Loaded) -> Experiment:
     """Another draw of the same data. The view stays, unless it would lose a point."""
     drawn, viewport = load(loaded).apply(experiment), experiment.viewport
-    if loaded.data.features != experiment.data.features:
+    if loaded.data.features != experiment.data.features or viewport.on_plane:
         return drawn
     positions, (left, right, bottom, top) = viewport.positions(loaded.data), viewport.bounds
     inside = ((positions > (left, bottom)) & (positions < (right, top))).all()
@@ -65,10 +68,16 @@ def add_points(experiment: Experiment, points: Floats, label: int) -> Experiment
 
 
 @edit(tr_later("Move point"))
-def move_point(experiment: Experiment, row: int, position: tuple[float, float]) -> Experiment:
-    """To a position on the canvas. Features that the canvas does not show keep their values."""
+def move_point(
+    experiment: Experiment, row: int, position: tuple[float, float], plane: Plane | None = None
+) -> Experiment:
+    """To a position on the canvas. What the canvas does not show of the point stays as it is."""
     points, axes = experiment.data.points.copy(), experiment.viewport.axes
-    points[row, list(axes)] = np.clip(position[: len(axes)], -MAX_MAGNITUDE, MAX_MAGNITUDE)
+    if plane:
+        points[row] += (position - plane.position_of(points[row])) @ plane.directions
+    else:
+        points[row, list(axes)] = position[: len(axes)]
+    points[row] = points[row].clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
     return _with_points(experiment, replace(experiment.data, points=points))
 
 
@@ -216,7 +225,7 @@ def zoom(experiment: Experiment, factor: float, centre: tuple[float, float] | No
     viewport = experiment.viewport
     left, right, bottom, top = viewport.bounds
     x, y = centre or ((left + right) / 2, (bottom + top) / 2)
-    fitted = home(experiment.data, viewport.axes)
+    fitted = viewport.at_home(experiment.data).bounds
     closeness = (fitted.right - fitted.left) / (right - left) * factor
     if closeness > _MOST_ZOOM if factor > 1 else closeness < 1 / _MOST_ZOOM:
         return experiment
@@ -228,7 +237,17 @@ def zoom(experiment: Experiment, factor: float, centre: tuple[float, float] | No
 
 @edit(tr_later("Fit view to data"))
 def go_home(experiment: Experiment) -> Experiment:
-    return change_viewport(bounds=home(experiment.data, experiment.viewport.axes)).apply(experiment)
+    return replace(experiment, viewport=experiment.viewport.at_home(experiment.data))
+
+
+@edit(tr_later("Change between plane and slice"))
+def show_plane(experiment: Experiment, on_plane: bool) -> Experiment:
+    viewport = replace(experiment.viewport, on_plane=on_plane and len(experiment.data.features) > 2)
+    return (
+        experiment
+        if viewport == experiment.viewport
+        else go_home().apply(replace(experiment, viewport=viewport))
+    )
 
 
 @edit(tr_later("Change axes"))
@@ -238,7 +257,7 @@ def show_feature(experiment: Experiment, axis: int, feature: int) -> Experiment:
     if axes[1 - axis] == feature:
         axes[1 - axis] = axes[axis]
     axes[axis] = feature
-    return change_viewport(axes=tuple(axes), bounds=home(experiment.data, tuple(axes))).apply(experiment)
+    return change_viewport(axes=tuple(axes), on_plane=False).then(go_home()).apply(experiment)
 
 
 @edit(tr_later("Move slice"))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import asdict
 
 from logitlab.arrays import Ints
 from logitlab.cancel import checkpoint
@@ -27,7 +28,8 @@ def from_saved(saved: schema.SavedExperiment) -> tuple[Experiment, int | None]:
     data = _data(saved.data)
     if saved.active >= len(saved.models):
         raise input_error("The saved experiment is damaged: the model in use is not among its models.")
-    check_viewport(saved.view, len(data.features))
+    viewport = Viewport(**asdict(saved.view))
+    check_viewport(viewport, len(data.features))
     split, source = _split(saved.split, len(data)), _source(saved.source)
     if source.table is not None:
         rows = data.table_rows[data.table_rows != PLACED]
@@ -39,7 +41,7 @@ def from_saved(saved: schema.SavedExperiment) -> tuple[Experiment, int | None]:
     view = OpenView(saved.open_view.name, dict(saved.open_view.choices), saved.open_view.marked)
     if not all(0 <= row < len(data) for row in view.marked):
         raise input_error("The saved experiment is damaged: a marked point is not in its data.")
-    return Experiment(source, data, split, saved.view, saved.models, saved.active, view), saved.step
+    return Experiment(source, data, split, viewport, saved.models, saved.active, view), saved.step
 
 
 def _indices(numbers: list[int]) -> Ints:
@@ -94,6 +96,8 @@ def check_viewport(viewport: Viewport, features: int) -> None:
         raise input_error(
             "The saved experiment is damaged: its slice needs one usable value for each feature."
         )
+    if viewport.on_plane and features <= 2:
+        raise input_error("The saved experiment is damaged: the model’s plane needs more than two features.")
     if not viewport.bounds.drawable:
         raise input_error("The saved experiment is damaged: the bounds of its view cannot be drawn.")
 

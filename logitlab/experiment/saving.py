@@ -38,7 +38,7 @@ def to_saved(
         models=tuple(map(plain, experiment.models)),
         active=int(experiment.active),
         step=None if step is None else min(int(step), MAX_STEPS),
-        view=plain(experiment.viewport),
+        view=saved_viewport(experiment),
         open_view=saved_open_view(experiment),
         source=schema.SavedSource(
             encodable(source.title),
@@ -53,6 +53,11 @@ def to_saved(
         data=schema.SavedData(data.features, classes, values, pack(data.labels), pack(data.table_rows)),
         split=schema.SavedSplit(float(split.share), int(split.seed), pack(split.train), pack(split.test)),
     )
+
+
+def saved_viewport(experiment: Experiment) -> schema.SavedViewport:
+    fields = vars(experiment.viewport)
+    return plain(schema.SavedViewport(*(fields[name] for name in schema.SavedViewport.__struct_fields__)))
 
 
 def saved_open_view(experiment: Experiment) -> schema.SavedOpenView:

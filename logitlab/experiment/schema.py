@@ -1,6 +1,6 @@
 """The shape of a saved experiment. `docs/files.md` describes each key.
 
-Settings, Viewport, Recipe and Selection are saved as they are, so their new fields need only a default.
+Settings, Recipe and Selection are saved as they are, so their new fields need only a default.
 """
 
 import sys
@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from logitlab.data.catalogue import Recipe
 from logitlab.data.selection import Selection
 from logitlab.experiment.settings import Settings
-from logitlab.experiment.viewport import Viewport
+from logitlab.experiment.viewport import Bounds
 from logitlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MODELS, MAX_ROWS, MAX_SEED, MAX_STEPS, MAX_TERMS
 
 FORMAT = 2
@@ -71,6 +71,17 @@ class SavedSplit(Struct):
     test: list[Index]
 
 
+class SavedViewport(Struct):
+    axes: tuple[int, ...]
+    held: tuple[float, ...]
+    bounds: Bounds
+    ring_mistakes: bool = False
+    show_disagreement: bool = False
+    show_truth: bool = False
+    equal_scales: bool = False  # since format 2
+    on_plane: bool = False  # since format 2
+
+
 class SavedOpenView(Struct, frozen=True, omit_defaults=True):
     name: Name | None = None
     choices: Choices = {}
@@ -82,7 +93,7 @@ class SavedExperiment(Struct, kw_only=True):
     models: Annotated[tuple[Settings, ...], Meta(min_length=1, max_length=MAX_MODELS)]
     active: Annotated[int, Meta(ge=0)] = 0
     step: Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None = None
-    view: Viewport
+    view: SavedViewport
     open_view: SavedOpenView = SavedOpenView()  # since format 2
     source: SavedSource
     data: SavedData

@@ -1,21 +1,37 @@
 """The current experiment, and the earlier ones for undo."""
 
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from logitlab.data.dataset import Dataset
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit
+from logitlab.experiment.unsaved import has_own_points, is_other_data
 
 _MAX_ENTRIES = 2_000
 _MAX_POINT_BYTES = 400_000_000
 
 
+@dataclass(eq=False)
+class Strand:
+    """The work on one data set. Other data begins another strand, and Undo leads back into this one."""
+
+    latest: Experiment
+    kept: list[Dataset] = field(default_factory=list)  # its points, as a lesson holds them
+
+    @property
+    def has_loose_points(self) -> bool:
+        """Whether the user has made points that are not kept."""
+        return has_own_points(self.latest) and self.latest.data not in self.kept
+
+
 class _Entry(NamedTuple):
     label: str
     experiment: Experiment
+    strand: Strand
 
 
 class Store:
@@ -25,10 +41,14 @@ class Store:
     """
 
     def __init__(self, experiment: Experiment) -> None:
-        self.experiment = experiment
+        self.strand = Strand(experiment, [experiment.data])
         self._past: list[_Entry] = []
         self._future: list[_Entry] = []
         self._gesture: Hashable = None
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.strand.latest
 
     @property
     def undo_label(self) -> str | None:
@@ -37,6 +57,10 @@ class Store:
     @property
     def redo_label(self) -> str | None:
         return self._future[-1].label if self._future else None
+
+    @property
+    def is_in_gesture(self) -> bool:
+        return self._gesture is not None
 
     def continues(self, gesture: Hashable) -> bool:
         """Whether this gesture made the last edit, and has not ended."""
@@ -50,12 +74,14 @@ class Store:
         if edited.open_view is self.experiment.open_view:
             edited = self._with_open_view(edited)
         elif self._with_open_view(edited) == self.experiment:
-            self.experiment = edited
+            self.strand.latest = edited
             return True
         if not self.continues(gesture):
-            self._past.append(_Entry(edit.label, self.experiment))
+            self._past.append(_Entry(edit.label, self.experiment, self.strand))
             self._forget_oldest()
-        self.experiment, self._gesture = edited, gesture
+        if edit.starts_anew or is_other_data(self.experiment, edited):
+            self.strand = Strand(edited)
+        self.strand.latest, self._gesture = edited, gesture
         self._future.clear()
         return True
 
@@ -74,9 +100,9 @@ class Store:
         self.end_gesture()
         if not source:
             return False
-        label, experiment = source.pop()
-        destination.append(_Entry(label, self.experiment))
-        self.experiment = self._with_open_view(experiment)
+        label, experiment, strand = source.pop()
+        destination.append(_Entry(label, self.experiment, self.strand))
+        strand.latest, self.strand = self._with_open_view(experiment), strand
         return True
 
     def _with_open_view(self, other: Experiment) -> Experiment:

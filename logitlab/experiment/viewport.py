@@ -8,6 +8,7 @@ import numpy as np
 from logitlab.arrays import Floats
 from logitlab.data.dataset import Dataset
 from logitlab.learn.grid import Grid
+from logitlab.learn.plane import Plane, slice_plane
 from logitlab.limits import MAX_MAGNITUDE
 
 _MARGIN = 0.09  # of each range
@@ -30,6 +31,9 @@ class Bounds(NamedTuple):
         )
 
 
+PLANE_HOME = Bounds(-1.18, 1.18, -1.18, 1.18)  # on the model's plane, the points lie within ±1
+
+
 @dataclass(frozen=True)
 class Viewport:
     axes: tuple[int, ...]  # the features across and up. With one feature, up is the probability
@@ -38,35 +42,67 @@ class Viewport:
     ring_mistakes: bool = False
     show_disagreement: bool = False  # between compared models
     show_truth: bool = False  # the generator's own boundary, where it is known
+    equal_scales: bool = False  # then a canvas shows more than the bounds, across or up
+    on_plane: bool = False  # whether more than two features are seen on the model's plane, or in a slice
+    plane: Plane | None = None  # that plane, or one on the way. It comes from the fit, and is never stored
 
     @classmethod
-    def of(cls, data: Dataset) -> Self:
-        """The first two features, with the others at their means."""
-        axes = (0, 1)[: len(data.features)]
+    def of(cls, data: Dataset, equal_scales: bool = False) -> Self:
+        """More than two features are seen on the model's plane. A slice holds the others at their means."""
+        axes, on_plane = (0, 1)[: len(data.features)], len(data.features) > 2
         held = data.points.mean(axis=0) if len(data) else np.zeros(len(data.features))
-        return cls(axes, tuple(held.tolist()), home(data, axes))
+        bounds = PLANE_HOME if on_plane else home(data, axes)
+        return cls(axes, tuple(held.tolist()), bounds, equal_scales=equal_scales, on_plane=on_plane)
 
     def for_data(self, data: Dataset) -> Self:
         """Fitted to other data, with the same switches."""
         fresh = self.of(data)
-        return replace(self, axes=fresh.axes, held=fresh.held, bounds=fresh.bounds)
+        return replace(self, axes=fresh.axes, held=fresh.held, bounds=fresh.bounds, on_plane=fresh.on_plane)
+
+    def at_home(self, data: Dataset) -> Self:
+        return replace(self, bounds=PLANE_HOME if self.on_plane else home(data, self.axes))
+
+    @property
+    def cut(self) -> Plane:
+        """The plane or the slice, whichever is shown."""
+        return self.plane or slice_plane(self.axes, self.held)
+
+    @property
+    def projection(self) -> object:
+        """Viewports that agree in this draw each point at the same position."""
+        return self.plane or self.axes
+
+    @property
+    def locks_aspect(self) -> bool:
+        return self.equal_scales and len(self.axes) > 1 and not self.plane
+
+    def filling(self, width: float, height: float) -> Self:
+        """With the bounds that a canvas of this size shows."""
+        if not self.locks_aspect:
+            return self
+        left, right, bottom, top = self.bounds
+        unit = max((right - left) / width, (top - bottom) / height)
+        across, up = (unit * width - right + left) / 2, (unit * height - top + bottom) / 2
+        return replace(self, bounds=Bounds(left - across, right + across, bottom - up, top + up))
 
     def grid(self, width: int, height: int) -> Grid:
         """The centres of the pixels, from the top left."""
         left, right, bottom, top = self.bounds
         xs = left + (np.arange(width) + 0.5) * ((right - left) / width)
         ys = top - (np.arange(height) + 0.5) * ((top - bottom) / height)
-        return Grid(xs, ys if len(self.axes) > 1 else np.zeros(1), self.axes, self.held)
+        return Grid(xs, ys if len(self.axes) > 1 else np.zeros(1), self.cut)
 
     def positions(self, data: Dataset) -> Floats:
         """(rows, 2): where each point is drawn."""
+        if self.plane:
+            return self.plane.positions(data.points)
         if len(self.axes) > 1:
             return data.points[:, self.axes]
         return np.column_stack([data.points[:, 0], lanes(len(data.classes))[data.labels]])
 
     def places(self, positions: Floats) -> Floats:
         """The full feature vectors at these positions on the canvas."""
-        return self.grid(1, 1).places(positions[:, 0], positions[:, 1])
+        return self.cut.places(positions[:, 0], positions[:, 1])
 
 
 def lanes(class_count: int) -> Floats:

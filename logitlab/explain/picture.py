@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitlab.arrays import Floats
+from logitlab.arrays import Floats, Ints
 from logitlab.experiment.viewport import Viewport
+from logitlab.explain.piles import Piles, piles_of
 from logitlab.learn.boundary import Lines, simplified
 from logitlab.learn.grid import Shading
 from logitlab.learn.model import Model
@@ -27,6 +28,8 @@ class Picture:
     margins: Lines
     curves: dict[int, Floats]  # with one feature, by class
     target: Lines  # during a descent, the best fit's boundary and curves
+    strays: Ints  # the rows whose prediction is not that of the ground under them
+    piles: Piles | None
 
 
 def picture_of(
@@ -45,7 +48,26 @@ def picture_of(
     boundary = _in_data_units(model.boundary(grid, shading), viewport, size)
     margins = _in_data_units(model.margins(grid), viewport, size)
     curves = curves_of(model, viewport, size)
-    return Picture(run, frame, viewport, size, shading, boundary, margins, curves, target)
+    data, positions = run.data, viewport.positions(run.data)
+    strays = _strays(frame, viewport, shading, positions)
+    has_same_points = last and last.run.data is data and last.viewport.projection == viewport.projection
+    piles = last.piles if last and has_same_points else piles_of(positions, data.labels, len(data.classes))
+    return Picture(run, frame, viewport, size, shading, boundary, margins, curves, target, strays, piles)
+
+
+def _strays(frame: Frame, viewport: Viewport, shading: Shading, positions: Floats) -> Ints:
+    """Of the points in sight. The model is asked only about those whose pixel has another colour."""
+    if len(viewport.held) <= 2:
+        return np.zeros(0, int)
+    size = shading.codes.shape[1], shading.codes.shape[0]
+    corner, pixel = _pixel_frame(viewport, size)
+    x, y = ((positions - corner) / pixel).T
+    rows: Ints = np.flatnonzero((x >= 0) & (x < size[0]) & (y >= 0) & (y < size[1]))
+    ground = shading.favourite[shading.codes[y[rows].astype(int), x[rows].astype(int)]]
+    rows = rows[ground != frame.predictions[rows]]
+    if len(rows):
+        rows = rows[frame.model.predict(viewport.places(positions[rows])) != frame.predictions[rows]]
+    return rows
 
 
 def boundary_of(model: Model, viewport: Viewport, size: Pixels) -> Lines:

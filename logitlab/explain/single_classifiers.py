@@ -23,7 +23,7 @@ def picture_alone(picture: Picture, row: int, size: tuple[int, int]) -> Picture:
     weights = model.weights[row : row + 1]
     alone = LogisticModel(model.terms, model.scaling, TwoClasses(2), np.arange(2), 2, weights)
     frame = replace(picture.frame, model=alone, formula=alone, step=None)
-    return picture_of(picture.run, frame, picture.viewport, size)
+    return picture_of(picture.run, frame, picture.viewport, size, picture)
 
 
 def rows_seen(run: Run, row: int) -> Ints:

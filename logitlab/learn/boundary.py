@@ -98,7 +98,7 @@ def _coarse(grid: Grid, spacing: int = _SPACING) -> tuple[Grid, Floats]:
     fine = grid.xs, grid.ys if len(grid.ys) > 1 else np.array([0.0, 1.0])
     xs, ys = (np.linspace(values[0], values[-1], max(2, len(values) // spacing + 1)) for values in fine)
     stretch = (np.array([len(values) for values in fine]) - 1) / (len(xs) - 1, len(ys) - 1)
-    return Grid(xs, ys, grid.axes, grid.held), stretch
+    return Grid(xs, ys, grid.plane), stretch
 
 
 def _region_borders(

@@ -21,7 +21,7 @@ def general_shading(verdicts: Verdicts, grid: Grid, class_count: int, is_smooth:
 
     def codes_at(rows: Ints, columns: Ints) -> Ints:
         codes = np.empty(len(rows), np.uint16)
-        for some in chunks(len(rows), 1 + _VALUES_A_CALL // len(grid.held)):
+        for some in chunks(len(rows), 1 + _VALUES_A_CALL // len(grid.plane.origin)):
             codes[some] = Shading.encode(*verdicts(grid.places(grid.xs[columns[some]], grid.ys[rows[some]])))
         return codes
 

@@ -5,26 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
+from logitlab.learn.plane import Plane
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Feature `axes[0]` runs through `xs` and `axes[1]` through `ys`; the others stay at `held`.
-
-    Both run in even steps, up or down. With one feature there is one axis, and `ys` is one unused value.
-    """
+    """Positions on a plane, in even steps, up or down. With one feature, `ys` is one unused value."""
 
     xs: Floats
     ys: Floats
-    axes: tuple[int, ...]
-    held: tuple[float, ...]  # a value for every feature
+    plane: Plane
 
     def places(self, x: Floats, y: Floats) -> Floats:
-        """The full feature vectors, (places, features), at these coordinates of the plane."""
-        places = np.tile(np.array(self.held, dtype=float), (len(x), 1))
-        for axis, values in zip(self.axes, (x, y), strict=False):
-            places[:, axis] = values
-        return places
+        return self.plane.places(x, y)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +12,16 @@ from logitlab.learn.best_fit import Optimum, Status, best_fit
 from logitlab.learn.boundary import Lines, score_boundary
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.logistic_map import HUGE_SCORE, scores_over, shading_over
-from logitlab.learn.model import Model
-from logitlab.learn.multiclass import SCHEMES, Classifier, OneVsOne, Scheme, Softmax, TwoClasses
-from logitlab.learn.objective import BinaryObjective, Objective, SoftmaxObjective, quiet_overflow
+from logitlab.learn.model import Model, one_a_class
+from logitlab.learn.multiclass import SCHEMES, Classifier, OneVsOne, OneVsRest, Scheme, Softmax, TwoClasses
+from logitlab.learn.objective import (
+    BinaryObjective,
+    Objective,
+    SoftmaxObjective,
+    log_sigmoid,
+    log_softmax,
+    quiet_overflow,
+)
 from logitlab.learn.terms import Scaling, Terms
 
 _CHUNK_ENTRIES = 2_000_000
@@ -30,6 +38,17 @@ class Penalty:
         strength = np.full(terms, 1 / (self.C * rows))
         strength[0] *= self.on_intercept
         return self.l1_ratio * strength, (1 - self.l1_ratio) * strength
+
+
+class Cost(NamedTuple):
+    """What training minimizes, in its two parts. With several objectives, each part is their mean."""
+
+    loss: float
+    penalty: float
+
+    @property
+    def total(self) -> float:
+        return self.loss + self.penalty
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +87,11 @@ class LogisticModel(Model):
         if not np.isfinite(scores).all():  # far outside the data, a high power overflows
             np.nan_to_num(scores, copy=False, posinf=HUGE_SCORE, neginf=-HUGE_SCORE)
         return scores
+
+    def straight_weights(self) -> Floats | None:
+        if self.terms.degree > 1 or isinstance(self.scheme, OneVsOne):
+            return None
+        return one_a_class(self.data_weights[:, 1:])
 
     def decide(self, scores: Floats) -> Ints:
         decided: Ints = self.trained_classes[self.scheme.standings(scores).argmax(axis=0)]
@@ -186,6 +210,40 @@ class LogisticProblem:
     def loss(self, weights: Floats) -> float:
         """The training rows' mean log loss, without the penalty."""
         return self.scheme.loss(self.training_scores(weights), self.y)
+
+    @property
+    def minimizes_plain_loss(self) -> bool:
+        """Whether the loss within the cost is the one that `loss` gives."""
+        return not (self._balanced or isinstance(self.scheme, OneVsRest))
+
+    def minimized_loss(self, scores: Floats, y: Ints) -> float:
+        """The loss as the objectives count it, on any rows that have all the classes."""
+        if self.minimizes_plain_loss:
+            return self.scheme.loss(scores, y)
+        if isinstance(self.scheme, Softmax):
+            losses = 0 - log_softmax(scores)[y, np.arange(len(y))]
+            return float((np.bincount(y, losses) / np.bincount(y)).mean())
+        signs = self._sides.take(y, axis=1)
+        losses = 0 - log_sigmoid(signs * scores)
+        if self._balanced:
+            return float(np.mean([losses.mean(axis=1, where=signs == side) for side in (1, -1)]))
+        return float(losses.mean())
+
+    @cached_property
+    def _sides(self) -> Floats:
+        """(classifiers, classes): 1 for the positive class, −1 for its rivals, and 0 for the unseen."""
+        sides = np.zeros((self.shape[0], self.scheme.class_count))
+        for side, (positive, negative) in zip(sides, self.scheme.classifiers, strict=True):
+            side[slice(None) if negative is None else negative] = -1
+            side[positive] = 1
+        return sides
+
+    def cost(self, weights: Floats, loss: float | None = None) -> Cost:
+        """`value`, in its parts. `loss`, if the minimized loss is known, only saves work."""
+        if loss is None:
+            loss = self.minimized_loss(self.training_scores(weights), self.y)
+        penalties = map(Objective.penalty, self.objectives, self.parts(weights))
+        return Cost(loss, sum(penalties) / len(self.objectives))
 
     def value(self, weights: Floats) -> float:
         """What is minimized, with the penalty: the mean over the objectives."""

@@ -4,6 +4,8 @@ On a grid, a polynomial Σ cᵢⱼ·yⁱ·xʲ is Vy·c·Vxᵀ, where V holds the
 two small matrix products instead of a row of terms for each pixel.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from logitlab.arrays import Floats
@@ -11,6 +13,7 @@ from logitlab.cancel import checkpoint
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.multiclass import Scheme, TwoClasses
 from logitlab.learn.objective import quiet_overflow
+from logitlab.learn.plane import Plane
 from logitlab.learn.terms import Terms
 
 # A band of this many scores stays in the processor's cache, but fewer pixels are not worth a call.
@@ -22,15 +25,28 @@ _SATURATED = 5.9
 _SCORE_OF_CODE = (np.arange(256) - 127.5) * _SATURATED / 128
 
 
+@lru_cache(maxsize=8)
+def _terms_on(plane: Plane, terms: Terms) -> Floats:
+    """On a plane each feature is a + b·x + c·y, so each term is a polynomial: (terms, powers of y × of x)."""
+    count, degrees = terms.degree + 1, terms.powers.sum(axis=1)
+    polynomials = np.zeros((len(terms), count, count))
+    polynomials[0, 0, 0] = 1
+    for rows in (np.flatnonzero(degrees == degree) for degree in range(1, count)):
+        feature, rest = terms.factors[:, rows]
+        lower, (a, b, c) = (
+            polynomials[rest],
+            np.vstack([plane.origin, plane.directions])[:, feature, None, None],
+        )
+        polynomials[rows] = a * lower
+        polynomials[rows, :, 1:] += b * lower[:, :, :-1]
+        polynomials[rows, 1:] += c * lower[:, :-1]
+    return polynomials.reshape(len(terms), -1)
+
+
 def _factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats]:
     """Matrices whose product is the scores: (classifiers, ys, powers) and (powers, xs)."""
-    held = np.array(grid.held, dtype=float)
-    held[list(grid.axes)] = 1
-    x_powers = terms.powers[:, grid.axes[0]]
-    y_powers = terms.powers[:, grid.axes[1]] if len(grid.axes) > 1 else np.zeros_like(x_powers)
     count = terms.degree + 1
-    coefficients = np.zeros((len(weights), count, count))
-    np.add.at(coefficients.T, (x_powers, y_powers), (weights * (held**terms.powers).prod(axis=1)).T)
+    coefficients = (weights @ _terms_on(grid.plane, terms)).reshape(-1, count, count)
     left = np.vander(grid.ys, count, increasing=True) @ coefficients
     right = np.ascontiguousarray(np.vander(grid.xs, count, increasing=True).T)
     return left, right

@@ -45,6 +45,10 @@ class Model(ABC):
         """The two together, since they share most of their work."""
         return self.predict(points), None
 
+    def straight_weights(self) -> Floats | None:
+        """If each class has one straight-line score: their weights, (trained classes, features)."""
+        return None
+
     def neighbours(self, places: Floats) -> Ints | None:
         """The training rows that vote at each place, nearest first."""
         return None
@@ -76,3 +80,8 @@ class Model(ABC):
             return self.predict(places), np.full(len(places), NO_LEAD)
         favourite, top, second = top_two(probabilities.T)
         return favourite, top - second
+
+
+def one_a_class(weights: Floats) -> Floats:
+    """Two classes share one score, against which the first class has none."""
+    return np.vstack([0 * weights, weights]) if len(weights) == 1 else weights

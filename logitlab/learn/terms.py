@@ -33,6 +33,11 @@ class Terms:
         """(terms, features): the power of each feature in each term."""
         return _powers(self.feature_count, self.degree)
 
+    @property
+    def factors(self) -> Ints:
+        """(2, terms): each term but the constant is a feature times an earlier term."""
+        return _factors(self.feature_count, self.degree)
+
     def expand(self, points: Floats) -> Floats:
         """(rows, terms), column by column in memory, since every later sum runs down the columns."""
         count = self.feature_count
@@ -69,6 +74,13 @@ def _powers(feature_count: int, degree: int) -> Ints:
         for feature in factors:
             row[feature] += 1
     return powers
+
+
+@cache
+def _factors(feature_count: int, degree: int) -> Ints:
+    degrees = (combinations_with_replacement(range(feature_count), count) for count in range(degree + 1))
+    rows = {factors: row for row, factors in enumerate(chain.from_iterable(degrees))}
+    return np.array([(factors[0] if factors else 0, rows[factors[1:]]) for factors in rows]).T
 
 
 @dataclass(frozen=True, eq=False)

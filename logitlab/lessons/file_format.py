@@ -11,7 +11,7 @@ import msgspec
 from logitlab.cancel import checkpoint
 from logitlab.errors import input_error
 from logitlab.experiment.open_view import OpenView
-from logitlab.experiment.saving import plain, saved_open_view, to_saved
+from logitlab.experiment.saving import plain, saved_open_view, saved_viewport, to_saved
 from logitlab.experiment.schema import SavedExperiment
 from logitlab.lessons.lesson import MAX_MARKED, Lesson, Scene, Step
 from logitlab.lessons.scene_building import build_lesson, refusing
@@ -92,7 +92,7 @@ def encode(lesson: Lesson) -> bytes:
             data=keys.index(key),
             compare=msgspec.to_builtins(tuple(map(plain, experiment.models))),
             active=int(experiment.active),
-            view=plain(experiment.viewport),
+            view=saved_viewport(experiment),
             show=scene.show,
             panel=view.name or "",
             choices=view.choices,

@@ -18,7 +18,7 @@ from logitlab.experiment.edit import given
 from logitlab.experiment.restoring import check_viewport, from_saved
 from logitlab.experiment.schema import SavedExperiment
 from logitlab.experiment.settings import Settings
-from logitlab.experiment.viewport import Bounds, home
+from logitlab.experiment.viewport import Bounds, Viewport
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.schema import BuiltIn, Change, SavedLesson, SavedStep
 from logitlab.messages import tr_later
@@ -143,13 +143,13 @@ def _with_models(experiment: Experiment, change: Change) -> Experiment:
 
 
 def _with_viewport(experiment: Experiment, change: Change) -> Experiment:
-    viewport = change.view or experiment.viewport
+    viewport = Viewport(**msgspec.structs.asdict(change.view)) if change.view else experiment.viewport
     if change.axes:
         if max(change.axes) >= len(experiment.data.features):
             raise input_error("Its axes are not among its features.")
-        viewport = replace(viewport, axes=change.axes, bounds=home(experiment.data, change.axes))
-    if change.bounds:
-        viewport = replace(viewport, bounds=Bounds(*change.bounds))
+        viewport = replace(viewport, axes=change.axes, on_plane=False).at_home(experiment.data)
+    if change.bounds:  # they are in the features' units
+        viewport = replace(viewport, bounds=Bounds(*change.bounds), on_plane=False)
     switches = given(
         ring_mistakes=change.rings, show_truth=change.truth, show_disagreement=change.disagreement
     )

@@ -4,8 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from logitlab.experiment.schema import Choices, SavedExperiment
-from logitlab.experiment.viewport import Viewport
+from logitlab.experiment.schema import Choices, SavedExperiment, SavedViewport
 from logitlab.lessons.goals import Goal
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_MARKED, MAX_PROMPT, MAX_TEXT, MAX_TITLE
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_MODELS, MAX_STEPS
@@ -52,7 +51,7 @@ class Change(_Part, frozen=True):
     model: dict[str, Any] | None = None  # settings, for every model
     compare: Annotated[tuple[dict[str, Any], ...], Meta(min_length=1, max_length=MAX_MODELS)] | None = None
     active: Index | None = None
-    view: Viewport | None = None
+    view: SavedViewport | None = None
     axes: tuple[Index, Index] | None = None
     bounds: tuple[Place, Place, Place, Place] | None = None
     rings: bool | None = None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from logitlab.data.split import Split
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import Settings
-from logitlab.learn.logistic import LogisticModel
+from logitlab.learn.logistic import Cost, LogisticModel
 from logitlab.learn.model import Model
 from logitlab.learn.models.estimator import Fit, Training
 from logitlab.training.descent import Descent, starting_weights
@@ -28,8 +29,24 @@ class Frame:
     wrong: Bools
     train_accuracy: float
     test_accuracy: float | None
-    loss: float | None = None
+    loss: float | None = None  # the plain mean log loss, which a step can have lower than the best fit
     formula: LogisticModel | None = None  # the same model, if it has weights
+    cost: Cost | None = None
+
+
+class Baseline(NamedTuple):
+    """Always guessing the commonest class of the training points."""
+
+    label: int
+    train_accuracy: float
+    test_accuracy: float | None
+
+
+def baseline_of(data: Dataset, split: Split) -> Baseline:
+    counts, test = np.bincount(data.labels[split.train], minlength=1), data.labels[split.test]
+    label = int(counts.argmax())
+    test_accuracy = int(np.count_nonzero(test == label)) / len(test) if len(test) else None
+    return Baseline(label, int(counts[label]) / max(len(split.train), 1), test_accuracy)
 
 
 def training_rows(data: Dataset, rows: Ints) -> Training:
@@ -47,6 +64,7 @@ class Run:
         self.fit: Fit | None = None
         self.best: Frame | None = None
         self.descent: Descent | None = None  # from `new_descent` on
+        self.baseline = baseline_of(data, split)
         self.obstacle = fit_obstacle(data, split, settings)
         if not self.obstacle:
             try:
@@ -103,6 +121,9 @@ class Run:
             return None
         return self.frame_of(self.descent.weights_at(step), self.descent.kept_step(step))
 
+    def is_of(self, data: Dataset, split: Split, settings: Settings) -> bool:
+        return (self.data, self.split, self.settings) == (data, split, settings)
+
     def frame_of(self, weights: Floats, step: int | None) -> Frame:
         assert self.problem is not None
         model, scores = self.problem.model(weights), self.problem.training_scores(weights)
@@ -110,9 +131,18 @@ class Run:
         predictions[self.split.train] = model.decide(scores)
         if len(self.split.test):
             predictions[self.split.test] = model.predict(self._test.points)
-        return self._frame(model, step, predictions, model.scheme.loss(scores, self.problem.y))
+        problem, loss = self.problem, model.scheme.loss(scores, self.problem.y)
+        minimized = loss if problem.minimizes_plain_loss else problem.minimized_loss(scores, problem.y)
+        return self._frame(model, step, predictions, loss, problem.cost(weights, minimized))
 
-    def _frame(self, model: Model, step: int | None, predictions: Ints, loss: float | None = None) -> Frame:
+    def _frame(
+        self,
+        model: Model,
+        step: int | None,
+        predictions: Ints,
+        loss: float | None = None,
+        cost: Cost | None = None,
+    ) -> Frame:
         wrong = predictions != self.data.labels
 
         def accuracy(rows: Ints) -> float:
@@ -120,7 +150,7 @@ class Run:
 
         test = accuracy(self.split.test) if len(self.split.test) else None
         formula = model if isinstance(model, LogisticModel) else None
-        return Frame(model, step, predictions, wrong, accuracy(self.split.train), test, loss, formula)
+        return Frame(model, step, predictions, wrong, accuracy(self.split.train), test, loss, formula, cost)
 
     @cached_property
     def _test(self) -> Training:
@@ -128,7 +158,22 @@ class Run:
 
     def _test_loss(self, weights: Floats) -> float | None:
         assert self.problem is not None
-        return self.problem.model(weights).loss(self._test.points, self._test.labels)
+        if self._test_y is None:
+            return None
+        return self.problem.minimized_loss(
+            self.problem.model(weights).scores(self._test.points), self._test_y
+        )
+
+    @cached_property
+    def _test_y(self) -> Ints | None:
+        """None unless the test rows have just the trained classes: their loss would not compare."""
+        assert self.problem is not None
+        labels, trained = self._test.labels, self.problem.trained_classes
+        return (
+            trained.searchsorted(labels)
+            if np.array_equal(np.flatnonzero(np.bincount(labels)), trained)
+            else None
+        )
 
 
 def run_to(experiment: Experiment, step: int | None, slot: int | None = None) -> tuple[Run, Frame]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from logitlab.data.dataset import Dataset
 from logitlab.data.split import Split
@@ -39,6 +39,8 @@ class Activity(NamedTuple):
 class LiveModel(QObject):
     """For the UI thread."""
 
+    fitted = Signal()
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.run: Run | None = None  # the newest whose best fit is known
@@ -49,7 +51,7 @@ class LiveModel(QObject):
         self._lanes = self._fitter, self._trainer, self._painter, self._checker = [
             Lane(self) for _ in range(4)
         ]
-        self._wanted: tuple[Inputs, Viewport, int | None, bool] | None = None
+        self._wanted: tuple[Inputs, Viewport | None, int | None, bool] | None = None
         self._size = (0, 0)
         self._last_fit: Fit | None = None
 
@@ -86,7 +88,8 @@ class LiveModel(QObject):
             return Activity(tr("Training…"), self._trainer.progress)
         return Activity(tr("Drawing…")) if self._painter.is_slow else None
 
-    def follow(self, inputs: Inputs, viewport: Viewport, step: int | None, dragging: bool) -> None:
+    def follow(self, inputs: Inputs, viewport: Viewport | None, step: int | None, dragging: bool) -> None:
+        """Without a viewport, nothing new is drawn."""
         self.stopped &= self._wanted is not None and inputs == self._wanted[0]
         self._wanted = inputs, viewport, step, dragging
         self._catch_up()
@@ -136,6 +139,7 @@ class LiveModel(QObject):
             self.picture = self.trained_run = None
         self._checker.request(lambda: list(data_notices(run)), self._on_remarks, Pace.IN_A_PAUSE)
         self._catch_up()
+        self.fitted.emit()
 
     def _on_remarks(self, remarks: list[Notice]) -> None:
         self.remarks = remarks
@@ -151,9 +155,10 @@ class LiveModel(QObject):
         self.trained_run = runs[0]
         self._catch_up()
 
-    def _draw(self, run: Run, viewport: Viewport, step: int | None) -> None:
-        if min(self._size) < 2:
+    def _draw(self, run: Run, viewport: Viewport | None, step: int | None) -> None:
+        if viewport is None or min(self._size) < 2:
             return
+        viewport = viewport.filling(*self._size)
         if not run.can_descend:
             step = None
         elif step and run.descent:

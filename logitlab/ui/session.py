@@ -13,8 +13,9 @@ from logitlab.experiment.edit import Edit
 from logitlab.experiment.store import Store
 from logitlab.explain.notices import descent_notices, fit_notices, source_notices
 from logitlab.messages import tr
-from logitlab.training.obstacles import Notice, Remedy
+from logitlab.training.obstacles import Notice, Remedy, stopped_notice
 from logitlab.training.playhead import Playhead
+from logitlab.ui.glider import Glider
 from logitlab.ui.live_model import Activity, Inputs, LiveModel
 from logitlab.ui.player import Player
 from logitlab.ui.plot.area import Pick
@@ -67,8 +68,11 @@ class Session(QObject):
         self.store = self.own_store = Store(experiment)  # they differ while a lesson borrows the window
         self.desk, self.overlay = Desk(), Overlay()
         self.pointer: tuple[float, float] | None = None  # its position on the canvas, in the data's units
+        self.pointed_row: int | None = None  # the point under the pointer
         self.models: list[LiveModel] = []  # one for each of the experiment's
         self.player = Player(self, lambda: self.models, playhead)
+        self.glider = Glider(self)
+        self.glider.moved.connect(self._follow)
         self.loader = Lane(self)
         self.loader.refused.connect(self.say)
         self._watches = Watches()
@@ -82,7 +86,8 @@ class Session(QObject):
 
     @property
     def experiment(self) -> Experiment:
-        return self.store.experiment
+        """As it is shown: the store's, with the model's plane."""
+        return self.glider.shown(self.store.experiment)
 
     @property
     def live(self) -> LiveModel:
@@ -121,13 +126,13 @@ class Session(QObject):
 
     def apply(self, edit: Edit, gesture: Hashable = None) -> bool:
         """Whether anything changed. Edits of one gesture are one undo entry, until `end_gesture`."""
-        before, continues = self.experiment, self.store.continues(gesture)
+        before, continues = self.store.experiment, self.store.continues(gesture)
         try:
             changed = self.store.apply(edit, gesture)
         except InputError as error:
             self.say(str(error))
             return False
-        if changed and replace(before, open_view=self.experiment.open_view) == self.experiment:
+        if changed and replace(before, open_view=self.experiment.open_view) == self.store.experiment:
             self.announce()
         elif changed:
             self._after_edit(dragging=continues)
@@ -137,12 +142,13 @@ class Session(QObject):
         """For an edit that takes time to prepare, such as loading data. `make` runs on a worker."""
         self.loader.request(make, lambda edit: self.apply(edit, gesture), Pace.BEFORE_PAINTING)
 
-    def start_task(self, text: str, work: Callable[[], _Value], done: Callable[[_Value], object]) -> None:
+    def start_task(self, text: str, work: Callable[[], _Value], done: Callable[[_Value], object]) -> Lane:
         """Long work that edits do not cancel, such as an export. It shows its progress and can be stopped."""
         task = Lane(self)
         self._tasks[task] = text
         task.refused.connect(self.say)
         task.request(work, done)
+        return task
 
     def end_gesture(self) -> None:
         self.store.end_gesture()
@@ -172,8 +178,8 @@ class Session(QObject):
         """A sentence in the strip on the canvas, until the next edit."""
         self.choose(message=Notice("message", text, level=level), quoted=quoted)
 
-    def point_at(self, position: tuple[float, float] | None) -> None:
-        self.pointer = position
+    def point_at(self, position: tuple[float, float] | None, row: int | None = None) -> None:
+        self.pointer, self.pointed_row = position, row
         self.pointer_moved.emit()
 
     def notices(self) -> list[Notice]:
@@ -184,8 +190,7 @@ class Session(QObject):
                 found += descent_notices(live.run, self.player.at_end)
             found += [*fit_notices(live.run), *(live.remarks if live.run.best else ())]
         elif live.stopped:
-            again = Remedy(tr("Fit again"), Edit("", lambda same: same))
-            found.append(Notice("stopped", tr("The fit was stopped."), again, "hint"))
+            found.append(stopped_notice())
         return found + source_notices(self.experiment.source.notes)
 
     def use_remedy(self, remedy: Remedy) -> None:
@@ -219,7 +224,8 @@ class Session(QObject):
             self._after_edit()
 
     def _after_edit(self, dragging: bool = False) -> None:
-        self.dragging, data = dragging, self.experiment.data
+        self.dragging, data = dragging, self.store.experiment.data
+        self.pointed_row = None
         self.desk = replace(self.desk, label=min(self.desk.label, len(data.classes) - 1), message=None)
         for model in self.models:  # a remedy that names rows must not outlive them
             if model.run and len(model.run.data) != len(data):
@@ -239,13 +245,24 @@ class Session(QObject):
         if time.perf_counter() - self._announced_at > _QUIET_SECONDS:
             self.announce()
 
+    def _lead_glider(self) -> None:
+        stored, live = self.store.experiment, self.live
+        run = live.run if live.run and live.run.is_of(stored.data, stored.split, stored.settings) else None
+        self.glider.follow(
+            stored, run, live.picture, self.store.is_in_gesture or self.player.playhead.playing
+        )
+
     def _lead_models(self) -> None:
-        experiment = self.experiment
+        experiment = self.store.experiment
         while len(self.models) > len(experiment.models):
             self.models[-1].close()
             self.models.pop().deleteLater()
         while len(self.models) < len(experiment.models):
             self.models.append(LiveModel(self))
+            self.models[-1].fitted.connect(self._lead_glider)
+        self._lead_glider()
+        experiment = self.experiment
+        viewport = experiment.viewport if self.glider.has_plane_for(self.store.experiment) else None
         for model, settings in zip(self.models, experiment.models, strict=True):
             inputs = Inputs(experiment.data, experiment.split, settings)
-            model.follow(inputs, experiment.viewport, self.player.playhead.step, self.dragging)
+            model.follow(inputs, viewport, self.player.playhead.step, self.dragging)

@@ -1,7 +1,9 @@
 """The window as its parts see it: the session, the commands, and the places that they can fill."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 from shiboken6 import delete
@@ -14,6 +16,8 @@ from logitlab.ui.session import Session
 
 
 class Shell(QMainWindow):
+    closed = Signal()  # for good, with every guard's consent
+
     def __init__(self, experiment: Experiment, playhead: Playhead = Playhead()) -> None:  # noqa: B008 (it is frozen)
         super().__init__()
         self.session = Session(experiment, playhead, self)
@@ -22,12 +26,15 @@ class Shell(QMainWindow):
         self.toolbar_entries: list[QAction | QMenu] = []  # each gets a button at the toolbar's right
         self.banners: list[Callable[[], QWidget]] = []  # each builds a card for above the canvas
         self.close_guards: list[Callable[[], bool]] = []  # each may veto closing
+        self.files_in_use: list[Callable[[], Iterable[Path]]] = []  # which no export may replace
 
     @property
     def settled(self) -> bool:
         """Whether nothing more will happen without the user."""
         return not (
-            self.session.player.playhead.playing or any(lane.busy for lane in self.findChildren(Lane))
+            self.session.player.playhead.playing
+            or self.session.glider.is_gliding
+            or any(lane.busy for lane in self.findChildren(Lane))
         )
 
     def lay_out(self) -> None:
@@ -45,3 +52,4 @@ class Shell(QMainWindow):
         self.session.close()
         for lane in self.findChildren(Lane):
             lane.close()
+        self.closed.emit()

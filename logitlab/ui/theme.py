@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QP
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from logitlab.colours import CLASS_COLOURS, TINT
+from logitlab.colours import CLASS_COLOURS, TINT, channels
 from logitlab.resources import resource
+from logitlab.wording import ISOLATES
 
 FONT_FAMILY = "Inter"  # untranslated
 BODY, SMALL, HEADING, LARGE = 13, 12, 11, 26  # type sizes, in pixels
@@ -50,6 +51,11 @@ class Theme:
             )
         found.setAlphaF(opacity)
         return found
+
+    def ground(self, label: int) -> QColor:
+        """The shading where a class is certain."""
+        paper, ink = channels(self.card), channels(self.classes[label])
+        return QColor(*(paper + (ink - paper) * self.tint).round().astype(int).tolist())
 
     def font(self, size: float = BODY, *, bold: bool = False, even_digits: bool = False) -> QFont:
         return QFont(_font(self.px(size), bold, even_digits))
@@ -117,7 +123,8 @@ def text_width(text: str, pixels: int, bold: bool = False, even_digits: bool = F
 
 def shortened(text: str, room: float, pixels: int, bold: bool = False) -> str:
     """On one line, and with an ellipsis if it is wider than the room."""
-    text = text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+    if not text.isprintable():
+        text = "".join(each if each.isprintable() or each in ISOLATES else " " for each in text)
     if text_width(text, pixels, bold) <= room:
         return text
     return QFontMetricsF(_font(pixels, bold, False)).elidedText(text, Qt.TextElideMode.ElideRight, room)

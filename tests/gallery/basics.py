@@ -1,9 +1,14 @@
 """Placing points, choosing models, and training."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint
+
+from logitlab.data.source import Loaded, Source, reselected
+from logitlab.experiment import edits
+from tests.references import dataset
 
 
 def descent(user):
@@ -53,7 +58,44 @@ def knn(user):
 def four_features(user):
     user.load("iris")
     user.adjust(**{"features:petal length": True, "features:petal width": True})
-    user.press("adjust")
+    user.hover(*user.experiment.viewport.positions(user.experiment.data)[70])
+
+
+def all_features(data, user, **settings):
+    user.load(data)
+    source = user.experiment.source
+    numbers = [each.name for each in source.table.columns if not each.texts and each.name != "year"]
+    user.session.apply(edits.load(reselected(source, replace(source.selection, features=tuple(numbers)))))
+    for name, value in settings.items():
+        user.set(name, value)
+    user.settle()
+
+
+def plane_descent(user):
+    all_features("iris", user)
+    user.scrub(8)
+
+
+def plane_compared(user):
+    all_features("iris", user)
+    user.key("Ctrl+D")
+    user.set("model", "knn")
+
+
+def piles(user):
+    random = np.random.default_rng(0)
+    points = random.integers(0, 2, (10_000, 2))
+    labels = random.random(10_000) < 0.1 + points @ (0.5, 0.3)
+    user.session.apply(edits.load(Loaded(Source("Survey"), dataset(points * 1.0, labels * 1))))
+
+
+def circle(user):
+    user.load("circle")
+    user.set("degree", 2)
+
+
+def sliced(user):
+    all_features("iris", user, **{"on-plane": False})
 
 
 def one_feature(user):
@@ -116,6 +158,9 @@ def other_model(data, user, **settings):
 
 SCENES = {
     "first-screen": lambda user: None,
+    **{f"plane-{name}": partial(all_features, name) for name in ("wine", "breast-cancer", "penguins")},
+    "plane-curve": partial(all_features, "wine", degree=2),
+    "plane-knn": partial(all_features, "penguins", model="knn", standardize=False),
     "model-least-squares": partial(other_model, "clouds", model="least-squares"),
     "model-lda": partial(other_model, "iris", model="lda"),
     "model-naive-bayes": partial(other_model, "moons", model="naive-bayes"),
@@ -132,6 +177,11 @@ SCENES = {
             one_vs_one,
             knn,
             four_features,
+            plane_descent,
+            plane_compared,
+            sliced,
+            piles,
+            circle,
             one_feature,
             one_feature_three_classes,
             high_degree,

@@ -164,7 +164,7 @@ def test_the_probability_under_the_pointer(user):
     b, w1, w2 = user.frame.model.data_weights[0]
     x, y = user.session.pointer
     p = 1 / (1 + np.exp(-(b + w1 * x + w2 * y)))
-    assert dict(verdicts(user.session.live.picture, (x, y)))[1] == f"{round(100 * p, 1):g}%"
+    assert dict(verdicts(user.session.live.picture, np.array([x, y])))[1] == f"{round(100 * p, 1):g}%"
 
 
 def test_one_feature_shows_the_s_curve(user):
@@ -180,6 +180,7 @@ def test_a_slice_moves_the_picture_and_not_the_numbers(user):
     user.load("iris")
     assert not user.shows("slice")
     user.adjust(**PETALS)
+    choose(user, **{"on-plane": False})
     numbers, codes = shown(user), user.session.live.picture.shading.codes
     user.slide("held:2", 0.5, 0.9)
     user.settle()

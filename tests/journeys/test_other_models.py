@@ -39,7 +39,8 @@ def test_each_is_one_choice_away_and_gives_scikit_learns_predictions(user, name)
     assert not user.shows("rate") and not user.shows("penalty")
     has_probabilities = hasattr(REFERENCES[name], "predict_proba")
     assert all(
-        text.endswith("%") == has_probabilities for _, text in verdicts(user.session.live.picture, (0, 0))
+        text.endswith("%") == has_probabilities
+        for _, text in verdicts(user.session.live.picture, np.zeros(2))
     )
 
 

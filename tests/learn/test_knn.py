@@ -12,6 +12,7 @@ from logitlab.learn.grid import Grid
 from logitlab.learn.knn_map import VoteMap, Voters, legend
 from logitlab.learn.models import knn
 from logitlab.learn.models.knn import KnnModel
+from logitlab.learn.plane import Plane, slice_plane
 
 IRIS, SPECIES = load_iris(return_X_y=True)
 
@@ -31,7 +32,7 @@ def grid_over(points, width=131, height=77, axes=(0, 1), zoom=1.0):
     centre, half = points.mean(axis=0), np.ptp(points, axis=0) * 0.61 * zoom
     xs = centre[axes[0]] + half[axes[0]] * np.linspace(-1, 1, width)
     ys = centre[axes[-1]] + half[axes[-1]] * np.linspace(-0.97, 1.02, height)
-    return Grid(xs, ys, axes, tuple(centre))
+    return Grid(xs, ys, slice_plane(axes, tuple(centre)))
 
 
 def mesh(grid):
@@ -125,13 +126,21 @@ def test_the_map_of_one_feature_is_one_row(k):
 def test_the_map_of_a_slice_uses_every_feature(axes):
     points, labels = clouds(features=4)
     grid = grid_over(points, axes=axes)
-    assert_true_map(points, labels, 7, Grid(grid.xs, grid.ys, axes, (0.5, -1.0, 2.0, 0.3)))
+    assert_true_map(points, labels, 7, Grid(grid.xs, grid.ys, slice_plane(axes, (0.5, -1.0, 2.0, 0.3))))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_map_of_any_plane_is_true_even_with_axes_that_are_askew(seed):
+    points, labels = clouds(features=5)
+    random, axis = np.random.default_rng(seed), np.linspace(-4, 4.1, 90)
+    plane = Plane.seen_by(random.normal(size=(2, 5)), random.normal(size=5), random.uniform(0.2, 3, 5))
+    assert_true_map(points, labels, 7, Grid(axis, axis[::-1], plane))
 
 
 def test_the_map_may_run_downwards():
     points, labels = clouds()
     grid = grid_over(points)
-    assert_true_map(points, labels, 5, Grid(grid.xs[::-1], grid.ys[::-1], grid.axes, grid.held))
+    assert_true_map(points, labels, 5, Grid(grid.xs[::-1], grid.ys[::-1], grid.plane))
 
 
 @pytest.mark.parametrize("k", [1, 5, 50])

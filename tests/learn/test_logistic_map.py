@@ -8,13 +8,14 @@ from scipy.special import expit
 from logitlab.experiment.settings import Settings
 from logitlab.learn.grid import Grid
 from logitlab.learn.logistic import LogisticProblem
+from logitlab.learn.plane import slice_plane
 from tests.references import clouds, problem_of, reference_model
 
 XS, YS = np.linspace(-3, 3, 241), np.linspace(2.5, -2.5, 161)
 GRIDS = {
-    1: Grid(XS, np.zeros(1), (0,), (0.0,)),
-    2: Grid(XS, YS, (0, 1), (0.0, 0.0)),
-    3: Grid(XS, YS, (2, 0), (0.0, 0.7, 0.0)),
+    1: Grid(XS, np.zeros(1), slice_plane((0,), (0.0,))),
+    2: Grid(XS, YS, slice_plane((0, 1), (0.0, 0.0))),
+    3: Grid(XS, YS, slice_plane((2, 0), (0.0, 0.7, 0.0))),
 }
 CASES = [
     (features, classes, multiclass, degree)
@@ -92,7 +93,10 @@ def test_a_class_without_points_keeps_the_others_numbers(multiclass):
 @pytest.mark.parametrize(("classes", "multiclass"), [(2, "ovr"), (3, "softmax"), (3, "ovr"), (3, "ovo")])
 def test_far_outside_the_data_nothing_is_nan(classes, multiclass):
     problem = problem_of(*clouds(0, classes=classes), degree=12, multiclass=multiclass)
-    model, grid = problem.model(problem.best_fit().weights), Grid(1e90 * XS, 1e90 * YS, (0, 1), (0.0, 0.0))
+    model, grid = (
+        problem.model(problem.best_fit().weights),
+        Grid(1e90 * XS, 1e90 * YS, slice_plane((0, 1), (0.0, 0.0))),
+    )
     shading = model.shading(grid)
     assert np.isfinite(shading.lead[shading.codes]).all()
     assert all(np.isfinite(line).all() for line in model.boundary(grid))

@@ -513,8 +513,10 @@ CLAIMS = {
         "6": {"gets 65.8%, one-vs-one 84.2% and softmax 78.9%": FIGURE},
         "6a": {
             "94.7%, 100% and 100%": FIGURE,
-            "looking at the petals": lambda m: all(
-                "petal" in m.data.features[a] for a in m.experiment.viewport.axes
+            "all four features at once": lambda m: m.experiment.viewport.on_plane,
+            "the petals part the classes": lambda m: (
+                set(np.argsort(abs((plane := m.experiment.viewport.plane).readers * plane.spreads)[0])[2:])
+                == {2, 3}
             ),
         },
     },

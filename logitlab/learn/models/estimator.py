@@ -50,6 +50,7 @@ class ScikitCall(NamedTuple):
     arguments: Mapping[str, object] = {}
     on_indicators: bool = False  # whether it is a regression on one 0/1 column a class
     has_margin: bool = False  # whether it has SVC's `support_` and one `decision_function` a duel
+    remark: str = ""  # a comment for the script
 
 
 @dataclass(frozen=True)

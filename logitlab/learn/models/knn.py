@@ -102,17 +102,20 @@ class KnnModel(Model):
         votes.codes[rows, columns] = encode(self._votes(places).T, self.k)[asked.cumsum() - 1]
 
     def _seen_from(self, grid: Grid) -> tuple[Voters, Floats, Floats]:
-        """The training rows and the grid's xs and ys, all in the units of distance."""
-        along: list[Floats] = [np.zeros(len(self._points))] * 2  # with one feature, y stays at 0
-        pixels: list[Floats] = [grid.xs, np.zeros(len(grid.ys))]
-        for side, (axis, values) in enumerate(zip(grid.axes, (grid.xs, grid.ys), strict=False)):
-            along[side] = self._points[:, axis]
-            pixels[side] = (values - self._scaled.mean[axis]) / self._scaled.scale[axis]
-        off_plane = np.zeros(len(self._points))
-        for feature, value in enumerate(self._scaled(np.array(grid.held))):
-            if feature not in grid.axes:
-                off_plane += (self._points[:, feature] - value) ** 2
-        return Voters(along[0], along[1], off_plane, self._labels), pixels[0], pixels[1]
+        """The training rows and the grid's xs and ys, all in the units of distance.
+
+        On askew axes every squared distance gains the same term in x·y, which changes no order.
+        """
+        plane, scaled = grid.plane, self._scaled
+        centre, steps = plane.position_of(scaled.mean), plane.directions / scaled.scale
+        lengths = np.hypot.reduce(steps, axis=1)
+        units = steps / np.where(lengths > 0, lengths, 1)[:, None]  # with one feature, y stays at 0
+        offsets = self._points - scaled(plane.places(centre[:1], centre[1:]))
+        x, y = np.einsum("ij,kj->ki", offsets, units)
+        offsets -= np.outer(x, units[0]) + np.outer(y, units[1])
+        off_plane = np.einsum("ij,ij->i", offsets, offsets) - 2 * (units[0] @ units[1]) * x * y
+        xs, ys = (grid.xs - centre[0]) * lengths[0], (grid.ys - centre[1]) * lengths[1]
+        return Voters(x, y, off_plane, self._labels), xs, ys
 
     def _votes(self, places: Floats) -> Ints:
         votes = np.empty((len(places), self.class_count), dtype=np.intp)

@@ -11,7 +11,7 @@ import numpy as np
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import chunks
 from logitlab.errors import input_error
-from logitlab.learn.model import Model
+from logitlab.learn.model import Model, one_a_class
 from logitlab.learn.models.estimator import Caveat, Estimator, Fit, ScikitCall, Training
 from logitlab.messages import tr, tr_later
 from logitlab.wording import number
@@ -59,6 +59,10 @@ class ScikitModel(Model):
 
     def predict(self, places: Floats) -> Ints:
         return np.asarray(self.ask("predict", places))
+
+    def straight_weights(self) -> Floats | None:
+        weights = getattr(self.fitted, "coef_", None)
+        return None if weights is None else one_a_class(weights / self.scaled.scale)
 
     def probabilities(self, places: Floats) -> Floats | None:
         if not hasattr(self.fitted, "predict_proba"):

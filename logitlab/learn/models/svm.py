@@ -34,6 +34,10 @@ class _SvmModel(ScikitModel):
         ranks = np.vstack([-scores, scores]) if len(scores) == 1 else scheme.standings(scores)
         return self.for_all_classes(ranks.T)
 
+    def straight_weights(self) -> Floats | None:
+        """More than two classes have a line for each duel."""
+        return super().straight_weights() if len(self.trained_classes) == 2 else None
+
     def support_rows(self) -> Ints:
         return np.asarray(self.fitted.support_)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 
+from logitlab.experiment.document import Experiment
 from logitlab.messages import tr
 from logitlab.ui.canvas.chart import canvas_axes, canvas_layers, is_about, shows_disagreement
 from logitlab.ui.canvas.pointer_input import PointerInput
@@ -12,7 +13,7 @@ from logitlab.ui.canvas.tools import TOOLS
 from logitlab.ui.plot.layers import Layer, mark_at
 from logitlab.ui.plot.marks import Dot, Marker, Pen, Strokes
 from logitlab.ui.plot.plot import Plot
-from logitlab.ui.session import Session
+from logitlab.ui.session import Overlay, Session
 
 
 class Canvas(Plot):
@@ -36,19 +37,32 @@ class Canvas(Plot):
         )
         return session.experiment, self.live.picture, rivals, session.overlay, session.desk.tool
 
+    @property
+    def _experiment(self) -> Experiment:
+        """In a glide, the points wait for the shading that goes with them."""
+        experiment, picture = self.session.experiment, self.live.picture
+        if (
+            picture
+            and picture.run.data.features == experiment.data.features
+            and not is_about(picture, experiment)
+        ):
+            return replace(experiment, viewport=picture.viewport)
+        return experiment
+
     def _show(self, _: object) -> None:
-        session = self.session
+        session, experiment = self.session, self._experiment
         if self.slot < len(session.models):  # or it is about to be removed
             pictures = [model.picture for model in session.models]
-            self._model_layers = canvas_layers(session.experiment, self.slot, pictures, session.overlay)
-            chart = canvas_axes(session.experiment, self.slot)
+            overlay = Overlay() if session.glider.is_gliding else session.overlay
+            self._model_layers = canvas_layers(experiment, self.slot, pictures, overlay)
+            chart = canvas_axes(experiment, self.slot)
             self.show_chart(replace(chart, layers=self._model_layers + self._pointer_layers()))
 
     def _show_pointer(self) -> None:
         self.show_chart(replace(self.chart, layers=self._model_layers + self._pointer_layers()))
 
     def _pointer_layers(self) -> list[Layer]:
-        experiment, position, picture = self.session.experiment, self.session.pointer, self.live.picture
+        experiment, position, picture = self._experiment, self.session.pointer, self.live.picture
         layers: list[Layer] = []
         row, data = self.input.row_in_hand, experiment.data
         if row is not None and row < len(data):
@@ -66,7 +80,8 @@ class Canvas(Plot):
             and is_about(picture, experiment)
             and not (radius or self.input.is_busy or self.session.dragging)
         ):
-            layers.append(PointerTag(picture, position))
+            row = self.session.pointed_row if len(picture.run.data) == len(data) else None
+            layers.append(PointerTag(picture, position, row if row is None or row < len(data) else None))
         return layers
 
     def _resize_picture(self) -> None:

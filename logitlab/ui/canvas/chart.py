@@ -7,13 +7,16 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from logitlab.arrays import Ints
+from logitlab.data.dataset import Dataset
 from logitlab.experiment.document import Experiment
 from logitlab.explain.analyses.disagreement import disagreement, hatching
 from logitlab.explain.analyses.truth import has_true_boundary, true_boundary
 from logitlab.explain.equation import class_phrase
 from logitlab.explain.picture import Picture
+from logitlab.explain.piles import piles_of
 from logitlab.explain.shortlists import thinned
 from logitlab.messages import tr, tr_count
+from logitlab.ui.canvas.annotations import FeatureArrows, Halo, Halos, PileCounts, ShadeKey, Tally
 from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.chart import Axis, Chart, round_ticks
 from logitlab.ui.plot.layers import Cached, Curves, Layer, Points, Rings, Shade, Sticks, Veil
@@ -42,9 +45,9 @@ def shows_truth(experiment: Experiment) -> bool:
 
 
 def is_about(picture: Picture, experiment: Experiment) -> bool:
-    """A picture of other features says nothing about the canvas."""
-    return (picture.viewport.axes, picture.run.data.features) == (
-        experiment.viewport.axes,
+    """Whether it shows the same features, with the points in the same positions."""
+    return (picture.viewport.projection, picture.run.data.features) == (
+        experiment.viewport.projection,
         experiment.data.features,
     )
 
@@ -52,7 +55,10 @@ def is_about(picture: Picture, experiment: Experiment) -> bool:
 def canvas_axes(experiment: Experiment, slot: int) -> Chart:
     viewport, data = experiment.viewport, experiment.data
     across = Axis(*viewport.bounds[:2], data.features[viewport.axes[0]])
-    if len(viewport.axes) > 1:
+    if viewport.on_plane or viewport.plane:
+        titles = _plane_titles(data) if viewport.on_plane else (" ", " ")
+        across, up = Axis(*viewport.bounds[:2], titles[0], {}), Axis(*viewport.bounds[2:], titles[1], {})
+    elif len(viewport.axes) > 1:
         up = Axis(*viewport.bounds[2:], data.features[viewport.axes[1]])
     else:
         kind = experiment.models[slot].estimator.curve_kind(len(data.classes))
@@ -64,16 +70,27 @@ def canvas_axes(experiment: Experiment, slot: int) -> Chart:
             "none": tr("class"),
         }[kind]
         up = Axis(*viewport.bounds[2:], title, {} if kind == "none" else round_ticks(0, 1, 5))
-    return Chart(across, up, is_boxed=True, margins=(2, 2), smallest_titled=270)
+    return Chart(
+        across, up, is_boxed=True, has_equal_scales=viewport.locks_aspect, margins=(2, 2), smallest_titled=270
+    )
+
+
+def _plane_titles(data: Dataset) -> tuple[str, str]:
+    if np.count_nonzero(data.counts) == 2:
+        return tr("the direction that parts the classes"), tr("the widest remaining spread")
+    return tr("first direction that parts the classes"), tr("second direction")
 
 
 def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay: Overlay) -> list[Layer]:
     pictures = [each if each and is_about(each, experiment) else None for each in pictures]
     picture, data, viewport = pictures[slot], experiment.data, experiment.viewport
-    positions = viewport.positions(data)
-    points = Points(positions, data.labels, experiment.split.is_test)
-    key = data, experiment.split, viewport.held
-    drawn = points if len(data) <= MOST_UNCACHED else Cached(("points", viewport.axes), key, [points], True)
+    positions, has_these_rows = viewport.positions(data), picture and len(picture.run.data) == len(data)
+    points: list[Layer] = [Points(positions, data.labels, experiment.split.is_test)]
+    if len(data) > MOST_UNCACHED:
+        points = [Cached(("points", viewport.axes), (data, experiment.split, viewport.plane), points, True)]
+    piles = picture.piles if picture else piles_of(positions[:MOST_UNCACHED], data.labels, len(data.classes))
+    if piles and (picture or len(data) <= MOST_UNCACHED):
+        points.append(PileCounts(piles, len(data)))
     under: list[Layer] = [Shade(picture.shading, picture.viewport.bounds) if picture else Veil("hover")]
     lines: list[Layer] = []
     if picture and shows_disagreement(experiment):
@@ -90,11 +107,15 @@ def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay
     if picture:
         under += [Curves(picture.target, _TARGET_PEN)] * _shows_target(picture, overlay)
         lines = [Curves(picture.margins, _MARGIN_PEN), *model_lines(picture, BOUNDARY_PEN)]
-        if len(picture.run.data) == len(data):
-            rings[:0] = [
-                Rings(positions[rows], len(data), *look) for rows, look, _ in _ringed(picture, experiment)
-            ]
-    middle = [drawn, *lines] if len(data) > MOST_SEEN_THROUGH else [*lines, drawn]
+    if picture and has_these_rows:
+        if len(strays := picture.strays):
+            under.append(Halos(positions[strays], picture.frame.predictions[strays], len(data)))
+        rings[:0] = [
+            Rings(positions[rows], len(data), *look) for rows, look, _ in _ringed(picture, experiment)
+        ]
+    if viewport.plane and viewport.on_plane and len(data):
+        lines.append(FeatureArrows(viewport.plane, data.features))
+    middle = [*points, *lines] if len(data) > MOST_SEEN_THROUGH else [*lines, *points]
     return [*under, *middle, *(each for each in rings if len(each.positions)), *overlay.over.get(slot, ())]
 
 
@@ -123,12 +144,29 @@ def legend_entries(experiment: Experiment, picture: Picture | None, overlay: Ove
         entries.append((BOUNDARY_PEN, solid if picture.frame.step is None else tr("this step")))
         entries += [(_TARGET_PEN, tr("best fit"))] * _shows_target(picture, overlay)
         entries += [(_MARGIN_PEN, tr("margin"))] * bool(picture.margins)
+        entries += _shade_key(picture) + [(Tally((("muted", 2),)), tr("in one place"))] * bool(picture.piles)
     if len(experiment.split.test):
         entries += [(Dot("muted", 4, "muted"), tr("train")), (Dot.hollow("muted", 4), tr("test"))]
     if picture:
         entries += [(Dot(None, 4.5, *look), text) for _, look, text in _ringed(picture, experiment)]
+    if picture and (count := len(picture.strays)):
+        text = tr_count("{count} predicted as its patch", "{count} predicted as their patch", count)
+        entries.append((Halo(None, 6), text))
     entries += [(Strokes.hatching(_HATCH_PEN), tr("disagree"))] * shows_disagreement(experiment)
     return entries + [(TRUTH_PEN, tr("truth"))] * shows_truth(experiment)
+
+
+def _shade_key(picture: Picture) -> list[Entry]:
+    """An even shade needs none."""
+    data = picture.run.data
+    present = tuple(k for k, count in enumerate(data.counts) if count)
+    kind = picture.run.settings.estimator.curve_kind(len(present))
+    if kind == "probability" and len(present) == 2:
+        settings = picture.run.settings
+        key = ShadeKey(present, settings.threshold if settings.estimator.uses("threshold") else 0.5)
+        return [(key, tr("P({name}) from 0 to 1", name=class_phrase(data.classes[present[1]])))]
+    words = {"probability": tr("toss-up to certain"), "duels": tr("tied to clear vote")}
+    return [(ShadeKey(present), words[kind])] if kind in words else []
 
 
 def _shows_target(picture: Picture, overlay: Overlay) -> bool:

@@ -25,7 +25,6 @@ _ARROWS = {
 }
 _ZOOM_PER_NOTCH = 1.2
 _ZOOM_PAUSE_MS = 400  # a longer pause in the scrolling starts a new undo entry
-_MOST_HOVERED = 50_000  # points; among more, finding the one under the pointer would slow the pointer
 
 
 class PointerInput(QObject):
@@ -135,15 +134,13 @@ class PointerInput(QObject):
         self._on_handle = (
             pick.is_inside and self._slot == session.experiment.active and session.overlay.has_handle(pick)
         )
-        can_pick = session.desk.tool == "point" and len(session.experiment.data) <= _MOST_HOVERED
-        self._hovered = (
-            nearest_row(session, pick) if can_pick and pick.is_inside and not self.is_busy else None
-        )
+        pointed = nearest_row(session, pick) if pick.is_inside and not self.is_busy else None
+        self._hovered = pointed if session.desk.tool == "point" else None
         if self._on_handle or self.row_in_hand is not None:
             cursor = Qt.CursorShape.ClosedHandCursor if self._is_dragging else Qt.CursorShape.OpenHandCursor
         if cursor != self._canvas.cursor().shape():
             self._canvas.setCursor(cursor)
-        session.point_at(pick.position if pick.is_inside else None)
+        session.point_at(pick.position if pick.is_inside else None, pointed)
 
     def _zoom(self, factor: float, pixel: QPointF) -> None:
         if not self._is_dragging:

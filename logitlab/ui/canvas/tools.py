@@ -72,8 +72,8 @@ class PlaceOrMove(Stroke):
             self.held = None
         self._moving |= (pick.pixel - self.press.pixel).manhattanLength() > _SLIP
         if self._moving and self.held is not None:
-            area = self.press.area
-            self._apply(edits.move_point(self.held, area.to_data(area.clamped(pick.pixel + self._grip))))
+            position = self.press.area.to_data(self.press.area.clamped(pick.pixel + self._grip))
+            self._apply(edits.move_point(self.held, position, self.session.experiment.viewport.plane))
 
 
 class Spray(Stroke):
@@ -110,7 +110,7 @@ class RemoveOne(Stroke):
 
 class Pan(Stroke):
     def begin(self) -> None:
-        self._bounds = self.session.experiment.viewport.bounds
+        self._bounds = self.session.store.experiment.viewport.bounds
 
     def move(self, pick: Pick) -> None:
         (x0, y0), (x1, y1) = self.press.position, self.press.area.to_data(pick.pixel)

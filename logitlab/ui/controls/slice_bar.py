@@ -1,18 +1,18 @@
-"""With more than two features: which two the canvas shows, and where the others are held."""
+"""With more than two features: the model's plane or a slice, and where a slice holds the others."""
 
 from functools import partial
 from math import floor, log10
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from logitlab.experiment import edits
 from logitlab.experiment.viewport import padded_range
 from logitlab.messages import tr
-from logitlab.ui.inputs import Choice, Notches, Slider, bind
+from logitlab.ui.inputs import Choice, Notches, Segments, Slider, bind
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, Popover, button, column, holding, label, row
+from logitlab.ui.widgets import STRETCH, Popover, Sentences, button, column, holding, label, row
 from logitlab.wording import number
 
 _SLIDING = "slice-feature"
@@ -25,16 +25,37 @@ class SliceBar(QWidget):
         self._session = session
         self._sliders = QWidget()
         self.setObjectName("slice")
-        tip = tr(
-            "The picture is a slice through two features, while the numbers use them all; choose the two."
+        plane = tr("Look along the features that do not change the model’s mind, so that all of them count.")
+        cut = tr("Show two features along the axes, and hold the others still.")
+        mode = Segments({True: (tr("Model’s plane"), plane), False: (tr("Slice"), cut)})
+        mode.setObjectName("on-plane")
+        bind(session, mode, lambda: session.store.experiment.viewport.on_plane, edits.show_plane)
+        about = Sentences("muted")
+        session.watch(about, self._about_plane, about.setText)
+        self.axes = button(
+            tr("Axes"), tr("Choose the two features of the slice."), self._choose_axes, icon_name="down"
         )
-        self.axes = button(tr("A slice"), tip, self._choose_axes, icon_name="down")
         self.axes.setObjectName("slice-axes")
         self.axes.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        self._row = row(self.axes, label(tr("at"), "muted"), self._sliders, spacing=8, margins=(0, 0, 0, 2))
+        self._row = row(self.axes, label(tr("at"), "muted"), self._sliders, spacing=8)
         self._row.setStretch(2, 1)
-        self.setLayout(self._row)
+        parts = QStackedWidget()  # which keeps one height, so that the canvas does not move
+        parts.addWidget(holding(self._row))
+        parts.addWidget(about)
+        parts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setLayout(layout := row(mode, parts, spacing=10, margins=(0, 0, 0, 2)))
+        layout.setStretch(1, 1)
+        session.watch(self, lambda: session.store.experiment.viewport.on_plane, parts.setCurrentIndex)
         session.watch(self, self._contents, self._rebuild)
+
+    def _about_plane(self) -> str:
+        count = len(self._session.experiment.data.features)
+        return " ".join(
+            [
+                tr("All {count} features at once.", count=count),
+                tr("The arrows show which way a feature grows."),
+            ]
+        )
 
     def _contents(self) -> object:
         experiment = self._session.experiment

@@ -13,8 +13,10 @@ from logitlab.data.cells import listed
 from logitlab.errors import input_error
 from logitlab.experiment.comparison import slot_titles
 from logitlab.experiment.document import Experiment
+from logitlab.experiment.viewport import Viewport
+from logitlab.explain.model_plane import with_plane
 from logitlab.explain.picture import Picture, picture_of
-from logitlab.explain.readings import frame_title, readings
+from logitlab.explain.readings import baseline_in_words, frame_title, readings
 from logitlab.export.gif import Palette, Pixels, gif_bytes, schedule, trained_runs
 from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
@@ -29,9 +31,11 @@ from logitlab.ui.plot.plot import PlacedChart
 from logitlab.ui.session import Overlay
 from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import BODY, LIGHT, SMALL
-from logitlab.wording import number
+from logitlab.wording import isolated, number
 
 _GAP, _LINE, _LEAST_PLOT, _MOST_HELD = 14, 20, 70, 3
+_EXPECTED_ENTRIES = 5
+_SCORE_LINE, _SCORE_WIDTHS = 16, (980, 620)  # below each width, a plot's scores take one more line
 _MOST_TRACING_SCALE = 2  # lines are vectors, and tracing them more finely would only cost memory
 
 
@@ -42,19 +46,24 @@ class CanvasPage(ExportPage):
         self._snapshot, self._size, self._speed = snapshot, size, speed
         self.width, self.height, self.scale = size.width, size.height, size.scale
         self._experiment = experiment = snapshot.experiment
-        count, self._note = len(experiment.models), _slice_note(experiment)
+        count, self._note = len(experiment.models), _cut_note(experiment)
         self._pictures: list[Picture | None] = [None] * count
         self._gif_fits: list[tuple[Run, Frame | None]] = []  # of the frame that is being painted
         self._still_points: dict[int, Layer] = {}
         room = QRectF(MARGIN, MARGIN - 4, size.width - 2 * MARGIN, size.height - 2 * MARGIN + 8)
         indent = PlacedChart.of(canvas_axes(experiment, 0), room, LIGHT).area.rect.left() - 2
         self._key = room.adjusted(indent, 0, 0, -_LINE * bool(self._note))
-        expected = [*self._entries(), *[(BOUNDARY_PEN, tr("boundary"))] * 2]  # there is no fit yet
+        expected = [
+            *self._entries(),
+            *[(BOUNDARY_PEN, tr("boundary"))] * _EXPECTED_ENTRIES,
+        ]  # there is no fit yet
         self._key.setTop(self._key.bottom() - legend_places(expected, self._key.width(), LIGHT)[-1].bottom())
         columns = 2 if count == 4 else count
         width = (room.width() + _GAP) // columns
         height = (self._key.top() - room.top()) // ceil(count / columns)
-        first = QRectF(room.left(), room.top(), width, height).adjusted(0, 2 * _LINE + 3, -_GAP, -6)
+        self._score_lines = 1 + sum(width < least for least in _SCORE_WIDTHS)
+        self._heading = _LINE + _SCORE_LINE * self._score_lines + 4
+        first = QRectF(room.left(), room.top(), width, height).adjusted(0, self._heading + 3, -_GAP, -6)
         places = [first.translated(slot % columns * width, slot // columns * height) for slot in range(count)]
         self._plots = [PlacedChart.of(canvas_axes(experiment, at), places[at], LIGHT) for at in range(count)]
         if min(self._pixels(0, 1)) < _LEAST_PLOT:
@@ -67,15 +76,17 @@ class CanvasPage(ExportPage):
         return self._gif() if suffix == ".gif" else super().to_bytes(suffix)
 
     def paint(self, painter: QPainter) -> None:
-        fits = self._gif_fits or map(self._snapshot.fit, range(len(self._plots)))
+        fits = self._gif_fits or list(map(self._snapshot.fit, range(len(self._plots))))
+        self._experiment = with_plane(self._experiment, fits[self._experiment.active][0])
         self._pictures = [self._picture(slot, *fit) for slot, fit in enumerate(fits)]
         for slot, title in enumerate(self._titles()):
             checkpoint()
             plot, picture = self._plots[slot], self._pictures[slot]
-            line = plot.area.rect.translated(plot.place.topLeft()).adjusted(-5, -2 * _LINE - 5, 5, 0)
+            line = plot.area.rect.translated(plot.place.topLeft()).adjusted(-5, -self._heading - 5, 5, 0)
             line.setHeight(_LINE)
             paint_cell(painter, line, Cell(title, size=BODY + 1, bold=True), LIGHT)
-            paint_cell(painter, line.translated(0, _LINE), _small(_scores(picture)), LIGHT)
+            for at, text in enumerate(_scores(picture, self._score_lines)):
+                paint_cell(painter, line.translated(0, _LINE + at * _SCORE_LINE), _small(text), LIGHT)
             plot.paint(painter, self._layers(slot, picture))
         entries = self._entries()
         for size in range(SMALL, SMALL // 2, -1):  # with more entries than expected, the type shrinks
@@ -105,7 +116,7 @@ class CanvasPage(ExportPage):
     def _layers(self, slot: int, picture: Picture | None) -> list[Layer]:
         """Only the shading is an image. In a GIF so are the points, which stand still."""
         layers = canvas_layers(self._experiment, slot, self._pictures, Overlay())
-        area, viewport = self._plots[slot].area, self._experiment.viewport
+        area, viewport = self._plots[slot].area, self._viewport(slot)
         if picture and (pixels := self._pixels(slot, self.scale)) != picture.size:
             layers[0] = Shade(picture.frame.model.shading(viewport.grid(*pixels)), viewport.bounds)
         for at, layer in enumerate(layers):
@@ -114,13 +125,16 @@ class CanvasPage(ExportPage):
                 layers[at] = self._still_points[slot] = kept
         return layers
 
+    def _viewport(self, slot: int) -> Viewport:
+        return replace(self._experiment.viewport, bounds=self._plots[slot].area.bounds)
+
     def _pixels(self, slot: int, scale: float) -> tuple[int, int]:
         size = (self._plots[slot].area.rect.size() * scale).toSize()
         return size.width(), size.height()
 
     def _picture(self, slot: int, run: Run, frame: Frame | None) -> Picture | None:
         size = self._pixels(slot, min(max(self.scale, 1), _MOST_TRACING_SCALE))
-        viewport, last = self._experiment.viewport, self._pictures[slot]
+        viewport, last = self._viewport(slot), self._pictures[slot]
         return picture_of(run, frame, viewport, size, last) if frame else None
 
     def _titles(self) -> list[str]:
@@ -128,7 +142,7 @@ class CanvasPage(ExportPage):
         if len(experiment.models) > 1:
             return slot_titles(experiment)
         summary = experiment.settings.summary(len(experiment.data.classes))
-        return [f"{name}  ·  {summary}" if self._pictures[0] else name]
+        return [f"{isolated(name)}  ·  {summary}" if self._pictures[0] else name]
 
     def _entries(self) -> list[Entry]:
         """Where the models' solid lines mean different things, their headings say which."""
@@ -143,14 +157,21 @@ def _small(text: str) -> Cell:
     return Cell(text, size=SMALL, colour="muted")
 
 
-def _scores(picture: Picture | None) -> str:
+def _scores(picture: Picture | None, lines: int) -> list[str]:
     if picture is None:
-        return tr("No model")
-    return "  ·  ".join([frame_title(picture), *map(" ".join, readings(picture).values())])
+        return [tr("No model")]
+    found, join = {kind: str(each) for kind, each in readings(picture).items()}, "  ·  ".join
+    cost = [found.pop("cost")] if "cost" in found else []
+    accuracy = [join([frame_title(picture), *found.values()]), baseline_in_words(picture.run)]
+    if lines == 1:
+        return [join([*accuracy, *cost])]
+    return [join(accuracy), *cost] if lines == 2 else [*accuracy, *cost]
 
 
-def _slice_note(experiment: Experiment) -> str:
+def _cut_note(experiment: Experiment) -> str:
     viewport, features = experiment.viewport, enumerate(experiment.data.features)
+    if viewport.on_plane:
+        return tr("The model’s plane through all {count} features.", count=len(viewport.held))
     held = [f"{name} = {number(viewport.held[at], 4)}" for at, name in features if at not in viewport.axes]
     if not held:
         return ""

@@ -29,4 +29,4 @@ def show_scene(session: Session, scene: Scene, store: Store) -> None:
 def current_scene(session: Session, controls: tuple[str, ...]) -> Scene:
     playhead = session.player.playhead
     show: Show = "play" if playhead.playing else "best" if playhead.step is None else playhead.step
-    return Scene(session.experiment, show, controls)
+    return Scene(session.store.experiment, show, controls)

@@ -127,7 +127,7 @@ class Tutor(QObject):
         if self.lesson is None or not self._is_set_up:
             return
         playhead, step, scene = session.player.playhead, self.step, self.step.scene_at(self.page.answered)
-        on_script = step.on_script(self.page.answered, session.experiment, playhead.step)
+        on_script = step.on_script(self.page.answered, session.store.experiment, playhead.step)
         if self._speaks_of_marked:
             on_script &= session.experiment.open_view.marked[:1] == scene.experiment.open_view.marked[:1]
         if on_script != self.on_script:

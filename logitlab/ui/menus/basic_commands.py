@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.data.source import blank, built_in
 from logitlab.experiment import edits
+from logitlab.experiment.viewport import Viewport
 from logitlab.limits import MAX_CLASSES
 from logitlab.messages import tr
 from logitlab.ui.canvas.tools import TOOLS
@@ -56,6 +57,7 @@ def _editing(window: Shell) -> list[Command | None]:
             tr("Undo the last change."),
             "undo",
             enabled=lambda: session.store.undo_label is not None,
+            repeats=True,
         ),
         Command(
             "redo",
@@ -67,6 +69,7 @@ def _editing(window: Shell) -> list[Command | None]:
             tr("Redo what was undone."),
             "redo",
             enabled=lambda: session.store.redo_label is not None,
+            repeats=True,
         ),
         SEPARATOR,
         *map(tool, TOOLS),
@@ -145,11 +148,19 @@ def _training(session: Session) -> list[Command | None]:
         Command(
             "restart", tr("Back to the start"), player.restart, ("R",), tr("Go back to step 0."), "restart"
         ),
-        Command("back", tr("Step back"), back, ("left",), tr("One step back."), "back"),
-        Command("forward", tr("Step forward"), forward, ("right",), tr("One step forward."), "forward"),
+        Command("back", tr("Step back"), back, ("left",), tr("One step back."), "back", repeats=True),
+        Command(
+            "forward",
+            tr("Step forward"),
+            forward,
+            ("right",),
+            tr("One step forward."),
+            "forward",
+            repeats=True,
+        ),
         Command("end", tr("Last step"), lambda: player.seek(player.total), ("end",)),
-        Command("slower", tr("Slower"), partial(player.change_speed, -1), ("[",)),
-        Command("faster", tr("Faster"), partial(player.change_speed, 1), ("]",)),
+        Command("slower", tr("Slower"), partial(player.change_speed, -1), ("[",), repeats=True),
+        Command("faster", tr("Faster"), partial(player.change_speed, 1), ("]",), repeats=True),
         Command(
             "best",
             tr("Best fit"),
@@ -176,8 +187,11 @@ def _training(session: Session) -> list[Command | None]:
 
 
 def _viewing(session: Session) -> list[Command | None]:
+    def viewport() -> Viewport:
+        return session.store.experiment.viewport
+
     def rings() -> bool:
-        return session.experiment.viewport.ring_mistakes
+        return viewport().ring_mistakes
 
     return [
         Command(
@@ -188,8 +202,16 @@ def _viewing(session: Session) -> list[Command | None]:
             tr("Fit the view to the data."),
             "home",
         ),
-        Command("zoom-in", tr("Zoom in"), lambda: session.apply(edits.zoom(_ZOOM_STEP)), ("+", "=")),
-        Command("zoom-out", tr("Zoom out"), lambda: session.apply(edits.zoom(1 / _ZOOM_STEP)), ("-",)),
+        Command(
+            "zoom-in", tr("Zoom in"), lambda: session.apply(edits.zoom(_ZOOM_STEP)), ("+", "="), repeats=True
+        ),
+        Command(
+            "zoom-out",
+            tr("Zoom out"),
+            lambda: session.apply(edits.zoom(1 / _ZOOM_STEP)),
+            ("-",),
+            repeats=True,
+        ),
         Command(
             "rings",
             tr("Ring the mistakes"),
@@ -198,5 +220,13 @@ def _viewing(session: Session) -> list[Command | None]:
             tr("Put a ring around each point that the model gets wrong."),
             "ring",
             checked=rings,
+        ),
+        Command(
+            "equal-scales",
+            tr("Equal scales"),
+            lambda: session.apply(edits.change_viewport(equal_scales=not viewport().equal_scales)),
+            tip=tr("Give a unit the same length across and up, so that a circle is round."),
+            enabled=lambda: len(viewport().axes) > 1 and not viewport().on_plane,
+            checked=lambda: viewport().equal_scales,
         ),
     ]

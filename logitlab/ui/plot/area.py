@@ -43,7 +43,8 @@ class Area:
         """Where something that was drawn for other bounds belongs."""
         if bounds == self.bounds:
             return self.rect
-        return QRectF(self.to_point(bounds.left, bounds.top), self.to_point(bounds.right, bounds.bottom))
+        rect = QRectF(self.to_point(bounds.left, bounds.top), self.to_point(bounds.right, bounds.bottom))
+        return self.rect if rect.toRect() == self.rect.toRect() else rect  # an exact copy is far quicker
 
     def shows(self, pixels: Floats, margin: float = 0) -> Bools:
         rect, x, y = self.rect.adjusted(-margin, -margin, margin, margin), pixels[:, 0], pixels[:, 1]

@@ -35,12 +35,12 @@ def legend_places(entries: Sequence[Entry], width: float, style: Theme) -> list[
 
 def paint_legend(painter: QPainter, rect: QRectF, entries: Sequence[Entry], style: Theme) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setFont(style.font(SMALL))
     for (mark, text), place in zip(entries, legend_places(entries, rect.width(), style), strict=True):
         place, indent = place.translated(rect.topLeft()), _mark_width(mark, style)
         mark.paint(
             painter, QPointF(place.left() + indent / 2 - 1, place.center().y()), style, style.text_scale
         )
+        painter.setFont(style.font(SMALL))
         painter.setPen(style.colour("muted"))
         text = shortened(text, style.px(_LONGEST_TEXT), style.px(SMALL))
         painter.drawText(place.adjusted(indent, 0, 2, 0), Qt.AlignmentFlag.AlignVCenter, text)

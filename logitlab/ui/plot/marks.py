@@ -187,11 +187,11 @@ def _outline(label: int, size: float) -> QPainterPath:
     return path
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=48)
 def _stamp_sheet(marks: tuple[Mark, ...], pixel_ratio: float, style: Theme) -> QPixmap:
     """The marks side by side, each in a square."""
-    side = 2 * ceil(max(mark.extent for mark in marks) * style.mark_scale * pixel_ratio)
-    sheet = QPixmap(side * len(marks), side)
+    side = 2 * ceil(max((mark.extent for mark in marks), default=1) * style.mark_scale * pixel_ratio)
+    sheet = QPixmap(side * max(len(marks), 1), side)
     sheet.fill(Qt.GlobalColor.transparent)
     with QPainter(sheet) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QWidget
 from shiboken6 import delete
 
 from logitlab.experiment.viewport import Bounds
+from logitlab.ui.held_button import HeldButton
 from logitlab.ui.plot.area import Area, Pick
 from logitlab.ui.plot.axes import AxisDrawing, AxisItem
 from logitlab.ui.plot.chart import Axis, Chart
@@ -80,6 +81,7 @@ class Plot(QWidget):
         for item in (self.box, *self._axes, self._item):
             view.addItem(item)
         self.setMouseTracking(True)
+        HeldButton(self)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_chart(self, chart: Chart) -> None:

@@ -11,7 +11,7 @@ from logitlab.explain.single_classifiers import CONTESTED, UNCLAIMED, disputed_p
 from logitlab.learn.multiclass import Softmax
 from logitlab.messages import tr, tr_count
 from logitlab.training.obstacles import Remedy
-from logitlab.ui.canvas.chart import canvas_axes
+from logitlab.ui.canvas.chart import canvas_axes, is_about
 from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.chart import Axis, Chart
 from logitlab.ui.plot.layers import Cached, Curves
@@ -37,10 +37,10 @@ def content(now: Now) -> Content:
         lines = [*alone.boundary, *alone.curves.values()]
         over = [Curves(lines, Pen("card", 7)), Curves(lines, Pen(classifiers[laid].positive, 4))]
     unclaimed, contested = itemgetter(UNCLAIMED, CONTESTED)(disputed_points(picture))
-    caption = tr("Duels vote, and scores break ties. Point at a map.")
+    caption = tr("Duels vote, and scores break ties.")
     key = {_STRIPES: tr_count("votes tie: {count} point", "votes tie: {count} points", contested)}
     if classifiers[0].negative is None:
-        caption = tr("The surest classifier decides. Point at a map.")
+        caption = tr("The surest classifier decides.")
         key = {
             _DOTS: tr_count("none claims: {count} point", "none claims: {count} points", unclaimed),
             _STRIPES: tr_count("several claim: {count} point", "several claim: {count} points", contested),
@@ -48,7 +48,7 @@ def content(now: Now) -> Content:
     tip = tr("Show where no single class wins outright.")
     hatch = tick("classes-disputes", tr("Mark the disputed places on the canvas"), tip, is_hatched)
     parts = [_maps(now, kept, pointed), Key("disputes", list(key.items())), hatch]
-    return Content(parts, caption, Overlay({slot: under}, {slot: over}))
+    return Content(parts, caption, Overlay({slot: under}, {slot: over}), hint=tr("Point at a map."))
 
 
 def _maps(now: Now, kept: int, pointed: int) -> Plotted:
@@ -64,8 +64,13 @@ def _maps(now: Now, kept: int, pointed: int) -> Plotted:
     def keep_next(session: Session, step: int) -> None:
         session.apply(edits.choose("classes-kept", min(max(kept + step, -1), count - 1)))
 
-    points = now.remembered("points", (picture.run, picture.viewport.axes), lambda: seen_points(picture))
-    maps = Cached(("maps", count), picture, [SmallMaps(picture, now.formula.classifiers, points)], True)
+    points = now.remembered(
+        "points", (picture.run, picture.viewport.projection), lambda: seen_points(picture)
+    )
+    viewport = now.experiment.viewport if is_about(picture, now.experiment) else picture.viewport
+    maps = Cached(
+        ("maps", count), picture, [SmallMaps(picture, viewport, now.formula.classifiers, points)], True
+    )
     pens = {pointed: Pen("text", 2), kept: Pen("accent", 3)}
     layers = [maps, *(MapOutline(count + 1, row, pen) for row, pen in pens.items() if row >= 0)]
     axes = canvas_axes(now.experiment, now.experiment.active)

@@ -13,6 +13,7 @@ from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.explain.explanation import classifier_for, pull_sizes, telling_row
 from logitlab.explain.explanation_sheet import logistic_sheet, neighbour_rows, verdict_sheet, vote_sheet
+from logitlab.explain.picture import Picture
 from logitlab.explain.shortlists import thinned
 from logitlab.explain.worksheet import Row
 from logitlab.messages import tr
@@ -36,7 +37,7 @@ _CHOSEN_FOR = "explain-chosen-for"
 def content(now: Now) -> Content:
     experiment, picture, data = now.experiment, now.picture, now.picture.run.data
     point = next((row for row in now.view.marked[:1] if row < len(data)), None)
-    clicked = _clicked(experiment) if point is None and is_about(picture, experiment) else None
+    clicked = _clicked(experiment, picture) if point is None and is_about(picture, experiment) else None
     if clicked:
         place, centre = experiment.viewport.places(np.array([clicked]))[0], np.array(clicked)
     else:
@@ -63,7 +64,7 @@ def content(now: Now) -> Content:
     sheet = Tabulated("sheet", tr("The point, worked out"), tip, worked_sheet(found.rows, not found.remarks))
     parts: list[Parts] = [[number, GAP, found.sizes], found.chooser, sheet]
     parts.append(Words("explain-remarks", found.remarks) if found.remarks else None)
-    return Content(parts, found.caption, overlay, keep_point)
+    return Content(parts, found.caption, overlay, keep_point, hint=tr("Click a point, or any place."))
 
 
 class _Explained(NamedTuple):
@@ -87,14 +88,14 @@ def _by_weights(now: Now, place: Floats, point: int | None) -> _Explained:
 
     tip = tr("Give each point a disc whose area is its pull on the gradient.")
     sizes = tick("explain-sizes", tr("Size by pull"), tip, now.view.is_on("explain-sizes", True))
-    caption, discs = tr("Click a point, or any place. Pulls add up to the loss’s gradient."), []
+    caption, discs = tr("Pulls add up to the loss’s gradient."), []
     if sizes.value:
         pulled, pulls = pull_sizes(run, formula, row)
         kept = np.argpartition(-pulls, min(MOST_DISCS, len(pulls)) - 1)[:MOST_DISCS]
         positions = now.picture.viewport.positions(data)[pulled[kept]]
         discs = [Discs(positions, data.labels[pulled[kept]], pulls[kept], len(data))]
         if len(pulls) > MOST_DISCS:
-            caption = tr("Click a point, or any place. Discs show the {n} largest pulls.", n=MOST_DISCS)
+            caption = tr("Discs show the {n} largest pulls.", n=MOST_DISCS)
     chooser = chooser and replace(chooser, value=row, act=choose)
     return _Explained(logistic_sheet(run, formula, row, place, point), caption, discs, chooser, sizes)
 
@@ -106,22 +107,23 @@ def _by_model(now: Now, place: Floats, point: int | None, centre: Floats) -> _Ex
         sheet = verdict_sheet(run, model, place, point)
         rows = [row for row in sheet if row.kind != "aside"]
         remarks = " ".join(row.title for row in sheet if row.kind == "aside")
-        return _Explained(rows, tr("Click a point, or any place."), remarks=remarks)
+        return _Explained(rows, "", remarks=remarks)
     drawn = thinned(voters, _MOST_LINES)
     ends = np.hstack([np.tile(centre, (len(drawn), 1)), now.picture.viewport.positions(run.data)[drawn]])
     labels, width = run.data.labels[drawn], 2 if len(drawn) <= 30 else 1
     lines = [Sticks(ends[labels == k], Pen(k, width)) for k in np.unique(labels).tolist()]
-    caption = tr("Click a point, or any place. Its nearest points vote.")
+    caption = tr("The nearest points vote.")
     return _Explained(vote_sheet(run, model, place, point, voters), caption, lines)
 
 
 def _plane(experiment: Experiment) -> tuple[float, ...]:
-    return float(experiment.viewport.axes[0]), float(experiment.viewport.axes[-1])
+    viewport = experiment.viewport
+    return (-1.0, -1.0) if viewport.on_plane else (float(viewport.axes[0]), float(viewport.axes[-1]))
 
 
-def _clicked(experiment: Experiment) -> tuple[float, ...] | None:
+def _clicked(experiment: Experiment, picture: Picture) -> tuple[float, ...] | None:
     """The position that was clicked, if that was over these features and is still in sight."""
-    left, right, bottom, top = experiment.viewport.bounds
+    left, right, bottom, top = picture.viewport.bounds
     if (found := experiment.open_view.numbers("explain-place", 4)) and found[2:] == _plane(experiment):
         return found[:2] if left <= found[0] <= right and bottom <= found[1] <= top else None
     return None

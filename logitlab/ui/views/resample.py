@@ -31,6 +31,7 @@ class Refit:
     number: int
     drawn_for: object
     draw: Draw
+    projection: object
     lines: Lines
 
 
@@ -42,9 +43,10 @@ def _refits(pieces: Sequence[Refit], slot: int) -> list[Refit]:
 def analysis(now: Now) -> Analysis:
     """After a zoom the draws are only traced again, and their old lines stand in until then."""
     study_of(now)
-    experiment, source, viewport = now.experiment, now.experiment.source, now.experiment.viewport
+    experiment, source = now.experiment, now.experiment.source
+    viewport = experiment.viewport.filling(*next((each.size for each in now.pictures if each), _SIZE))
     wanted = {
-        slot: (Study.of(experiment, slot), source, viewport.axes)
+        slot: (Study.of(experiment, slot), source)
         for slot, settings in enumerate(experiment.models)
         if not fit_obstacle(experiment.data, experiment.split, settings)
     }
@@ -55,17 +57,24 @@ def analysis(now: Now) -> Analysis:
         for slot in sorted(wanted, key=lambda slot: slot != experiment.active):
             old = [each.draw for each in known.get(slot, ())]
             for number, draw in enumerate(chain(old, resampled(wanted[slot][0], source, len(old)))):
-                yield Refit(slot, number, wanted[slot], draw, outline(draw.model, viewport, _SIZE))
+                yield Refit(
+                    slot,
+                    number,
+                    wanted[slot],
+                    draw,
+                    viewport.projection,
+                    outline(draw.model, viewport, _SIZE),
+                )
 
-    return Analysis((wanted, viewport.held, viewport.bounds), work, list(chain(*known.values())))
+    return Analysis((wanted, viewport.cut, viewport.bounds), work, list(chain(*known.values())))
 
 
 def content(now: Now) -> Content:
     """Every compared model gets its faint boundaries. The numbers are the active one's."""
     study_of(now)
-    experiment, under = now.experiment, {}
+    experiment, projection, under = now.experiment, now.experiment.viewport.projection, {}
     for slot in range(len(experiment.models)):
-        if refits := _refits(now.pieces, slot):
+        if refits := [each for each in _refits(now.pieces, slot) if each.projection == projection]:
             faint = Curves([line for each in refits for line in each.lines], Pen("text", opacity=0.3))
             under[slot] = [Cached(("refits", id(refits[0].draw)), refits, [faint], is_slow=True)]
     draws = [each.draw for each in _refits(now.pieces, experiment.active)]

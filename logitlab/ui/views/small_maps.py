@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from logitlab.arrays import Ints
 from logitlab.cancel import checkpoint
+from logitlab.experiment.viewport import Viewport
 from logitlab.explain.classifier_names import classifier_title
 from logitlab.explain.picture import Picture, Pixels, picture_of
 from logitlab.explain.shortlists import shuffled
@@ -64,6 +65,7 @@ def _pixels(painter: QPainter, rect: QRectF) -> Pixels:
 @dataclass(frozen=True, eq=False)
 class SmallMaps(Layer):
     picture: Picture
+    viewport: Viewport  # the picture's, before it was widened to fill the canvas
     classifiers: Sequence[Classifier]
     points: list[Points]  # one a classifier
 
@@ -71,9 +73,10 @@ class SmallMaps(Layer):
         places, style = map_places(area, len(self.classifiers) + 1), area.style
         size, pen = _pixels(painter, places[0]), Pen("text", 1.6 if places[0].width() > 90 else 1)
         type_size = SMALL if len(places) <= _MOST_ROOMY else HEADING - 1
+        picture = replace(self.picture, viewport=self.viewport.filling(*size))
         for row, place in enumerate(places):
             checkpoint()
-            own = replace(area, rect=place, bounds=self.picture.viewport.bounds)
+            own = replace(area, rect=place, bounds=picture.viewport.bounds)
             title = place.adjusted(0, area.rect.top() - places[0].top(), 0, -place.height())
             if row < len(self.classifiers):
                 self._paint_title(painter, title, self.classifiers[row], type_size, style)
@@ -82,14 +85,16 @@ class SmallMaps(Layer):
                 paint_cell(painter, title.adjusted(-5, 0, 5, 0), together, style)
             with saved(painter):
                 painter.setClipRect(place.toRect(), Qt.ClipOperation.IntersectClip)
-                self._paint_map(painter, own, row, size, pen)
+                self._paint_map(painter, own, picture, row, pen)
             _outline(painter, place, Pen("outline"), style)
 
-    def _paint_map(self, painter: QPainter, area: Area, row: int, size: Pixels, pen: Pen) -> None:
+    def _paint_map(self, painter: QPainter, area: Area, picture: Picture, row: int, pen: Pen) -> None:
         """The one after the last classifier's is the whole model's."""
-        picture, style = self.picture, area.style
+        size, style = _pixels(painter, area.rect), area.style
         if row == len(self.classifiers):
-            whole = picture_of(picture.run, replace(picture.frame, step=None), picture.viewport, size)
+            whole = picture_of(
+                picture.run, replace(picture.frame, step=None), picture.viewport, size, picture
+            )
             layers = [Shade(whole.shading, area.bounds), Disputes(picture), *model_lines(whole, pen)]
             paint_layers(painter, layers, area)
             return

@@ -1,0 +1,68 @@
+"""A flat cut through the space of features, and how points are seen on it."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from logitlab.arrays import Floats, frozen
+from logitlab.cancel import chunks
+
+_VALUES_A_CHUNK = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """position = (point − origin) · readersᵀ, and place = origin + position · directions."""
+
+    origin: Floats  # (features,)
+    readers: Floats  # (2, features)
+    directions: Floats  # (2, features)
+    spreads: Floats  # each feature's unit, in which points drop onto the plane at a right angle
+    _last: list[tuple[Floats, Floats]] = field(default_factory=list, init=False, repr=False)
+
+    @classmethod
+    def seen_by(cls, readers: Floats, origin: Floats, spreads: Floats) -> "Plane":
+        return cls(origin, readers, np.linalg.pinv(readers * spreads).T * spreads, spreads)
+
+    def places(self, x: Floats, y: Floats) -> Floats:
+        """The full feature vectors, (places, features), at these positions."""
+        return self.origin + np.outer(x, self.directions[0]) + np.outer(y, self.directions[1])
+
+    def positions(self, points: Floats) -> Floats:
+        """(rows, 2). The last answer is kept, since every frame and every move of the pointer asks again."""
+        for asked, answer in self._last[:]:
+            if asked is points:
+                return answer
+        found = np.empty((len(points), 2))
+        for some in chunks(len(points), 1 + _VALUES_A_CHUNK // len(self.origin)):
+            found[some] = np.einsum(
+                "ij,kj->ik", points[some] - self.origin, self.readers
+            )  # copies stay equal
+        self._last[:] = [(points, frozen(found))]
+        return found
+
+    def position_of(self, point: Floats) -> Floats:
+        return self.readers @ (point - self.origin)
+
+    def rescaled(self, centre: Floats, factors: Floats, new_centre: Floats) -> "Plane":
+        """The same cut, with each position p renamed (p − centre) · factors + new_centre."""
+        origin = self.origin + (centre - new_centre / factors) @ self.directions
+        return Plane(
+            origin, self.readers * factors[:, None], self.directions / factors[:, None], self.spreads
+        )
+
+    def towards(self, other: "Plane", share: float, spreads: Floats) -> "Plane":
+        """Where every point is that share of the way from its position here to its position there."""
+        near = self.origin + share * (other.origin - self.origin)
+        between = Plane.seen_by(self.readers + share * (other.readers - self.readers), near, spreads)
+        position = (1 - share) * self.position_of(near) + share * other.position_of(near)
+        return between.rescaled(np.zeros(2), np.ones(2), position)
+
+
+@lru_cache(maxsize=8)
+def slice_plane(axes: tuple[int, ...], held: tuple[float, ...]) -> Plane:
+    """Along one feature or two, with the others held."""
+    origin, along = np.array(held, dtype=float), np.zeros((2, len(held)))
+    origin[list(axes)], along[range(len(axes)), axes] = 0, 1
+    return Plane(origin, along, along, np.ones(len(held)))

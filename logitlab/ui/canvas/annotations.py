@@ -1,0 +1,194 @@
+"""What keeps a picture truthful: counts of coinciding points, patches, arrows and the shading's key."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QLinearGradient, QPainter
+
+from logitlab.arrays import Floats, Ints
+from logitlab.explain.piles import Piles
+from logitlab.learn.plane import Plane
+from logitlab.ui.plot.area import Area
+from logitlab.ui.plot.layers import Label, Layer, Marks, marker_size
+from logitlab.ui.plot.marks import Mark, Marker, Pen
+from logitlab.ui.table.cells import Cell, paint_cell
+from logitlab.ui.theme import SMALL, Colour, Theme, text_width
+
+_FEW_PLACES = 40
+_MOST_ARROWS, _SHORTEST_ARROW = 8, 0.12  # the second as a share of the longest
+_ARROW_PEN = Pen("text", 1.3)
+
+
+@dataclass(frozen=True)
+class Tally(Mark):
+    """How many points lie in one place, within a ring that their classes share."""
+
+    counts: tuple[tuple[Colour, int], ...]
+    type_size: int = 10
+
+    @property
+    def text(self) -> str:
+        return f"{sum(count for _, count in self.counts):,}"
+
+    @property
+    def extent(self) -> float:
+        return max(text_width(self.text, self.type_size, True) / 2 + 4.5, 0.8 * self.type_size) + 0.5
+
+    def paint(self, painter: QPainter, at: QPointF, style: Theme, scale: float) -> None:
+        radius, total, start = (self.extent - 0.5) * scale, sum(count for _, count in self.counts), 90 * 16
+        box = QRectF(at.x() - radius, at.y() - radius, 2 * radius, 2 * radius)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, count in self.counts:
+            painter.setBrush(style.colour(colour))
+            painter.drawPie(box, start, span := round(360 * 16 * count / total))
+            start += span
+        hole = radius - max(0.3 * radius, 2 * scale) if len(self.text) < 3 else radius - 3.5 * scale
+        painter.setBrush(style.colour("card"))
+        painter.drawEllipse(at, hole, hole)
+        painter.setPen(style.colour("text"))
+        painter.setFont(style.font(self.type_size * scale / style.text_scale, bold=True))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, self.text)
+
+
+@dataclass(frozen=True, eq=False)
+class PileCounts(Layer):
+    """Of two that cover each other, the larger is drawn. With room, so are a mixed pile's own counts."""
+
+    piles: Piles
+    among: int
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        piles, scale, pixels = self.piles, area.style.mark_scale, area.to_pixels(self.piles.positions)
+        distinct = self.among - int(piles.counts.sum()) + len(pixels)
+        type_size = min(max(marker_size(distinct, area) - 1, 7), 10)
+        tallies = [
+            Tally(tuple((k, count) for k, count in enumerate(counts) if count), type_size)
+            for counts in piles.counts.tolist()
+        ]
+        kinds = {tally: kind for kind, tally in enumerate(dict.fromkeys(tallies))}
+        extents = {tally: tally.extent * scale for tally in kinds}
+        reach, places = np.array([extents[tally] for tally in tallies]), pixels @ (1, 1j)
+        covers = np.triu(np.abs(places[:, None] - places) < 0.6 * (reach[:, None] + reach), 1)
+        drawn = np.flatnonzero(~covers.any(axis=0))[::-1]
+        marks = np.array([kinds[tallies[at]] for at in drawn])
+        Marks(piles.positions[drawn], list(kinds), marks).paint(painter, area)
+        if distinct <= _FEW_PLACES:
+            for at in drawn:
+                self._paint_parts(painter, area, tallies[at], QPointF(*pixels[at]), reach[at], pixels)
+
+    @staticmethod
+    def _paint_parts(
+        painter: QPainter, area: Area, tally: Tally, at: QPointF, reach: float, others: Floats
+    ) -> None:
+        if len(tally.counts) < 2:
+            return
+        px = area.style.px
+        cells = [Cell(f"{count:,}", size=SMALL, mark=Marker(int(k), 9)) for k, count in tally.counts]
+        width = max(text_width(cell.text, px(SMALL)) for cell in cells) + px(30)
+        line = QRectF(at.x() + reach - 2, at.y() - len(cells) * px(15) / 2, width, px(15))
+        if line.right() > area.rect.right():
+            line.moveRight(at.x() - reach + 2)
+        room = replace(area, rect=line.adjusted(0, 0, 0, (len(cells) - 1) * px(15)))
+        if np.count_nonzero(room.shows(others, margin=reach)) <= 1:
+            for index, cell in enumerate(cells):
+                paint_cell(painter, line.translated(0, index * px(15)), cell, area.style)
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureArrows(Layer):
+    """Which way a point moves as a feature grows by one standard deviation, for those that move it most.
+
+    They stand at the rim, as on a compass, where they hide no points and cannot pass for boundaries.
+    """
+
+    plane: Plane
+    names: tuple[str, ...]
+
+    def placed(self, area: Area) -> list[tuple[QLineF, Label]]:
+        px, rim = area.style.px, area.rect.adjusted(7, 12, -7, -12)
+        steps = area.to_pixels((self.plane.readers * self.plane.spreads).T) - area.to_pixels(np.zeros(2))
+        lengths, found = np.hypot(*steps.T), list[tuple[QLineF, Label]]()
+        taken: list[QRectF] = []
+        for feature in np.argsort(-lengths)[: _MOST_ARROWS if rim.width() > px(300) else 3].tolist():
+            if not lengths[feature] > _SHORTEST_ARROW * lengths.max():
+                break
+            x, y = (steps[feature] / lengths[feature]).tolist()
+            shaft = QPointF(x, y) * px(10 + 24 * lengths[feature] / lengths.max())
+            tip = rim.center() + QPointF(x, y) / max(2 * abs(x) / rim.width(), 2 * abs(y) / rim.height())
+            for shift in (0, px(20), -px(20), px(40), -px(40)):
+                arrow = QLineF(tip - shaft, tip).translated(0, shift)
+                tail = QPointF((min if x > 0 else max)(arrow.x1(), arrow.x2()), arrow.y1())
+                label = Label(area.to_data(tail), self.names[feature], side=-1 if x > 0 else 1, widest=0.4)
+                box = label.box(area).united(QRectF(arrow.p1(), arrow.p2()).normalized())
+                if area.rect.contains(box) and not any(map(box.intersects, taken)):
+                    taken.append(box)
+                    found.append((arrow, label))
+                    break
+        return found
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        for arrow, label in self.placed(area):
+            head = [QLineF.fromPolar(7, arrow.angle() + turn).translated(arrow.p2()) for turn in (153, 207)]
+            painter.setPen(_ARROW_PEN.qt(area.style))
+            painter.drawLines([arrow, *head])
+            replace(label, ground="card").paint(painter, area)
+
+
+@dataclass(frozen=True)
+class ShadeKey(Mark):
+    """Of two classes, from one's colour through plain paper to the other's. Of more, from paper to each."""
+
+    classes: tuple[int, ...]
+    threshold: float = 0.5
+
+    @property
+    def extent(self) -> float:
+        return 19
+
+    def paint(self, painter: QPainter, at: QPointF, style: Theme, scale: float) -> None:
+        box = QRectF(at.x() - 17 * scale, at.y() - 6 * scale, 34 * scale, 12 * scale)
+        paper, grounds = style.colour("card"), list(map(style.ground, self.classes[:3]))
+        bands = [[(0.0, paper), (1.0, ground)] for ground in grounds]
+        if len(grounds) == 2:
+            bands = [[(0, grounds[0]), (self.threshold, paper), (1, grounds[1])]]
+        for index, stops in enumerate(bands):
+            gradient, height = QLinearGradient(box.topLeft(), box.topRight()), box.height() / len(bands)
+            for stop in stops:
+                gradient.setColorAt(*stop)
+            painter.fillRect(QRectF(box.left(), box.top() + index * height, box.width(), height), gradient)
+        painter.setPen(style.colour("outline"))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(box)
+
+
+@dataclass(frozen=True)
+class Halo(Mark):
+    """A patch of the ground that a point would lie on, if the picture had room for all its features."""
+
+    label: int | None
+    radius: float
+
+    @property
+    def extent(self) -> float:
+        return self.radius + 1
+
+    def paint(self, painter: QPainter, at: QPointF, style: Theme, scale: float) -> None:
+        painter.setPen(Pen("muted" if self.label is None else self.label, 1.2).qt(style, scale))
+        painter.setBrush(style.colour("border") if self.label is None else style.ground(self.label))
+        side = self.radius * scale
+        painter.drawRoundedRect(
+            QRectF(at.x() - side, at.y() - side, 2 * side, 2 * side), side / 2.5, side / 2.5
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Halos(Layer):
+    positions: Floats
+    predictions: Ints
+    among: int
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        radius = 0.68 * marker_size(self.among, area) + 2.5
+        halos = [Halo(label, radius) for label in range(int(self.predictions.max()) + 1)]
+        Marks(self.positions, halos, self.predictions).paint(painter, area)
