@@ -30,7 +30,7 @@ class Plane:
         return self.origin + np.outer(x, self.directions[0]) + np.outer(y, self.directions[1])
 
     def positions(self, points: Floats) -> Floats:
-        """(rows, 2). The last answer is kept, since every frame and every move of the pointer asks again."""
+        """(rows, 2). Each frame asks again, and in a drag a worker is an edit behind, so two are kept."""
         for asked, answer in self._last[:]:
             if asked is points:
                 return answer
@@ -39,7 +39,7 @@ class Plane:
             found[some] = np.einsum(
                 "ij,kj->ik", points[some] - self.origin, self.readers
             )  # copies stay equal
-        self._last[:] = [(points, frozen(found))]
+        self._last[:] = [(points, frozen(found)), *self._last[:1]]
         return found
 
     def position_of(self, point: Floats) -> Floats:

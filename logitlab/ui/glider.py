@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from logitlab.arrays import Floats
 from logitlab.experiment.document import Experiment
+from logitlab.experiment.store import Store
 from logitlab.experiment.viewport import Bounds, Viewport
 from logitlab.explain.model_plane import model_plane, placeholder
 from logitlab.explain.picture import Picture
@@ -72,21 +73,22 @@ class Glider(QObject):
             )  # which keeps its id
         return self._shown[1]
 
-    def follow(
-        self, stored: Experiment, run: Run | None, picture: Picture | None, stands_still: bool
-    ) -> None:
+    def follow(self, store: Store, run: Run | None, picture: Picture | None, is_playing: bool) -> None:
         """`run` is the active model's, if it is up to date, and `picture` is what is on screen."""
+        stored = store.experiment
         if self._subject != _subject(stored):
             self._subject, self._plane, self._heading_for = _subject(stored), None, None
             self._lane.cancel()
             self._stop()
         if len(stored.data.features) <= 2:
             return
-        if stands_still and self._plane:
+        if store.is_in_gesture and self._glide and stored.viewport.on_plane:  # it stops under the hand
+            self._plane = self._heading_for = self._on_the_way
             self._lane.cancel()
-            if self._glide and stored.viewport.on_plane and self._heading_for is self._plane:
-                self._plane = self._heading_for = self._on_the_way
-                self._stop()
+            self._stop()
+        if self._plane and (store.is_in_gesture or is_playing):
+            if self._lane.busy:
+                self._lane.cancel()
         elif run:  # also under a slice, so that the plane is ready
             pace = Pace.BEFORE_PAINTING if stored.viewport.on_plane else Pace.IN_A_PAUSE
             self._lane.request(partial(model_plane, run, self._plane), self._on_plane, pace, question=run)

@@ -227,9 +227,6 @@ class Session(QObject):
         self.dragging, data = dragging, self.store.experiment.data
         self.pointed_row = None
         self.desk = replace(self.desk, label=min(self.desk.label, len(data.classes) - 1), message=None)
-        for model in self.models:  # a remedy that names rows must not outlive them
-            if model.run and len(model.run.data) != len(data):
-                model.remarks = [notice for notice in model.remarks if notice.code != "duplicates"]
         scheduler().note_edit()
         self._lead_models()
         if not dragging:  # in a drag, once is enough: the scheduler does it before the next repaint
@@ -248,9 +245,7 @@ class Session(QObject):
     def _lead_glider(self) -> None:
         stored, live = self.store.experiment, self.live
         run = live.run if live.run and live.run.is_of(stored.data, stored.split, stored.settings) else None
-        self.glider.follow(
-            stored, run, live.picture, self.store.is_in_gesture or self.player.playhead.playing
-        )
+        self.glider.follow(self.store, run, live.picture, self.player.playhead.playing)
 
     def _lead_models(self) -> None:
         experiment = self.store.experiment

@@ -14,7 +14,7 @@ from tests.driver import LEFT, PLAIN
 
 ROUNDS = 5  # a window's moves take under a second, and a shared machine has slow seconds
 FOUR = [{"degree": degree} for degree in (1, 2, 3, 5)]
-# name, classes, models, Orange's timing to compare with, target
+# name, classes (and features), models, Orange's timing to compare with, target
 AGAINST_ORANGE = [
     ("degree 2", 2, [{"degree": 2}], "logreg_degree2", 33),
     ("degree 5", 2, [{"degree": 5}], "logreg_degree5", 33),
@@ -22,6 +22,8 @@ AGAINST_ORANGE = [
     ("three classes, degree 2", 3, [{"degree": 2}], "logreg_degree2", 10),
     ("ten classes, degree 2", 10, [{"degree": 2}], "logreg_degree2", None),
     ("kNN, k = 5", 2, [{"model": "knn"}], "knn5_degree2", 8),
+    ("the model's plane, 3 classes, 4 features", (3, 4), [{}], "logreg_degree2", 10),
+    ("the same, kNN", (3, 4), [{"model": "knn"}], "knn5_degree2", None),
     ("four canvases (Orange: one)", 2, FOUR, "logreg_degree2", 4),
 ]
 
@@ -47,7 +49,7 @@ def moved_point_seconds(user, moves=60):
     """The median, each until every canvas has painted the new fit and the event queue is drained."""
     canvas, application = user.window.canvas, QApplication.instance()
     paints = _Paints(user.window.canvas_card.grid.canvases)
-    start = user.pixel_of_row(int(user.experiment.data.points[:, 0].argmin()))
+    start = user.pixel_of_row(int(user.experiment.viewport.positions(user.experiment.data)[:, 0].argmin()))
     QTest.mousePress(canvas, LEFT, PLAIN, start)
     times = []
     for angle in np.arange(moves) * 0.2:
@@ -64,7 +66,8 @@ def moved_point_seconds(user, moves=60):
 
 
 def _seconds_in_new_window(classes, models):
-    with window_on(fresh_experiment(200, classes, *models)) as user:
+    classes, features = classes if isinstance(classes, tuple) else (classes, 2)
+    with window_on(fresh_experiment(200, classes, *models, features=features)) as user:
         return moved_point_seconds(user)
 
 

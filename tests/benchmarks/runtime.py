@@ -45,6 +45,8 @@ def rows(_):
     with window_on(fresh_experiment()):
         frozen = best_seconds(gc.collect, 3)
         gc.unfreeze()
-        yield row("full garbage collection (peer: modules not frozen)", frozen, best_seconds(gc.collect, 3), 2)
+        yield row(
+            "full garbage collection (peer: modules not frozen)", frozen, best_seconds(gc.collect, 3), 2
+        )
     warm, cold = iris_seconds("runtime._import_slow_modules()"), iris_seconds("")
     yield row("first load of iris (peer: no warm-up)", warm, cold, 2)

@@ -48,6 +48,14 @@ def training(idle):
             yield gap_row(f"training, {count:,} points, {classes} classes, degree {degree}", busy, idle, 1.25)
 
 
+def plane(idle):
+    for count, features in ((200, 4), (100_000, 30)):
+        with window_on(fresh_experiment(count, 3, ENDLESS, features=features)) as user:
+            user.key("Space")
+            name = f"training on the model's plane, {count:,} points, {features} features"
+            yield gap_row(name, frame_gap(user), idle, 1.25)
+
+
 def views(idle):
     for name, count in product(INSIDE, (200, 100_000)):
         classes, settings = (3, {"multiclass": "ovr"}) if name == "classes" else (2, {})
@@ -88,5 +96,5 @@ def exports(idle):
 def rows(_):
     with window_on(fresh_experiment()) as user:
         idle = frame_gap(user)
-    for group in (training, views, sweeps, exports):
+    for group in (training, plane, views, sweeps, exports):
         yield from group(idle)

@@ -14,13 +14,13 @@ from tests.driver import Driver
 from tests.references import clouds, dataset
 
 
-def fresh_experiment(rows=200, classes=2, *models):
+def fresh_experiment(rows=200, classes=2, *models, features=2):
     """Two classes are a new draw of the parabola, which Orange is timed on. `models` are settings."""
     seed = secrets.randbits(31)
-    if classes == 2:
+    if classes == features == 2:
         loaded = built_in("parabola", recipe=Recipe(rows, 0.1, seed))
     else:
-        points, labels = clouds(seed, rows, classes)
+        points, labels = clouds(seed, rows, classes, features)
         loaded = Loaded(Source("Clouds"), dataset(points, np.asarray(labels)))
     return replace(Experiment.of(loaded), models=tuple(Settings(**model) for model in models or [{}]))
 

@@ -59,6 +59,7 @@ models = st.builds(
 )
 choices = st.booleans() | st.integers(-9, 9) | st.text(max_size=3) | st.tuples(st.floats(-1e300, 1e300))
 switches = {field.name: st.booleans() for field in fields(Viewport) if field.type is bool}
+del switches["on_plane"]  # which has its own edit
 
 
 @st.composite
@@ -76,6 +77,7 @@ def experiments(draw):
         edits.choose("any", draw(choices)),
         edits.zoom(draw(st.floats(0.1, 10))),
         edits.change_viewport(**draw(st.fixed_dictionaries(switches))),
+        edits.show_plane(draw(st.booleans())),
     ]:
         experiment = edit.apply(experiment)
     if len(experiment.data) and draw(st.booleans()):

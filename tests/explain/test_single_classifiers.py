@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -37,6 +38,7 @@ def test_each_classifier_and_their_disputes_are_scikit_learns(scheme, features):
     points, labels = clouds(4, rows=160, classes=4, features=features)
     data, split = dataset(points, labels), Split.draw(160, 0.25)
     run, viewport = run_of(data, split, multiclass=scheme, degree=2), Viewport.of(data)
+    viewport = replace(viewport, on_plane=False).at_home(data)
     theirs = reference_model(run.settings, 4).fit(points[split.train], labels[split.train])
     picture, grid = picture_of(run, run.best, viewport, SIZE), viewport.grid(*SIZE)
     places = grid.places(*(each.ravel() for each in np.meshgrid(grid.xs, grid.ys)))

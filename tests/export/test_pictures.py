@@ -81,8 +81,10 @@ def test_a_pdf_is_one_page_with_fonts_and_lossless_shading():
     assert b"/FontFile2" in content and b"/DCTDecode" not in content
 
 
-def test_a_slice_says_where_it_is():
-    experiment = edits.hold_feature(2, 1.25).apply(typed("iris --features 1,2,3").experiment)
+def test_a_plane_or_a_slice_says_what_it_is():
+    on_plane = typed("iris --features 1,2,3")
+    assert {"The model’s plane through all 3 features.", "petal length"} <= set(drawing(on_plane)[1])
+    experiment = edits.show_plane(False).then(edits.hold_feature(2, 1.25)).apply(on_plane.experiment)
     assert "A slice at petal length = 1.25. The numbers use all features." in drawing(Snapshot(experiment))[1]
     assert not any("slice" in text for text in drawing(typed("iris"))[1])
 

@@ -110,6 +110,7 @@ def test_a_descent_and_a_comparison_share_one_plane_that_stands_still(user):
     all_features("iris", user)
     plane = user.experiment.viewport.plane
     user.scrub(8)
+    user.settle()
     assert user.experiment.viewport.plane is plane and assert_just_the_strays_are_marked(user).any()
     user.key("B")
     user.key("Ctrl+D")
