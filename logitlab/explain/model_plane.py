@@ -35,8 +35,11 @@ def model_plane(run: Run, last: Plane | None = None) -> Plane:
         weights = softmax.model(softmax.best_fit().weights).straight_weights()
     mean, spreads = scaling.mean[1:], scaling.scale[1:]
     leading = [] if weights is None else _class_directions(weights * spreads)
-    basis = _completed(leading, standardized[:_MOST_FOR_SPREAD, 1:])
-    if last is not None:
+    sample = standardized[:_MOST_FOR_SPREAD, 1:]
+    basis = _completed(leading, sample)
+    if last is None:  # then it is not the mirror image of the first two features' picture
+        basis[1] *= -1 if np.linalg.det(basis @ (sample.T @ sample[:, :2])) < 0 else 1
+    else:
         basis *= np.where((basis * last.readers * spreads).sum(axis=1) < 0, -1, 1)[:, None]
     return _holding(Plane(mean, basis / spreads, basis * spreads, spreads), data.points)
 

@@ -144,7 +144,7 @@ def legend_entries(experiment: Experiment, picture: Picture | None, overlay: Ove
         entries.append((BOUNDARY_PEN, solid if picture.frame.step is None else tr("this step")))
         entries += [(_TARGET_PEN, tr("best fit"))] * _shows_target(picture, overlay)
         entries += [(_MARGIN_PEN, tr("margin"))] * bool(picture.margins)
-        entries += _shade_key(picture) + [(Tally((("muted", 2),)), tr("in one place"))] * bool(picture.piles)
+        entries += [(Tally((("muted", 2),)), tr("in one place"))] * bool(picture.piles) + _shade_key(picture)
     if len(experiment.split.test):
         entries += [(Dot("muted", 4, "muted"), tr("train")), (Dot.hollow("muted", 4), tr("test"))]
     if picture:

@@ -1,6 +1,6 @@
 """The canvas in its card, with the slice bar above and the hint, progress and legend below."""
 
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from logitlab.messages import tr
 from logitlab.ui.canvas.chart import legend_entries
@@ -23,7 +23,7 @@ class CanvasCard(Card):
         self._session = session
         self.grid = CanvasGrid(session)
         self.strip = NoticeStrip(session, self.grid)
-        self.hint, self.legend = Sentences("muted"), Legend()
+        self.hint, self.legend = Sentences("muted"), Legend(keeps_right=True)
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName(tr("Progress"))
         self._progress.setFixedWidth(theme().px(110))
@@ -51,7 +51,9 @@ class CanvasCard(Card):
             spacing=4,
             margins=(4, 0, 0, 0),
         )
-        footer.setStretchFactor(self.hint, 1)
+        footer.setStretchFactor(self.legend if presenting else self.hint, 1)
+        if presenting:  # the classes' names come first
+            self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.footer = holding(footer)
         slice_bar = SliceBar(session)
         layout = column(slice_bar, self.grid, self.footer, spacing=2, margins=(8, 9, 9, 5))

@@ -49,8 +49,9 @@ def paint_legend(painter: QPainter, rect: QRectF, entries: Sequence[Entry], styl
 class Legend(QWidget):
     """One line. Where that is too short, the first entries go, since they are the plainest."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_right: bool = False) -> None:
         super().__init__()
+        self._keeps_right = keeps_right
         self.entries: Sequence[Entry] = ()
         self.setFixedHeight(theme().px(LEGEND_LINE))
 
@@ -72,5 +73,7 @@ class Legend(QWidget):
             for place in legend_places(entries, self.width(), theme())
         ):
             entries = entries[1:]
+        used = max((place.right() + 8 for place in legend_places(entries, self.width(), theme())), default=0)
         with QPainter(self) as painter:
-            paint_legend(painter, QRectF(self.rect()), entries, theme())
+            rect = QRectF(self.rect()).translated(max(self.width() - used, 0) // 1 * self._keeps_right, 0)
+            paint_legend(painter, rect, entries, theme())
