@@ -1,14 +1,50 @@
 """Whole files: read within the size limit, and written so that a failure leaves the old one as it was."""
 
+import hashlib
 import os
 import secrets
 import shutil
 import stat
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
-from logitlab.errors import input_error
+from logitlab.errors import InputError, input_error
 from logitlab.limits import check_bytes
+
+
+@dataclass(eq=False)
+class KnownFile:
+    """A file, with a digest of what it held when it was last read or written here."""
+
+    path: Path
+    digest: str | None = None
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        """Call it before reading, so that a change in between counts as one."""
+        return cls(path.absolute(), _digest_of(path))
+
+    def note(self, content: bytes) -> None:
+        self.digest = hashlib.sha256(content).hexdigest()
+
+    def has_changed(self) -> bool:
+        """A file that is gone has nothing to lose. Times are no guide, since syncing alters them."""
+        return os.path.isfile(self.path) and _digest_of(self.path) != (self.digest or "")  # noqa: PTH113
+
+
+def _digest_of(path: Path) -> str | None:
+    with suppress(InputError):
+        return hashlib.sha256(read_whole(path)).hexdigest()
+    return None
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """Also through a link, or in other capitals where the disk ignores them."""
+    with suppress(OSError):
+        return one.samefile(other)
+    return False
 
 
 def read_whole(path: Path) -> bytes:

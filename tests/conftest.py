@@ -26,8 +26,7 @@ def qapp():
 @pytest.fixture
 def open_window(qapp, qtbot):
     """Opens real windows, and fails the test if a widget outlives them."""
-    from logitlab.ui.folders import preferences
-    from tests.driver import Driver, pause
+    from tests.driver import Driver, forget_the_user, pause
 
     before, drivers = set(qapp.topLevelWidgets()), []
 
@@ -38,7 +37,7 @@ def open_window(qapp, qtbot):
     yield open_one
     while drivers:
         drivers.pop().close()
-    preferences().clear()
+    forget_the_user()
     gc.collect()
     pause(0)
     assert set(qapp.topLevelWidgets()) <= before

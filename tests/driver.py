@@ -1,5 +1,6 @@
 """Works the real window as a user does: by clicks, drags and keys."""
 
+import shutil
 import time
 from math import log1p
 
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QFileDialog, QLin
 
 from logitlab.experiment.document import Experiment
 from logitlab.training.playhead import Playhead
+from logitlab.ui.folders import preferences, user_folder
 from logitlab.ui.timers import timer
 from logitlab.ui.window import Window
 
@@ -31,6 +33,13 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "the window never got there"
         pause(3)
+
+
+def forget_the_user():
+    """Whatever one window leaves for the next."""
+    preferences().clear()
+    for name in ("set-aside", "recovery", "lesson-drafts"):
+        shutil.rmtree(user_folder(name), ignore_errors=True)
 
 
 class Driver:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from tests.driver import LEFT, PLAIN, pause
 
@@ -46,9 +46,36 @@ def question(user):
 
 
 def answer(user, name):
-    """Save, Discard or Cancel."""
+    """Save is the answer that keeps everything, and Discard the one that loses something. Or Cancel."""
     user.press(question(user).button(QMessageBox.StandardButton[name]))
     pause(0)
+
+
+def save_as(user, path):
+    user.key("Ctrl+Shift+S")
+    user.answer_file_dialog(path)
+    user.settle()
+
+
+def open_file(user, path):
+    user.key("Ctrl+O")
+    user.answer_file_dialog(path)
+    user.settle()
+
+
+def recent_menu(user):
+    menu = user.window.findChild(QMenu, "recent")
+    menu.popup(user.window.mapToGlobal(QPoint(10, 60)))
+    pause(0)
+    return menu
+
+
+def choose_recent(user, words):
+    """The first entry of Open recent that has these words."""
+    menu = recent_menu(user)
+    action = next(each for each in menu.actions() if words in each.text())
+    QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+    user.settle()
 
 
 def click_row(user, row):

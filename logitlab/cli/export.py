@@ -5,9 +5,10 @@ import re
 import sys
 from pathlib import Path
 
-from logitlab.atomic import write_atomically
+from logitlab.atomic import is_same_file, write_atomically
 from logitlab.cli.options import NUMBER, Parser, add_experiment_options, source_path, state_from
-from logitlab.errors import input_error
+from logitlab.errors import InputError, input_error
+from logitlab.experiment.unsaved import is_source_of
 from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
 from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
@@ -34,6 +35,8 @@ def main(arguments: list[str]) -> int:
             "--figure-size and --scale are for pictures, and “{name}” is not one.", name=path.name
         )
     experiment, playhead = state_from(options)
+    if is_source_of(experiment, path):
+        raise _over_the_source(path)
     snapshot = Snapshot(experiment, playhead.step)
     if suffix in TEXT_FORMATS:
         content = TEXT_FORMATS[suffix](snapshot)
@@ -69,5 +72,11 @@ def _check_output(path: Path, source: Path | None) -> None:
         raise input_error(
             "There is no folder “{folder}” to write “{name}” in.", folder=path.parent, name=name
         )
-    if source and suffix != ".logitlab" and source.resolve() == path.resolve():
-        raise input_error("“{name}” is the source itself, so choose another name for the export.", name=name)
+    if source and is_same_file(source, path):
+        raise _over_the_source(path)
+
+
+def _over_the_source(path: Path) -> InputError:
+    return input_error(
+        "“{name}” is the source itself, so choose another name for the export.", name=path.name
+    )

@@ -3,7 +3,9 @@
 from functools import partial
 
 from logitlab import __version__
+from logitlab.atomic import KnownFile
 from logitlab.cli.options import Parser, add_experiment_options, source_path, state_from
+from logitlab.experiment.saved_file import is_saved
 from logitlab.lessons.course import SUFFIX as LESSON_SUFFIX
 from logitlab.lessons.course import course, find_lesson
 from logitlab.messages import tr
@@ -24,10 +26,12 @@ def main(arguments: list[str]) -> int:
     if options.source and options.source.lower().endswith(LESSON_SUFFIX):  # as by a double click
         options.lesson, options.source = options.source, None
     lesson = None if options.lesson is None else find_lesson(options.lesson)
+    path = source_path(options)
+    file = None if path is None else KnownFile.at(path) if is_saved(path) else KnownFile(path)
     experiment, playhead = state_from(options)
 
     from logitlab.ui.app import run_window  # the other commands must not load Qt
     from logitlab.ui.files.windows import begin
 
-    start = partial(begin, path=source_path(options), is_free=not arguments, lesson=lesson)
+    start = partial(begin, file=file, is_free=not arguments, lesson=lesson)
     return run_window(experiment, playhead, start)

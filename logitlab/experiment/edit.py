@@ -16,6 +16,7 @@ _Change = Callable[Concatenate[Experiment, _Arguments], Experiment]
 class Edit:
     label: str  # as in "Undo: <label>"
     apply: Callable[[Experiment], Experiment]
+    starts_anew: bool = False  # whether it leaves the present work behind, however alike the next is
 
     def then(self, other: "Edit") -> "Edit":
         """Both as one, under this one's label."""

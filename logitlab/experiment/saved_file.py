@@ -18,7 +18,11 @@ def read_saved(path: Path) -> tuple[Experiment, int | None]:
     return decode(read_whole(path))
 
 
-def write_saved(path: Path, experiment: Experiment, step: int | None) -> None:
+def saved_bytes(experiment: Experiment, step: int | None) -> bytes:
     from logitlab.experiment.file_format import encode
 
-    write_atomically(path, encode(experiment, step))
+    return encode(experiment, step)
+
+
+def write_saved(path: Path, experiment: Experiment, step: int | None) -> None:
+    write_atomically(path, saved_bytes(experiment, step))

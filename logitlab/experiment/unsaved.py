@@ -1,5 +1,8 @@
 """Whether an experiment holds work that its user would miss. Views and the playhead never count."""
 
+from pathlib import Path
+
+from logitlab.atomic import is_same_file
 from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import Settings
@@ -22,7 +25,31 @@ def has_own_points(work: Experiment) -> bool:
     """Whether the points could not be had again from a built-in data set or from the table's file."""
     source = work.source
     is_from_file = source.table is not None and source.table.path is not None
-    return len(work.data) > 0 and (source.edited or not (source.built_in or is_from_file))
+    return len(work.data) > 0 and (is_edited(work) or not (source.built_in or is_from_file))
+
+
+def is_other_data(before: Experiment, after: Experiment) -> bool:
+    """Whether an edit brought another data set, or the same one again without the user's changes."""
+    old, new = before.source, after.source
+    if old is new:
+        return False
+    if (old.title, old.built_in) != (new.title, new.built_in):
+        return True
+    return (not old.built_in and old.table is not new.table) or (is_edited(before) and not is_edited(after))
+
+
+def is_edited(work: Experiment) -> bool:
+    """Its points, or the names of its classes."""
+    chosen = work.source.selection
+    return work.source.edited or bool(chosen and chosen.classes and {*chosen.classes} != {*work.data.classes})
+
+
+def is_source_of(work: Experiment, path: Path) -> bool:
+    """Whether the data was read from this file. A saved experiment knows only its name."""
+    source = work.source
+    if source.table is not None and source.table.path:
+        return is_same_file(source.table.path, path)
+    return not source.built_in and source.title == path.name and path.exists()
 
 
 def _is_as_offered(work: Experiment) -> bool:

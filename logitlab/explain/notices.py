@@ -1,4 +1,4 @@
-"""What a class should be told about a fit, a descent or the data, each with its remedy."""
+"""What a class should be told about a fit, a descent or the data, with remedies that delete nothing."""
 
 from collections.abc import Iterator
 
@@ -34,9 +34,9 @@ def fit_notices(run: Run) -> Iterator[Notice]:
                 "so some weights grow for ever."
             )
         yield Notice("separable", text, Remedy(tr("Add a penalty"), edits.change_settings(penalty="l2")))
-    if run.optimum and run.optimum.status == "step_limit":
+    if run.optimum and run.has_optimum and not run.found_optimum:
         text = tr(
-            "This model is too badly scaled to solve exactly, so the fit shown is only close to the best."
+            "This model is too badly scaled to solve exactly, so there may be a better fit than the one shown."
         )
         tamed = edits.change_settings(standardize=True, penalty="l2", C=1.0)
         yield Notice("inexact", text, Remedy(tr("Use the default scaling and penalty"), tamed))
@@ -89,7 +89,7 @@ def descent_notices(run: Run, at_end: bool) -> Iterator[Notice]:
         elif settings.penalty == "none":
             how_far = tr_later("The loss is {gap} above the best fit’s.")
         else:
-            how_far = tr_later("The penalized loss is {gap} above the best fit’s.")
+            how_far = tr_later("The cost is {gap} above the best fit’s.")
         longer = edits.change_settings(steps=min(max(10 * settings.steps, 100), MAX_STEPS))
         more = Remedy(tr("Continue"), longer, resumes=True) if settings.steps < MAX_STEPS else None
         yield Notice("step_limit", f"{stopped} {tr(how_far, gap=number(max(last - best, 0), 2))}", more)
@@ -108,8 +108,7 @@ def data_notices(run: Run) -> Iterator[Notice]:
         feature = int(constant.argmax())
         name = data.features[feature]
         text = tr("“{name}” is the same for every training point, so it tells the model nothing.", name=name)
-        drop = Remedy(tr("Drop it"), edits.drop_feature(feature)) if len(data.features) > 1 else None
-        yield Notice("constant_feature", text, drop, "remark" if len(data) < 10 else "trouble")
+        yield Notice("constant_feature", text, level="remark" if len(data) < 10 else "hint")
 
     standardize = Remedy(tr("Standardize"), edits.change_settings(standardize=True))
     offset = np.flatnonzero(~constant & (np.abs(columns.mean(axis=1)) > _HUGE_OFFSET * deviations))
@@ -149,8 +148,7 @@ def data_notices(run: Run) -> Iterator[Notice]:
             )
         else:
             effect = tr("Each counts in full.")
-        keep_one = Remedy(tr("Keep one at each place"), edits.remove_points(repeats))
-        yield Notice("duplicates", f"{found} {effect}", keep_one, "remark")
+        yield Notice("duplicates", f"{found} {effect}", level="remark")
 
 
 def source_notices(notes: tuple[tuple[str, str], ...]) -> list[Notice]:

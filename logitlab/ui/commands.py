@@ -43,6 +43,7 @@ class Command:
     icon: str | None = None
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
+    repeats: bool = False  # whether a key that is held runs it again and again
 
 
 SEPARATOR = None
@@ -128,6 +129,7 @@ class Commands(QObject):
         ]
         # A key that is listed twice counts as ambiguous, and does nothing.
         action.setShortcuts(list({sequence.toString(): sequence for sequence in sequences}.values()))
+        action.setAutoRepeat(command.repeats)
         action.setStatusTip(command.tip)
         action.setToolTip(command.tip)
         action.setData(command.icon)

@@ -5,7 +5,7 @@ import sys
 import threading
 from importlib import import_module
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
 from logitlab.ui.timers import timer
@@ -52,7 +52,10 @@ class WarmUp(QObject):
         if not self._begun and (is_opening or event.type() == QEvent.Type.Enter):
             self._begun = True
             self.deleteLater()
-            threading.Thread(target=_import_slow_modules, name="warm-up").start()
+            thread = threading.Thread(target=_import_slow_modules, name="warm-up")
+            thread.start()
+            if application := QCoreApplication.instance():  # some imports fail once Python has begun to exit
+                application.aboutToQuit.connect(lambda: thread.join())
         return False
 
 

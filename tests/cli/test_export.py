@@ -98,3 +98,11 @@ def test_bad_input_gets_one_sentence_and_no_file(export, tmp_path, arguments, wo
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
         ("own.csv", "x,label\n1,0\n2,1\n")
     ]
+
+
+def test_neither_a_saved_experiment_nor_its_table_is_exported_over(export, tmp_path):
+    (tmp_path / "own.csv").write_text(table := "x,label\n1,0\n2,1\n")
+    assert export("own.csv -o own.logitlab")[0] == 0
+    for output in ("own.csv", "own.logitlab"):
+        assert export(f"own.logitlab -o {output}")[0] == 2
+    assert (tmp_path / "own.csv").read_text() == table

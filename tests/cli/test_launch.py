@@ -1,5 +1,9 @@
 """What `logitlab` hands to the window."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from logitlab import __version__
@@ -50,3 +54,13 @@ def test_version(capsys):
     with pytest.raises(SystemExit):
         main(["--version"])
     assert capsys.readouterr().out == f"LogitLab {__version__}\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the other systems always have a display")
+@pytest.mark.parametrize(("platform", "words"), [("", "no display"), ("nonesuch", "cannot be opened")])
+def test_without_a_display_it_says_so(tmp_path, platform, words):
+    left_out = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "XDG_SESSION_TYPE")
+    env = {name: value for name, value in os.environ.items() if name not in left_out}
+    env |= {"XDG_RUNTIME_DIR": str(tmp_path), "QT_QPA_PLATFORM": platform}
+    ended = subprocess.run([sys.executable, "-m", "logitlab"], env=env, capture_output=True, text=True)
+    assert ended.returncode == 2 and words in ended.stderr and "einstall" not in ended.stderr

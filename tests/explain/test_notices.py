@@ -48,12 +48,10 @@ TROUBLES = [
     ("overshooting", experiment_of(rate=50.0, steps=300)),
     ("overshooting", experiment_of(rate=150.0, steps=300, optimizer="sgd")),
     ("step_limit", experiment_of(steps=200)),
-    ("constant_feature", experiment_of(POINTS * (1, 0))),
     ("huge_offset", experiment_of(YEARS, degree=2)),
     ("huge_offset", experiment_of(YEARS, standardize=False)),
     ("different_units", experiment_of(POINTS * (1, 1e4), standardize=False)),
     ("different_units", experiment_of(POINTS * (1, 1e4), standardize=False, model="knn")),
-    ("duplicates", experiment_of(POINTS.round())),
 ]
 
 
@@ -61,7 +59,15 @@ TROUBLES = [
 def test_the_remedy_ends_the_trouble(code, experiment):
     notice = notices(experiment)[code]
     assert notice.text.endswith(".")
-    assert code not in notices(notice.remedy.edit.apply(experiment))
+    mended = notice.remedy.edit.apply(experiment)
+    assert code not in notices(mended) and mended.data.points.shape == experiment.data.points.shape
+
+
+@pytest.mark.parametrize(
+    ("code", "points"), [("constant_feature", POINTS * (1, 0)), ("duplicates", POINTS.round())]
+)
+def test_nothing_offers_to_delete_data(code, points):
+    assert notices(experiment_of(points))[code].remedy is None
 
 
 def test_the_opening_screen_has_no_notice():

@@ -25,8 +25,7 @@ def main():
         "x".join(str(round(side * float(os.environ.get("QT_SCALE_FACTOR", 1)))) for side in size)
     )
     from logitlab.ui.app import application
-    from logitlab.ui.folders import preferences
-    from tests.driver import Driver
+    from tests.driver import Driver, forget_the_user
 
     application()
     options.folder.mkdir(parents=True, exist_ok=True)
@@ -39,7 +38,7 @@ def main():
                 user.settle()
                 assert user.screenshot().save(str(options.folder / f"{name}.png"))
                 user.close()
-                preferences().clear()
+                forget_the_user()
                 print(options.folder / f"{name}.png")
 
 

@@ -1,9 +1,22 @@
 """Opening, pasting and saving, and the data view."""
 
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from tests.file_driver import DIGITS, HOSTILE, WORKBOOK, click_row, drop, paste
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from tests.file_driver import (
+    DIGITS,
+    HOSTILE,
+    WORKBOOK,
+    choose_recent,
+    click_row,
+    drop,
+    paste,
+    recent_menu,
+    save_as,
+)
 
 
 def data_view(user, name=None):
@@ -66,6 +79,55 @@ def question(user):
     user.window.close()
 
 
+def set_aside(user):
+    user.click(2, -2)
+    user.load("moons")
+
+
+def open_recent(user):
+    set_aside(user)
+    paste(user, HOSTILE)
+    drop(user, WORKBOOK)
+    recent_menu(user)
+
+
+def discard_question(user):
+    set_aside(user)
+    choose_recent(user, "Discard all")
+
+
+def changed_on_disk(user):
+    with TemporaryDirectory() as folder:
+        save_as(user, path := Path(folder, "week 3.logitlab"))
+        path.write_text("changed")
+        user.key("Ctrl+S")
+        user.settle()
+
+
+def export_over_source(user):
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "marks.csv")).write_text("hours,passed\n1,no\n2,yes\n3,no\n4,yes\n")
+        drop(user, path)
+        user.command("export-csv")
+        user.window.findChild(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
+        user.answer_file_dialog(path)
+
+
+def export_under_way(user):
+    with TemporaryDirectory() as folder:
+        user.command("export-gif")
+        user.press("export-go")
+        user.answer_file_dialog(Path(folder, "week 1.2"))
+        user.window.close()
+        user.session.stop()
+
+
+def lesson_question(user):
+    user.command("lesson-write")
+    user.click(2, -2)
+    user.window.close()
+
+
 def menu(name):
     return lambda user: user.window.commands.menus[name].popup(user.window.mapToGlobal(QPoint(10, 26)))
 
@@ -87,6 +149,13 @@ SCENES = {
     "files-workbook": workbook,
     "files-narrow": narrow,
     "files-question": question,
+    "files-keep-set-aside": set_aside,
+    "files-keep-open-recent": open_recent,
+    "files-keep-discard": discard_question,
+    "files-keep-changed-on-disk": changed_on_disk,
+    "files-keep-export-over-source": export_over_source,
+    "files-keep-export-under-way": export_under_way,
+    "files-keep-lesson-question": lesson_question,
     "files-file-menu": menu("file"),
     "files-data-menu": menu("data"),
 }

@@ -12,7 +12,7 @@ from logitlab.data import reading
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.open_view import OpenView
-from logitlab.experiment.saved_file import read_saved, write_saved
+from logitlab.experiment.saved_file import read_saved, saved_bytes
 from logitlab.experiment.store import Store
 from logitlab.training.playhead import Playhead
 from logitlab.ui.files import document, recent
@@ -21,7 +21,7 @@ from logitlab.ui.plot.images import shading_image
 from logitlab.ui.theme import theme
 from logitlab.ui.window import Window
 from tests.driver import LEFT, PLAIN, pause, wait_until
-from tests.file_driver import answer, drop, paste, question
+from tests.file_driver import answer, drop, open_file, paste, question, save_as
 
 MARKS = "id;hours;score;passed\n1;1,5;3;no\n2;NA;4;yes\n3;4,5;8;yes\n4;2;7;no\n5;3;5;yes\n"
 
@@ -30,18 +30,6 @@ MARKS = "id;hours;score;passed\n1;1,5;3;no\n2;NA;4;yes\n3;4,5;8;yes\n4;2;7;no\n5
 def marks(tmp_path):
     (path := tmp_path / "marks & more.csv").write_text(MARKS)
     return path
-
-
-def save_as(user, path):
-    user.key("Ctrl+Shift+S")
-    user.answer_file_dialog(path)
-    user.settle()
-
-
-def open_file(user, path):
-    user.key("Ctrl+O")
-    user.answer_file_dialog(path)
-    user.settle()
 
 
 def paste_file(user, path):
@@ -128,7 +116,7 @@ def test_a_long_load_shows_progress_and_can_be_cancelled(user, marks, monkeypatc
 
 
 def test_saved_work_reopens_to_the_same_picture(user, open_window, tmp_path):
-    user.click(2, -2)
+    user.adjust(data_size=60)
     user.set("degree", 3)
     user.settle()
     user.scrub(12)
@@ -208,25 +196,9 @@ def test_the_window_closes_only_once_the_work_is_saved(user, tmp_path):
     assert len(read_saved(path)[0].data) == 101
 
 
-def test_new_and_open_ask_first_and_forget_the_old_file(user, marks, tmp_path):
-    save_as(user, path := tmp_path / "work.logitlab")
-    user.click(2, -2)
-    drop(user, marks)
-    answer(user, "Cancel")
-    assert len(user.experiment.data) == 101
-    drop(user, marks)
-    answer(user, "Save")
-    user.settle()
-    assert (len(read_saved(path)[0].data), len(user.experiment.data)) == (101, 4)
-    user.click(3, 6)
-    user.key("Ctrl+N")
-    answer(user, "Discard")
-    assert not len(user.experiment.data) and user.window.windowTitle().startswith("Own points")
-
-
 def test_edits_made_during_a_save_stay_unsaved(user, tmp_path, monkeypatch):
     go_on = threading.Event()
-    monkeypatch.setattr(document, "write_saved", lambda *what: go_on.wait(30) and write_saved(*what))
+    monkeypatch.setattr(document, "saved_bytes", lambda *what: go_on.wait(30) and saved_bytes(*what))
     user.key("Ctrl+S")
     user.answer_file_dialog(path := tmp_path / "work.logitlab")
     user.click(2, -2)

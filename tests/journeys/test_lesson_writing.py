@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 from logitlab.experiment import edits
 from logitlab.lessons.file_format import load
 from logitlab.lessons.lesson import MAX_TEXT, Lesson, Page, Scene, Step
-from logitlab.ui.lessons import author as author_module
+from logitlab.ui.folders import user_folder
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.menu import open_lesson
 from logitlab.ui.lessons.step_text import USUAL_LINES
@@ -19,10 +19,9 @@ AWKWARD = '<b>x</b> {0.__class__} {nope} & "); import os 逻辑回归'
 Button = QMessageBox.StandardButton
 
 
-@pytest.fixture(autouse=True)
-def drafts(tmp_path, monkeypatch):
-    monkeypatch.setattr(author_module, "user_folder", lambda _: tmp_path / "drafts")
-    return lambda: list((tmp_path / "drafts").glob("*.logitlesson"))
+@pytest.fixture
+def drafts(qapp):
+    return lambda: list(user_folder("lesson-drafts").glob("*.logitlesson"))
 
 
 def write(user, field, text):
@@ -242,10 +241,23 @@ def test_a_draft_outlives_a_crash(open_window, drafts):
     first.command("lesson-write")
     add(first, "Survivor")
     wait_until(lambda: drafts() and load(drafts()[0]).steps[0].title == "Survivor")
-    first.window.close_guards.clear()  # as a crash would
-    first.window.close()
-
     user = open_window()
+    user.command("lesson-write")
+    assert user.notice is None  # the draft has a live owner
+    user.window.commands.actions["lesson-recover"].trigger()
+    settle(user)
+    assert "no unsaved lesson" in user.notice.text and len(drafts()) == 1
+
+    (path,) = drafts()
+    content = path.read_bytes()
+    first.press("editor-close")
+    answer(first, Button.Discard)
+    first.settle()
+    path.write_bytes(content)  # as a crash leaves it
+    path.with_name("9.logitlesson").write_text("{")
+    user.command("lesson-recover")
+    settle(user)
+    assert "could not be recovered" in user.notice.text
     user.command("lesson-write")
     assert "Recover" in user.notice.text
     user.command("lesson-recover")
@@ -253,6 +265,7 @@ def test_a_draft_outlives_a_crash(open_window, drafts):
     assert titles(user) == ["Survivor"]
     user.press("editor-close")
     answer(user, Button.Discard)
+    user.settle()
     assert drafts() == []
 
 

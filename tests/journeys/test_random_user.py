@@ -1,5 +1,7 @@
 """A seeded user who does anything that the window offers, in any order, also during training.
 
+A point that it placed must stay recoverable until it does something that says otherwise.
+
 LOGITLAB_ACTIONS=50000 makes it a long run, and LOGITLAB_SEED another one.
 """
 
@@ -12,7 +14,9 @@ import traceback
 from collections import deque
 from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
 from random import Random
+from tempfile import mkdtemp
 
 import numpy as np
 import pytest
@@ -40,10 +44,13 @@ from shiboken6 import isValid
 from logitlab import ui
 from logitlab.learn.models import MODELS
 from logitlab.training.run import run_to
-from logitlab.ui.folders import preferences
+from logitlab.ui.files import recent
+from logitlab.ui.lessons.menu import author_of
 from logitlab.ui.plot.plot import Plot
 from logitlab.ui.views.catalogue import VIEWS
-from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, Driver, pause
+from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, Driver, forget_the_user, pause, wait_until
+from tests.file_driver import answer, drop, question, recent_menu
+from tests.owed_work import holds, missing
 
 ACTIONS, SEED = (
     int(os.environ.get(f"LOGITLAB_{name}", usual)) for name, usual in (("ACTIONS", 600), ("SEED", 0))
@@ -95,6 +102,10 @@ PART_KEYS = [
 ]
 MODEL_SETTINGS = {"k": [1, 9, 500], "depth": [1, 4, 100], "kernel": ["linear", "rbf"], "C": [1e-4, 1, 1e4]}
 LEFT_OUT = {"quit", "new-window"}
+# The commands, keys and buttons by which a user asks for points to go.
+REMOVING = {"undo", "redo", "remove-class", "Ctrl+Z", "Ctrl+Shift+Z"}
+REMOVING |= {"editor-erase", "editor-update", "editor-reveal"}
+TABLE = "name,hours,score,passed\nAl,1.5,3,no\nBo,4.5,8,yes\nCy,2,7,no\nDi,3,5,yes\n"
 
 
 class Record:
@@ -112,14 +123,20 @@ class Record:
         )
 
 
+def is_dragged(widget):
+    return widget.isSliderDown() if isinstance(widget, QSlider) else widget.button != Qt.MouseButton.NoButton
+
+
 def action(method):
     @rule(number=st.integers(0, 2**32))
     def checked(self, number):
         self.record.actions += 1
         self.note(method.__name__)
         try:
+            self.has_said, before = False, self.session.store.experiment.data
             method(self, Random(number + self.record.actions))  # Hypothesis favours a few small numbers
             self.look_around()
+            self.check_that_nothing_is_lost(before)
         except Exception as error:
             self.record.add_error(error)
 
@@ -130,15 +147,61 @@ def action(method):
 class RandomUser(RuleBasedStateMachine):
     def __init__(self, folder, record):
         super().__init__()
-        self.folder, self.record = folder, record
-        self.user = Driver()
-        self.window, self.session = self.user.window, self.user.session
+        self.folder, self.record = Path(mkdtemp(dir=folder)), record
+        self.table = self.folder / "marks.csv"
+        self.table.write_text(TABLE)
+        self.owed, self.has_said, self.users = set(), False, []
+        self.open_a_window()
+        self.start, self.first_store = self.session.experiment, self.session.store
+
+    def open_a_window(self):
+        self.users.append(Driver())
+        self.turn_to(self.users[-1])
         for menu in self.window.findChildren(QMenu):
             menu.aboutToShow.emit()  # some fill themselves only then
-        self.start, self.first_store = self.session.experiment, self.session.store
+
+    def turn_to(self, user):
+        self.user, self.window, self.session = user, user.window, user.session
+        user.focus()
 
     def note(self, what):
         self.record.history.append(str(what))
+        self.has_said |= str(what) in REMOVING
+
+    def check_that_nothing_is_lost(self, before):
+        assert self.table.read_text() == TABLE
+        if self.has_said:
+            now = self.session.store.experiment.data
+            self.owed -= {point for point in self.owed if holds(before, point) and not holds(now, point)}
+        lost = missing(self.owed, [user.window for user in self.users], self.folder)
+        self.owed -= lost
+        assert self.has_said or not lost, "points were lost"
+
+    def finish_files(self):
+        wait_until(lambda: not (self.window.isVisible() and self.session.busy))
+
+    def answer_everything(self, random):
+        """A new name replaces nothing, so only the answer Discard is a say."""
+        while True:
+            self.finish_files()
+            if question(self.user):
+                choice = random.choice(["Save", "Save", "Discard", "Cancel"])
+                self.note(choice)
+                self.has_said |= choice == "Discard"
+                answer(self.user, choice)
+            elif any(dialog.isVisible() for dialog in self.window.findChildren(QFileDialog)):
+                self.user.answer_file_dialog(self.folder / f"week 1.{time.monotonic_ns()}")
+            else:
+                return
+
+    def place_a_point(self, random):
+        self.close_popups()
+        self.window.commands.actions["tool-point"].trigger()
+        pause(0)
+        before, canvas = self.session.store.experiment, self.window.canvas
+        QTest.mouseClick(canvas, LEFT, PLAIN, self.path_over(random, canvas)[0])
+        if len(data := self.session.store.experiment.data) == len(before.data) + 1:
+            self.owed.add(tuple(data.points[-1]))
 
     def pick(self, random, kind, within=None):
         root = within or QApplication.activePopupWidget() or self.window.centralWidget()
@@ -185,6 +248,8 @@ class RandomUser(RuleBasedStateMachine):
     @action
     def press_a_button(self, random):
         button = self.pick(random, QAbstractButton)
+        if button:  # centring, which is a remedy, gives each point other values
+            self.has_said |= button.objectName() in REMOVING or button.text() == "Centre it"
         if button and button.objectName() not in ("data", "other-models"):  # their menus block
             QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
 
@@ -209,7 +274,7 @@ class RandomUser(RuleBasedStateMachine):
     @action
     def work_on_a_canvas(self, random):
         self.close_popups()
-        canvas = random.choice(self.window.canvas_card.grid.canvases)
+        self.has_said, canvas = True, random.choice(self.window.canvas_card.grid.canvases)
         path = self.path_over(random, canvas)
         if len(self.session.experiment.data) and random.random() < 0.5:
             path[0] = self.user.pixel_of_row(random.randrange(len(self.session.experiment.data)))
@@ -275,6 +340,93 @@ class RandomUser(RuleBasedStateMachine):
             self.user.answer_file_dialog(self.folder / f"{time.monotonic_ns()}.{suffix}")
 
     @action
+    def place_a_point_and_bring_other_work(self, random):
+        self.place_a_point(random)
+        actions = self.window.commands.actions
+        self.note(way := random.choice(["command", "command", "paste", "file", "file", "recent", "recent"]))
+        if way == "command":
+            names = ["new", "blank", "clear", "data-moons", "data-clouds", "lesson-next", "lesson-close"]
+            actions[random.choice([name for name in names if actions[name].isEnabled()])].trigger()
+        elif way == "paste":
+            self.settle()
+            QApplication.clipboard().setText(TABLE)
+            actions["paste"].trigger()
+        elif way == "file":
+            drop(
+                self.user,
+                random.choice([self.table, *sorted(self.folder.glob("[!.]*.logitl*"))]),
+                settle=False,
+            )
+        else:
+            menu = recent_menu(self.user)
+            entries = [each for each in menu.actions() if "\t" in each.text()]
+            menu.close()
+            if entries:
+                random.choice(entries).trigger()
+        self.finish_files()
+
+    @action
+    def place_a_point_and_save_or_export(self, random):
+        self.place_a_point(random)
+        self.note(name := random.choice(["save", "save", "save", "save-as", "export-csv"]))
+        self.window.commands.actions[name].trigger()
+        if name == "export-csv":
+            for dialog in self.window.findChildren(QFileDialog):
+                dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+                self.user.answer_file_dialog(
+                    self.table if self.table in recent.paths() else self.folder / "a"
+                )
+        self.answer_everything(random)
+
+    @action
+    def use_the_other_window_or_close_it(self, random):
+        self.close_popups()
+        if len(self.users) == 1:
+            self.open_a_window()
+        elif self.user is self.users[0] or random.random() < 0.7:
+            self.turn_to(self.users[self.user is self.users[0]])
+        else:
+            self.place_a_point(random)
+            self.window.close()
+            self.answer_everything(random)
+            if not self.window.isVisible():
+                self.users.pop().close()
+                self.turn_to(self.users[0])
+
+    @action
+    def write_a_lesson(self, random):
+        self.close_popups()
+        if author_of(self.window).draft is None:
+            self.window.commands.actions[random.choice(["lesson-write", "lesson-recover"])].trigger()
+        elif self.user.shows("lesson-editor"):
+            self.place_a_point(random)
+            self.note(name := f"editor-{random.choice(['add', 'add', 'save', 'preview', 'close', 'erase'])}")
+            if self.user.find(name).isEnabled():
+                self.user.press(name)
+        else:
+            self.window.commands.actions["lesson-close"].trigger()
+        self.answer_everything(random)
+
+    @action
+    def open_a_popup_in_mid_stroke(self, random):
+        self.close_popups()
+        self.window.commands.actions[f"tool-{random.choice(['spray', 'erase', 'point'])}"].trigger()
+        pause(0)
+        self.has_said, widget = True, self.pick(random, random.choice([Plot, Plot, QSlider]))
+        if widget is None or widget.size().isEmpty():
+            return
+        self.user.focus()
+        self.window.canvas.setFocus()
+        QTest.mousePress(widget, LEFT, PLAIN, self.path_over(random, widget)[0])
+        self.note(key := random.choice(["Ctrl+O", "F2", "Alt+D"]))
+        self.user.key(key)
+        pause(40)
+        if isValid(widget) and (QApplication.activePopupWidget() or QApplication.activeModalWidget()):
+            wait_until(lambda: not (isValid(widget) and is_dragged(widget)), seconds=5)
+        QTest.mouseRelease(widget if isValid(widget) else self.window, LEFT)
+        self.close_popups()
+
+    @action
     def open_a_view_or_wait(self, random):
         if random.random() < 0.5:
             pause(random.randint(1, 60))
@@ -289,7 +441,7 @@ class RandomUser(RuleBasedStateMachine):
         if not self.settle():
             return
         experiment, actions = self.session.experiment, self.window.commands.actions
-        if random.random() < 0.3 and actions["save-as"].isEnabled():
+        if random.random() < 0.3 and self.session.store is self.session.own_store:
             path = self.folder / f"{time.monotonic_ns()}.logitlab"
             for name in ("save-as", "open"):
                 actions[name].trigger()
@@ -361,8 +513,9 @@ class RandomUser(RuleBasedStateMachine):
             undone = replace(self.first_store.experiment, open_view=self.start.open_view)
             assert undone == self.start  # undo leaves the open view as it is
         finally:
-            self.user.close()
-            preferences().clear()
+            for user in self.users:
+                user.close()
+            forget_the_user()
 
 
 def test_a_drag_does_not_bring_back_the_model_of_cleared_points(user):

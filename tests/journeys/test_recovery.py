@@ -4,15 +4,18 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QLockFile
 
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import read_saved, write_saved
 from logitlab.ui.files import recovery, windows
 from tests.driver import wait_until
-from tests.file_driver import answer
+from tests.file_driver import answer, question
 
+FORMAT_1 = Path(__file__).parents[1] / "experiment" / "fixtures" / "format-1.logitlab"
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only there can the user's folder be moved")
 
 # Gives each window some points, says what the windows held at the start, and runs until it is killed.
@@ -126,3 +129,47 @@ def test_a_failing_autosave_says_so(user, folder):
     windows.begin(user.window, None, is_free=True)
     user.click(2, -2)
     wait_until(lambda: user.notice and "Autosave is not working" in user.notice.text)
+
+
+def leave_work(folder):
+    """As version 0.1 did."""
+    (folder / "1-a").mkdir(parents=True)
+    (folder / "1-a" / "work.logitlab").write_bytes(FORMAT_1.read_bytes())
+    return read_saved(FORMAT_1)[0]
+
+
+@pytest.mark.parametrize("lock", ["", "4321\nlogitlab\nanother-host\n0123abcd\n\n", "\0\0\0"])
+def test_a_lock_that_nobody_holds_does_not_hide_work(user, folder, lock):
+    work = leave_work(folder)
+    (folder / "1-a.lock").write_text(lock)
+    windows.begin(user.window, None, is_free=True)
+    assert user.session.store.experiment == work and user.window.isWindowModified()
+
+
+def test_a_lock_that_is_held_protects_work_whatever_it_says(user, folder):
+    leave_work(folder)
+    lock = QLockFile(str(folder / "1-a.lock"))
+    assert lock.tryLock(0)
+    (folder / "1-a.lock").write_text("4321\nlogitlab\nanother-host\n0123abcd\n\n")
+    windows.begin(user.window, None, is_free=True)
+    assert not user.window.isWindowModified() and len(autosaved(folder)) == 1
+    lock.unlock()
+
+
+def test_recovered_work_asks_before_it_replaces_a_file_that_may_have_changed(user, folder, tmp_path):
+    leave_work(folder)
+    write_saved(path := tmp_path / "class.logitlab", Experiment.opening(), None)
+    (folder / "1-a" / "origin").write_bytes(os.fsencode(path))
+    windows.begin(user.window, None, is_free=True)
+    user.key("Ctrl+S")
+    user.settle()
+    assert "class.logitlab" in question(user).text() and read_saved(path)[0] == Experiment.opening()
+
+
+def test_points_that_no_step_shows_yet_are_autosaved(user, folder):
+    windows.begin(user.window, None, is_free=True)
+    user.command("lesson-write")
+    user.click(2, -2)
+    wait_until(lambda: autosaved(folder) == [101])
+    user.press("editor-add")
+    wait_until(lambda: not list(folder.iterdir()))

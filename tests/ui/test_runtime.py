@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -38,3 +40,26 @@ def test_scikit_learn_is_imported_once_the_user_heads_for_it(user, monkeypatch, 
         head_for_it(user)
         assert imported_by_now() == ["sklearn.datasets", "sklearn.neighbors"]
         user.hover(0, 0)
+
+
+QUIT_AT_ONCE = """
+from PySide6.QtCore import QPoint, QTimer
+from logitlab.cli import main
+from logitlab.ui.app import application
+from logitlab.ui.window import Window
+
+def open_a_menu_and_quit():
+    (window,) = (each for each in application().topLevelWidgets() if isinstance(each, Window))
+    window.commands.menus["data"].popup(QPoint())
+    window.commands.menus["data"].close()
+    window.commands.actions["quit"].trigger()
+
+application()
+QTimer.singleShot(0, open_a_menu_and_quit)
+raise SystemExit(main([]))
+"""
+
+
+def test_quitting_during_the_warm_up_is_quiet(qapp):
+    ended = subprocess.run([sys.executable, "-c", QUIT_AT_ONCE], capture_output=True, text=True)
+    assert ended.returncode == 0 and "Error" not in ended.stderr

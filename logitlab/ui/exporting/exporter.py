@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PySide6.QtGui import QClipboard, QGuiApplication
 
-from logitlab.atomic import write_atomically
-from logitlab.cancel import checkpoint
+from logitlab.atomic import KnownFile
 from logitlab.errors import InputError, input_error
+from logitlab.experiment.unsaved import is_source_of
 from logitlab.export.formats import TEXT_FORMATS
 from logitlab.export.gif import check_descent
 from logitlab.export.script import script_text
@@ -21,6 +21,7 @@ from logitlab.ui.dialogs import ask_to_save
 from logitlab.ui.exporting.canvas_page import CanvasPage
 from logitlab.ui.exporting.size_dialog import SizeDialog
 from logitlab.ui.exporting.view_page import ViewPage
+from logitlab.ui.saving import Writer, is_in_use
 from logitlab.ui.shell import Shell
 from logitlab.ui.views.live_view import LiveView
 
@@ -102,14 +103,16 @@ class Exporter:
     def _save(self, suffix: str, make: Callable[[], bytes], ending: str = "") -> None:
         session = self._session
 
-        def write(path: Path) -> None:
-            content = make()
-            checkpoint()
-            write_atomically(path, content)
-
         def start(path: Path) -> None:
-            done = tr("Exported “{name}”.", name=path.name)
-            session.start_task(tr("Exporting…"), partial(write, path), lambda _: session.say(done, "hint"))
+            if is_in_use(path) or is_source_of(session.experiment, path):
+                text = tr(
+                    "“{name}” is a file that you opened, so choose another name for the export.",
+                    name=path.name,
+                )
+                session.say(text)
+                return
+            done = partial(session.say, tr("Exported “{name}”.", name=path.name), "hint")
+            Writer.of(self._window).write(tr("Exporting…"), KnownFile(path), make, done)
 
         # An ending keeps the suggestion from being the user's own table, or a module such as `random.py`.
         ending = ending or {".csv": "-points", ".py": "-model", ".gif": "-descent"}.get(suffix, "")

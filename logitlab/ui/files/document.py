@@ -1,56 +1,76 @@
 """A window's own work as a document: its file, whether it has changed, and saving it."""
 
-import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
 
+from logitlab.atomic import KnownFile
 from logitlab.data.cells import quoted
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.saved_file import SUFFIX, is_saved, write_saved
+from logitlab.experiment.saved_file import SUFFIX, saved_bytes
+from logitlab.experiment.store import Strand
 from logitlab.experiment.unsaved import has_own_points, is_unsaved
 from logitlab.messages import tr
 from logitlab.ui.dialogs import ask_about_unsaved, ask_to_save
 from logitlab.ui.files import recent
-from logitlab.ui.session import Session
+from logitlab.ui.files.recovery import Work
+from logitlab.ui.files.shelf import Shelf
+from logitlab.ui.saving import Writer
+from logitlab.ui.shell import Shell
 
 Then = Callable[[], object]
 
 
-class Document(QObject):
-    """For the UI thread. It is never about what a lesson is showing."""
+@dataclass(eq=False)
+class _Home:
+    file: KnownFile | None
+    saved: Experiment | None  # as it was last opened or saved
+    _compared: tuple[Experiment, bool] | None = None
 
-    def __init__(self, window: QWidget, session: Session) -> None:
+    def lacks(self, work: Experiment) -> bool:
+        if self._compared is None or self._compared[0] is not work:  # too slow to do on every frame
+            self._compared = work, self.saved is None or is_unsaved(work, self.saved, self.file is not None)
+        return self._compared[1]
+
+
+class Document(QObject):
+    """For the UI thread. It is never about what a lesson is showing.
+
+    A file belongs to a strand of work. So other data has no file, and Undo brings the file back.
+    """
+
+    def __init__(self, window: Shell, shelf: Shelf) -> None:
         super().__init__(window)
-        self._window, self._session = window, session
-        self.path: Path | None = None
-        self._saved: Experiment | None = self.work  # as it was last opened or saved
-        self._generation = 0  # counts the documents that the window has had
+        self._window, self._session, self.shelf = window, window.session, shelf
+        self._store = window.session.own_store
+        self._strand = self._store.strand
+        self._homes: WeakKeyDictionary[Strand, _Home] = WeakKeyDictionary()
+        self._last_saved = self.work  # what a new strand's settings are compared with
         self._step: int | None = None
-        self._compared: tuple[Experiment, Experiment | None, bool] | None = None
-        self._writing = threading.Lock()
-        self._newest_saves: dict[Path, object] = {}
         self._may_close = False
-        session.changed.connect(self._note_step)
-        self._note_step()
-        session.watch(self, lambda: self.name, self._show_name)
-        session.watch(self, lambda: self.modified, window.setWindowModified)
+        self._session.changed.connect(self._follow)
+        self._follow()
+        self._session.watch(self, lambda: self.name, self._show_name)
+        self._session.watch(self, lambda: self.modified, window.setWindowModified)
+
+    @property
+    def strand(self) -> Strand:
+        return self._session.own_store.strand
 
     @property
     def work(self) -> Experiment:
-        return self._session.own_store.experiment
+        return self.strand.latest
 
     @property
     def in_lesson(self) -> bool:
         return self._session.store is not self._session.own_store
 
     @property
-    def step(self) -> int | None:
-        """The playhead of the user's own work."""
-        self._note_step()
-        return self._step
+    def path(self) -> Path | None:
+        return file.path if (file := self._home(self.strand).file) else None
 
     @property
     def name(self) -> str:
@@ -58,87 +78,82 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        work, saved, last = self.work, self._saved, self._compared
-        if last is None or last[0] is not work or last[1] is not saved:  # too slow to do on every frame
-            last = self._compared = (
-                work,
-                saved,
-                saved is None or is_unsaved(work, saved, self.path is not None),
-            )
-        return last[2]
+        return self._home(self.strand).lacks(self.work)
 
-    def begin(self, path: Path | None, *, saved: bool = True) -> None:
-        """Treat the present work as a new document, so that a save still under way does not rename it."""
-        self._generation += 1
-        self._set_file(path, self.work if saved else None)
+    def unsaved(self) -> Work | None:
+        """Without a step that is playing, which would have it autosaved all the time."""
+        step = None if self._session.player.playhead.playing and not self.in_lesson else self._step
+        return Work.of(self.work, step, self._home(self.strand).file) if self.modified else None
+
+    def begin(self, file: KnownFile | None, *, saved: bool = True) -> None:
+        """Treat the present work as a new document."""
+        self._settle(self.strand, file, self.work if saved else None)
 
     def save(self, then: Then | None = None) -> None:
-        if self.path:
-            self._write(self.path, then)
+        if file := self._home(self.strand).file:
+            self._write(file, then, lambda: self.save_as(then))
         else:
             self.save_as(then)
 
     def save_as(self, then: Then | None = None) -> None:
-        def ask(name: str) -> None:
-            ask_to_save(self._window, tr("Save the experiment"), name, tr("LogitLab experiment"), write)
+        def write(path: Path) -> None:
+            self._write(KnownFile(path.absolute()), then)
 
-        def write(typed: Path) -> None:
-            path = typed if is_saved(typed) else typed.with_name(typed.name + SUFFIX)  # as for "week 1.2"
-            if path != typed and path.exists():
-                ask(str(path))  # the dialog has not asked about replacing this one
-            else:
-                self._write(path, then)
-
-        ask(str(self.path or Path(self.name.replace("/", " ")).stem + SUFFIX))
-
-    def after_asking(self, then: Then, *, settings_stay: bool = False) -> None:
-        """Calls `then` once the user has saved or given up whatever would be lost."""
-        nothing_lost = settings_stay and not self.path and not has_own_points(self.work)
-        if not self.modified or nothing_lost:
-            then()
-        else:
-            question = tr("Save your work on {name} first?", name=quoted(self.name))
-            ask_about_unsaved(self._window, tr("Unsaved work"), question, lambda: self.save(then), then)
+        name = str(self.path or Path(self.name.replace("/", " ")).stem + SUFFIX)
+        ask_to_save(self._window, tr("Save the experiment"), name, tr("LogitLab experiment"), write)
 
     def may_close(self) -> bool:
         if self._may_close or not self.modified:
             return True
-        self.after_asking(self._close)
+        question = tr("Save your work on {name} first?", name=quoted(self.name))
+        ask_about_unsaved(
+            self._window, tr("Unsaved work"), question, lambda: self.save(self._window.close), self._give_up
+        )
         return False
 
-    def _close(self) -> None:
+    def _give_up(self) -> None:
+        self.shelf.drop(self.strand)
         self._may_close = True
         self._window.close()
         self._may_close = False
 
-    def _write(self, path: Path, then: Then | None) -> None:
-        work, step, generation = self.work, self.step, self._generation
-        self._newest_saves[path] = this = object()
+    def _home(self, strand: Strand) -> _Home:
+        if strand not in self._homes:
+            self._homes[strand] = _Home(None, self._last_saved)
+        return self._homes[strand]
 
-        def write() -> None:
-            with self._writing:
-                if self._newest_saves[path] is this:  # an older save must never land on a newer one
-                    write_saved(path, work, step)
-
-        def done(_: None) -> None:
-            if self._newest_saves[path] is not this or generation != self._generation:
-                return
-            self._set_file(path, work)
-            self._session.say(_saved_sentence(path, work), "hint")
-            if then:
-                self.after_asking(then)  # the work may have changed while it was written
-
-        self._session.start_task(tr("Saving…"), write, done)
-
-    def _set_file(self, path: Path | None, saved: Experiment | None) -> None:
-        self.path, self._saved, self._compared = path and path.absolute(), saved, None
-        if path:
-            recent.remember(path)
-        self._session.announce()
-
-    def _note_step(self) -> None:
+    def _follow(self) -> None:
+        store, strand = self._store, self._strand
+        self._store, self._strand = self._session.own_store, self.strand
+        if strand is not self._strand:
+            self._set_aside(strand, settings_stay=store is self._store)
         if not self.in_lesson:
             self._step = self._session.player.playhead.step
+
+    def _set_aside(self, strand: Strand, *, settings_stay: bool) -> None:
+        home, work = self._home(strand), strand.latest
+        if home.lacks(work) and (home.file or has_own_points(work) or not settings_stay):
+            self.shelf.put(strand, Work.of(work, self._step, home.file))
+            self._session.say(tr("Your earlier work waits in the File menu, under Open recent."), "hint")
+
+    def _write(self, file: KnownFile, then: Then | None, save_as: Then | None = None) -> None:
+        strand, work, step = self.strand, self.work, self._step
+
+        def done() -> None:
+            if strand is self.strand or strand.latest is work:  # or it was changed and set aside meanwhile
+                self.shelf.drop(strand)
+            self._settle(strand, file, work)
+            self._session.say(_saved_sentence(file.path, work), "hint")
+            if then:
+                then()
+
+        Writer.of(self._window).write(tr("Saving…"), file, lambda: saved_bytes(work, step), done, save_as)
+
+    def _settle(self, strand: Strand, file: KnownFile | None, saved: Experiment | None) -> None:
+        self._homes[strand], self._last_saved = _Home(file, saved), saved or self._last_saved
+        if file:
+            recent.remember(file.path)
+        self._session.announce()
 
     def _show_name(self, name: str) -> None:
         # Qt puts the modified mark wherever the title has [*].

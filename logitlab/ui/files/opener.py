@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
+from logitlab.atomic import KnownFile
 from logitlab.data.cells import listed, quoted
 from logitlab.data.choosing import Unfinished, attempt
 from logitlab.data.selection import Selection
@@ -22,6 +23,8 @@ from logitlab.ui.controls.column_chooser import ColumnChooser, table_choice
 from logitlab.ui.dialogs import ask_to_open
 from logitlab.ui.files import recent
 from logitlab.ui.files.document import Document
+from logitlab.ui.files.recovery import Work
+from logitlab.ui.files.shelf import Shelved
 from logitlab.ui.lessons.menu import open_lesson
 from logitlab.ui.shell import Shell
 
@@ -34,12 +37,14 @@ class Opener(QObject):
     def __init__(self, window: Shell, document: Document) -> None:
         super().__init__(window)
         self._window, self._session, self.document = window, window.session, document
+        self.tables: set[Path] = set()  # all that were read, since Undo can bring any of them back
+        window.files_in_use += [recent.paths, lambda: filter(None, [document.path, *self.tables])]
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
     def new(self) -> None:
         view = replace(self._session.experiment.open_view, marked=())
-        self._replace(replace(Experiment.of(blank()), open_view=view), None, None)
+        self._replace(Work.of(replace(Experiment.of(blank()), open_view=view)))
 
     def ask(self) -> None:
         from logitlab.data.reading import TABLE_SUFFIXES
@@ -52,8 +57,9 @@ class Opener(QObject):
         if path.suffix.lower() == course.SUFFIX:
             open_lesson(self._window, path)
         elif is_saved(path):
-            self._session.loader.request(lambda: read_saved(path), lambda saved: self._replace(*saved, path))
+            self._session.loader.request(lambda: _read(path), self._replace)
         else:
+            self.tables.add(path.absolute())
             self._load_table(lambda: table_choice(path), lambda loaded: self._take_file(loaded, path))
 
     def open_recent(self, path: Path) -> None:
@@ -61,23 +67,30 @@ class Opener(QObject):
             recent.forget(path)
         self.open(path)
 
+    def open_shelved(self, entry: Shelved) -> None:
+        def take(work: Work) -> None:
+            if self._replace(work, saved=False):
+                self.document.shelf.link(self.document.strand, entry)
+
+        self._session.loader.request(entry.read, take)
+
     def paste(self) -> None:
         if not self._receive(QGuiApplication.clipboard().mimeData()):
             self._session.say(tr("The clipboard holds no table. Copy some rows and columns first."))
 
-    def show(self, experiment: Experiment, step: int | None) -> None:
+    def show(self, work: Work, *, saved: bool) -> None:
         """With a new undo history, so that Undo and Save cannot put other work into this file."""
         session = self._session
-        session.own_store = Store(experiment)
-        session.use_store(session.own_store, Playhead(step, speed=session.player.playhead.speed))
+        session.own_store = Store(work.experiment)
+        session.use_store(session.own_store, Playhead(work.step, speed=session.player.playhead.speed))
+        self.document.begin(work.about.file, saved=saved)
 
     def tell_guess(self) -> None:
-        source = self._session.experiment.source
+        source, said = self._session.experiment.source, self._session.desk.message
         if source.guessed and source.selection:
             guess = _guess_sentence(source.selection, source.guessed)
-            self._session.say(
-                f"{guess} {dict(source.notes).get('rows_dropped', '')}".strip(), "hint", ("rows_dropped",)
-            )
+            sentences = guess, dict(source.notes).get("rows_dropped"), said.text if said else None
+            self._session.say(" ".join(filter(None, sentences)), "hint", ("rows_dropped",))
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() not in _DRAGS or not isinstance(event, QDropEvent):
@@ -115,32 +128,29 @@ class Opener(QObject):
         )
 
     def _take_file(self, loaded: Loaded, path: Path) -> None:
-        def take() -> None:
-            self._use(loaded, tr("Open table"))
-            recent.remember(path)
-            if not self.document.in_lesson:
-                self.document.begin(None)
-
-        if self.document.in_lesson:
-            take()
-        else:
-            self.document.after_asking(take, settings_stay=True)
+        self._use(loaded, tr("Open table"))
+        recent.remember(path)
+        if not self.document.in_lesson:
+            self.document.begin(None)
 
     def _use(self, loaded: Loaded, label: str) -> None:
+        self._session.choose(message=None)
         self._session.apply(edits.mark())
         self._session.apply(replace(edits.load(loaded), label=label))
         self._session.player.show_best()  # the step that was showing belongs to other data
         self.tell_guess()
 
-    def _replace(self, experiment: Experiment, step: int | None, path: Path | None) -> None:
-        def take() -> None:
-            self.show(experiment, step)
-            self.document.begin(path)
-
+    def _replace(self, work: Work, *, saved: bool = True) -> bool:
         if self.document.in_lesson:
             self._session.say(tr("Leave the lesson first, or use a new window."))
-        else:
-            self.document.after_asking(take)
+            return False
+        self.show(work, saved=saved)
+        return True
+
+
+def _read(path: Path) -> Work:
+    file = KnownFile.at(path)
+    return Work.of(*read_saved(path), file)
 
 
 def _guess_sentence(chosen: Selection, guessed: tuple[str, ...]) -> str:

@@ -36,16 +36,16 @@ def _store(files: list[Path]) -> None:
 
 
 def fill(menu: QMenu, open_file: Callable[[Path], object]) -> None:
-    """Called each time that the menu opens, since other windows add to the list."""
-    menu.clear()
     files = paths()
     names = [path.name for path in files]
     for path in files:
         text = path.name if names.count(path.name) == 1 else f"{path.name}  ({path.parent})"
-        text = menu.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, theme().px(420))
-        menu.addAction(literal(text), partial(open_file, path))
+        menu.addAction(fitted(menu, text), partial(open_file, path))
     if files:
-        menu.addSeparator()
-        menu.addAction(tr("Clear this list"), partial(_store, []))
+        menu.addAction(tr("Clear the list of files"), partial(_store, []))
     else:
         menu.addAction(tr("No recent files")).setEnabled(False)
+
+
+def fitted(menu: QMenu, name: str) -> str:
+    return literal(menu.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, theme().px(420)))

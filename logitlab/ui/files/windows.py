@@ -7,13 +7,17 @@ from PySide6.QtCore import QEvent, QMargins, QObject, Qt
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from logitlab.atomic import KnownFile
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.saved_file import is_saved, read_saved
+from logitlab.experiment.saved_file import is_saved
 from logitlab.messages import tr
+from logitlab.ui.backup import Backup
 from logitlab.ui.files import recent
+from logitlab.ui.files.lesson_points import LessonPoints
 from logitlab.ui.files.opener import Opener
-from logitlab.ui.files.recovery import Autosave, RecoveryFolder, abandoned_folders
+from logitlab.ui.files.recovery import Work, WorkFolder, abandoned_folders, new_folder
+from logitlab.ui.lessons.drafts import has_abandoned_draft
 from logitlab.ui.lessons.menu import open_lesson
 from logitlab.ui.shell import Shell
 
@@ -27,37 +31,40 @@ def opener_of(window: QObject) -> Opener:
     return opener
 
 
-def begin(window: Shell, path: Path | None, *, is_free: bool, lesson: Path | None = None) -> None:
-    """Starts the first window, which shows `path`. Recovered work goes into it only if it `is_free`."""
+def begin(window: Shell, file: KnownFile | None, *, is_free: bool, lesson: Path | None = None) -> None:
+    """Starts the first window, which shows `file`. Recovered work goes into it only if it `is_free`."""
     opener = opener_of(window)
-    if path and is_saved(path):
-        opener.document.begin(path)
-    elif path:
-        recent.remember(path)
+    if file and is_saved(file.path):
+        opener.document.begin(file)
+    elif file:
+        recent.remember(file.path)
+        opener.tables.add(file.path.absolute())
         opener.tell_guess()
     own_folder = None
     for folder in abandoned_folders():
         try:
-            experiment, step = read_saved(folder.file)
+            work = folder.read()
         except InputError as error:
             window.session.say(
                 tr(
                     "Unsaved work could not be recovered from “{path}”. {reason}",
-                    path=folder.set_aside(),
+                    path=folder.move_out(),
                     reason=error,
                 )
             )
             continue
         if is_free:
-            _recover(window, folder, experiment, step)
+            _recover(window, work)
             is_free, own_folder = False, folder
         else:
             other = _another_window(window)
-            _recover(other, folder, experiment, step)
-            Autosave(other, opener_of(other).document, folder)
+            _recover(other, work)
+            _autosave(other, folder)
             other.show()
             window.session.say(tr("Unsaved work was recovered into another window."), "hint")
-    Autosave(window, opener.document, own_folder)
+    _autosave(window, own_folder)
+    if has_abandoned_draft() and not window.session.desk.message:
+        window.session.say(tr("An earlier draft was never saved. Recover it from the Lessons menu."), "hint")
     if lesson:
         open_lesson(window, lesson)
     # Only macOS sends files this way, and a filter on the application sees every event.
@@ -67,9 +74,16 @@ def begin(window: Shell, path: Path | None, *, is_free: bool, lesson: Path | Non
 
 def new_window(beside: Shell) -> None:
     window = _another_window(beside)
-    if beside.findChild(Autosave):
-        Autosave(window, opener_of(window).document, None)
+    _autosave(window, None)
     window.show()
+
+
+def _autosave(window: Shell, folder: WorkFolder | None) -> None:
+    """Each copy stays until any work that it held is on the shelf."""
+    document, lesson_points = opener_of(window).document, window.findChild(LessonPoints)
+    assert lesson_points is not None
+    Backup(window, folder or new_folder(), document.unsaved, document.shelf.is_busy)
+    Backup(window, new_folder(), lesson_points.unsaved, document.shelf.is_busy)
 
 
 def _another_window(beside: Shell) -> Shell:
@@ -86,10 +100,8 @@ def _another_window(beside: Shell) -> Shell:
     return window
 
 
-def _recover(window: Shell, folder: RecoveryFolder, experiment: Experiment, step: int | None) -> None:
-    opener = opener_of(window)
-    opener.show(experiment, step)
-    opener.document.begin(folder.origin(), saved=False)
+def _recover(window: Shell, work: Work) -> None:
+    opener_of(window).show(work, saved=False)
     window.session.say(tr("This unsaved work was recovered, since LogitLab did not close normally."), "hint")
 
 

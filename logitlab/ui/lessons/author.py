@@ -1,39 +1,34 @@
 """The lesson that a teacher is writing. It outlives the editor, which is rebuilt with the window."""
 
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject
 
-from logitlab.atomic import write_atomically
+from logitlab.atomic import KnownFile
 from logitlab.experiment import edits
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
 from logitlab.lessons.course import SUFFIX
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, Lesson, Step, differences
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
+from logitlab.ui.backup import Backup
 from logitlab.ui.dialogs import ask_about_unsaved, ask_to_save
-from logitlab.ui.folders import user_folder
+from logitlab.ui.lessons.drafts import DraftFile, has_abandoned_draft, new_draft_file, newest_abandoned_draft
 from logitlab.ui.lessons.scenes import Bookmark, current_scene, show_scene
 from logitlab.ui.lessons.tutor import Tutor, load_lesson
-from logitlab.ui.scheduler import Lane
+from logitlab.ui.saving import Writer
 from logitlab.ui.shell import Shell
-from logitlab.ui.timers import timer
-
-_BACKUP_MS = 1_000
 
 
-def _write(path: Path, lesson: Lesson, *, check: bool) -> None:
+def _checked_bytes(lesson: Lesson) -> bytes:
     from logitlab.lessons.file_format import decode, encode
 
     content = encode(lesson)
-    if check:
-        decode(content)  # better refused now than in front of a class
-    write_atomically(path, content)
+    decode(content)  # better refused now than in front of a class
+    return content
 
 
 class Author(QObject):
@@ -44,14 +39,12 @@ class Author(QObject):
         self._window, self._session, self._tutor = window, window.session, tutor
         self.draft: Lesson | None = None
         self.index = 0
-        self.path: Path | None = None
+        self.file: KnownFile | None = None
         self.deleted: list[tuple[int, Step]] = []
         self._saved: Lesson | None = None
         self._bookmark: Bookmark | None = None
-        self._backup: Path | None = None
-        self._backup_writer = Lane(self)
-        self._backup_writer.refused.connect(self._session.say)
-        self._back_up_soon = timer(self, _BACKUP_MS, self._back_up)
+        self._store: Store | None = None  # the editor's own, also during a preview
+        self._backup = Backup(window, new_draft_file(), self._unsaved_draft)
 
     @property
     def steps(self) -> list[Step]:
@@ -64,42 +57,55 @@ class Author(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self.step is not None and self.draft != self._saved
+        return self.draft != self._saved or self._has_loose_points
 
-    def abandoned_drafts(self) -> list[Path]:
-        """Those that a crash left behind, the newest last."""
-        return sorted(set(user_folder("lesson-drafts").glob(f"*{SUFFIX}")) - {self._backup})
+    @property
+    def _has_loose_points(self) -> bool:
+        """Whether points were placed that no step shows."""
+        return self._store is not None and self._store.strand.has_loose_points
 
     def write_new(self) -> None:
         def begin() -> None:
             self._begin(Lesson(tr("My lesson"), ()), None)
-            if self.abandoned_drafts():
+            if has_abandoned_draft():
                 self._session.say(
                     tr("An earlier draft was never saved. Recover it from the Lessons menu."), "hint"
                 )
 
         self._after_asking(begin)
 
-    def edit(self, lesson: Lesson, path: Path | None, index: int = 0) -> None:
-        self._after_asking(lambda: self._begin(lesson, path, index))
+    def edit(self, lesson: Lesson, file: KnownFile, index: int = 0) -> None:
+        """One in TOML, as those of the course are, is saved as a copy."""
+        own = file if file.path.suffix.lower() == SUFFIX else None
+        self._after_asking(lambda: self._begin(lesson, own, index))
 
     def edit_file(self, path: Path) -> None:
-        self._load(path, lambda lesson: self.edit(lesson, path if path.suffix == SUFFIX else None))
+        self._session.start_task(
+            tr("Opening the lesson…"), lambda: load_lesson(path), lambda loaded: self.edit(*loaded)
+        )
 
     def recover(self) -> None:
-        def resume(lesson: Lesson) -> None:
-            self._begin(lesson, None)
-            self._saved, self._backup = None, path
-            self._session.announce()
+        def resume(lesson: Lesson, path: Path) -> None:
+            if (copy := DraftFile(path)).claim():
+                self._begin(lesson, None)
+                self._saved = None
+                self._backup.adopt(copy)
+                self._session.announce()
 
-        for path in self.abandoned_drafts()[-1:]:
-            self._load(path, lambda lesson: self._after_asking(lambda: resume(lesson)))
+        self._session.start_task(
+            tr("Opening the lesson…"),
+            newest_abandoned_draft,
+            lambda found: self._after_asking(lambda: resume(*found)),
+        )
 
     def select(self, index: int) -> None:
         """Shows the step by an edit, so that Undo brings back a picture that was not yet added as a step."""
         self.index = index
         if step := self.step:
-            self._session.apply(replace(edits.become(step.scene.experiment), label=tr("Show step")))
+            self._session.apply(
+                replace(edits.become(step.scene.experiment), label=tr("Show step"), starts_anew=True)
+            )
+            self._keep_points()
             show_scene(self._session, step.scene, self._session.store)
         self._session.announce()
 
@@ -109,7 +115,7 @@ class Author(QObject):
         if len(steps) >= MAX_LESSON_STEPS:
             self._session.say(tr("A lesson can have {limit} steps.", limit=MAX_LESSON_STEPS))
             return
-        changed = differences(before.scene.experiment, self._session.experiment) if before else set()
+        changed = differences(before.scene.experiment, self._session.store.experiment) if before else set()
         scene = current_scene(self._session, tuple(name for name in SETTINGS if name in changed))
         self.index += bool(steps)
         steps.insert(self.index, Step("", "", scene))
@@ -148,15 +154,20 @@ class Author(QObject):
         self._tutor.begin(self.draft, None, self.index)
 
     def save(self, then: Callable[[], object] = lambda: None, *, ask: bool = False) -> None:
+        """A lesson needs a step, so without one the picture becomes the first."""
+        if not self.steps:
+            self._add_picture()
         assert self.draft is not None
-        if self.path and not ask:
-            self._save_to(self.path, then)
+        if self.file and not ask:
+            self._save_to(self.file, then, lambda: self.save(then, ask=True))
             return
+
+        def write(path: Path) -> None:
+            self._save_to(KnownFile(path.absolute()), then)
+
         name = "".join(letter if letter.isalnum() else " " for letter in self.draft.title)
-        name = self.path.name if self.path else (" ".join(name.split()) or tr("Lesson")) + SUFFIX
-        ask_to_save(
-            self._window, tr("Save the lesson"), name, tr("Lesson"), lambda path: self._save_to(path, then)
-        )
+        name = self.file.path.name if self.file else (" ".join(name.split()) or tr("Lesson")) + SUFFIX
+        ask_to_save(self._window, tr("Save the lesson"), name, tr("Lesson"), write)
 
     def close(self) -> None:
         self._after_asking(self._end)
@@ -164,28 +175,23 @@ class Author(QObject):
     def may_close_window(self) -> bool:
         if self.unsaved:
             self._after_asking(self._window.close)
-            return False
-        self._delete_backup()
-        return True
+        return not self.unsaved
 
-    def _load(self, path: Path, then: Callable[[Lesson], object]) -> None:
-        self._session.start_task(tr("Opening the lesson…"), lambda: load_lesson(path), then)
-
-    def _begin(self, lesson: Lesson, path: Path | None, index: int = 0) -> None:
+    def _begin(self, lesson: Lesson, file: KnownFile | None, index: int = 0) -> None:
         """It starts from whatever is on screen, in a history of its own."""
         session = self._session
         experiment, playhead = session.experiment, session.player.playhead
         self._tutor.close()
-        self._delete_backup()
         self._bookmark = self._bookmark or Bookmark(self._session)
-        self.draft, self._saved, self.path, self.index, self.deleted = lesson, lesson, path, index, []
-        session.use_store(Store(experiment), playhead)
+        self.draft, self._saved, self.file, self.index, self.deleted = lesson, lesson, file, index, []
+        self._store = Store(experiment)
+        session.use_store(self._store, playhead)
         self.select(index)
 
     def _end(self) -> None:
         self._tutor.close()
-        self._delete_backup()
-        bookmark, self._bookmark, self.draft = self._bookmark, None, None
+        bookmark = self._bookmark
+        self._bookmark = self.draft = self._saved = self._store = self.file = None
         if bookmark:
             bookmark.restore()
         self._session.announce()
@@ -193,39 +199,41 @@ class Author(QObject):
     def _revise(self, **changes: Any) -> None:
         assert self.draft is not None
         self.draft = replace(self.draft, **changes)
-        if not self._back_up_soon.isActive():
-            self._back_up_soon.start()
+        self._keep_points()
         self._session.announce()
 
-    def _save_to(self, path: Path, then: Callable[[], object]) -> None:
-        draft = self.draft
+    def _keep_points(self) -> None:
+        """Notes whether a step shows the points that are on screen."""
+        if self._store and self._has_loose_points:
+            data = self._store.experiment.data
+            scenes = (step.scene_at(answered) for step in self.steps for answered in (False, True))
+            if any(scene.experiment.data == data for scene in scenes):
+                self._store.strand.kept.append(data)
+
+    def _add_picture(self) -> None:
+        self._tutor.close()
+        self.add_step()
+
+    def _unsaved_draft(self) -> Lesson | None:
+        return self.draft if self.step and self.draft != self._saved else None
+
+    def _save_to(
+        self, file: KnownFile, then: Callable[[], object], save_as: Callable[[], object] | None = None
+    ) -> None:
+        draft, store = self.draft, self._store
         assert draft is not None
 
-        def saved(_: None) -> None:
-            self._saved, self.path = draft, path
-            if not self.unsaved:
-                self._delete_backup()
-            text = tr("The lesson is saved as “{name}”. Students need only that file.", name=path.name)
-            self._session.say(text, "hint")
+        def saved() -> None:
+            if store is self._store:  # or another lesson is being written by now
+                self._saved, self.file = draft, file
+            text = tr_later("The lesson is saved as “{name}”. Students need only that file.")
+            if self._has_loose_points:
+                text = tr_later("The lesson is saved as “{name}”, but no step shows these points yet.")
+            self._session.say(tr(text, name=file.path.name), "hint")
             then()
 
-        self._session.start_task(tr("Saving the lesson…"), lambda: _write(path, draft, check=True), saved)
-
-    def _back_up(self) -> None:
-        draft = self.draft
-        if draft is None or not self.unsaved:
-            return
-        path = self._backup = self._backup or user_folder("lesson-drafts") / f"{time.time_ns()}{SUFFIX}"
-        with suppress(OSError):  # writing will say what is wrong
-            path.parent.mkdir(parents=True, exist_ok=True)
-        self._backup_writer.request(lambda: _write(path, draft, check=False))
-
-    def _delete_backup(self) -> None:
-        self._back_up_soon.stop()
-        self._backup_writer.close()  # waits, so that no write lands after the deletion
-        if self._backup:
-            self._backup.unlink(missing_ok=True)
-            self._backup = None
+        writer = Writer.of(self._window)
+        writer.write(tr("Saving the lesson…"), file, lambda: _checked_bytes(draft), saved, save_as)
 
     def _after_asking(self, then: Callable[[], object]) -> None:
         """At once, or after asking what should become of an unsaved draft."""
@@ -233,9 +241,20 @@ class Author(QObject):
             then()
             return
 
+        def save() -> None:
+            if self._has_loose_points:
+                self._add_picture()
+            self.save(lambda: self._after_asking(then))  # it may have changed while it was written
+
         def discard() -> None:
+            if store := self._store:  # so that they are not set aside either
+                store.strand.kept.append(store.experiment.data)
             self._end()
             then()
 
-        text = tr("The lesson “{title}” has changes that are not saved.", title=self.draft.title)
-        ask_about_unsaved(self._window, tr("Unsaved lesson"), text, lambda: self.save(then), discard)
+        text = tr_later("The lesson “{title}” has changes that are not saved.")
+        if self._has_loose_points:
+            text = tr_later(
+                "No step of the lesson “{title}” shows the points that you placed. Save adds one."
+            )
+        ask_about_unsaved(self._window, tr("Unsaved lesson"), tr(text, title=self.draft.title), save, discard)

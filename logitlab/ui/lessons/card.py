@@ -60,7 +60,7 @@ class LessonCard(Card):
     def _show_page(self, lesson: Lesson, page: Page, answered: bool) -> None:
         tutor, step = self._tutor, lesson.steps[page.step]
         self.title.setText(step.title or lesson.title)
-        self.lesson_title.setText(tr("Preview") if tutor.path is None else lesson.title if step.title else "")
+        self.lesson_title.setText(tr("Preview") if tutor.file is None else lesson.title if step.title else "")
         self.steps.setText(tr("{step} of {steps}", step=page.step + 1, steps=len(lesson.steps)))
         prompt = tr_later("Your turn: {prompt}") if step.goals else tr_later("Predict: {prompt}")
         asking = Passage(step.text, step.prompt and tr(prompt, prompt=step.prompt))

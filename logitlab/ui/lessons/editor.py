@@ -107,7 +107,7 @@ class LessonEditor(Card):
         title.setFixedWidth(theme().px(250))
         state = label(role="muted")
         self._watch(
-            lambda: tr("Not saved") if author.unsaved else tr("Saved") if author.path else "", state.setText
+            lambda: tr("Not saved") if author.unsaved else tr("Saved") if author.file else "", state.setText
         )
         add_tip = tr("Add what the window shows now as a step, after the chosen one.")
         restore_tip = tr("Bring back the step that was deleted last.")

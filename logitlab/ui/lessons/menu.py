@@ -13,6 +13,7 @@ from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.dialogs import ask_to_open
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.banner import Banner
+from logitlab.ui.lessons.drafts import has_abandoned_draft
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.shell import Shell
 from logitlab.ui.widgets import literal
@@ -28,6 +29,12 @@ def open_lesson(window: Shell, wanted: str | Path) -> None:
         window.session.say(str(error))
 
 
+def author_of(window: Shell) -> Author:
+    author = window.findChild(Author)
+    assert author is not None
+    return author
+
+
 def install(window: Shell) -> None:
     tutor = Tutor(window)
     author = Author(window, tutor)
@@ -40,9 +47,10 @@ def install(window: Shell) -> None:
     def on_show() -> None:
         if menu.actions()[0] is end_of_course:
             _list_course(window, menu, end_of_course)
-        commands.actions["lesson-recover"].setVisible(bool(author.abandoned_drafts()))
+        commands.actions["lesson-recover"].setVisible(has_abandoned_draft())
 
     menu.aboutToShow.connect(on_show)
+    window.files_in_use.append(lambda: [file.path for file in (tutor.file, author.file) if file])
     window.toolbar_entries.append(menu)
     window.banners.append(partial(Banner, window, tutor, author))
     # Its question closes the window a second time. After another guard, that one would ask twice.
@@ -100,10 +108,10 @@ def _own_lessons(window: Shell, tutor: Tutor, author: Author) -> list[Command]:
     def edit() -> None:
         if tutor.lesson is None:
             ask_to_open(window, tr("Edit a lesson"), filters, author.edit_file)
-        elif tutor.path is None:
+        elif tutor.file is None:
             tutor.close()  # it is a preview, and closing it shows its editor again
         else:
-            author.edit(tutor.lesson, tutor.path if tutor.path.suffix == SUFFIX else None, tutor.page.step)
+            author.edit(tutor.lesson, tutor.file, tutor.page.step)
 
     return [
         Command(

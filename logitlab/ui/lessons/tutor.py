@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from logitlab.atomic import KnownFile
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
 from logitlab.lessons.course import course
@@ -17,10 +18,11 @@ from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.shell import Shell
 
 
-def load_lesson(path: Path) -> Lesson:
+def load_lesson(path: Path) -> tuple[Lesson, KnownFile]:
     from logitlab.lessons.file_format import load
 
-    return load(path)
+    file = KnownFile.at(path)
+    return load(path), file
 
 
 class Tutor(QObject):
@@ -30,7 +32,7 @@ class Tutor(QObject):
         super().__init__(window)
         self._session = window.session
         self.lesson: Lesson | None = None
-        self.path: Path | None = None  # None for the preview of a draft
+        self.file: KnownFile | None = None  # None for the preview of a draft
         self.page = Page(0)
         self.values: dict[Blank, str] = {}
         self.on_script, self.solved = True, False
@@ -68,18 +70,18 @@ class Tutor(QObject):
         return [Shown(each.run, each.frame, source, marked) if each else None for each in pictures]
 
     def open(self, path: Path) -> None:
-        def begin(lesson: Lesson) -> None:
+        def begin(loaded: tuple[Lesson, KnownFile]) -> None:
             if self._opening == path:
-                self.begin(lesson, path)
+                self.begin(*loaded)
 
         self._opening = path
         self._session.start_task(tr("Opening the lesson…"), lambda: load_lesson(path), begin)
 
-    def begin(self, lesson: Lesson, path: Path | None, step: int = 0) -> None:
-        paths = list(course().values())
+    def begin(self, lesson: Lesson, file: KnownFile | None, step: int = 0) -> None:
+        paths, path = list(course().values()), file.path if file else None
         self._bookmark = self._bookmark or Bookmark(self._session)
         self._next_lesson = paths[paths.index(path) + 1] if path in paths[:-1] else None
-        self.lesson, self.path, self._opening = lesson, path, None
+        self.lesson, self.file, self._opening = lesson, file, None
         self.go(Page(step))
 
     def go(self, page: Page) -> None:
