@@ -2,6 +2,7 @@
 
 python run.py [ARGUMENTS]         open the app, with the arguments of `logitlab`
 python run.py test [ARGUMENTS]    run the tests, with the arguments of pytest
+python run.py lowest [ARGUMENTS]  the same, with the lowest versions that pyproject.toml allows
 python run.py check               check style, types and the direction of imports
 python run.py bundle              build the double-click app and its archive in dist/
 """
@@ -10,11 +11,13 @@ from __future__ import annotations
 
 import ctypes
 import os
+import re
 import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent
 
@@ -88,28 +91,63 @@ def apt_install(packages: list[str], as_root: bool) -> None:
     )
 
 
-def environment(name: str, extra: str = "") -> Path:
-    """The folder of programs of a virtual environment that holds LogitLab at the pinned versions."""
-    import tomllib  # here, so that an old Python gets as far as being told so
-
-    folder = ROOT / name
+def virtual_environment(folder: Path, purpose: str, wanted: str, *installs: list[str]) -> Path:
+    """Its folder of programs. pip runs, once for each list of arguments, whenever `wanted` is new."""
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
-    python = programs / "python"
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    wanted = f"{ROOT}\n{project}\n{(ROOT / 'constraints.txt').read_text('utf-8')}"
-    stamp = folder / f"installed-{extra or 'app'}.txt"
+    stamp = folder / f"installed-{purpose}.txt"
     if not all(shutil.which(program, path=programs) for program in ("python", "pip")):
         say(f"making {folder}")
         if not succeeds(sys.executable, "-m", "venv", "--clear", folder):
             sys.exit("run.py: could not make a virtual environment; the reason is above.")
     if not stamp.exists() or stamp.read_text("utf-8") != wanted:
-        say(f"installing the versions in constraints.txt into {folder}")
-        pip = [str(python), "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt"]
-        itself = ["--no-build-isolation", "-e", f".[{extra}]" if extra else "."]
-        if not (succeeds(*pip, "hatchling", "editables") and succeeds(*pip, *itself)):
+        say(f"installing packages into {folder}")
+        if not all(
+            succeeds(programs / "python", "-m", "pip", "install", "--quiet", *each) for each in installs
+        ):
             sys.exit("run.py: could not install the Python packages; the reason is above.")
         stamp.write_text(wanted, "utf-8")
     return programs
+
+
+def project() -> dict[str, Any]:
+    import tomllib  # here, so that an old Python gets as far as being told so
+
+    return dict(tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"])
+
+
+def environment(name: str, extra: str = "") -> Path:
+    """LogitLab at the pinned versions."""
+    wanted = f"{ROOT}\n{project()}\n{(ROOT / 'constraints.txt').read_text('utf-8')}"
+    pinned = ["--constraint", "constraints.txt"]
+    itself = [*pinned, "--no-build-isolation", "-e", f".[{extra}]" if extra else "."]
+    return virtual_environment(
+        ROOT / name, extra or "app", wanted, [*pinned, "hatchling", "editables"], itself
+    )
+
+
+def old_environment() -> Path:
+    """An old scikit-learn and matplotlib without LogitLab, in which the tests run exported scripts."""
+    wanted = (ROOT / "constraints-old.txt").read_text("utf-8")
+    pinned = ["--constraint", "constraints-old.txt", "--only-binary", ":all:"]
+    return virtual_environment(ROOT / ".venv-old", "old", wanted, [*pinned, "scikit-learn", "matplotlib"])
+
+
+def lowest_pins() -> list[str]:
+    """Each dependency at its floor, and all else as in constraints.txt."""
+    floors = [requirement.replace(">=", "==") for requirement in project()["dependencies"]]
+    lowered = {re.sub("[-_]|==.*", "", floor.lower()) for floor in floors} | {
+        "shiboken6"
+    }  # PySide6 pins that
+    pins = (ROOT / "constraints.txt").read_text("utf-8").splitlines()
+    return floors + [pin for pin in pins if re.sub("[-_]|==.*", "", pin.lower()) not in lowered]
+
+
+def lowest_environment() -> Path:
+    pins, file = "\n".join(lowest_pins()), ROOT / "build" / "constraints-lowest.txt"
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(pins, "utf-8")
+    itself = ["--constraint", str(file), "-e", ".[test]"]
+    return virtual_environment(ROOT / ".venv-lowest", "test", f"{ROOT}\n{project()}\n{pins}", itself)
 
 
 def become(*command: str | Path) -> int:
@@ -128,10 +166,12 @@ def main(arguments: list[str]) -> int:
         programs = environment(".venv", "test")
         passed = [succeeds(programs / tool, *options) for tool, *options in CHECKS]
         return 0 if all(passed) else 1
-    if job == "test":
+    if job in ("test", "lowest"):
         install_system_packages(FOR_QT | FOR_TESTS)
         os.chdir(ROOT)
-        return become(environment(".venv", "test") / "python", "-m", "pytest", *arguments[1:])
+        old_environment()  # here, so that tests in parallel do not each make it
+        programs = environment(".venv", "test") if job == "test" else lowest_environment()
+        return become(programs / "python", "-m", "pytest", *arguments[1:])
     if job == "bundle":
         install_system_packages(FOR_QT | FOR_BUNDLE)
         os.chdir(ROOT)

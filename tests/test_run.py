@@ -54,6 +54,14 @@ def test_the_pins_are_plain_and_satisfy_every_requirement():
             assert pins[canonicalize_name(requirement.name)] in requirement.specifier
 
 
+def test_the_lowest_pins_are_the_floors_and_name_nothing_twice():
+    pins = [Requirement(line) for line in run.lowest_pins() if line[0] != "#"]
+    versions = {canonicalize_name(pin.name): str(pin.specifier) for pin in pins}
+    assert len(versions) == len(pins)
+    for requirement in map(Requirement, run.project()["dependencies"]):
+        assert str(requirement.specifier) == versions[canonicalize_name(requirement.name)].replace("==", ">=")
+
+
 @posix_only
 def test_it_installs_again_only_when_more_is_needed(project):
     calls = stand_in(project / ".venv/bin/python")

@@ -16,12 +16,18 @@ def text(value: str) -> str:
 
 
 def enclosed(opening: str, items: Iterable[str], closing: str) -> str:
-    """On one line if it fits, else an item a line."""
+    """On one line if it fits, else on as few as hold the items whole."""
     items = list(items)
     line = opening + ", ".join(items) + closing
-    if len(line) <= WIDTH and "\n" not in line:
+    if len(line) <= WIDTH:
         return line
-    return "\n".join([opening, *(indented(f"{item},") for item in items), closing])
+    rows: list[str] = []
+    for item in items:
+        if rows and len(rows[-1]) + len(item) + 2 <= WIDTH:
+            rows[-1] += f" {item},"
+        else:
+            rows.append(indented(f"{item},"))
+    return lines(opening, *rows, closing)
 
 
 def texts(name: str, values: Iterable[str]) -> str:
@@ -35,6 +41,10 @@ def matrix(name: str, rows: Floats, brief: bool) -> str:
     if brief and len(lines) > 2 * MOST_BRIEF_LINES:
         lines = [*lines[:MOST_BRIEF_LINES], f"… {rows.size:,} numbers in all"]  # untranslated
     return "\n".join([f"{name} = np.array([", *map(indented, lines), "])"])
+
+
+def vector(name: str, values: Iterable[float]) -> str:
+    return enclosed(f"{name} = np.array([", map(number_text, values), "])")
 
 
 def numbers(values: Iterable[float]) -> str:

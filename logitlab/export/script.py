@@ -3,13 +3,14 @@
 import re
 
 from logitlab.errors import input_error
+from logitlab.explain.model_plane import with_plane
 from logitlab.export.literals import comment, enclosed, indented, lines
 from logitlab.export.script_data import data_part
 from logitlab.export.script_descent import LOOPS, descent_part, given_part
 from logitlab.export.script_model import ModelPart, best_fit_part, classifier, scikit_part
 from logitlab.export.script_plot import plot_part
 from logitlab.export.snapshot import Snapshot
-from logitlab.export.solver_choice import sure_solver, usual_solver
+from logitlab.export.solver_choice import is_in_reach, solver_for
 from logitlab.learn.models.estimator import ScikitCall
 from logitlab.training.descent import Descent
 from logitlab.training.run import Frame, Run
@@ -37,16 +38,15 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
     experiment, (run, frame) = snapshot.experiment, snapshot.fit()
     if frame is None:
         raise input_error("There is no model to write code for until there are points of two classes.")
+    experiment = with_plane(experiment, run)
     data, model = data_part(experiment, brief), _model_part(run, frame, brief)
     report = lines(
         "# The numbers",
         model.report,
         len(run.split.test) > 0 and f'print("test accuracy:", np.mean({model.predict}(X_test) == y_test))',
         f'print("train accuracy:", np.mean({model.predict}(X_train) == y_train))',
-        'if plt.get_backend().lower() != "agg":  # which cannot open a window',
-        "    plt.show()",
     )
-    code = "\n\n".join([data.code, model.code, plot_part(experiment, run, frame, model), report])
+    code = "\n\n".join([data.code, model.code, report, plot_part(experiment, run, frame, model, brief)])
     summary = run.settings.summary(len(run.data.classes)).replace(MINUS, "-")
     head = lines(f'"""{summary}. Made by LogitLab."""', "", _imports(code, model.call))
     if data.rows is None:
@@ -67,18 +67,18 @@ def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
         title = descent.optimizer.title.replace("’", "'")
         if descent.optimizer.steps in LOOPS:
             return descent_part(descent, frame.step, brief)
-        if descent.status == "converged" and frame.step == descent.last_step and (solver := sure_solver(run)):
+        if descent.status == "converged" and frame.step == descent.last_step and is_in_reach(run):
             remark = f"{title} converged to the best fit, which scikit-learn finds by other steps."
-            return best_fit_part(run, solver, remark)
+            return best_fit_part(run, remark)
         why = comment(
             f"This script does not repeat the steps of {title}, so these are "
             f"LogitLab's own weights at step {frame.step:,}, intercept first."
         )
-    elif solver := sure_solver(run):
-        return best_fit_part(run, solver)
+    elif is_in_reach(run):
+        return best_fit_part(run)
     else:
         terms = "A" if run.settings.penalize_intercept else "A[:, 1:]"
-        to_try = classifier(run.problem, run.settings, usual_solver(run.problem))
+        to_try = classifier(run.problem, run.settings)
         why = lines(
             comment(f"{_why_unsolved(run)} To try it, fit this on {terms} and y_train:"),
             *(f"#     {line}" for line in to_try.split("\n")),
@@ -88,11 +88,11 @@ def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
 
 
 def _why_unsolved(run: Run) -> str:
-    """For a run without a sure solver."""
+    """For a best fit that is out of scikit-learn's reach."""
     assert run.problem is not None and run.optimum is not None
     if run.optimum.status == "no_optimum":
         return "The classes can be separated, so there is no best fit, and each solver stops somewhere else."
-    if usual_solver(run.problem) == "saga":
+    if solver_for(run.problem) == "saga":
         return "scikit-learn's solver for this model, saga, is not sure to reach its best fit in good time."
     return "This problem is too large or too ill-conditioned for scikit-learn to solve exactly."
 
@@ -100,6 +100,7 @@ def _why_unsolved(run: Run) -> str:
 def _imports(code: str, call: ScikitCall | None) -> str:
     called = set(re.findall(r"\w+(?=[()])", code))
     statements = ["import matplotlib.pyplot as plt", "import numpy as np"]
+    statements += ["import sklearn"] * ("sklearn.__version__" in code)
     known = [*_IMPORTS.items(), *([(call.module, call.name)] if call else [])]
     for module, names in sorted(known):
         if used := [name for name in names.split() if name in called]:

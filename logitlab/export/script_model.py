@@ -7,6 +7,7 @@ import numpy as np
 from logitlab.errors import input_error
 from logitlab.experiment.settings import Settings
 from logitlab.export.literals import comment, enclosed, lines, numbers, text
+from logitlab.export.solver_choice import solver_for
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.models.estimator import ScikitCall
 from logitlab.learn.multiclass import OneVsOne, OneVsRest, TwoClasses
@@ -15,9 +16,17 @@ from logitlab.training.run import Frame, Run, training_rows
 
 _TIGHT = {
     "newton-cholesky": ("tol=1e-10", "max_iter=1000"),
+    "newton-cg": ("tol=1e-8", "max_iter=1000"),
     "saga": ("tol=1e-9", "max_iter=10_000_000", "random_state=0"),
-    "liblinear": ("tol=1e-8", "max_iter=100_000", "random_state=0"),
 }
+_NO_PENALTY = "1e30"  # scikit-learn 1.8 warns at an infinite C, and also at `penalty=None`
+_OLD_PENALTY = """\
+if classifier.get_params().get("penalty") == "l2":
+    # Before scikit-learn 1.8, l1_ratio alone did not choose the penalty.
+    classifier.set_params(penalty="elasticnet")"""
+_OLD_TOLERANCE = """\
+if sklearn.__version__.startswith(("1.2.", "1.3.")):
+    classifier.tol *= len(X_train)  # for a sum of losses, not a mean"""
 _WRAPPERS: dict[type, str] = {OneVsRest: "OneVsRestClassifier", OneVsOne: "OneVsOneClassifier"}
 
 
@@ -50,18 +59,19 @@ def scikit_part(run: Run, frame: Frame) -> ModelPart:
             "",
         )
         return ModelPart(code, "predict", "model.predict({})", call=call)
+    code = lines("# The model", comment(call.remark) if call.remark else None, _fitting(steps))
     curves = None if frame.model.probabilities(run.data.points[:1]) is None else "model.predict_proba({})"
-    return ModelPart(lines("# The model", _fitting(steps)), "model.predict", curves, call=call)
+    return ModelPart(code, "model.predict", curves, call=call)
 
 
-def best_fit_part(run: Run, solver: str, remark: str | None = None) -> ModelPart:
+def best_fit_part(run: Run, remark: str | None = None) -> ModelPart:
     assert run.problem is not None
     settings, scheme = run.settings, run.problem.scheme
     code = lines(
         "# The model",
         remark and comment(remark),
         settings.penalize_intercept and "# To be penalized, the intercept is a weight on a column of ones.",
-        classifier(run.problem, settings, solver),
+        classifier(run.problem, settings),
         _fitting([*term_steps(settings, settings.penalize_intercept), "classifier"]),
     )
     predict, curves = "model.predict", "model.predict_proba({})"
@@ -87,27 +97,28 @@ def best_fit_part(run: Run, solver: str, remark: str | None = None) -> ModelPart
 
 
 def term_steps(settings: Settings, ones: bool) -> list[str]:
+    has_powers = settings.degree > 1 or not settings.standardize  # a pipeline cannot be empty
     return [
-        f"PolynomialFeatures(degree={settings.degree}, include_bias=False)",
+        *[f"PolynomialFeatures(degree={settings.degree}, include_bias=False)"] * has_powers,
         *["StandardScaler()"] * settings.standardize,
         *["FunctionTransformer(add_dummy_feature)"] * ones,
     ]
 
 
-def classifier(problem: LogisticProblem, settings: Settings, solver: str) -> str:
-    """The default solver and tolerance stop well short of the optimum."""
-    penalty = problem.penalty
-    arguments = ["C=np.inf" if np.isinf(penalty.C) else f"C={numbers([penalty.C])}"]
-    arguments += [f"l1_ratio={numbers([penalty.l1_ratio])}"] * (settings.penalty != "none")
+def classifier(problem: LogisticProblem, settings: Settings) -> str:
+    """The same on scikit-learn 1.2 to 1.9. The default solver and tolerance stop short of the optimum."""
+    penalty, has_l1, solver = problem.penalty, problem.objectives[0].has_l1, solver_for(problem)
+    arguments = [f"C={_NO_PENALTY if np.isinf(penalty.C) else numbers([penalty.C])}"]
+    arguments += [f"l1_ratio={numbers([penalty.l1_ratio])}"] * has_l1
     arguments += ["fit_intercept=False"] * settings.penalize_intercept
     arguments += ['class_weight="balanced"'] * settings.balanced
     arguments += [f'solver="{solver}"', *_TIGHT[solver]]
-    frees_intercept = solver == "liblinear" and not settings.penalize_intercept
-    arguments += ["intercept_scaling=10_000"] * frees_intercept
     wrapper = _WRAPPERS.get(type(problem.scheme))
     return lines(
-        frees_intercept and "# liblinear penalizes the intercept, and scaling it up all but undoes that.",
+        bool(np.isinf(penalty.C)) and "# A huge C means no penalty.",
         enclosed("classifier = LogisticRegression(", arguments, ")"),
+        has_l1 and _OLD_PENALTY,
+        solver == "newton-cg" and _OLD_TOLERANCE,
         wrapper and f"classifier = {wrapper}(classifier)",
     )
 

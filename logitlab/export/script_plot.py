@@ -4,10 +4,11 @@ from math import floor, isqrt, log10
 
 import numpy as np
 
+from logitlab.arrays import Floats
 from logitlab.colours import CLASS_COLOURS, TINT
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.viewport import lanes
-from logitlab.export.literals import lines, numbers, texts
+from logitlab.experiment.viewport import Viewport, lanes
+from logitlab.export.literals import enclosed, lines, matrix, numbers, text, vector
 from logitlab.export.script_model import ModelPart
 from logitlab.learn.model import NO_LEAD, Model
 from logitlab.learn.models.estimator import CurveKind
@@ -16,6 +17,8 @@ from logitlab.training.run import Frame, Run
 
 _MARKERS = "o^sDvP*pX>"  # matplotlib's nearest to each class's marker
 _GRID_ENTRIES, _GRID_SIDE = 20_000_000, 500
+_SHAPE = 5, 4  # of the axes, which equal scales fill as they fill the canvas
+_PLANE_DIGITS = 6
 _FIRST_ASIAN_LETTER = "\u1100"
 _FONTS = """\
 # Whichever of these is installed draws the letters that the first lacks.
@@ -29,11 +32,12 @@ first, second = np.array(list(combinations(model.classes_, 2))).T
 for k in model.classes_:
     closest = np.hstack([z[:, first == k], -z[:, second == k]]).min(axis=1)
     plt.contour(xx, yy, closest.reshape(xx.shape), [1], colors="k", linestyles=":")"""
+_RINGS = 'plt.scatter({}, s={}, facecolors="none", edgecolors="{}")'
 _CURVE_TITLES = {"probability": "probability", "duels": "share of duels won", "value": "fitted value"}
 
 
-def plot_part(experiment: Experiment, run: Run, frame: Frame, model: ModelPart) -> str:
-    data, viewport = experiment.data, experiment.viewport
+def plot_part(experiment: Experiment, run: Run, frame: Frame, model: ModelPart, brief: bool) -> str:
+    data, viewport = experiment.data, experiment.viewport.filling(*_SHAPE)
     names = "".join([*data.features, *data.classes])
     is_asian = any(letter >= _FIRST_ASIAN_LETTER and not "\u1d00" <= letter < "\u2e80" for letter in names)
     kind = run.settings.estimator.curve_kind(len(_trained(run))) if model.curves else "none"
@@ -42,16 +46,21 @@ def plot_part(experiment: Experiment, run: Run, frame: Frame, model: ModelPart) 
         "# The plot",
         "$" in names and 'plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $',
         is_asian and _FONTS,
-        texts("colours", CLASS_COLOURS[: len(data.classes)]),
-        'plt.figure(layout="constrained")',
+        enclosed("colours = to_rgba_array([", map(text, CLASS_COLOURS[: len(data.classes)]), "])"),
+        f'plt.figure(layout="{"compressed" if viewport.locks_aspect else "constrained"}")',
         f"left, right, bottom, top = {numbers(bounds)}",
-        _grid(experiment, run, frame.model),
+        len(data.features) > 2 and _cut(viewport, brief),
+        _grid(viewport, run, frame.model),
         model.curves and f"p = {model.curves.format('grid')}",
-        _shading(run, model, kind),
+        _shading(run, model, kind, "equal" if viewport.locks_aspect else "auto"),
         _lines(experiment, run, model),
         model.call is not None and model.call.has_margin and _MARGINS,
-        _points(experiment, model, kind),
+        len(data.features) > 2 and _strays(experiment, model),
+        _points(experiment, model),
+        _labels(experiment, kind),
         "plt.axis([left, right, bottom, top])",
+        'if plt.get_backend().lower() != "agg":  # which cannot open a window',
+        "    plt.show()",
     )
 
 
@@ -61,8 +70,32 @@ def _rounded(low: float, high: float) -> list[float]:
     return [round(low, digits), round(high, digits)]
 
 
-def _grid(experiment: Experiment, run: Run, model: Model) -> str:
-    viewport, count = experiment.viewport, len(experiment.data.features)
+def _cut(viewport: Viewport, brief: bool) -> str:
+    """Defines the `origin` and the `directions` of the plane or the slice."""
+    cut, count = viewport.cut, len(viewport.held)
+    if not viewport.plane:
+        return lines(
+            vector("origin", [float(f"{value:.12g}") for value in cut.origin]),
+            f"directions = np.eye({count})[{list(viewport.axes)}]  # the features that vary",
+        )
+    # An origin far from zero needs more digits, to stay in its place among the points.
+    decimals = [_PLANE_DIGITS - 1 - floor(log10(spread)) for spread in cut.spreads]
+    return lines(
+        f"# The flat cut through all {count} features that LogitLab chose for this model",
+        vector("origin", map(round, cut.origin.tolist(), decimals)),
+        matrix("directions", _shortened(cut.directions), brief),
+        matrix("readers", _shortened(cut.readers), brief),
+        "\n\ndef position(X):  # where points drop onto that plane",
+        "    return (X - origin) @ readers.T\n\n",
+    )
+
+
+def _shortened(rows: Floats) -> Floats:
+    return np.array([[float(f"{value:.{_PLANE_DIGITS}g}") for value in row] for row in rows])
+
+
+def _grid(viewport: Viewport, run: Run, model: Model) -> str:
+    count = len(viewport.held)
     voters, support = model.neighbours(run.data.points[:1]), model.support_rows()
     cost = len(run.problem.terms) if run.problem else count
     cost += (0 if voters is None else voters.size) + (0 if support is None else len(support) // 5)
@@ -74,37 +107,28 @@ def _grid(experiment: Experiment, run: Run, model: Model) -> str:
     )
     if count == 1:
         return lines(mesh, "grid = xx.reshape(-1, 1)")
-    if viewport.axes == (0, 1) and count == 2:
-        return lines(mesh, "grid = np.column_stack([xx.ravel(), yy.ravel()])")
-    held = [
-        0 if feature in viewport.axes else float(f"{value:.12g}")
-        for feature, value in enumerate(viewport.held)
-    ]
-    return lines(
-        mesh,
-        f"held = [{numbers(held)}]",
-        "grid = np.full((xx.size, len(held)), held, dtype=float)",
-        f"grid[:, {list(viewport.axes)}] = np.column_stack([xx.ravel(), yy.ravel()])",
-        count > 2 and 'plt.title("A slice: the other features are held still")',
-    )
+    if count > 2:
+        return lines(mesh, "grid = origin + np.column_stack([xx.ravel(), yy.ravel()]) @ directions")
+    first, second = ("xx", "yy") if viewport.axes == (0, 1) else ("yy", "xx")
+    return lines(mesh, f"grid = np.column_stack([{first}.ravel(), {second}.ravel()])")
 
 
 def _trained(run: Run) -> list[int]:
     return np.unique(run.data.labels[run.split.train]).tolist()  # type: ignore[no-any-return]
 
 
-def _shading(run: Run, model: ModelPart, kind: CurveKind) -> str:
+def _shading(run: Run, model: ModelPart, kind: CurveKind, aspect: str) -> str:
     trained = _trained(run)
-    favourite = "to_rgba_array(colours)" + f"[{trained}]" * (trained != list(range(len(trained))))
+    favourite = "colours" + f"[{trained}]" * (trained != list(range(len(trained))))
     favourite += "[p.argmax(axis=1)]"
     strength = {
         "probability": f"{TINT} * np.diff(np.sort(p))[:, -1]  # the favourite's lead",
         "duels": f"{TINT} * (p.max(axis=1) == 1)  # where a class wins every duel",
     }.get(kind, f"{TINT * NO_LEAD:.2g}  # flat, since this model has no probabilities")
     return lines(
-        f"shade = {favourite}" if model.curves else f"shade = to_rgba_array(colours)[{model.predict}(grid)]",
+        f"shade = {favourite}" if model.curves else f"shade = colours[{model.predict}(grid)]",
         f"shade[:, 3] = {strength}",
-        'plt.imshow(shade.reshape(*xx.shape, 4), origin="lower", aspect="auto",',
+        f'plt.imshow(shade.reshape(*xx.shape, 4), origin="lower", aspect="{aspect}",',
         "           extent=(left, right, bottom, top))",
     )
 
@@ -126,43 +150,82 @@ def _lines(experiment: Experiment, run: Run, model: ModelPart) -> str:
     return lines(
         boundary,
         f"for k, curve in zip({trained}, p[: xx.shape[1]].T):",
-        "    plt.plot(xx[0], curve, colours[k])",
+        "    plt.plot(xx[0], curve, color=colours[k])",
     )
 
 
-def _points(experiment: Experiment, model: ModelPart, kind: CurveKind) -> str:
-    data, viewport = experiment.data, experiment.viewport
-    size = "" if len(data) <= 500 else f", s={max(round(36 * (500 / len(data)) ** 0.44), 3)}"
+def _positions(viewport: Viewport, part: str, rows: str) -> str:
+    """The first two arguments of `scatter`, for these rows of X, X_train or X_test."""
+    if viewport.plane:
+        return f"*position(X{part}[{rows}]).T"
     if len(viewport.axes) > 1:
-        setting = None
-        across_and_up = ", ".join(f"{{X}}[{{rows}}, {axis}]" for axis in viewport.axes)
-        up = f"features[{viewport.axes[1]}]"
-    else:
-        setting = f"lanes = np.array([{numbers(lanes(len(data.classes)).round(2))}])  # each class's height"
-        across_and_up = "{X}[{rows}, 0], lanes[{y}[{rows}]]"
-        title = _CURVE_TITLES.get(kind)
-        up = f'"{title} of " + classes[1]' if title and len(data.classes) == 2 else f'"{title or "class"}"'
+        return ", ".join(f"X{part}[{rows}, {axis}]" for axis in viewport.axes)
+    return f"X{part}[{rows}, 0], lanes[y{part}[{rows}]]"
 
-    def places(part: str, rows: str = "own") -> str:
-        return across_and_up.format(X=f"X{part}", y=f"y{part}", rows=rows)
 
-    has_test, has_rings = len(experiment.split.test) > 0, viewport.ring_mistakes
-    has_margin = model.call is not None and model.call.has_margin
+def _marker_area(count: int) -> int:
+    return max(round(36 * min(500 / count, 1) ** 0.44), 3)
+
+
+def _strays(experiment: Experiment, model: ModelPart) -> str:
+    viewport = experiment.viewport
+    positions = "position(X)" if viewport.plane else f"X[:, {list(viewport.axes)}]"
+    title = "The model's plane" if viewport.plane else "A slice: the other features are held still"
+    area = 4 * _marker_area(len(experiment.data))
     return lines(
-        setting,
+        "# A square shows a point's prediction, where the ground under it differs.",
+        f"guess = {model.predict}(X)",
+        f"off = guess != {model.predict}(origin + {positions} @ directions)",
+        "patch = colours[guess[off]]",
+        f'plt.scatter({_positions(viewport, "", "off")}, s={area}, marker="s",',
+        f"            facecolors=1 - {TINT} * (1 - patch), edgecolors=patch)",
+        f'plt.title("{title}\\n"',
+        '          f"Points off their predicted colour, in squares: {off.sum()}")',
+    )
+
+
+def _points(experiment: Experiment, model: ModelPart) -> str:
+    data, viewport = experiment.data, experiment.viewport
+    size = "" if len(data) <= 500 else f", s={_marker_area(len(data))}"
+    heights = numbers(lanes(len(data.classes)).round(2))
+    return lines(
+        len(viewport.axes) == 1 and f"lanes = np.array([{heights}])  # each class's height",
         "marks = []",
         f'for k, marker in enumerate("{_MARKERS[: len(data.classes)]}"):',
         f"    style = dict(marker=marker, color=colours[k]{size})",
         "    own = y_train == k",
-        f"    marks.append(plt.scatter({places('_train')}, **style))",
-        has_test and "    own = y_test == k",
-        has_test and f'    plt.scatter({places("_test")}, facecolors="w", **style)',
-        has_margin and "support = model[-1].support_",
-        has_margin
-        and f'plt.scatter({places("_train", "support")}, s=100, facecolors="none", edgecolors="k")',
-        has_rings and f"wrong = {model.predict}(X) != y",
-        has_rings and f'plt.scatter({places("", "wrong")}, s=130, facecolors="none", edgecolors="crimson")',
-        'plt.legend(marks, classes, loc="upper left", bbox_to_anchor=(1, 1))',
-        f"plt.xlabel(features[{viewport.axes[0]}])",
-        f"plt.ylabel({up})",
+        f"    marks.append(plt.scatter({_positions(viewport, '_train', 'own')}, **style))",
+        len(experiment.split.test) > 0
+        and lines(
+            "    own = y_test == k",
+            f'    plt.scatter({_positions(viewport, "_test", "own")}, facecolors="w", **style)',
+        ),
+        model.call is not None
+        and model.call.has_margin
+        and lines(
+            "support = model[-1].support_",
+            _RINGS.format(_positions(viewport, "_train", "support"), 100, "k"),
+        ),
+        viewport.ring_mistakes
+        and lines(
+            f"wrong = {model.predict}(X) != y",
+            _RINGS.format(_positions(viewport, "", "wrong"), 130, "crimson"),
+        ),
     )
+
+
+def _labels(experiment: Experiment, kind: CurveKind) -> str:
+    data, viewport = experiment.data, experiment.viewport
+    is_hidden = any(name.startswith("_") for name in data.classes)
+    legend = lines(
+        is_hidden and 'labels = [" " + name for name in classes]  # or a leading _ may hide one',
+        f'plt.legend(marks, {"labels" if is_hidden else "classes"}, loc="upper left", bbox_to_anchor=(1, 1))',
+    )
+    if viewport.plane:
+        return lines(legend, "plt.xticks([])", "plt.yticks([])")
+    if len(viewport.axes) > 1:
+        up = f"features[{viewport.axes[1]}]"
+    else:
+        title = _CURVE_TITLES.get(kind)
+        up = f'"{title} of " + classes[1]' if title and len(data.classes) == 2 else f'"{title or "class"}"'
+    return lines(legend, f"plt.xlabel(features[{viewport.axes[0]}])", f"plt.ylabel({up})")

@@ -12,29 +12,28 @@ _MOST_WEIGHTS = 2_500  # newton-cholesky writes out the whole Hessian
 _WORST_CONDITION, _WORST_FLAT_CONDITION, _FLAT = 1e13, 1e11, 1e-7
 _EASY_CONDITION = 1e9
 _WIDEST_MARGIN = 8e3  # beside a point with a larger margin, its line search fails
-_MOST_LIBLINEAR_C = 10
+_FLAT_FOR_CG, _WORST_CG_CONDITION = 1e-6, 1e10  # past these newton-cg stops short, or warns
 _MOST_SAGA_PASSES, _MOST_SAGA_WORK = 2e6, 1e10  # the work is multiplications: about a minute
 _SAGA_E_FOLDS = 20
 
 
-def usual_solver(problem: LogisticProblem) -> str:
-    return "saga" if problem.objectives[0].has_l1 else "newton-cholesky"
+def solver_for(problem: LogisticProblem) -> str:
+    if problem.objectives[0].has_l1:
+        return "saga"  # liblinear is quicker, but it penalizes the intercept
+    # Before scikit-learn 1.6, newton-cholesky silently fits one-vs-rest in place of softmax.
+    return "newton-cholesky" if problem.objectives[0].blocks == 1 else "newton-cg"
 
 
-def sure_solver(run: Run) -> str | None:
-    """One that will find the same weights, if there is any."""
-    problem, settings = run.problem, run.settings
+def is_in_reach(run: Run) -> bool:
+    """Whether the solver will find the same weights."""
+    problem = run.problem
     assert problem is not None and run.optimum is not None
     if run.optimum.status != "converged":
-        return None
-    solver = usual_solver(problem)
-    reaches = _saga_reaches if solver == "saga" else _newton_reaches
+        return False
+    solver = solver_for(problem)
+    reaches = {"saga": _saga_reaches, "newton-cholesky": _newton_reaches, "newton-cg": _cg_reaches}[solver]
     with quiet_overflow():
-        if all(map(reaches, problem.objectives, problem.parts(run.optimum.weights))):
-            return solver
-    is_binary_l1 = problem.penalty.l1_ratio == 1 and problem.objectives[0].blocks == 1
-    suits_liblinear = is_binary_l1 and settings.standardize and settings.C <= _MOST_LIBLINEAR_C
-    return "liblinear" if suits_liblinear else None
+        return all(map(reaches, problem.objectives, problem.parts(run.optimum.weights)))
 
 
 def _newton_reaches(objective: Objective, w: Floats) -> bool:
@@ -46,6 +45,13 @@ def _newton_reaches(objective: Objective, w: Floats) -> bool:
     curvatures = _curvatures(objective, w, np.ones(objective.size, dtype=bool))
     worst = _WORST_CONDITION if curvatures[0] > _FLAT else _WORST_FLAT_CONDITION
     return bool(max(curvatures[-1], steepest) < curvatures[0] * worst)
+
+
+def _cg_reaches(objective: Objective, w: Floats) -> bool:
+    if objective.size > _MOST_WEIGHTS:
+        return False
+    curvatures = _curvatures(objective, w, np.ones(objective.size, dtype=bool))
+    return bool(curvatures[0] > max(_FLAT_FOR_CG, curvatures[-1] / _WORST_CG_CONDITION))
 
 
 def _saga_reaches(objective: Objective, w: Floats) -> bool:

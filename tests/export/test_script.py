@@ -1,62 +1,106 @@
-"""Each exported script is run, and its numbers and its plot are compared with the window's."""
+"""Each exported script is run, and its numbers and its plot are compared with the window's.
+
+It runs here, and on an old scikit-learn. LOGITLAB_SCRIPT_PYTHONS adds more, as a list like PATH.
+"""
 
 import ast
+import json
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from dataclasses import replace
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
+import run as launcher
 from logitlab.data.catalogue import CATALOGUE
 from logitlab.errors import InputError
 from logitlab.experiment import edits
+from logitlab.explain.model_plane import with_plane
 from logitlab.export import script_plot
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
 from logitlab.learn.optimizers import OPTIMIZERS
+from tests.export import script_runner
 from tests.export.scenes import ODD_CLASSES, ODD_FEATURES, edited, odd_names, own_points, typed
 from tests.references import SIGN_DESCENT
 
 SCHEMES = [(2, "softmax"), (3, "softmax"), (3, "ovr"), (4, "ovo")]
 
 
+@pytest.fixture(scope="module")
+def other_pythons():
+    more = os.environ.get("LOGITLAB_SCRIPT_PYTHONS", "").split(os.pathsep)
+    return [launcher.old_environment() / "python", *filter(None, more)]
+
+
+@pytest.fixture(scope="module")
+def runners(other_pythons):
+    """One process each for all the scripts, since importing takes longer than a script does."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with ExitStack() as stack:
+        yield [
+            stack.enter_context(subprocess.Popen([python, "-I", script_runner.__file__], **pipes))
+            for python in other_pythons
+        ]
+
+
 @pytest.fixture
-def agrees(capsys, monkeypatch):
-    """Runs the script, checks it against the frame, and returns its text and its variables."""
-    plt.switch_backend("agg")
+def agrees(runners, monkeypatch):
+    """Runs the script everywhere and checks it against the frame. Returns its text and its variables."""
     monkeypatch.setattr(script_plot, "_GRID_SIDE", 30)
 
     def check(snapshot, tolerance=1e-6):
-        text, names, (run, frame) = script_text(snapshot), {}, snapshot.fit()
-        exec(text, names)
-        output = capsys.readouterr().out.splitlines()
-        printed = dict(line.split(": ") for line in output if line.startswith(("loss", "test", "train")))
-        assert output[-1] == f"train accuracy: {frame.train_accuracy}"
-        assert printed.get("test accuracy", "None") == str(frame.test_accuracy)
-        if frame.loss is not None:
-            assert float(printed["loss"]) == pytest.approx(frame.loss, rel=tolerance, abs=tolerance)
-        if "main" not in names:
-            for part, rows in (("train", run.split.train), ("test", run.split.test)):
-                assert np.array_equal(names.get(f"X_{part}", run.data.points[:0]), run.data.points[rows])
-                assert np.array_equal(names.get(f"y_{part}", []), run.data.labels[rows])
-            seen = np.unique(names["y_train"])
-            if (curves := frame.model.curves(names["grid"])) is not None:
-                assert names["p"] == pytest.approx(curves[:, seen], abs=100 * tolerance)
-            if frame.formula is None:
-                predict = names.get("predict") or names["model"].predict
-                assert np.array_equal(predict(names["grid"]), frame.model.predict(names["grid"]))
-            if frame.loss is not None:
-                found = np.column_stack([names["intercept"], names["coef"]])
-                assert found == pytest.approx(
-                    frame.model.data_weights, rel=1e3 * tolerance, abs=1e3 * tolerance
-                )
+        text = script_text(snapshot)
+        for runner in runners:
+            print(json.dumps(text), file=runner.stdin, flush=True)
+        try:
+            names, found_here = script_runner.run_script(text)
+        finally:
+            found_elsewhere = [json.loads(runner.stdout.readline()) for runner in runners]
+        fit = snapshot.fit()
+        for found in (found_here, *found_elsewhere):
+            print("scikit-learn", found["version"])
+            assert "error" not in found, found["error"]
+            compare(found, *fit, tolerance)
         return text, names
 
     yield check
     plt.close("all")
+
+
+def compare(found, run, frame, tolerance):
+    output, model = found["output"], frame.model
+    printed = dict(line.split(": ") for line in output if line.startswith(("loss", "test", "train")))
+    assert output[-1] == f"train accuracy: {frame.train_accuracy}"
+    assert printed.get("test accuracy", "None") == str(frame.test_accuracy)
+    if frame.loss is not None:
+        assert float(printed["loss"]) == pytest.approx(frame.loss, rel=tolerance, abs=tolerance)
+    if "grid" not in found:  # a script with many rows keeps its variables in a function
+        return
+    for part, rows in (("train", run.split.train), ("test", run.split.test)):
+        points = np.reshape(found.get(f"X_{part}", []), run.data.points[rows].shape)
+        np.testing.assert_allclose(points, run.data.points[rows], rtol=0, atol=1e-14)  # numpy's sines vary
+        assert found.get(f"y_{part}", []) == run.data.labels[rows].tolist()
+    grid = np.array(found["grid"])
+    if (curves := model.curves(grid)) is not None:
+        np.testing.assert_allclose(found["p"], curves[:, np.unique(found["y_train"])], 0, 100 * tolerance)
+    if frame.formula is None:
+        assert found["predictions"] == model.predict(grid).tolist()
+    if frame.loss is not None:
+        weights = np.column_stack([found["intercept"], found["coef"]])
+        assert weights == pytest.approx(model.data_weights, rel=1e3 * tolerance, abs=1e3 * tolerance)
+        if run.settings.penalty == "l1":
+            assert np.array_equal(weights[:, 1:] == 0, model.weights[:, 1:] == 0)
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="scikit-learn 1.2 has no wheels for this Python")
+def test_the_old_scikit_learn_is_1_2(runners):
+    print(json.dumps(""), file=runners[0].stdin, flush=True)
+    assert json.loads(runners[0].stdout.readline())["version"].startswith("1.2.")
 
 
 @pytest.mark.parametrize(("classes", "scheme"), SCHEMES)
@@ -69,10 +113,21 @@ def test_scikit_learn_finds_the_best_fit(agrees, classes, scheme, penalty, unusu
         else {"degree": 2}
     )
     experiment = own_points(240, classes, share=0.25, multiclass=scheme, penalty=penalty, C=0.5, **options)
-    text, names = agrees(Snapshot(experiment))
-    assert "model.fit(X_train, y_train)" in text
-    if penalty == "l1":
-        assert np.array_equal(names["coef"] == 0, Snapshot(experiment).fit()[1].model.weights[:, 1:] == 0)
+    assert "model.fit(X_train, y_train)" in agrees(Snapshot(experiment))[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "most_lines"),
+    [
+        ("clouds", 65),
+        ("circle --degree 3 --penalty l1 --C 0.1", 70),
+        ("blobs --degree 3 --C 100 --balanced", 70),
+        ("iris --features 1,2,3,4 --test-size 0.2", 105),
+    ],
+)
+def test_common_scripts_are_short_and_fit_the_model_themselves(agrees, arguments, most_lines):
+    text, _ = agrees(typed(arguments))
+    assert "model.fit(X_train, y_train)" in text and text.count("\n") <= most_lines
 
 
 @pytest.mark.parametrize(("classes", "scheme"), SCHEMES)
@@ -109,7 +164,8 @@ def test_a_line_search_is_not_imitated(agrees, optimizer):
         ("clouds --degree 5 --C 1e6", "ill-conditioned"),
         ("blobs --penalty l1 --C 1e6 --penalize-intercept", "not sure"),
         ("iris --penalty l1 --C 0.001", "not sure"),
-        ("imbalanced --penalty l1 --C 0.01", 'solver="liblinear"'),
+        ("imbalanced --penalty l1 --C 0.01", "not sure"),
+        ("wine --degree 3 --penalty none", "ill-conditioned"),
         ("clouds --optimizer gd --C 0.001 --rate 1", "The rate is too high"),
         ("clouds --optimizer gd --steps 0", "steps = 0"),
     ],
@@ -132,18 +188,53 @@ def test_hard_cases_say_what_they_do(agrees, arguments, expected):
 )
 def test_any_features_and_an_edited_split(agrees, features, classes, options):
     experiment = edited(own_points(80, classes, features, share=0.3, **options))
-    experiment = edits.change_viewport(ring_mistakes=True).apply(experiment)
+    experiment = edits.change_viewport(ring_mistakes=True, equal_scales=False).apply(experiment)
     if features > 1:
         experiment = edits.show_feature(0, features - 1).apply(experiment)
     _, names = agrees(Snapshot(experiment))
     viewport, (_, frame), axes = experiment.viewport, Snapshot(experiment).fit(), plt.gca()
     corner = viewport.places(np.array([[viewport.bounds.left, viewport.bounds.bottom]]))[0]
     assert names["grid"][0] == pytest.approx(corner, abs=0.01)
-    assert axes.axis() == pytest.approx(viewport.bounds, abs=0.01)
+    assert axes.axis() == pytest.approx(viewport.bounds, abs=0.01) and axes.get_aspect() == "auto"
     *marks, rings = (each.get_offsets().data for each in axes.collections[-2 * classes - 1 :])
     positions = viewport.positions(experiment.data)
     assert np.sort(np.vstack(marks), axis=0) == pytest.approx(np.sort(positions, axis=0))
     assert np.sort(rings, axis=0) == pytest.approx(np.sort(positions[frame.wrong], axis=0))
+
+
+@pytest.mark.parametrize("on_plane", [True, False])
+@pytest.mark.parametrize(
+    ("arguments", "is_straight"),
+    [
+        ("iris --features 1,2,3,4 --test-size 0.2", True),
+        ("breast-cancer --features 1,4,9,15,28 --optimizer gd --steps 5", False),
+        ("wine --features 1,2,3,13 --model knn", False),
+        ("wine --features 1,2,3,13 --model svm --kernel rbf", False),
+    ],
+)
+def test_the_plot_is_the_same_cut_and_marks_the_points_off_their_colour(
+    agrees, arguments, is_straight, on_plane
+):
+    snapshot = typed(arguments)
+    snapshot = replace(snapshot, experiment=edits.show_plane(on_plane).apply(snapshot.experiment))
+    _, names = agrees(snapshot)
+    (run, frame), axes = snapshot.fit(), plt.gca()
+    viewport = with_plane(snapshot.experiment).viewport
+    mesh = np.column_stack([names["xx"].ravel(), names["yy"].ravel()])
+    assert np.abs((names["grid"] - viewport.places(mesh)) / run.data.points.std(axis=0)).max() < 1e-4
+    positions = viewport.positions(run.data)
+    off = frame.predictions != frame.model.predict(viewport.places(positions))
+    assert np.array_equal(names["off"], off) and off.any() != (on_plane and is_straight)
+    squares, *marks = (each.get_offsets().data for each in axes.collections if not hasattr(each, "levels"))
+    assert squares == pytest.approx(positions[off], abs=1e-4)
+    first_class = run.split.train[run.data.labels[run.split.train] == 0]
+    assert marks[0] == pytest.approx(positions[first_class], abs=1e-4)
+    assert (len(axes.get_xticks()) == 0) == on_plane
+
+
+def test_equal_scales_keep_the_circle_round(agrees):
+    agrees(Snapshot(edits.change_viewport(equal_scales=True).apply(typed("circle --degree 2").experiment)))
+    assert plt.gca().get_aspect() == 1
 
 
 @pytest.mark.parametrize(
@@ -175,6 +266,17 @@ def test_the_other_models(agrees, source, model):
         assert (
             sum(each.levels.tolist() == [1] for each in plt.gca().collections if hasattr(each, "levels")) > 1
         )
+
+
+@pytest.mark.parametrize("rows", [[0, 1, 2, 4], [0, 1, 2, 3, 4, 5]])
+def test_lda_on_few_points_is_the_same_or_says_that_it_is_not(agrees, rows):
+    experiment = own_points(12, model="lda")
+    order = np.argsort(experiment.data.labels, kind="stable")[[0, 1, 2, 3, -1, -2]][rows]
+    snapshot = Snapshot(edits.remove_points(np.setdiff1d(np.arange(12), order)).apply(experiment))
+    has_lone_point = len(rows) == 4
+    assert ("Before scikit-learn 1.9" in script_text(snapshot)) == has_lone_point
+    if not has_lone_point:
+        agrees(snapshot)
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "newton"])
@@ -216,20 +318,19 @@ def test_names_stay_text(agrees):
     assert "os" not in imported
     axes = plt.gca()
     labels = [axes.xaxis.label, axes.yaxis.label, *axes.get_legend().get_texts()]
-    assert [label.get_text() for label in labels] == [*ODD_FEATURES, *ODD_CLASSES]
+    assert [label.get_text().strip() for label in labels] == [*ODD_FEATURES, *ODD_CLASSES]
     assert not any(label.get_parse_math() for label in labels)
     plt.rcdefaults()
 
 
-def test_it_runs_as_a_file_without_a_warning(tmp_path):
+def test_it_runs_as_a_file_without_a_warning(tmp_path, other_pythons):
     snapshot, path = typed("parabola --degree 2 --test-size 0.25 --split-seed 666"), tmp_path / "model.py"
     path.write_text(script_text(snapshot) + "plt.savefig('plot.png')\n", "utf-8")
-    environment = os.environ | {"MPLBACKEND": "agg"}
-    done = subprocess.run(
-        [sys.executable, "-W", "error", path], capture_output=True, text=True, env=environment, cwd=tmp_path
-    )
-    assert done.returncode == 0, done.stderr
-    assert done.stdout.splitlines()[-2:] == ["test accuracy: 0.94", f"train accuracy: {136 / 150}"]
+    options = {"capture_output": True, "text": True, "env": os.environ | {"MPLBACKEND": "agg"}}
+    for python in (sys.executable, *other_pythons):
+        done = subprocess.run([python, "-W", "error", path], cwd=tmp_path, **options)
+        assert done.returncode == 0, done.stderr
+        assert done.stdout.splitlines()[-2:] == ["test accuracy: 0.94", f"train accuracy: {136 / 150}"]
 
 
 def test_weights_that_cancel_are_owned_up_to():
