@@ -1,6 +1,10 @@
 """Numbers and text as people read them."""
 
+from unicodedata import bidirectional
+
 MINUS = "−"
+ISOLATES = "\u2068\u2069"  # invisible brackets, within which text has its own direction
+_RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -33,6 +37,18 @@ def as_title(phrase: str) -> str:
     """With an initial capital, in scripts that have them. A symbol such as k or kNN keeps its case."""
     first_word = phrase.partition(" ")[0].rstrip(",")
     return phrase[0].upper() + phrase[1:] if len(first_word) > 1 and first_word.islower() else phrase
+
+
+def isolated(name: str) -> str:
+    """For showing a name among other text. A Hebrew or Arabic one would reorder the numbers beside it."""
+    if name.isascii() or _RIGHT_TO_LEFT.isdisjoint(map(bidirectional, name)):
+        return name
+    return ISOLATES[0] + without_isolates(name) + ISOLATES[1]
+
+
+def without_isolates(text: str) -> str:
+    """For text that goes to a terminal, a file or the clipboard."""
+    return text.replace(ISOLATES[0], "").replace(ISOLATES[1], "")
 
 
 def encodable(text: str) -> str:

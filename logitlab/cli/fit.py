@@ -9,9 +9,10 @@ from logitlab.cli.options import Parser, add_experiment_options, place_from, sta
 from logitlab.data.source import Source
 from logitlab.explain.equation import equation, term_names
 from logitlab.explain.notices import data_notices, descent_notices, fit_notices, source_notices
+from logitlab.explain.readings import cost_formula
 from logitlab.messages import tr, tr_count
 from logitlab.training.run import Frame, Run, run_to
-from logitlab.wording import number, percent
+from logitlab.wording import number, percent, without_isolates
 
 
 def main(arguments: list[str]) -> int:
@@ -45,6 +46,7 @@ def _result(source: Source, run: Run, frame: Frame, places: list[tuple[float, ..
         "train_accuracy": frame.train_accuracy,
         "test_accuracy": frame.test_accuracy,
         "loss": frame.loss,
+        "cost": frame.cost.total if frame.cost else None,
     }
     notices = [*source_notices(source.notes), *fit_notices(run), *data_notices(run)]
     if model and run.optimum:
@@ -88,6 +90,7 @@ def _ending(status: str, steps: int) -> str:
             "stopped at the step limit after {count} steps",
             steps,
         ),
+        "stalled": tr_count("stalled after {count} step", "stalled after {count} steps", steps),
         "diverged": tr_count("diverged after {count} step", "diverged after {count} steps", steps),
         "no_optimum": tr_count(
             "found that there is no optimum after {count} step",
@@ -116,12 +119,15 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
             method = tr("{method} at rate {rate}", method=method, rate=number(result["rate"], 6))
         rows.append((tr("Training"), f"{method}: {_ending(result['status'], result['steps'])}"))
         rows += [
-            ("", " ".join(equation(model, run.data, row, 9).pieces)) for row in range(len(model.weights))
+            ("", without_isolates(" ".join(equation(model, run.data, row, 9).pieces)))
+            for row in range(len(model.weights))
         ]
     elif run.fit and run.fit.in_words:
         rows.append(("", run.fit.in_words))
     if frame.loss is not None:
         rows.append((tr("Loss"), number(frame.loss, 6)))
+    if frame.cost and frame.cost.total != frame.loss:
+        rows.append((tr("Cost"), f"{number(frame.cost.total, 6)} ({cost_formula(run)})"))
     rows.append((tr("Train accuracy"), percent(frame.train_accuracy)))
     if frame.test_accuracy is not None:
         rows.append((tr("Test accuracy"), percent(frame.test_accuracy)))

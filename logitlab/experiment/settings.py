@@ -124,7 +124,7 @@ class Settings:
     ).field(1)
     penalty: str = Setting(
         tr_later("Penalty"),
-        tr_later("What large weights cost."),
+        tr_later("Regularization: what large weights cost."),
         options={
             "none": Option(
                 tr_later("None"),
@@ -134,13 +134,15 @@ class Settings:
             "l1": Option("L1", tr_later("Penalize the weights’ sizes, which sets some to exactly zero.")),
             "l2": Option("L2", tr_later("Penalize the weights’ squares, which shrinks them all.")),
             "elasticnet": Option(
-                tr_later("Mix"), tr_later("Elastic net: a mix of L1 and L2."), tr_later("elastic net")
+                tr_later("Elastic net"),
+                tr_later("A mix of the L1 and L2 penalties."),
+                tr_later("elastic net"),
             ),
         },
     ).field("l2")
     C: float = Setting(
         "C",
-        tr_later("The inverse of the penalty’s strength: a small C gives small weights."),
+        tr_later("The inverse of the penalty’s strength λ: a small C gives small weights."),
         tr_later("C = {value}"),
         limits=(1e-12, 1e12),
         slider=(1e-4, 1e4),
@@ -245,7 +247,7 @@ class Settings:
             ),
             "loss": Option(
                 tr_later("Steady loss"),
-                tr_later("Stop when the loss with its penalty changes by less than 1e−8."),
+                tr_later("Stop when the cost (loss + penalty) changes by less than 1e−8."),
                 tr_later("stops by the loss"),
             ),
         },

@@ -9,10 +9,11 @@ from logitlab.arrays import Floats
 from logitlab.data.dataset import Dataset
 from logitlab.explain.classifier_names import classifier_title
 from logitlab.explain.shortlists import largest_first
+from logitlab.explain.worksheet import term_title
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Classifier, Softmax, TwoClasses
 from logitlab.messages import tr_count
-from logitlab.wording import MINUS, number, steady
+from logitlab.wording import MINUS, isolated, number, steady
 
 
 class Equation(NamedTuple):
@@ -24,7 +25,7 @@ class Equation(NamedTuple):
 
 def class_phrase(name: str) -> str:
     """A bare number would read as a quantity."""
-    return f"y = {name}" if name.lstrip("+-").replace(".", "", 1).isdigit() else name
+    return f"y = {name}" if name.lstrip("+-").replace(".", "", 1).isdigit() else isolated(name)
 
 
 def term_names(model: LogisticModel, data: Dataset) -> list[str]:
@@ -42,7 +43,7 @@ def equation(model: LogisticModel, data: Dataset, row: int, most_terms: int | No
     pieces = [written(weights[0])]
     for term in shown.tolist():
         sign = MINUS if weights[term] < 0 else "+"
-        pieces.append(f"{sign} {written(abs(weights[term]))} {model.terms.name(term, data.features)}")
+        pieces.append(f"{sign} {written(abs(weights[term]))} {term_title(model.terms, term, data.features)}")
     if (hidden := len(used) - len(shown)) and len(shown):
         pieces.append(tr_count("+ {count} smaller term", "+ {count} smaller terms", hidden))
     elif hidden:
@@ -50,7 +51,7 @@ def equation(model: LogisticModel, data: Dataset, row: int, most_terms: int | No
 
     name = data.classes[classifier.positive]
     if isinstance(model.scheme, Softmax):
-        return Equation(classifier, [f"z({name}) =", *pieces])
+        return Equation(classifier, [f"z({isolated(name)}) =", *pieces])
     is_binary = isinstance(model.scheme, TwoClasses)
     event = class_phrase(name) if is_binary else classifier_title(classifier, data.classes)
     pieces[0] = f"σ({pieces[0]}"

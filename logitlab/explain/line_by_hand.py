@@ -8,20 +8,21 @@ import numpy as np
 
 from logitlab.arrays import Floats
 from logitlab.data.dataset import Dataset
+from logitlab.data.source import reselected
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit, edit
 from logitlab.experiment.settings import Settings
+from logitlab.experiment.unsaved import is_edited
+from logitlab.explain.readings import has_penalty
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.multiclass import TwoClasses
-from logitlab.learn.terms import Scaling
+from logitlab.learn.terms import Scaling, Terms
 from logitlab.messages import tr, tr_later
 from logitlab.training.descent import starting_weights
 from logitlab.training.obstacles import Notice, Remedy
 from logitlab.training.run import Run
 from logitlab.wording import number, steady
-
-_SAME_LOSS = 5e-4  # two losses this close read the same
 
 
 class Pose(NamedTuple):
@@ -37,20 +38,9 @@ class Pose(NamedTuple):
         return Pose(self.direction % 360 - 180, -self.position, self.steepness)
 
 
-class Yardstick(NamedTuple):
-    """The least loss that any line can have: that of a fit without a penalty or class weights."""
-
-    features: Scaling  # standardizes them, also where the model does not
-    loss: float
-    reached: bool  # False where steeper is better for ever
-
-
-def yardstick_of(run: Run) -> Yardstick:
-    plain = Run(run.data, run.split, Settings(penalty="none"))
-    assert plain.problem and plain.optimum and plain.best and plain.best.loss is not None
-    reached = plain.optimum.status != "no_optimum"
-    loss = plain.best.loss if reached or plain.best.train_accuracy < 1 else 0.0
-    return Yardstick(plain.problem.scaling, loss, reached)
+def feature_scaling(run: Run) -> Scaling:
+    """It standardizes the features, also where the model does not."""
+    return Scaling.standardize(Terms(len(run.data.features), 1).expand(run.data.points[run.split.train]))
 
 
 @dataclass(frozen=True)
@@ -110,11 +100,13 @@ def line_obstacle(data: Dataset, settings: Settings) -> Notice | None:
         first, second = (data.classes[k] for k in np.flatnonzero(data.counts)[-2:])
         changes.append(tr("Keep only the classes “{first}” and “{second}”.", first=first, second=second))
     if len(data.features) > 2:
-        changes.append(tr("Keep only the two features on the canvas."))
+        first, second = (data.features[axis] for axis in experiment.viewport.axes)
+        changes.append(tr("Keep only the features “{first}” and “{second}”.", first=first, second=second))
     if not changes:
         return None
     text = " ".join([tr("This game is played with one straight line between two classes."), *changes])
-    return Notice("no_line", text, Remedy(tr("Set it up"), _set_up()))
+    narrows = bool(_spare_classes(data)) or len(data.features) > 2
+    return Notice("no_line", text, Remedy(tr("Set it up"), replace(_set_up(), starts_anew=narrows)))
 
 
 def _spare_classes(data: Dataset) -> list[int]:
@@ -125,48 +117,42 @@ def _spare_classes(data: Dataset) -> list[int]:
 
 @edit(tr_later("Set up a line"))
 def _set_up(experiment: Experiment) -> Experiment:
-    data, shown = experiment.data, experiment.viewport.axes
+    """A remedy deletes nothing: it chooses from the table, or else the whole is set aside as it was."""
+    data, source, shown = experiment.data, experiment.source, experiment.viewport.axes
     steps = [edits.change_settings(model="logistic", degree=1, start="random")]
-    steps += [edits.remove_class(label) for label in reversed(_spare_classes(data))]
-    steps += [edits.drop_feature(f) for f in reversed(range(len(data.features))) if f not in shown]
+    spare = _spare_classes(data)
+    if (spare or len(data.features) > 2) and source.table and source.selection and not is_edited(experiment):
+        features = tuple(data.features[feature] for feature in sorted(shown))
+        classes = tuple(name for label, name in enumerate(data.classes) if label not in spare)
+        steps += [
+            edits.load(reselected(source, replace(source.selection, features=features, classes=classes)))
+        ]
+    else:
+        steps += [edits.remove_class(label) for label in reversed(spare)]
+        steps += [edits.drop_feature(f) for f in reversed(range(len(data.features))) if f not in shown]
     for step in steps:
         experiment = step.apply(experiment)
     return experiment
 
 
-def has_handicap(settings: Settings) -> bool:
-    """Whether the machine minimizes something other than the plain loss, so that it can be beaten."""
-    return settings.penalty != "none" or settings.balanced
+def least_cost(run: Run) -> float:
+    """Of any line. Where steeper is better for ever, it is only approached."""
+    assert run.best is not None and run.best.cost is not None
+    return run.best.cost.total if run.has_optimum or run.best.train_accuracy < 1 else 0.0
 
 
-def verdict(run: Run, own_loss: float, yardstick: Yardstick) -> str:
+def verdict(run: Run, own_cost: float) -> str:
     """How the student’s line compares with the best fit, which the game calls the machine."""
-    assert run.best is not None and run.best.loss is not None
-    gap, penalized = own_loss - run.best.loss, run.settings.penalty != "none"
-    if not yardstick.reached and not penalized:
+    if not run.has_optimum:
         return tr(
             "No line is best: these classes can be separated, so steeper is better for ever, "
             "and the loss only nears {loss}.",
-            loss=number(yardstick.loss),
+            loss=number(least_cost(run)),
         )
-    if gap < -_SAME_LOSS and has_handicap(run.settings):
-        result = tr("You beat the machine by {gap}!", gap=steady(-gap, 3))
-        if penalized:
-            remark = tr("But it also pays a penalty for large weights, and you do not.")
-        else:
-            remark = tr("But it weighs the rare class’s points more, and you do not.")
-        return f"{result} {remark}"
-    result = tr("You are {gap} behind the machine.", gap=steady(gap, 3))
-    if gap <= _SAME_LOSS:
-        result = tr("You have matched the machine.")
-    if not has_handicap(run.settings) or run.best.loss - yardstick.loss <= _SAME_LOSS:
-        remark = tr("No line does better than it.")
-    elif penalized:
-        remark = tr("It can be beaten, since it also pays a penalty for large weights.")
-    else:
-        remark = tr("It can be beaten, since it weighs the rare class’s points more.")
-    return f"{result} {remark}"
-
-
-def fair_fight() -> Edit:
-    return replace(edits.change_settings(penalty="none", balanced=False), label=tr("Drop the handicap"))
+    gap = round(own_cost, 3) - round(least_cost(run), 3)  # of the two as they are written
+    result = tr("You have matched the machine.")
+    if gap > 0:
+        result = tr("You are {gap} behind the machine.", gap=f"{gap:.3f}" if gap < 1 else steady(gap, 3))
+    if has_penalty(run):
+        return " ".join([result, tr("You both pay the penalty for large weights, and no line costs less.")])
+    return " ".join([result, tr("No line does better than it.")])

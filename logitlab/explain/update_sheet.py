@@ -3,6 +3,7 @@
 import numpy as np
 
 from logitlab.explain.classifier_names import row_titles
+from logitlab.explain.readings import cost_name
 from logitlab.explain.shortlists import heaviest_terms
 from logitlab.explain.update import Role, Updates, at_rest
 from logitlab.explain.worksheet import Row, RowKind, cells, decimals_for, precise, term_title
@@ -53,9 +54,9 @@ def update_sheet(
         decimals, facts = decimals_for(new[shown] - w[shown]), [tr(optimizer.title)]
         if descent.rate:
             facts.append(tr("rate η = {rate}", rate=number(descent.rate, 7)))
-        if len(problem.objectives) == 1 and frame.loss is not None and np.abs(new).max() < 1e100:
-            before, after = steady(frame.loss, 4), steady(problem.loss(new), 4)
-            facts.append(tr("loss {old} → {new}", old=before, new=after))
+        if len(problem.objectives) == 1 and frame.cost and np.abs(new).max() < 1e100:
+            before, after = steady(frame.cost.total, 4), steady(problem.cost(new).total, 4)
+            facts.append(tr("{cost} {old} → {new}", cost=cost_name(run), old=before, new=after))
         title, note = tr("Step {step:,} → {next:,}", step=frame.step, next=frame.step + 1), ", ".join(facts)
         if descent.status and frame.step >= descent.last_step:
             title, note = tr("Step {step:,}, the last", step=frame.step), tr(_ENDINGS[descent.status])

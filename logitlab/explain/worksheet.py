@@ -1,6 +1,7 @@
 """A sum worked out line by line, as on a blackboard."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import floor, isfinite, log10
 from typing import Literal, NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from logitlab.arrays import Floats
 from logitlab.learn.terms import Terms
 from logitlab.messages import tr
-from logitlab.wording import MINUS, number
+from logitlab.wording import MINUS, isolated, number
 
 RowKind = Literal["title", "rule", "header", "plain", "aside", "total", "result"]
 
@@ -25,8 +26,13 @@ class Row(NamedTuple):
     hollow: bool = False
 
 
+@lru_cache(maxsize=2)
+def _isolated(features: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(isolated, features))
+
+
 def term_title(terms: Terms, term: int, features: tuple[str, ...]) -> str:
-    return terms.name(term, features) or tr("intercept")
+    return terms.name(term, _isolated(features)) or tr("intercept")
 
 
 def fixed(value: float, decimals: int = 3) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from logitlab.cancel import checkpoint, chunks
 from logitlab.learn.best_fit import Optimum, Status, best_fit
 from logitlab.learn.boundary import Lines, score_boundary
 from logitlab.learn.grid import Grid, Shading
-from logitlab.learn.logistic_map import HUGE_SCORE, scores_over, shading_over
+from logitlab.learn.logistic_map import in_units, scores_over, shading_over
 from logitlab.learn.model import Model, one_a_class
 from logitlab.learn.multiclass import SCHEMES, Classifier, OneVsOne, OneVsRest, Scheme, Softmax, TwoClasses
 from logitlab.learn.objective import (
@@ -85,7 +86,9 @@ class LogisticModel(Model):
                 columns -= self.scaling.mean
                 scores[:, some] = (self.weights / self.scaling.scale) @ columns.T
         if not np.isfinite(scores).all():  # far outside the data, a high power overflows
-            np.nan_to_num(scores, copy=False, posinf=HUGE_SCORE, neginf=-HUGE_SCORE)
+            far = ~np.isfinite(scores).all(axis=0)
+            weights, units = in_units(self.terms, self.data_weights, np.abs(places[far]).max(axis=0))
+            scores[:, far] = weights @ self.terms.expand(places[far] / units).T
         return scores
 
     def straight_weights(self) -> Floats | None:
@@ -119,9 +122,6 @@ class LogisticModel(Model):
         scores = self.scores(places)
         ranks = np.vstack([-scores, scores]) if len(scores) == 1 else self.scheme.probabilities(scores)
         return self.for_all_classes((self.scheme.standings(scores) if ranks is None else ranks).T)
-
-    def loss(self, points: Floats, labels: Ints) -> float | None:
-        return self._loss_of(self.scores(points), labels)
 
     def predict_with_loss(self, points: Floats, labels: Ints) -> tuple[Ints, float | None]:
         scores = self.scores(points)
@@ -257,8 +257,8 @@ class LogisticProblem:
         hints = (
             [None] * len(self.objectives) if hint is None or hint.shape != self.shape else self.parts(hint)
         )
-        optima = list(map(best_fit, self.objectives, hints))
-        worst_first: list[Status] = ["no_optimum", "step_limit", "converged"]
+        optima = list(map(best_fit, self.objectives, repeat(self.terms), hints))
+        worst_first: list[Status] = ["no_optimum", "stalled", "step_limit", "converged"]
         return Optimum(
             np.concatenate([optimum.weights for optimum in optima]).reshape(self.shape),
             min((optimum.status for optimum in optima), key=worst_first.index),

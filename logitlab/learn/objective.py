@@ -78,7 +78,10 @@ class Objective(ABC):
         return type(self)(X, self.y[rows], shares, self.l1[terms], self.l2[terms], self.blocks)
 
     def value(self, w: Floats) -> float:
-        value = self.loss(w)
+        return self.loss(w) + self.penalty(w)
+
+    def penalty(self, w: Floats) -> float:
+        value = 0.0
         if self.has_l2:
             value += (self.l2 * w).dot(w) / 2
         if self.has_l1:
@@ -204,7 +207,8 @@ class SoftmaxObjective(Objective):
         scores = self._scores(w)
         scores -= scores.max(axis=0)
         own = scores.take(self._own)
-        return float(self.shares.dot(np.log(np.exp(scores, out=scores).sum(axis=0)) - own))
+        np.exp(scores, out=scores).ravel()[self._own] = np.expm1(own)  # so a tiny loss keeps its digits
+        return float(self.shares.dot(np.log1p(scores.sum(axis=0)) - own))
 
     def gradient(self, w: Floats) -> Floats:
         """(P − Y)·X / n."""

@@ -10,7 +10,7 @@ import numpy as np
 from logitlab.arrays import Floats
 from logitlab.data.cells import listed
 from logitlab.data.source import Source
-from logitlab.explain.equation import term_names
+from logitlab.explain.worksheet import term_title
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.objective import log_sigmoid, sigmoid
 from logitlab.messages import tr, tr_count, tr_later
@@ -100,6 +100,10 @@ def _share(part: int, rest: int) -> float | None:
     return part / (part + rest) if part + rest else None
 
 
+def _cost(frame: Frame | None) -> float | None:
+    return frame.cost.total if frame and frame.cost else None
+
+
 def _last_step(shown: Shown) -> int | None:
     descent = shown.run.descent
     return descent.last_step if descent and descent.status else None
@@ -113,8 +117,8 @@ def _step(shown: Shown) -> int | None:
 
 
 def _kept_names(model: LogisticModel, shown: Shown) -> str:
-    names = term_names(model, shown.run.data)
-    kept = [names[term] for term in np.flatnonzero(model.weights[:, 1:].any(axis=0))]
+    terms = np.flatnonzero(model.weights[:, 1:].any(axis=0)) + 1
+    kept = [term_title(model.terms, term, shown.run.data.features) for term in terms.tolist()]
     if len(kept) > _MOST_NAMED:
         kept[_MOST_NAMED - 1 :] = [tr_count("{count} other", "{count} others", len(kept) - _MOST_NAMED + 1)]
     return listed(kept, str) or tr("none")
@@ -152,6 +156,8 @@ QUANTITIES: dict[str, Quantity] = {
     "best_loss": _loss(
         tr_later("The best fit’s loss"), lambda shown: shown.run.best.loss if shown.run.best else None
     ),
+    "cost": _loss(tr_later("Cost, which training minimizes"), lambda shown: _cost(shown.frame)),
+    "best_cost": _loss(tr_later("The best fit’s cost"), lambda shown: _cost(shown.run.best)),
     "mistakes": Quantity(tr_later("Training points that are wrong"), _mistakes("train"), widest="00"),
     "test_mistakes": Quantity(tr_later("Test points that are wrong"), _mistakes("test")),
     "train_points": Quantity(tr_later("Training points"), lambda shown: len(shown.run.split.train)),
@@ -180,6 +186,9 @@ QUANTITIES: dict[str, Quantity] = {
     "kept_names": Quantity(tr_later("Names of the terms with a weight"), _of_weights(_kept_names), str),
     "degree": Quantity(tr_later("Degree"), _setting("degree")),
     "C": Quantity("C", _setting("C"), number),
+    "lambda": Quantity(
+        "λ", lambda shown: 1 / shown.run.settings.C if shown.run.settings.uses("C") else None, number
+    ),
     "k": Quantity(tr_later("Neighbours, k"), _neighbours),
     "threshold": Quantity(tr_later("Threshold"), _setting("threshold"), number),
     "recall": _percentage(tr_later("Recall"), _of_counts(lambda found, missed, _: _share(found, missed))),

@@ -27,8 +27,8 @@ _CURVE_SPACING = 1.05  # from one step on the loss curve to the next
 
 class CurvePoint(NamedTuple):
     step: int
-    loss: float
-    test_loss: float | None
+    cost: float
+    test_loss: float | None  # counted as the cost's loss is, and without the penalty
 
 
 class Descent:
@@ -166,7 +166,7 @@ class Descent:
         return last + (int(last * (_CURVE_SPACING - 1)) | 1)  # odd gaps show both sides of a zigzag
 
     def _add_to_curve(self, step: int, weights: Floats) -> None:
-        self.curve.append(CurvePoint(step, self.problem.loss(weights), self._test_loss(weights)))
+        self.curve.append(CurvePoint(step, self.problem.cost(weights).total, self._test_loss(weights)))
 
     def _finish(self, step: int, recent: Floats, status: Status) -> None:
         if self.last_step < step:

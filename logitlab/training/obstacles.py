@@ -14,6 +14,8 @@ from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.models.estimator import Caveat
 from logitlab.messages import tr, tr_later
 
+_NO_CHANGE = Edit("", lambda same: same)
+
 
 class Remedy(NamedTuple):
     label: str
@@ -34,6 +36,10 @@ class Notice:
 def notice_of(caveat: Caveat) -> Notice:
     remedy = Remedy(caveat.remedy, edits.change_settings(**caveat.changes)) if caveat.changes else None
     return Notice(caveat.code, caveat.text, remedy)
+
+
+def stopped_notice() -> Notice:
+    return Notice("stopped", tr("The fit was stopped."), Remedy(tr("Fit again"), _NO_CHANGE), "hint")
 
 
 def fit_obstacle(data: Dataset, split: Split, settings: Settings) -> Notice | None:

@@ -83,6 +83,11 @@ class Run:
         """Whether there are best weights for a descent to reach."""
         return self.optimum is not None and self.optimum.status != "no_optimum"
 
+    @property
+    def found_optimum(self) -> bool:
+        """Whether `optimum` has those weights, and not just the best that the search could find."""
+        return self.optimum is not None and self.optimum.status == "converged"
+
     @cached_property
     def descent_obstacle(self) -> Notice | None:
         return descent_obstacle(self.problem, self.settings) if self.problem else None

@@ -7,12 +7,24 @@ from math import exp, log
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListView, QSizePolicy, QSlider, QWidget
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QListView,
+    QSizePolicy,
+    QSlider,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QWidget,
+)
 
 from logitlab.errors import InputError
 from logitlab.experiment.edit import Edit
 from logitlab.typed_numbers import parse_number, parse_whole
+from logitlab.ui.held_button import HeldButton
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, button, column, describe, label, literal, row
@@ -159,6 +171,7 @@ class Notches:
 class _Track(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
+        HeldButton(self)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -247,16 +260,36 @@ class Segments(Input):
             each.setChecked(choice == value)
 
 
+class DropDown(QComboBox):
+    """Unlike Qt's, it lets the wheel scroll past, and shows that a text is cut short."""
+
+    def __init__(self) -> None:
+        super().__init__(maxVisibleItems=16)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.initStyleOption(option := QStyleOptionComboBox())
+        box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(box, option, field, self).width()
+        text = self.currentText() or self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+
 class Choice(Input):
     """A drop-down list. `choices` maps each value to its text."""
 
     def __init__(self, title: str, tip: str, choices: Mapping[Any, str], *, show_title: bool = True) -> None:
         super().__init__()
-        self.box, self.values = QComboBox(maxVisibleItems=16), list(choices)
+        self.box, self.values = DropDown(), list(choices)
         self.box.setView(QListView())
-        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.box.addItems(list(choices.values()))
         self.box.activated.connect(self._on_activated)
         describe(self.box, title, tip)

@@ -110,8 +110,9 @@ def test_one_vs_one_s_loss_is_named_apart(user):
     user.set("multiclass", "ovo")
     user.settle()
     assert "duel loss" in user.find("readout").text()
-    assert user.window.timeline.plot.chart.up.title == "duel loss"
+    assert [text for _, text in user.window.timeline.plot.key.entries] == ["cost = duel loss + penalty"]
     user.key("Ctrl+D")
     user.set("multiclass", "ovr")
     user.settle()
-    assert [header.scores[-1].name for header in headers(user)] == ["duel loss", "loss"]
+    assert [header.scores[-1].parts.split()[1] for header in headers(user)] == ["duel", "binary"]
+    assert [text for _, text in user.window.timeline.plot.key.entries] == ["each minimizes its own cost"]

@@ -189,7 +189,8 @@ def test_the_handles_place_the_line_that_the_descent_starts_from(user, awkward):
         assert chance_at(user, handles()["turn"]) == pytest.approx(settings.threshold)
         assert chance_at(user, handles()["steepen"]) == pytest.approx(0.75 if awkward else 0.9)
     own = metrics.log_loss(data.labels, user.frame.model.probabilities(data.points))
-    assert [label.text for label in layers(user, "scoreboard", Label)[:2]] == ["Your line", steady(own, 3)]
+    cost = own + (user.frame.model.weights[0, 1:] ** 2).sum() / (2 * len(data))
+    assert [label.text for label in layers(user, "scoreboard", Label)[:2]] == ["Your line", steady(cost, 3)]
     assert pytest.approx(own) == user.frame.loss
     user.key("Ctrl+Z")
     user.settle()
@@ -200,7 +201,7 @@ def test_the_handles_place_the_line_that_the_descent_starts_from(user, awkward):
     assert user.frame.step == 0
 
 
-def test_typing_the_best_line_beats_a_penalized_machine_and_matches_a_plain_one(user):
+def test_the_line_of_least_loss_trails_a_penalized_machine_and_matches_a_plain_one(user):
     look(user, "beat")
     data = user.experiment.data
     scaled = (data.points - data.points.mean(axis=0)) / data.points.std(axis=0)
@@ -213,9 +214,10 @@ def test_typing_the_best_line_beats_a_penalized_machine_and_matches_a_plain_one(
     }
     for name, value in pose.items():
         choose(user, f"beat-{name}", value)
-    assert user.find("beat-verdict").text().startswith("You beat the machine")
-    act(user, "beat-fair")
-    assert user.find("beat-verdict").text().startswith("You have matched") and not user.shows("beat-fair")
+    assert user.find("beat-verdict").text().startswith("You are 0.0")
+    user.set("penalty", "none")
+    user.settle()
+    assert user.find("beat-verdict").text().startswith("You have matched")
     accuracy = user.frame.train_accuracy
     act(user, "beat-swap")
     assert user.frame.train_accuracy == pytest.approx(1 - accuracy)

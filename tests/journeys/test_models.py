@@ -62,7 +62,7 @@ def test_iris_through_every_model_gives_scikit_learns_predictions(user):
         expected = reference_model(user.experiment.settings, 3).fit(points, labels).predict(points)
         assert np.array_equal(user.frame.predictions, expected), change
     choose(user, model="knn", k=50)
-    assert user.frame.model.k == 50 and "loss" not in shown(user)
+    assert user.frame.model.k == 50 and "cost" not in shown(user)
 
 
 def test_a_control_shows_only_when_it_matters(user):
@@ -107,7 +107,7 @@ def test_the_course_figures_for_the_circle_and_the_halfplane(user):
     choose(user, start="-1, 1, 1", rate=0.1, steps=2999)
     assert last_step(user) == pytest.approx([4.98710921, -6.79191491, -5.95635347])
     choose(user, start="-1, -1, -1", steps=0)
-    assert shown(user)["loss"] == "0.717"
+    assert shown(user)["cost"] == "0.717"
 
 
 def test_the_course_figures_for_the_parabola(user):

@@ -60,7 +60,7 @@ class Model:
 
     @property
     def losses(self):
-        return np.array([point.loss for point in self.run.descent.curve])
+        return np.array([point.cost for point in self.run.descent.curve])
 
     @property
     def pieces(self):

@@ -45,7 +45,7 @@ def test_each_step_is_the_textbook_update(optimizer):
             g = m / (1 - 0.9 ** (step + 1)) / (np.sqrt(v / (1 - 0.999 ** (step + 1))) + 1e-8)
         w = w - 0.05 * g
     assert (descent.status, descent.last_step) == ("step_limit", 70)
-    assert all(point.loss == pytest.approx(run.frame(point.step).loss) for point in descent.curve)
+    assert all(point.cost == pytest.approx(run.frame(point.step).cost.total) for point in descent.curve)
 
 
 def test_newtons_steps_are_the_textbook_ones():
@@ -135,7 +135,7 @@ def test_divergence_keeps_the_last_finite_step(optimizer):
     run, descent = trained(DATA, optimizer=optimizer, C=1e-4, rate=10.0)
     assert descent.status == "diverged"
     assert abs(descent.weights_at(10_000)).max() > 1e90
-    assert np.isfinite([run.frame(10_000).loss, *(point.loss for point in descent.curve)]).all()
+    assert np.isfinite([run.frame(10_000).loss, *(point.cost for point in descent.curve)]).all()
 
 
 def test_the_automatic_rate_is_safe_on_raw_features():

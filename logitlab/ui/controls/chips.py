@@ -13,8 +13,9 @@ from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, theme
 from logitlab.ui.widgets import Popover, button, column, describe, row
+from logitlab.wording import isolated, without_isolates
 
-_MARKER_ROOM, _PAD, _SHORTEST_NAME, _LONGEST_NAME = 25, 9, 36, 110
+_MARKER_ROOM, _PAD, _GAP, _SHORTEST_NAME, _LONGEST_NAME = 25, 9, 8, 36, 110
 
 
 def add_class(session: Session) -> None:
@@ -53,17 +54,33 @@ class Chip(QPushButton):
         describe(
             self,
             tr_count("Class {name}, {count} point", "Class {name}, {count} points", count, name=name),
-            tr("Add points of “{name}” (key {key}); double-click to rename it.", name=name, key=key),
+            tr_count(
+                "“{name}” has {count} point. Click to add more (key {key}); double-click to rename it.",
+                "“{name}” has {count} points. Click to add more (key {key}); double-click to rename it.",
+                count,
+                name=isolated(name),
+                key=key,
+            ),
         )
         self.updateGeometry()
         self.update()
 
     def sizeHint(self) -> QSize:
         name = QFontMetrics(theme().font(BODY, bold=True)).horizontalAdvance(self.name)
-        return self._size_with(min(name, theme().px(_LONGEST_NAME)) + theme().px(8) + self._count_width())
+        return self._size_with(min(name, theme().px(_LONGEST_NAME)) + theme().px(_GAP) + self._count_width())
 
     def minimumSizeHint(self) -> QSize:
-        return self._size_with(self._count_width())
+        return self._size_with(0)
+
+    def texts(self) -> tuple[str, str]:
+        """The name and the count, as far as they fit. A count is whole or absent, and goes first."""
+        px, metrics = theme().px, QFontMetrics(theme().font(BODY, bold=True))
+        room = self.width() - px(_MARKER_ROOM + _PAD)
+        beside_count = room - self._count_width() - px(_GAP - 3)
+        has_count = beside_count >= min(metrics.horizontalAdvance(self.name), px(_SHORTEST_NAME))
+        width = beside_count + 1 if has_count else room + px(_PAD - 3)
+        name = metrics.elidedText(self.name, Qt.TextElideMode.ElideRight, width)
+        return "" if without_isolates(name) == "…" else name, self.count * has_count
 
     def _size_with(self, text_width: int) -> QSize:
         return QSize(theme().px(_MARKER_ROOM + _PAD) + text_width, theme().px(28) + 2)
@@ -73,23 +90,19 @@ class Chip(QPushButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        style, middle = theme(), Qt.AlignmentFlag.AlignVCenter
+        style, middle = theme(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
         room = QRectF(self.rect()).adjusted(style.px(_MARKER_ROOM), 0, -style.px(_PAD), 0)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             paint_marker(
                 painter, QPointF(style.px(14), self.height() / 2 + 0.5), self.label, style.px(12), style
             )
-            width = int(room.width()) + style.px(4)
-            # Where room is short the count goes first, unless no more than a stub of the name would show.
-            if self.width() >= self.sizeHint().width() or width < style.px(_SHORTEST_NAME):
-                painter.setPen(QColor(style.muted))
-                painter.drawText(room, middle | Qt.AlignmentFlag.AlignRight, self.count)
-                width = self.width() - self.minimumSizeHint().width() - style.px(5)
+            name, count = self.texts()
+            painter.setPen(QColor(style.muted))
+            painter.drawText(room, middle | Qt.AlignmentFlag.AlignRight, count)
             painter.setPen(QColor(style.text))
             painter.setFont(style.font(BODY, bold=True))
-            name = painter.fontMetrics().elidedText(self.name, Qt.TextElideMode.ElideRight, width)
-            painter.drawText(room, middle | Qt.TextFlag.TextDontClip, name.removeprefix("…"))
+            painter.drawText(room, middle, name)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._rename()

@@ -52,7 +52,7 @@ def _seed_field(tip: str, action: str, action_tip: str, read: Callable[[], int])
 
 def split_controls(session: Session) -> QWidget:
     share = Slider(
-        tr("Held out"),
+        tr("Test set"),
         tr("The share of the points that is kept out of training, to test the model on."),
         Notches(0, 0.5, 10),
         parse=lambda text: parse_number(text) / 100,
@@ -70,7 +70,10 @@ def split_controls(session: Session) -> QWidget:
         return session.experiment.split.seed
 
     seed = _seed_field(
-        tr("Decides which points are held out."), tr("Reshuffle"), tr("Hold out other points."), current_seed
+        tr("Decides which points are in the test set."),
+        tr("Reshuffle"),
+        tr("Test on other points."),
+        current_seed,
     )
     seed.setObjectName("split-seed")
     bind(session, seed, current_seed, lambda value: edits.resplit(seed=value))

@@ -63,7 +63,7 @@ class ModelHeader(QWidget):
                 painter, QPointF(px(14), px(_LINE) / 2), style, 0.88 * style.text_scale
             )
             paint_cell(painter, title, Cell(self.title, bold=True), style)
-            for name, value in self.scores:  # they come in order of importance
+            for name, value, parts in self.scores:  # they come in order of importance
                 indent = text_width(f"{name} ", px(SMALL))
                 width = indent + text_width(value, px(SMALL), True, True) + px(10)
                 if width > place.width():
@@ -76,6 +76,10 @@ class ModelHeader(QWidget):
                     style,
                 )
                 place.adjust(width, 0, 0, 0)
+                if parts and (width := text_width(parts, px(SMALL)) + px(5)) <= place.width():
+                    place.adjust(-px(6), 0, 0, 0)
+                    paint_cell(painter, place, Cell(parts, size=SMALL, colour="muted"), style)
+                    place.adjust(width + px(6), 0, 0, 0)
 
     @property
     def _has_one_line(self) -> bool:
@@ -109,5 +113,5 @@ class ModelHeader(QWidget):
             )
         if scores != self.scores:
             self.scores = scores
-            self.setAccessibleDescription(", ".join(map(" ".join, scores)))
+            self.setAccessibleDescription(", ".join(map(str, scores)))
             self.update()

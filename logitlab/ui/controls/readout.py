@@ -1,34 +1,113 @@
 """The equation and the large numbers, all from the frame that the canvas shows."""
 
+from collections.abc import Iterator
 from html import escape
 from math import ceil
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from logitlab.experiment import edits
-from logitlab.explain.equation import equation
+from logitlab.explain.equation import class_phrase, equation
 from logitlab.explain.picture import Picture
-from logitlab.explain.readings import frame_title, likely_range, readings
+from logitlab.explain.readings import (
+    cost_formula,
+    frame_title,
+    has_penalty,
+    likely_range,
+    written_sum,
+)
 from logitlab.learn.multiclass import Softmax
 from logitlab.limits import MAX_CLASSES
 from logitlab.messages import tr, tr_later
 from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.session import Session
 from logitlab.ui.table.cells import Cell, paint_cell
-from logitlab.ui.theme import BODY, HEADING, LARGE, shortened, theme
+from logitlab.ui.theme import BODY, HEADING, LARGE, SMALL, shortened, text_width, theme
 from logitlab.ui.widgets import button, describe
+from logitlab.wording import percent
 
-_TITLE_HEIGHT, _NUMBERS_HEIGHT, _INSET = 19, 66, 5
-_COLUMNS = {"train": (0, 0.34), "test": (0.33, 0.39), "loss": (0.68, 0.32)}  # left and width, as shares
+# In pixels, at the usual size of type.
+_TITLE_HEIGHT, _SCORE_HEIGHT, _SMALL_LINE, _WORDS_LEFT = 21, 36, 16, 82
+_INSET, _MARK, _RULE_ROOM, _LEAST_EQUATION = 5, 16, 4, 56
 _MOST_TERMS = 14
-_WRAPPED = Qt.TextFlag.TextWordWrap
-_TIP = tr_later(
-    "The share of points that the model gets right, its mean log loss, and its equation in the data’s units. "
-    "Beside “test” is the range that the accuracy on new points has at 95% confidence. "
-    "One-vs-one’s “duel loss” is the mean over its duels, and cannot be compared with another scheme’s loss."
+_TIPS = (
+    tr_later(
+        "Accuracy is the share of the points that the model gets right. To mean anything, it must beat "
+        "always guessing the commonest class of the training points. The range beside the test accuracy is "
+        "where the accuracy on new points lies, at 95% confidence."
+    ),
+    tr_later(
+        "The cost is what training minimizes: the mean log loss on the training points, plus any penalty. "
+        "A weighted loss counts each class the same. A binary loss (one-vs-rest) or duel loss (one-vs-one) "
+        "is the mean over the classifiers, and cannot be compared with another scheme’s loss."
+    ),
 )
+
+
+class _Text(NamedTuple):
+    """A cell in its place. No two overlap, so each can be repainted alone."""
+
+    place: tuple[int, int, int, int]
+    cell: Cell
+
+    def paint(self, painter: QPainter) -> None:
+        paint_cell(painter, QRectF(*self.place), self.cell, theme())
+
+
+class _Formula(NamedTuple):
+    place: tuple[int, int, int, int]
+    lines: tuple[str, ...]
+    size: int
+    even_digits: bool = False  # they keep the line breaks in place while the numbers run
+    label: int | None = None  # its class, if there are several
+
+    def paint(self, painter: QPainter) -> None:
+        style, (left, top, _, height) = theme(), self.place
+        line, left = height // len(self.lines), left + style.px(_INSET)
+        if self.label is not None:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_marker(painter, QPointF(left + style.px(6), top + line / 2), self.label, style.px(9), style)
+            left += style.px(_MARK)
+        painter.setFont(style.font(self.size, even_digits=self.even_digits))
+        painter.setPen(style.colour("text"))
+        for at, text in enumerate(self.lines):
+            painter.drawText(left, top + at * line + style.px(self.size), text)
+
+
+def _wrapped(pieces: list[str], width: int, size: int, even_digits: bool = False) -> tuple[str, ...]:
+    """Lines break only between pieces. Qt would also break within a name, at a slash or a hyphen."""
+    pixels, lines, free = theme().px(size), list[str](), 0.0
+    space = text_width(" ", pixels)
+    for piece in pieces:
+        if (needed := text_width(piece, pixels, False, even_digits)) > width or not piece.isprintable():
+            end = ")" * piece.endswith(")")  # a shortened formula still closes
+            piece = shortened(piece.removesuffix(end), width - 2 * pixels, pixels) + end
+            needed = text_width(piece, pixels, False, even_digits)
+        if space + needed <= free:
+            lines[-1], free = f"{lines[-1]} {piece}", free - space - needed
+        else:
+            lines.append(piece)
+            free = width - needed
+    return tuple(lines)
+
+
+def _scores(picture: Picture, room: int) -> Iterator[tuple[str, str, str]]:
+    """Each large number, with the two lines beside it."""
+    run, frame, pixels = picture.run, picture.frame, theme().px(SMALL - 1)
+    label, train, test = run.baseline
+    room -= ceil(text_width(tr("always guessing {name}: {share}", name="", share="00.0%"), pixels))
+    name = shortened(class_phrase(run.data.classes[label]), room, pixels)
+    guess = tr("always guessing {name}: {share}", name=name, share=percent(train))
+    yield percent(frame.train_accuracy), tr("training accuracy"), guess
+    if frame.test_accuracy is not None and test is not None:
+        guess = tr("always guessing {name}: {share}", name=name, share=percent(test))
+        yield percent(frame.test_accuracy), tr("test accuracy ({range})", range=likely_range(picture)), guess
+    if frame.cost:
+        total, loss, penalty = written_sum(frame.cost)
+        yield total, cost_formula(run), f"= {loss} + {penalty}" * has_penalty(run)
 
 
 class Readout(QWidget):
@@ -40,15 +119,16 @@ class Readout(QWidget):
         self.setObjectName("readout")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
-        describe(self, tr("The equation, accuracy and loss"), tr(_TIP))
+        self._parts: list[_Text | _Formula] = []
+        describe(self, tr("The accuracy, cost and equation"), tr(_TIPS[0]))
         self.hold_out = button(
-            tr("Hold out"),
+            tr("Set aside a test set"),
             tr("Keep a quarter of the points out of training, to test the model on."),
             lambda: session.apply(edits.resplit(share=0.25)),
             role="link",
         )
         self.hold_out.setParent(self)
-        session.watch(self, lambda: session.live.picture, lambda _: self.update())
+        session.watch(self, lambda: session.live.picture, lambda _: self._show())
         session.watch(
             self,
             lambda: bool(session.live.picture) and not session.experiment.split.share,
@@ -56,14 +136,16 @@ class Readout(QWidget):
         )
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme().px(240), theme().px(_TITLE_HEIGHT + 58 + _NUMBERS_HEIGHT))
+        return QSize(
+            theme().px(240), theme().px(_TITLE_HEIGHT + 2 * _SCORE_HEIGHT + _RULE_ROOM + _LEAST_EQUATION)
+        )
 
     def text(self) -> str:
         """Everything that it shows, as one text."""
-        if (picture := self._session.live.picture) is None:
-            return ""
-        paragraphs = [text.replace("\xa0", " ") for _, text, _ in self._paragraphs(picture)]
-        return "\n".join([frame_title(picture), *paragraphs, *map(" ".join, readings(picture).values())])
+        parts = self._laid_out()
+        return "\n".join(
+            " ".join(part.lines) if isinstance(part, _Formula) else part.cell.text for part in parts
+        )
 
     def event(self, event: QEvent) -> bool:
         picture = self._session.live.picture if event.type() == QEvent.Type.ToolTip else None
@@ -75,94 +157,86 @@ class Readout(QWidget):
                 for row in rows
                 if formula
             ]
-            self.setToolTip(f"<qt>{'<br><br>'.join(map(escape, [tr(_TIP), *longer]))}</qt>")
+            self.setToolTip(f"<qt>{'<br><br>'.join(map(escape, [*map(tr, _TIPS), *longer]))}</qt>")
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.hold_out.adjustSize()
-        self.hold_out.move(self._place_of("test").topLeft().toPoint() + QPointF(2, theme().px(7)).toPoint())
+        self.hold_out.move(self.width() - self.hold_out.width() - 2, 0)
+        self._parts = []
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        picture, style = self._session.live.picture, theme()
+        style, region, inset = theme(), event.region(), theme().px(_INSET)
+        self._parts = self._parts or self._laid_out()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), style.colour("card"))
-            title = frame_title(picture) if picture else tr("No model yet")
-            title = title if picture and not picture.run.optimum else title.upper()  # kNN is not KNN
-            heading = Cell(title, size=HEADING, bold=True, colour="muted")
-            paint_cell(painter, QRectF(0, 0, self.width(), style.px(15)), heading, style)
-            if picture is None:
-                return
-            found = readings(picture)
-            for kind, (name, value) in ({"test": (tr("test"), "")} | found).items():
-                note = f"{name} {likely_range(picture)}" if kind == "test" else name
-                paint_cell(
-                    painter,
-                    self._place_of(kind),
-                    Cell(value or " ", size=LARGE - 1, bold=True, note=note),
-                    style,
-                )
-            top, inset = style.px(_TITLE_HEIGHT + _NUMBERS_HEIGHT), style.px(_INSET)
-            painter.fillRect(inset, top - style.px(7), self.width() - 2 * inset, 1, style.colour("border"))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(self._metrics_and_font(picture)[1])
-            for label, text, height in self._paragraphs(picture):
-                if label is not None:
-                    paint_marker(
-                        painter, QPointF(inset + style.px(6), top + style.px(8)), label, style.px(9), style
-                    )
-                painter.setPen(style.colour("text"))
-                left = inset + style.px(16) * (label is not None)
-                painter.drawText(QRect(left, top, self.width() - left - inset, height), _WRAPPED, text)
-                top += height
+            painter.fillRect(event.rect(), style.colour("card"))
+            for part in self._parts:
+                if region.intersects(QRect(*part.place)):
+                    part.paint(painter)
+            if formula := next((part for part in self._parts if isinstance(part, _Formula)), None):
+                top = formula.place[1] - style.px(_RULE_ROOM)
+                painter.fillRect(inset, top, self.width() - 2 * inset, 1, style.colour("border"))
 
-    def _place_of(self, kind: str) -> QRectF:
-        left, width = (share * self.width() for share in _COLUMNS[kind])
-        return QRectF(left, theme().px(_TITLE_HEIGHT), width, theme().px(_NUMBERS_HEIGHT - 20))
+    def _show(self) -> None:
+        """Only what has changed is repainted: in a drag, mostly the cost and the equation."""
+        old, self._parts = self._parts, self._laid_out() if self.isVisible() else []
+        if [part.place for part in old] != [part.place for part in self._parts]:
+            self.update()
+        else:
+            for part in set(self._parts).difference(old):
+                self.update(*part.place)
 
-    @staticmethod
-    def _metrics_and_font(picture: Picture) -> tuple[QFontMetrics, QFont]:
-        """Even digits keep the line breaks in place while the numbers run."""
-        formula = picture.frame.formula
-        size = BODY if formula and len(formula.weights) > 1 else BODY + 2
-        font = theme().font(size, even_digits=picture.frame.step is not None)
-        return QFontMetrics(font), font
+    def _laid_out(self) -> list[_Text | _Formula]:
+        picture, px, width = self._session.live.picture, theme().px, self.width()
 
-    def _paragraphs(self, picture: Picture) -> list[tuple[int | None, str, int]]:
-        """As much of the formulas as fits: each with its class, if there are several, and its height."""
-        formula, px, (metrics, font) = picture.frame.formula, theme().px, self._metrics_and_font(picture)
-        room, line = self.height() - px(_TITLE_HEIGHT + _NUMBERS_HEIGHT), metrics.lineSpacing()
+        title = frame_title(picture) if picture else tr("No model yet")
+        title = title if picture and not picture.run.optimum else title.upper()  # kNN is not KNN
+        top, left, line = px(_TITLE_HEIGHT), px(_WORDS_LEFT), px(_SMALL_LINE)
+        room = width if self.hold_out.isHidden() else self.hold_out.x()
+        parts: list[_Text | _Formula] = [_Text((0, 0, room, top), Cell(title, 0, HEADING, True, "muted"))]
+        if picture is None:
+            return parts
+        for value, name, remark in _scores(picture, width - left - px(_INSET)):
+            parts += [
+                _Text((0, top + px(2), left, 2 * line), Cell(value, 0, LARGE - 3, True, is_number=True)),
+                _Text((left, top + px(2), width - left, line * (1 if remark else 2)), Cell(name)),
+                _Text((left, top + px(2) + line, width - left, line), Cell(remark, 0, SMALL, colour="muted")),
+            ][: 2 + bool(remark)]
+            top += px(_SCORE_HEIGHT)
+        return [*parts, *self._formulas(picture, top + px(_RULE_ROOM + 2))]
+
+    def _formulas(self, picture: Picture, top: int) -> list[_Formula]:
+        """As much of them as fits below `top`."""
+        formula, px, is_running = picture.frame.formula, theme().px, picture.frame.step is not None
+        count = len(formula.weights) if formula else 1
+        size, found = BODY if count > 1 else BODY + 2, list[_Formula]()
+        line, width = px(size + 4), self.width() - 2 * px(_INSET) - px(_MARK) * (count > 1)
+        free = max((self.height() - top) // line, 1)
+
+        def add(lines: tuple[str, ...], label: int | None = None) -> None:
+            nonlocal top, free
+            found.append(_Formula((0, top, self.width(), line * len(lines)), lines, size, is_running, label))
+            top, free = top + line * len(lines), free - len(lines)
+
         if formula is None:
-            return [(None, picture.run.fit.in_words if picture.run.fit else "", room)]
-        count, lines, is_softmax = (
-            len(formula.weights),
-            max(room // line, 1),
-            isinstance(formula.scheme, Softmax),
-        )
-        shown = (
-            count
-            if count <= lines
-            else max((lines - 1) // (1 if is_softmax and len(formula.terms) <= 3 else 2), 1)
-        )
-        width, lines = self.width() - 2 * px(_INSET) - px(16) * (count > 1), lines - (shown < count)
-        found: list[tuple[int | None, str, int]] = []
+            if words := picture.run.fit.in_words.split() if picture.run.fit else []:
+                add(_wrapped(words, width, size)[:free])
+            return found
+        is_softmax = isinstance(formula.scheme, Softmax)
+        usual_lines = 1 if is_softmax and len(formula.terms) <= 3 else 2
+        shown = count if count <= free else max((free - 1) // usual_lines, 1)
         for row in range(shown):
-            allowed = max(ceil(lines / (shown - row)), 1)
+            allowed = max(ceil((free - (shown < count)) / (shown - row)), 1)
             for most_terms in range(min(_MOST_TERMS, 3 * allowed, len(formula.terms)), 0, -1):
                 classifier, pieces = equation(formula, picture.run.data, row, most_terms)
-                text = " ".join(
-                    shortened(each, width, font.pixelSize()).replace(" ", "\xa0") for each in pieces
-                )
-                if (
-                    needed := round(metrics.boundingRect(0, 0, width, 0, _WRAPPED, text).height() / line)
-                ) <= allowed:
+                if len(lines := _wrapped(pieces, width, size, is_running)) <= allowed:
                     break
             else:
-                text = " ".join(equation(formula, picture.run.data, row, 2).pieces)
-                text, needed = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width), 1
-            found.append((classifier.positive if count > 1 else None, text, needed * line + 1))
-            lines -= needed
+                pieces = equation(formula, picture.run.data, row, 2).pieces
+                lines = (f"{_wrapped(pieces, width - px(size + 2), size, is_running)[0]} …",)
+            add(lines, classifier.positive if count > 1 else None)
         if shown < count:
-            found.append((None, tr("and {count} more", count=count - shown), line))
-        elif is_softmax and lines > 0:
-            found.append((None, tr("P = softmax(z)"), line))
+            add((tr("and {count} more", count=count - shown),))
+        elif is_softmax and free > 0:
+            add((tr("P = softmax(z)"),))
         return found

@@ -17,7 +17,7 @@ from logitlab.typed_numbers import parse_number, parse_whole
 from logitlab.ui.inputs import Check, Choice, Field, Input, Notches, Segments, Slider, bind, show_while
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, text_width
-from logitlab.ui.widgets import button, describe, literal
+from logitlab.ui.widgets import Line, button, describe, label, literal, row
 from logitlab.wording import number
 
 _MOST_SEGMENTS, _ROOM_FOR_SEGMENTS = 4, 170
@@ -128,6 +128,30 @@ def _k(session: Session, name: str) -> Input:
     return slider
 
 
+def _strength(session: Session, name: str) -> Input:
+    """scikit-learn's C runs against the textbooks' λ, so both show, and the slider's ends are named."""
+    slider, strength = _usual(session, name), Line()
+    assert isinstance(slider, Slider)
+    strength.setObjectName("lambda")
+    slider.first_row.takeAt(1)
+    slider.first_row.insertWidget(0, strength, 1)
+    slider.note.hide()
+    slider.rows.removeWidget(slider.track)
+    slider.rows.addLayout(row(label(tr("stronger"), "muted"), slider.track, label(tr("weaker"), "muted")))
+    tip = tr(
+        "The penalty’s strength is λ = 1/C, so a small C gives small weights. With n training points, "
+        "the cost is the mean loss plus λ/n × ½‖w‖² under L2, or λ/n × ‖w‖₁ under L1."
+    )
+    for each in (slider, slider.entry, slider.track):
+        describe(each, tr(SETTINGS[name].title), tip)
+    session.watch(
+        slider,
+        lambda: session.experiment.settings.C,
+        lambda C: strength.setText(tr("Strength λ = 1/C = {value}", value=number(1 / C))),
+    )
+    return slider
+
+
 class _Rate(Slider):
     """Where the rate is automatic, it shows the one in use."""
 
@@ -175,6 +199,7 @@ _SPECIAL: dict[str, Callable[[Session, str], Input]] = {
     "model": _Kinds,
     "degree": _degree,
     "k": _k,
+    "C": _strength,
     "rate": _Rate,
     "start": _start,
 }

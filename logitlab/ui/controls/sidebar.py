@@ -74,7 +74,7 @@ class Sidebar(QWidget):
         self._settings = Scrolled(holding(column(model, training, spacing=8)))
         training.more.clicked.connect(lambda: QTimer.singleShot(30, self, self._scroll_to_end))
         self.readout = Readout(session)
-        layout = column(self._settings, Card(column(self.readout, margins=(7, 10, 7, 5))), spacing=8)
+        layout = column(self._settings, Card(column(self.readout, margins=(7, 5, 7, 2))), spacing=8)
         layout.setStretch(0, 1000)  # the settings take all that they need, and the numbers the rest
         layout.setStretch(1, 1)
         self.setLayout(layout)

@@ -1,13 +1,13 @@
 """The card under the canvas: play and step buttons, the loss curve, and where the descent stands."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from logitlab.messages import tr, tr_count, tr_later
 from logitlab.ui.commands import Commands
 from logitlab.ui.controls.loss_plot import LossPlot
 from logitlab.ui.session import Session
-from logitlab.ui.theme import BODY, icon, theme
+from logitlab.ui.theme import BODY, SMALL, icon, theme
 from logitlab.ui.widgets import STRETCH, Card, Line, button, column, holding, label, row
 from logitlab.wording import number
 
@@ -50,7 +50,12 @@ class Timeline(Card):
         self._middle = QStackedWidget()
         self._middle.addWidget(self._explanation)
         self.plot = LossPlot(session)
-        self._middle.addWidget(self.plot)
+        axis = label(tr("step (log scale)"))
+        axis.setFont(style.font(SMALL))
+        under = row(self.plot.key, STRETCH, axis, margins=(0, 0, 4, 0))
+        self._middle.addWidget(curve := holding(layout := column(self.plot, under, spacing=0)))
+        layout.setStretch(0, 1)
+        curve.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
         self.step, self.total = (
             Line(align=Qt.AlignmentFlag.AlignHCenter),
@@ -64,7 +69,7 @@ class Timeline(Card):
         )
         standing.setFixedWidth(style.px(128))
 
-        layout = row(transport, self._middle, standing, spacing=8, margins=(12, 4))
+        layout = row(transport, self._middle, standing, spacing=8, margins=(12, 1))
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFixedHeight(style.px(112))
@@ -115,13 +120,13 @@ class Timeline(Card):
             and session.player.playhead.step is None
             and not any(model.previews for model in session.models)
         ):
-            return tr("Press Train to run the descent. Its loss at each step will show here.")
+            return tr("Press Train to run the descent. Its cost at each step will show here.")
         if session.player.can_play or (session.live.run is None and not session.live.stopped):
             return ""
         if not session.experiment.settings.has_weights:
             model = tr(session.experiment.settings.estimator.title)
             return tr("{model} is not trained step by step, so there is no descent to watch.", model=model)
-        return tr("The loss at each step of the descent will show here.")
+        return tr("The cost at each step of the descent will show here.")
 
     def _show_middle(self, explanation: str) -> None:
         self._explanation.setText(explanation)

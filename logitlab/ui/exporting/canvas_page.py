@@ -35,7 +35,7 @@ from logitlab.wording import isolated, number
 
 _GAP, _LINE, _LEAST_PLOT, _MOST_HELD = 14, 20, 70, 3
 _EXPECTED_ENTRIES = 5
-_SCORE_LINE, _SCORE_WIDTHS = 16, (980, 620)  # below each width, a plot's scores take one more line
+_SCORE_LINE, _SCORE_WIDTHS = 16, (1020, 680)  # below each width, a plot's scores take one more line
 _MOST_TRACING_SCALE = 2  # lines are vectors, and tracing them more finely would only cost memory
 
 
@@ -161,6 +161,7 @@ def _scores(picture: Picture | None, lines: int) -> list[str]:
     if picture is None:
         return [tr("No model")]
     found, join = {kind: str(each) for kind, each in readings(picture).items()}, "  ·  ".join
+    found["train"] = tr("accuracy: {train}", train=found["train"])
     cost = [found.pop("cost")] if "cost" in found else []
     accuracy = [join([frame_title(picture), *found.values()]), baseline_in_words(picture.run)]
     if lines == 1:
@@ -172,7 +173,11 @@ def _cut_note(experiment: Experiment) -> str:
     viewport, features = experiment.viewport, enumerate(experiment.data.features)
     if viewport.on_plane:
         return tr("The model’s plane through all {count} features.", count=len(viewport.held))
-    held = [f"{name} = {number(viewport.held[at], 4)}" for at, name in features if at not in viewport.axes]
+    held = [
+        f"{isolated(name)} = {number(viewport.held[at], 4)}"
+        for at, name in features
+        if at not in viewport.axes
+    ]
     if not held:
         return ""
     return tr("A slice at {values}. The numbers use all features.", values=listed(held, str, _MOST_HELD))

@@ -5,7 +5,16 @@ from html import escape
 from itertools import islice
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QRectF,
+    QSizeF,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -13,7 +22,7 @@ from logitlab.export.points_csv import guarded
 from logitlab.messages import tr
 from logitlab.ui.table.cells import Cell, CellTable, Layout, layout_of, paint_cell, paint_row_ground
 from logitlab.ui.theme import theme
-from logitlab.wording import MINUS
+from logitlab.wording import MINUS, without_isolates
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role, _Align, _Bar = Qt.ItemDataRole, Qt.AlignmentFlag, Qt.ScrollBarPolicy
@@ -88,6 +97,12 @@ class _Delegate(QStyledItemDelegate):
             painter.drawRect(rect.adjusted(1.5, 1.5, -1.5, -1.5))
 
 
+class _Header(QHeaderView):
+    def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:
+        """A title is shortened to the part of its column that is in sight."""
+        super().paintSection(painter, rect.intersected(self.viewport().rect()), index)
+
+
 class TableView(QTableView):
     chosen = Signal(object)  # the row and column that the user has gone to, or None
     refused = Signal(str)
@@ -98,6 +113,7 @@ class TableView(QTableView):
         self.cells, self.fitted = _Model(self), Layout([], 1, theme())
         self._arranged: object = None
         self._is_following = self._takes_space = False
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self, sectionsClickable=True))
         self.setModel(self.cells)
         self.setItemDelegate(_Delegate(self))
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -210,7 +226,7 @@ class TableView(QTableView):
 
 def spreadsheet_text(text: str) -> str:
     """On one line, and so that a spreadsheet never runs it."""
-    text = guarded(" ".join(text.split()))
+    text = guarded(" ".join(without_isolates(text).split()))
     return f"'{text}" if text.startswith('"') else text
 
 

@@ -9,13 +9,13 @@ from logitlab.ui.plot.layers import Label, Layer, Rule
 from logitlab.ui.plot.marks import Dot, Pen
 from logitlab.ui.table.cells import Cell, CellTable, TableRow
 from logitlab.ui.theme import BODY, Colour
-from logitlab.ui.views.content import NO_MODEL, NotApplicable, Now, Tabulated
+from logitlab.ui.views.content import NotApplicable, Now, Tabulated
 
 
 def study_of(now: Now, ignoring: tuple[str, ...] = ()) -> Study:
     experiment = now.experiment
     if obstacle := fit_obstacle(experiment.data, experiment.split, experiment.settings):
-        raise NotApplicable(tr(NO_MODEL) if obstacle.level == "hint" else obstacle.text)
+        raise NotApplicable.because_of(obstacle)
     return Study.of(experiment, ignoring=ignoring)
 
 

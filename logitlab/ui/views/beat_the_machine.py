@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from logitlab.explain import line_by_hand as game
 from logitlab.explain.picture import Picture
+from logitlab.explain.readings import cost_formula
 from logitlab.messages import tr, tr_later
 from logitlab.training.descent import starting_weights
 from logitlab.ui.inputs import Notches, Slider
@@ -47,9 +48,9 @@ def content(now: Now) -> Content:
         now.memory.pop("begun", None)
         raise NotApplicable(notice.text, *filter(None, [notice.remedy]))
     assert run.problem is not None
-    yardstick = now.remembered("yardstick", (run.data, run.split), lambda: game.yardstick_of(run))
-    own_loss = run.problem.loss(starting_weights(run.problem, run.settings))
-    units, is_flat = game.LineUnits(run.problem, yardstick.features), len(run.data.features) == 1
+    scaling = now.remembered("scaling", (run.data, run.split), lambda: game.feature_scaling(run))
+    own_cost = run.problem.cost(starting_weights(run.problem, run.settings)).total
+    units, is_flat = game.LineUnits(run.problem, scaling), len(run.data.features) == 1
 
     def begin(session: Session) -> None:
         if not now.memory.get("begun") and session.player.playhead.step is None:
@@ -61,12 +62,12 @@ def content(now: Now) -> Content:
         line = LineHandles(units, experiment)
         over = {experiment.active: [line]}
         overlay = replace(overlay, over=over, has_handle=line.has_handle, take_drag=line.take_drag)
-    caption = tr("Drag: the dot moves, a ring turns, the tag steepens.")
+    hint = tr("Drag: the dot moves, a ring turns, the tag steepens.")
     if is_flat:
-        caption = tr("Drag: the dot moves your line, the tag steepens it.")
-    board = _scoreboard(_losses(now.picture, own_loss, yardstick), now.room[1] - _NOT_BARS)
-    verdict = Words("beat-verdict", game.verdict(run, own_loss, yardstick))
-    return Content([board, verdict, *_controls(now, units, is_flat)], caption, overlay, begin)
+        hint = tr("Drag: the dot moves your line, the tag steepens it.")
+    board = _scoreboard(_costs(now.picture, own_cost), cost_formula(run), now.room[1] - _NOT_BARS)
+    verdict = Words("beat-verdict", game.verdict(run, own_cost))
+    return Content([board, verdict, *_controls(now, units, is_flat)], "", overlay, begin, hint=hint)
 
 
 def _controls(now: Now, units: game.LineUnits, is_flat: bool) -> list[Parts]:
@@ -88,16 +89,13 @@ def _controls(now: Now, units: game.LineUnits, is_flat: bool) -> list[Parts]:
         Control(f"beat-{name}", partial(_slider, name), value=getattr(pose, name), act=partial(slide, name))
         for name in pose._fields[is_flat:]
     ]
-    tip = tr("Take away the penalty and the class weights, so that the machine minimizes this very loss.")
-    text = tr("Drop the machine’s handicap")
-    fair = link("beat-fair", text, tip, lambda session: session.apply(game.fair_fight()))
     tip = tr("Put the classes on each other’s side of your line.")
     swapper = link("beat-swap", tr("Swap sides"), tip, swap)
     tip = tr("Play the descent, starting from your line.")
     go = push("beat-go", tr("Let descent go on"), tip, lambda session: session.player.play(), "primary")
     tip = tr("Go back to your line, at step 0.")
     back = push("beat-back", tr("Back to my line"), tip, lambda session: session.player.seek(0))
-    return [[fair if game.has_handicap(settings) else None, GAP, swapper], *sliders, BLANK, [go, back]]
+    return [[GAP, swapper], *sliders, BLANK, [go, back]]
 
 
 def _slider(name: str, _: Session) -> QWidget:
@@ -108,35 +106,31 @@ def _slider(name: str, _: Session) -> QWidget:
     return slider
 
 
-def _losses(picture: Picture, own_loss: float, yardstick: game.Yardstick) -> list[tuple[str, float, str]]:
+def _costs(picture: Picture, own_cost: float) -> list[tuple[str, float, str]]:
     """Each with its name and colour. The student's is first."""
     run, frame = picture.run, picture.frame
-    assert run.best is not None and run.best.loss is not None and frame.loss is not None
-    losses, is_handicapped = [(tr("Your line"), own_loss, "accent")], game.has_handicap(run.settings)
-    if frame.step:
-        losses.append((tr("Descent from it, at step {step:,}", step=frame.step), frame.loss, "text"))
-    if run.has_optimum and is_handicapped:
-        losses.append((tr("The machine’s best fit"), run.best.loss, "muted"))
-    best = tr("Best possible") if is_handicapped else tr("Best possible (the machine’s)")
-    name = best if yardstick.reached else tr("Approached, but never reached")
-    return [*losses, (name, yardstick.loss, "muted")]
+    costs = [(tr("Your line"), own_cost, "accent")]
+    if frame.step and frame.cost:
+        costs.append((tr("Descent from it, at step {step:,}", step=frame.step), frame.cost.total, "text"))
+    name = tr("Best possible (the machine’s)") if run.has_optimum else tr("Approached, but never reached")
+    return [*costs, (name, game.least_cost(run), "muted")]
 
 
-def _scoreboard(losses: list[tuple[str, float, str]], height: float) -> Plotted:
+def _scoreboard(costs: list[tuple[str, float, str]], measure: str, height: float) -> Plotted:
     """Guessing loses 0.69. The scale holds still at 1, and a far worse line runs off its end."""
     layers: list[Layer] = []
-    size = int(min(max(0.5 * height / len(losses), BODY), LARGE + 4))
-    for index, (name, loss, colour) in enumerate(losses):
+    size = int(min(max(0.5 * height / len(costs), BODY), LARGE + 4))
+    for index, (name, cost, colour) in enumerate(costs):
         foot, top = -index - 0.92, -index - 0.66
         layers += [
             Bars(np.array([[0, foot, 1, top]]), "hover"),
-            Bars(np.array([[0, foot, min(loss, 1), top]]), colour),
+            Bars(np.array([[0, foot, min(cost, 1), top]]), colour),
             Label((0, top), name, colour, BODY + 1, not index, 1, (0, -size / 2 - 3), widest=0.76),
-            Label((1, top), steady(loss, 3), "text" if index else colour, size, True, -1, (0, -size / 2 - 3)),
+            Label((1, top), steady(cost, 3), "text" if index else colour, size, True, -1, (0, -size / 2 - 3)),
         ]
-        if loss > 1:  # the break that says a bar is longer than drawn
+        if cost > 1:  # the break that says a bar is longer than drawn
             layers.append(Sticks(np.array([[x, foot, x + 0.012, top] for x in (0.94, 0.96)]), Pen("card", 3)))
-    across = Axis(0, 1, tr("loss on the training points: lower is better"))
-    chart = Chart(across, Axis(-len(losses), 0, ticks={}), layers, margins=(0, 10))
-    tip = tr("The mean log loss on the training points.")
-    return Plotted("scoreboard", tr("Your loss and the machine’s"), tip, chart)
+    across = Axis(0, 1, tr("{cost}: lower is better", cost=measure))
+    chart = Chart(across, Axis(-len(costs), 0, ticks={}), layers, margins=(0, 10))
+    tip = tr("What training minimizes: the mean log loss on the training points, plus any penalty.")
+    return Plotted("scoreboard", tr("Your cost and the machine’s"), tip, chart, stretch=3)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QSizePolicy, QWidget
 from shiboken6 import delete
 
 from logitlab.experiment import edits
@@ -16,7 +16,7 @@ from logitlab.ui.views.content import GAP, Content, Control, NotApplicable, Part
 from logitlab.ui.views.controls import remedy_button
 from logitlab.ui.views.live_view import LiveView
 from logitlab.ui.views.part_widgets import PartWidget
-from logitlab.ui.widgets import STRETCH, Card, Paragraph, button, column, holding, label, row
+from logitlab.ui.widgets import STRETCH, Card, Paragraph, Scrolled, button, column, holding, label, row
 
 
 class ViewCard(Card):
@@ -26,7 +26,10 @@ class ViewCard(Card):
         self._header, self._body, self.caption = QWidget(), QWidget(), Paragraph("muted")
         self._shown: dict[str, PartWidget] = {}
         self._shape: object = None
-        self._rows = column(self._header, self._body, self.caption, margins=(10, 8))
+        self._body.setMinimumWidth(1)
+        scrolled = Scrolled(self._body)  # where the type is large, so that no plot is squeezed away
+        scrolled.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._rows = column(self._header, scrolled, self.caption, margins=(10, 8))
         self._rows.setStretch(1, 1)
         self.setLayout(self._rows)
         self.setObjectName("view")
@@ -67,7 +70,7 @@ class ViewCard(Card):
             self._rebuild(rows, is_centred=bool(obstacle))
         for part in (part for parts in rows for part in parts if part is not GAP):
             self._shown[part.name].show(part)
-        self.caption.setText(content.caption if content else "")
+        self.caption.setText(f"{content.caption} {content.hint}".strip() if content else "")
         self.caption.setVisible(bool(self.caption.text()))
 
     def _rebuild(self, rows: list[list[Part]], is_centred: bool) -> None:

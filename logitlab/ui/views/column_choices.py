@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from logitlab.data.choosing import label_names
 from logitlab.data.selection import Selection
@@ -14,18 +13,18 @@ from logitlab.experiment import edits
 from logitlab.messages import tr
 from logitlab.ui.controls.column_chooser import ColumnChooser
 from logitlab.ui.controls.data_options import class_checks, feature_checks
-from logitlab.ui.inputs import Choice
+from logitlab.ui.inputs import Choice, DropDown
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.views.content import Control, Now
 from logitlab.ui.views.controls import BLANK
 from logitlab.ui.widgets import Popover, column, describe, holding, label, row
 
-_TITLE_WIDTH = 54
+_TITLE_WIDTH, _PAIRS_FROM = 54, 350  # pixels
 
 
 def column_choices(now: Now, source: Source) -> list[list[Control]]:
-    """Two to a row."""
+    """Two to a row, where there is room."""
     table, selection, classes = source.table, source.selection or Selection(), now.experiment.data.classes
     controls = []
     if table and len(table.sheets) > 1:
@@ -44,6 +43,8 @@ def column_choices(now: Now, source: Source) -> list[list[Control]]:
     if len(classes) == 2 and not now.unfinished:
         tip = tr("The class whose probability the model gives.")
         controls.append(_one_of("positive", tr("Positive"), tip, sorted(classes), classes[1]))
+    if now.room[0] < _PAIRS_FROM:
+        return [[replace(each, stretch=1)] for each in controls]
     controls += [BLANK] * (len(controls) % 2)
     return [[replace(each, stretch=1) for each in controls[at : at + 2]] for at in range(0, len(controls), 2)]
 
@@ -69,15 +70,13 @@ def _one_of(field: str, title: str, tip: str, options: Sequence[str], value: str
     return Control(f"table-{field}", build, options, value or "", choose)
 
 
-class _CheckList(QComboBox):
+class _CheckList(DropDown):
     """It says how many features or classes are chosen, and drops down their tick boxes."""
 
     def __init__(self, session: Session, field: str) -> None:
         super().__init__()
         self._session, self._chooser, self._field = session, ColumnChooser.of(session), field
         self.setObjectName(f"table-{field}")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.addItem("")
         session.watch(self, self._summary, partial(self.setItemText, 0))
 

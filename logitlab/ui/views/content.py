@@ -19,8 +19,8 @@ from logitlab.experiment.settings import Settings
 from logitlab.explain.picture import Picture
 from logitlab.explain.worksheet import term_title
 from logitlab.learn.logistic import LogisticModel
-from logitlab.messages import tr, tr_later
-from logitlab.training.obstacles import Remedy
+from logitlab.messages import tr
+from logitlab.training.obstacles import Notice, Remedy
 from logitlab.ui.plot.chart import Chart
 from logitlab.ui.plot.legend import Entry
 from logitlab.ui.session import OnPick, Overlay, Session
@@ -28,7 +28,6 @@ from logitlab.ui.table.cells import CellTable
 
 _Value = TypeVar("_Value")
 Act = Callable[[Session, Any], object]
-NO_MODEL = tr_later("There is no model yet. Add points of two classes.")
 
 
 class NotApplicable(Exception):
@@ -36,6 +35,13 @@ class NotApplicable(Exception):
 
     def __init__(self, reason: str, *remedies: Remedy) -> None:
         self.reason, self.remedies = reason, remedies
+
+    @classmethod
+    def because_of(cls, obstacle: Notice) -> "NotApplicable":
+        """For when there is no fit."""
+        if obstacle.code in ("no_points", "one_class"):
+            return cls(tr("There is no model yet. Add points of two classes."))
+        return cls(obstacle.text, *filter(None, [obstacle.remedy]))
 
     @classmethod
     def without_weights(cls, settings: Settings) -> "NotApplicable":
@@ -58,6 +64,7 @@ class Now:
     unfinished: Unfinished | None = None  # a choice of columns that gives no data set yet
     pieces: Sequence[Any] = field(default=(), compare=False)  # of its analysis, so far
     is_analysed: bool = False
+    obstacle: Notice | None = None  # to the active model's fit
     memory: dict[str, Any] = field(default_factory=dict, compare=False)  # only saves work, while it is open
 
     @property
@@ -69,7 +76,7 @@ class Now:
         """The active model's."""
         if picture := self.pictures[self.experiment.active]:
             return picture
-        raise NotApplicable(tr(NO_MODEL))
+        raise NotApplicable.because_of(self.obstacle) if self.obstacle else NotApplicable(tr("Fitting…"))
 
     @property
     def formula(self) -> LogisticModel:
@@ -162,6 +169,7 @@ class Content:
     overlay: Overlay = field(default_factory=Overlay)
     on_arrival: Callable[[Session], object] | None = None
     obstacle: NotApplicable | None = None
+    hint: str = ""  # what the user can do here. It follows the caption, but not in an export
 
     @property
     def rows(self) -> list[list[Part]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from logitlab.experiment import edits
 from logitlab.explain.classifier_names import row_titles
 from logitlab.explain.landscape import Landscape, horizon, survey
+from logitlab.explain.readings import cost_formula
 from logitlab.explain.shortlists import heaviest_terms
 from logitlab.learn.multiclass import Softmax
 from logitlab.learn.optimizers import gradient_descent
@@ -14,7 +15,7 @@ from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.chart import Axis, Chart
 from logitlab.ui.plot.layers import Cached
 from logitlab.ui.session import Session
-from logitlab.ui.views.content import Content, Control, Now, Plotted
+from logitlab.ui.views.content import Content, Control, Now, Parts, Plotted
 from logitlab.ui.views.controls import classifier_choice, drop_down, tick
 from logitlab.ui.views.landscape_layers import Contours, trail_layers
 from logitlab.wording import percent
@@ -44,7 +45,7 @@ def content(now: Now) -> Content:
     titles = [_weight_title(run, names, term) for term in terms]
     if of_path:
         titles = [tr("the path’s main direction"), tr("its second direction")]
-    subject = tr("loss") if run.settings.penalty == "none" else tr("loss + penalty")
+    subject = cost_formula(run, of_one_classifier=True)
     if chooser and has_rows:
         whose = row_titles(formula, run.data.classes)[row]
         subject = tr("{cost}, weights of {name}", cost=subject, name=whose)
@@ -54,9 +55,10 @@ def content(now: Now) -> Content:
     across, up = Axis(*land.bounds[:2], titles[0]), Axis(*land.bounds[2:], titles[1])
     layers = [contours, *trail_layers(trail, here, land.bounds)]
     chart = Chart(across, up, layers, is_boxed=True, is_square=True)
-    tip = tr("The path’s shadow over the contours of the loss; click to start the descent there.")
+    tip = tr("The path’s shadow over the contours of the cost; click to start the descent there.")
     plot = Plotted("landscape-plot", tr("Loss landscape"), tip, chart, start_there)
-    return Content([_plane_controls(names, terms, of_path), chooser, plot], _caption(land, of_path))
+    parts: list[Parts] = [_plane_controls(names, terms, of_path), chooser, plot]
+    return Content(parts, _caption(land, of_path), hint=tr("Click to set the start."))
 
 
 def _plane_controls(names: list[str], terms: tuple[int, int], of_path: bool) -> list[Control]:
@@ -125,7 +127,7 @@ def _caption(land: Landscape, of_path: bool) -> str:
         what = tr_count(
             "A slice, with {count} other weight fixed.", "A slice, with {count} other weights fixed.", others
         )
-    sentences = [what, tr("Click to set the start.")]
+    sentences = [what]
     is_careful = settings.descent_rule.steps is gradient_descent and settings.rate is None
     if not land.run.has_optimum:
         sentences.append(tr("The loss has no lowest point."))

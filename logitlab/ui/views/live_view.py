@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from logitlab.errors import InputError
+from logitlab.training.obstacles import Notice, stopped_notice
 from logitlab.ui.controls.column_chooser import ColumnChooser
 from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.session import Overlay, Session
@@ -49,7 +50,18 @@ class LiveView(QObject):
             return None
         session, pictures = self._session, [model.picture for model in self._session.models]
         status = session.live.descent and session.live.descent.status
-        return session.store, session.experiment, pictures, status, id(self._chooser.unfinished)
+        return (
+            session.store,
+            session.experiment,
+            pictures,
+            status,
+            id(self._chooser.unfinished),
+            self._obstacle(),
+        )
+
+    def _obstacle(self) -> Notice | None:
+        live = self._session.live
+        return live.run.obstacle if live.run else stopped_notice() if live.stopped else None
 
     def _begin(self, _: object) -> None:
         self._describer.cancel()
@@ -62,7 +74,14 @@ class LiveView(QObject):
             return
         session, module = self._session, import_module(f"{__package__}.{entry.module}")
         pictures = [model.picture for model in session.models]
-        now = Now(session.experiment, pictures, self.room, self._chooser.unfinished, memory=self._memory)
+        now = Now(
+            session.experiment,
+            pictures,
+            self.room,
+            self._chooser.unfinished,
+            obstacle=self._obstacle(),
+            memory=self._memory,
+        )
         if hasattr(module, "analysis"):
             self._analyse(module, now)
             now = replace(now, pieces=self._pieces, is_analysed=not self.is_analysing)

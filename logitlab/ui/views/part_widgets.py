@@ -15,11 +15,13 @@ from logitlab.ui.plot.legend import Legend
 from logitlab.ui.plot.plot import Plot
 from logitlab.ui.session import Session
 from logitlab.ui.table.table_view import TableView
+from logitlab.ui.theme import theme
 from logitlab.ui.views.code_text import CodeText
 from logitlab.ui.views.content import Code, Control, Key, Part, Plotted, Tabulated, Words
 from logitlab.ui.widgets import Paragraph, describe
 
 _STALE = Veil("card", 0.75)
+_LEAST_HEIGHT = 45  # pixels of a plot, for each share of the height that it asks for
 
 
 class PartWidget:
@@ -63,6 +65,7 @@ class PartWidget:
 
     def _plot(self) -> QWidget:
         plot = Plot()
+        plot.setMinimumHeight(theme().px(_LEAST_HEIGHT * min(self.part.stretch, 3)))
         plot.setFocusPolicy(Qt.FocusPolicy.TabFocus if self.part.on_step else Qt.FocusPolicy.NoFocus)
         plot.setCursor(Qt.CursorShape.PointingHandCursor if self.part.on_pick else Qt.CursorShape.ArrowCursor)
         plot.picked.connect(self._on_pick)

@@ -38,7 +38,7 @@ def analysis(now: Now) -> Analysis:
     if not study.settings.has_weights:
         raise NotApplicable.without_weights(study.settings)
     if not study.settings.uses("C"):
-        raise NotApplicable(tr("Without a penalty, C has no effect. Choose L1, L2 or Mix."))
+        raise NotApplicable(tr("Without a penalty, C has no effect. Choose L1, L2 or Elastic net."))
     return Analysis(study, partial(regularization_path, study))
 
 

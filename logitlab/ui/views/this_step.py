@@ -17,9 +17,9 @@ def content(now: Now) -> Content:
     pager = drop_down("step-terms", tr("Weights"), tip, names, page, show_title=chooser is None)
     descent, part = run.descent, row % len(run.problem.objectives)
     updates = now.remembered("updates", (descent, part), lambda: Updates(descent, part) if descent else None)
+    hint = tr("Press → to take the steps one by one.") if frame.step is None and run.can_descend else ""
     if frame.step is None:
-        obstacle = run.descent_obstacle
-        caption = obstacle.text if obstacle else tr("Press → to take the steps one by one.")
+        caption = run.descent_obstacle.text if run.descent_obstacle else ""
     elif run.settings.standardize:
         caption = tr("These are the standardized weights, which training moves.")
     else:
@@ -27,4 +27,4 @@ def content(now: Now) -> Content:
     table = worked_sheet(update_sheet(run, frame, row, pages[page], updates))
     tip = tr("Each column is one weight: read it from the top down.")
     sheet = Tabulated("sheet", tr("This step, worked out"), tip, table)
-    return Content([[chooser, pager if len(pages) > 1 else None], sheet], caption)
+    return Content([[chooser, pager if len(pages) > 1 else None], sheet], caption, hint=hint)

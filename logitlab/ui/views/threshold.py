@@ -49,7 +49,8 @@ def content(now: Now) -> Content:
         # Without probabilities there are no histograms, and the curve has their place.
         rows += [roc, counts, numbers] if is_tall and not strip else [strip, [counts, roc], numbers]
     marked = {now.experiment.active: [_marked(picture, outcomes, cell)]} if cell else {}
-    return Content(rows, _caption(picture, outcomes, cell), Overlay(over=marked))
+    hint = "" if cell else tr("Click a cell.")
+    return Content(rows, _caption(picture, outcomes, cell), Overlay(over=marked), hint=hint)
 
 
 def _choose_part(session: Session, part: str) -> None:
@@ -75,11 +76,11 @@ def _caption(picture: Picture, outcomes: Outcomes, cell: list[int]) -> str:
         actual, said = names[cell[0]], names[cell[1]]
         return tr("Marked: the points of {actual} that are predicted as {said}.", actual=actual, said=said)
     if settings.uses("threshold", len(names)):
-        return tr("Above the threshold, {name} is predicted. Click a cell.", name=names[1])
+        return tr("Above the threshold, {name} is predicted.", name=names[1])
     if (kind := settings.estimator.curve_kind(len(names))) == "duels":
         return tr("The most votes win; the curves rank by votes.")
     if kind == "probability" and len(names) == 2:
         return tr("This model’s threshold is fixed: the likelier class wins.")
     if kind == "probability":
-        return tr("The likeliest class wins. Click a cell.")
+        return tr("The likeliest class wins.")
     return tr("This model has no probabilities, so the curves rank by its scores.")

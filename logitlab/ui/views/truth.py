@@ -73,7 +73,7 @@ def content(now: Now) -> Content:
     tip = tr("Leave it on the canvas when this view is closed, and in exports.")
     keep = tick("keep-truth", tr("Keep the true boundary"), tip, experiment.viewport.show_truth, _keep)
     tip = tr("Keep a quarter of the points out of training, to test the model on.")
-    holder = link("truth-hold-out", tr("Hold out test points"), tip, hold_out)
+    holder = link("truth-hold-out", tr("Set aside a test set"), tip, hold_out)
     controls = [keep if is_known else None, GAP, None if len(experiment.split.test) else holder]
     under = [truth_layer(experiment)] if is_known and not shows_truth(experiment) else []
     overlay = Overlay(dict.fromkeys(range(len(experiment.models)), under))
