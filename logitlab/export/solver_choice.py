@@ -12,6 +12,7 @@ _MOST_WEIGHTS = 2_500  # newton-cholesky writes out the whole Hessian
 _WORST_CONDITION, _WORST_FLAT_CONDITION, _FLAT = 1e13, 1e11, 1e-7
 _EASY_CONDITION = 1e9
 _WIDEST_MARGIN = 8e3  # beside a point with a larger margin, its line search fails
+_LOWEST_SCORE = -700  # before scikit-learn 1.4, a lower one makes its Hessian overflow
 _FLAT_FOR_CG, _WORST_CG_CONDITION = 1e-6, 1e10  # past these newton-cg stops short, or warns
 _MOST_SAGA_PASSES, _MOST_SAGA_WORK = 2e6, 1e10  # the work is multiplications: about a minute
 _SAGA_E_FOLDS = 20
@@ -38,6 +39,8 @@ def is_in_reach(run: Run) -> bool:
 
 def _newton_reaches(objective: Objective, w: Floats) -> bool:
     if objective.size > _MOST_WEIGHTS or objective.margins(w).max() > _WIDEST_MARGIN:
+        return False
+    if (objective.X @ w).min() < _LOWEST_SCORE:
         return False
     steepest = float(np.einsum("ij,ij", objective.X, objective.X)) / len(objective.X)
     if steepest / _EASY_CONDITION < objective.l2[-1] < _EASY_CONDITION:

@@ -165,6 +165,7 @@ def test_a_line_search_is_not_imitated(agrees, optimizer):
         ("blobs --penalty l1 --C 1e6 --penalize-intercept", "not sure"),
         ("iris --penalty l1 --C 0.001", "not sure"),
         ("imbalanced --penalty l1 --C 0.01", "not sure"),
+        ("circle --test-size 0.25 --degree 2 --C 1e4", "ill-conditioned"),
         ("wine --degree 3 --penalty none", "ill-conditioned"),
         ("clouds --optimizer gd --C 0.001 --rate 1", "The rate is too high"),
         ("clouds --optimizer gd --steps 0", "steps = 0"),
