@@ -216,6 +216,8 @@ class Marks(Layer):
         marks = [self.marks] if isinstance(self.marks, Mark) else self.marks
         pixels, style = area.to_pixels(self.positions), area.style
         shown = np.flatnonzero(area.shows(pixels, margin=10))
+        if not len(shown):
+            return
         if len(shown) > _MOST_MARKS:
             shown = shown[_uncovered(pixels[shown], marks[0].extent * style.mark_scale)]
         kinds = np.zeros(len(shown), int) if self.kinds is None else self.kinds[shown]
