@@ -101,7 +101,7 @@ def survey(
     block, part = divmod(classifier, len(problem.objectives))
     objective, path = problem.objectives[part], _first_steps(run, part)
     anchor = _best_from(objective, problem.parts(run.optimum.weights)[part], path[0])
-    best = anchor if run.has_optimum else None
+    best = anchor if run.found_optimum else None
     distances = np.linalg.norm(path - anchor, axis=1)
     runaway = np.flatnonzero(distances > _RUNAWAY * max(distances[0], float(np.linalg.norm(anchor)), 1))
     path = path[: runaway[0]] if len(runaway) else path

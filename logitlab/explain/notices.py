@@ -35,9 +35,7 @@ def fit_notices(run: Run) -> Iterator[Notice]:
             )
         yield Notice("separable", text, Remedy(tr("Add a penalty"), edits.change_settings(penalty="l2")))
     if run.optimum and run.has_optimum and not run.found_optimum:
-        text = tr(
-            "This model is too badly scaled to solve exactly, so there may be a better fit than the one shown."
-        )
+        text = tr("This model is too badly scaled to solve exactly, so the fit shown may not be the best.")
         tamed = edits.change_settings(standardize=True, penalty="l2", C=1.0)
         yield Notice("inexact", text, Remedy(tr("Use the default scaling and penalty"), tamed))
     if missing := run.untrained_classes:
@@ -79,20 +77,28 @@ def descent_notices(run: Run, at_end: bool) -> Iterator[Notice]:
     elif descent.status == "step_limit" and descent.rising and typed_rate:
         text = tr("The learning rate is too high: the steps overshoot, and the loss does not settle.")
         yield Notice("overshooting", text, automatic)
-    if descent.status == "step_limit" and at_end:
+    if not at_end or descent.status not in ("step_limit", "stalled"):
+        return
+    last, best = map(descent.problem.value, (descent.weights_at(descent.last_step), run.optimum.weights))
+    if not run.has_optimum:
+        how_far = tr_later("There is no best fit to reach.")
+    elif not run.found_optimum:
+        how_far = tr_later("The best fit is not known.")
+    elif settings.penalty == "none":
+        how_far = tr_later("The loss is {gap} above the best fit’s.")
+    else:
+        how_far = tr_later("The cost is {gap} above the best fit’s.")
+    how_far = tr(how_far, gap=number(max(last - best, 0), 2))
+    if descent.status == "step_limit":
         stopped = tr_count(
             "Stopped at the limit of {count} step.", "Stopped at the limit of {count} steps.", settings.steps
         )
-        last, best = map(descent.problem.value, (descent.weights_at(descent.last_step), run.optimum.weights))
-        if not run.has_optimum:
-            how_far = tr_later("There is no best fit to reach.")
-        elif settings.penalty == "none":
-            how_far = tr_later("The loss is {gap} above the best fit’s.")
-        else:
-            how_far = tr_later("The cost is {gap} above the best fit’s.")
         longer = edits.change_settings(steps=min(max(10 * settings.steps, 100), MAX_STEPS))
         more = Remedy(tr("Continue"), longer, resumes=True) if settings.steps < MAX_STEPS else None
-        yield Notice("step_limit", f"{stopped} {tr(how_far, gap=number(max(last - best, 0), 2))}", more)
+        yield Notice("step_limit", f"{stopped} {how_far}", more)
+    elif run.found_optimum:  # or the fit's own notice says why
+        stopped = tr("Progress was so slow that the stop rule ended the descent early.")
+        yield Notice("stalled", f"{stopped} {how_far}", automatic if typed_rate else None)
 
 
 def data_notices(run: Run) -> Iterator[Notice]:

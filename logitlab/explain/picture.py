@@ -38,7 +38,7 @@ def picture_of(
     """`last` only saves work: the best fit's lines do not change from one step to the next."""
     model, grid = frame.model, viewport.grid(*size)
     shading, target = model.shading(grid), []
-    if frame.step is not None and run.best and run.has_optimum:
+    if frame.step is not None and run.best and run.found_optimum:
         is_same_view = last and (last.run, last.viewport, last.size) == (run, viewport, size)
         if last and is_same_view and last.frame.step is not None:
             target = last.target

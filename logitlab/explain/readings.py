@@ -28,7 +28,9 @@ def frame_title(picture: Picture) -> str:
         return tr("At step {step:,}", step=picture.frame.step)
     if run.optimum is None:
         return tr(run.settings.estimator.title)
-    return tr("Best fit") if run.has_optimum else tr("No best fit · one of many")
+    if run.found_optimum:
+        return tr("Best fit")
+    return tr("Best fit not reached") if run.has_optimum else tr("No best fit · one of many")
 
 
 def has_penalty(run: Run) -> bool:

@@ -16,6 +16,7 @@ _COLUMNS = 3
 _ROW_KINDS: dict[Role, RowKind] = {"weight": "total", "gradient": "total", "result": "result"}
 _ENDINGS = {
     "converged": tr_later("It has converged. This move would have come next."),
+    "stalled": tr_later("It has stalled. This move would have come next."),
     "step_limit": tr_later("It is at its step limit. This move would have come next."),
     "diverged": tr_later("It has diverged. This move would have come next."),
 }
@@ -42,8 +43,10 @@ def update_sheet(
     rule = []
     if frame.step is None:
         lines, decimals = at_rest(problem.objectives[part], w), 4
-        if run.has_optimum:
+        if run.found_optimum:
             title, note = tr("Best fit"), tr("The gradient is zero, so no step moves it.")
+        elif run.has_optimum:
+            title, note = tr("Best fit not reached"), tr("The search ended before the gradient was zero.")
         else:
             title, note = tr("No best fit"), tr("The gradient fades, but never reaches zero.")
     else:

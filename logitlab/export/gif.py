@@ -54,7 +54,7 @@ def schedule(runs: Sequence[Run], speed: float = 1.0) -> dict[int | None, int]:
     while playhead.step != total:
         playhead = playhead.advanced(FRAME_MS / 1000, total, total)
         times[playhead.step] = times.get(playhead.step, 0) + FRAME_MS
-    converged = all(run.has_optimum and descent.status == "converged" for run, descent in descents)
+    converged = all(descent.status == "converged" for _, descent in descents)
     return times | {None if converged else total: LAST_HOLD_MS}
 
 

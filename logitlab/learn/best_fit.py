@@ -1,26 +1,30 @@
 """The exact optimum of an objective, by Newton's method, or the finding that there is none."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
-from logitlab.learn.conditioning import is_ill_conditioned, recondition
+from logitlab.learn.conditioning import is_ill_conditioned, orthogonal_terms, recondition
 from logitlab.learn.line_search import FLAT, backtrack
 from logitlab.learn.newton import NewtonSteps, optimum_nearby, precise_step, promised_fall
 from logitlab.learn.objective import Objective, quiet_overflow
 from logitlab.learn.separation import proves_separation
+from logitlab.learn.terms import Terms
 
-Status = Literal["converged", "step_limit", "diverged", "no_optimum"]
+Status = Literal["converged", "stalled", "step_limit", "diverged", "no_optimum"]
 
 _MAX_STEPS, _MAX_ITERATED_STEPS = 600, 200
 _STRUGGLING_STEPS = 40  # a well-behaved objective is solved long before this
 _MOST_PRECISE_WEIGHTS = 300
 _SAMPLE_FROM_ROWS, _SAMPLE_STRIDE = 4_000, 13
-_CLOSE, _NEARLY_FLAT = 1e-6, 1e-9  # in the fall that the next step promises
+_CLOSE, _NEARLY_FLAT = 1e-6, 1e-9  # as shares of the cost
+_SATURATED = 75  # a margin past which even the farthest point adds no curvature
 _ROUNDING_IN_A_SCORE = 4e-15
-_SMALLEST_DIRECTIONS = (1e-12, 1e-8, 1e-4)
+_SMALLEST_DIRECTIONS = (1e-14, 1e-12, 1e-8, 1e-4)
 
 
 class Optimum(NamedTuple):
@@ -29,7 +33,7 @@ class Optimum(NamedTuple):
     steps: int
 
 
-def best_fit(objective: Objective, hint: Floats | None = None) -> Optimum:
+def best_fit(objective: Objective, terms: Terms, hint: Floats | None = None) -> Optimum:
     """`hint`, such as the optimum before an edit, only saves steps."""
     useful, blocks = _useful_terms(objective), objective.blocks
     reduced = objective
@@ -37,8 +41,11 @@ def best_fit(objective: Objective, hint: Floats | None = None) -> Optimum:
         reduced = objective.on_terms(objective.X.T[useful].T, objective.l1[useful], objective.l2[useful])
         hint = None if hint is None else hint.reshape(blocks, -1)[:, useful].ravel()
     with quiet_overflow():
-        is_hard = is_ill_conditioned(reduced)
-        w, status, steps = _minimize_reconditioned(reduced) if is_hard else _minimize(reduced, hint)
+        if is_ill_conditioned(reduced):
+            features = objective.X[:, 1 : terms.feature_count + 1]
+            w, status, steps = _minimize_reconditioned(reduced, partial(orthogonal_terms, terms, features))
+        else:
+            w, status, steps = _minimize(reduced, hint)
     by_class = np.zeros((blocks, objective.term_count))
     by_class[:, useful] = w.reshape(blocks, -1)
     if blocks > 1 and not objective.l1[0]:
@@ -67,21 +74,39 @@ def _clear_rounding(by_class: Floats, X: Floats) -> None:
             by_class[block, term] = 0
 
 
-def _minimize_reconditioned(objective: Objective) -> Optimum:
-    """Beside a huge offset, the best weights can cancel in more digits than there are. Then ask for less."""
-    tried = [np.zeros(objective.size)]
+def _minimize_reconditioned(objective: Objective, orthogonal: Callable[[], Floats]) -> Optimum:
+    """The best weights can cancel in more digits than there are. Then fewer directions do better."""
+    tried = [Optimum(np.zeros(objective.size), "stalled", 0)]
     for smallest in _SMALLEST_DIRECTIONS:
         easy, basis = recondition(objective, smallest)
         v, status, steps = _minimize(easy, None)
-        tried.append((v.reshape(objective.blocks, -1) @ basis.T).ravel())
-        if objective.value(tried[-1]) < easy.value(v) + _CLOSE:
-            if smallest == _SMALLEST_DIRECTIONS[0]:
-                return Optimum(tried[-1], status, steps)
+        w = (v.reshape(objective.blocks, -1) @ basis.T).ravel()
+        value, promised = objective.value(w), easy.value(v)
+        survives = abs(value - promised) <= _CLOSE * promised
+        if _is_separated(objective, value) or (
+            survives and easy.size == objective.size and status != "stalled"
+        ):
+            return Optimum(w, "no_optimum" if _is_separated(objective, value) else status, steps)
+        tried.append(Optimum(w, status if status == "step_limit" else "stalled", steps))
+        if (
+            value < promised + 1e-3 * promised or objective.has_l1
+        ):  # L1's terms are only rescaled, so none can be left out
             break
-        if objective.has_l1:
-            break  # its terms are only rescaled, so no direction can be left out
-    best = min(tried, key=objective.value)
-    return Optimum(best, "no_optimum" if status == "no_optimum" else "step_limit", steps)
+    best = min(tried, key=lambda each: objective.value(each.weights))
+    if objective.has_l1 or objective.has_l2:
+        return best
+    # Without a penalty any basis will do to say whether there is an optimum, and how low it is.
+    X = orthogonal()
+    exact = objective.on_terms(X, *np.zeros((2, X.shape[1])))
+    v, status, _ = _minimize(exact, None)
+    if status == "converged" and objective.value(best.weights) > (1 + _CLOSE) * exact.value(v):
+        return best
+    return best._replace(status=status)
+
+
+def _is_separated(objective: Objective, value: float) -> bool:
+    """Whether every row is right, at 99% or more, and no penalty holds the weights back."""
+    return not (objective.has_l1 or objective.has_l2) and bool(value < 0.01 * objective.shares.min())
 
 
 def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
@@ -99,33 +124,35 @@ def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
     limit = _MAX_ITERATED_STEPS if newton.iterates else _MAX_STEPS
     for steps in range(limit):
         checkpoint()
-        if not penalized and value < 0.01 * objective.shares.min():
-            return Optimum(w, "no_optimum", steps)  # every row is right, at 99% or more
+        if _is_separated(objective, value):
+            return Optimum(w, "no_optimum", steps)
         gradient, precise = objective.gradient(w), struggling and can_be_precise
         step = precise_step(objective, w, gradient) if precise else newton.at(w, gradient)
         fall = promised_fall(objective, w, gradient, step)
         moved = backtrack(objective, w, value, step, fall, to_the_wall=steps > 5)
-        stuck = moved is None and abs(fall) > _NEARLY_FLAT
-        ended = moved is None or _is_last_step(objective, w, step, fall, newton.is_exact)
+        share = abs(fall) / (value or 1)
+        stuck = moved is None and share > _NEARLY_FLAT
+        ended = moved is None or _is_last_step(objective, w, step, share, newton.is_exact)
         if not penalized and (ended or (steps >= next_proof and (struggling or fall < _NEARLY_FLAT))):
             if proves_separation(objective, w):
                 return Optimum(w, "no_optimum", steps)
             next_proof = steps + 3 + steps // 4
         w, value = moved or (w, value)
         if ended and not (stuck and can_be_precise and not precise):
-            return Optimum(w, "step_limit" if stuck and fall > _CLOSE else "converged", steps + bool(moved))
+            return Optimum(w, "stalled" if share > _CLOSE else "converged", steps + bool(moved))
         struggling = struggling or stuck or steps >= _STRUGGLING_STEPS
-    return Optimum(w, "converged" if fall < _NEARLY_FLAT / 10 else "step_limit", limit)
+    return Optimum(w, "step_limit", limit)
 
 
-def _is_last_step(objective: Objective, w: Floats, step: Floats, fall: float, is_exact: bool) -> bool:
+def _is_last_step(objective: Objective, w: Floats, step: Floats, share: float, is_exact: bool) -> bool:
     """A flat objective is not enough: far out on a sigmoid, step after step still adds about 1 to a margin.
 
-    An exact step that moves the margins by ε leaves them wrong by about ε².
+    An exact step that moves the margins by ε leaves them wrong by about ε². `share` is the part
+    of the cost that the step promises to remove.
     """
-    if fall > (_NEARLY_FLAT if is_exact else FLAT):
+    if share > (_NEARLY_FLAT if is_exact else FLAT):
         return False
     moves = np.abs(objective.margins(step))
-    if fall > FLAT:
+    if share > FLAT:
         return bool(moves.max() < 1e-4)
-    return bool(moves[objective.margins(w) < 30].max(initial=0) < 0.5)
+    return bool(moves[objective.margins(w) < _SATURATED].max(initial=0) < 0.5)

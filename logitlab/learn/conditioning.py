@@ -3,10 +3,12 @@
 import numpy as np
 
 from logitlab.arrays import Floats
+from logitlab.cancel import checkpoint
 from logitlab.learn.objective import Objective, triangle_of
-from logitlab.learn.terms import Scaling
+from logitlab.learn.terms import Scaling, Terms
 
 _WORST_EASY_CONDITION = 1e10
+_DEPENDENT = 1e-9  # of a term's length; if less than this is new, the earlier terms already span it
 
 
 def is_ill_conditioned(objective: Objective) -> bool:
@@ -47,3 +49,25 @@ def recondition(objective: Objective, smallest: float) -> tuple[Objective, Float
         strengths[strengths < 1e-15 * strengths[0]] = 0
     whitened = (whitening.T @ X.T).T
     return objective.on_terms(whitened, np.zeros_like(strengths), strengths**2), basis @ whitening
+
+
+def orthogonal_terms(terms: Terms, points: Floats) -> Floats:
+    """(rows, independent terms): the same polynomials at the points, in a basis that loses no digits.
+
+    High powers are nearly alike, so rounding them blurs how they differ. Arnoldi's method never forms
+    them: each new column is a feature times an earlier column, less its part along all the earlier ones.
+    """
+    features = Terms(terms.feature_count, 1).expand(points)
+    Scaling.standardize(features)
+    columns = np.zeros((len(terms), len(points)))
+    columns[0] = len(points) ** -0.5
+    for term, (feature, earlier) in enumerate(terms.factors.T[1:], start=1):
+        checkpoint()
+        column = features[:, feature + 1] * columns[earlier]
+        whole = np.linalg.norm(column)
+        for _ in range(2):  # the second pass removes what rounding left in the first
+            column -= columns[:term] @ column @ columns[:term]
+        if (new := np.linalg.norm(column)) > _DEPENDENT * whole:
+            columns[term] = column / new
+    independent: Floats = columns[columns.any(axis=1)].T * len(points) ** 0.5
+    return independent

@@ -4,6 +4,7 @@ On a grid, a polynomial Σ cᵢⱼ·yⁱ·xʲ is Vy·c·Vxᵀ, where V holds the
 two small matrix products instead of a row of terms for each pixel.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -19,10 +20,10 @@ from logitlab.learn.terms import Terms
 # A band of this many scores stays in the processor's cache, but fewer pixels are not worth a call.
 _BAND_ENTRIES, _BAND_PIXELS = 50_000, 8_000
 _SINGLE_PRECISION_SUM = 2_000  # of terms' sizes; up to here a score is right to 0.0005, a tenth of a shade
-HUGE_SCORE, _LARGEST_SCORE = 1e300, 1e30  # safe to add up in double and in single precision
+_LARGEST_EXPONENT = 900  # of 2, in a term's part of a score; thousands of these still add up
 # Two classes: a code is the score itself, in 256 even steps. Beyond this score p is within 0.3% of 0 or 1.
 _SATURATED = 5.9
-_SCORE_OF_CODE = (np.arange(256) - 127.5) * _SATURATED / 128
+_CODES = np.arange(256) - 127.5
 
 
 @lru_cache(maxsize=8)
@@ -52,39 +53,59 @@ def _factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats]
     return left, right
 
 
-def scores_over(grid: Grid, terms: Terms, weights: Floats) -> Floats:
+def in_units(terms: Terms, weights: Floats, reach: Floats) -> tuple[Floats, Floats]:
+    """Weights for features / units, and those units, in which nothing overflows up to each feature's reach.
+
+    Scores that would overflow all shrink by one factor. Unlike clipping, that keeps their order.
+    """
+    exponents = np.frexp(reach)[1]
+    growth = terms.powers @ exponents
+    largest = (np.frexp(weights)[1] + growth).max(where=weights != 0, initial=_LARGEST_EXPONENT)
+    return np.ldexp(weights, growth - (largest - _LARGEST_EXPONENT)), np.ldexp(1.0, exponents)
+
+
+def _finite_factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats, float]:
+    """`_factors` at any zoom, with no entry above 1 on the right, and a bound on the scores."""
     with quiet_overflow():
         left, right = _factors(grid, terms, weights)
-        scores = left @ right
-        if not abs(scores.sum()) < HUGE_SCORE:  # far outside the data, a high power overflows
-            scores = np.nan_to_num(scores).clip(-HUGE_SCORE, HUGE_SCORE)
-    return scores
+        sizes = np.abs(right).max(axis=1).clip(min=1e-300)
+        left, right = left * sizes, right / sizes[:, None]
+        largest = np.abs(left).sum(axis=2).max()
+    if not largest < 2.0**_LARGEST_EXPONENT:
+        plane, spans = grid.plane, np.array([np.abs(grid.xs).max() or 1, np.abs(grid.ys).max() or 1])
+        weights, units = in_units(terms, weights, np.abs(plane.origin) + spans @ np.abs(plane.directions))
+        plane = replace(
+            plane, origin=plane.origin / units, directions=spans[:, None] * plane.directions / units
+        )
+        left, right = _factors(Grid(grid.xs / spans[0], grid.ys / spans[1], plane), terms, weights)
+        largest = np.abs(left).sum(axis=2).max()
+    return left, right, largest
+
+
+def scores_over(grid: Grid, terms: Terms, weights: Floats) -> Floats:
+    left, right, _ = _finite_factors(grid, terms, weights)
+    return left @ right
 
 
 def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> Shading:
     shape = (len(grid.ys), len(grid.xs))
     height = 1 + max(_BAND_PIXELS, _BAND_ENTRIES // len(weights)) // shape[1]
     bands = [slice(top, top + height) for top in range(0, shape[0], height)]
+    left, right, largest = _finite_factors(grid, terms, weights)
+    if largest < _SINGLE_PRECISION_SUM:
+        left, right = left.astype(np.float32), right.astype(np.float32)
+    if isinstance(scheme, TwoClasses):
+        step = (_SATURATED + abs(scheme.cut)) / 128
+        left = left[0] / step
+        left[:, 0] += 128 - scheme.cut / step
+        narrow_codes = np.empty(shape, dtype=np.uint8)
+        for band in bands:
+            product = left[band] @ right
+            narrow_codes[band] = product.clip(0, 255, out=product)
+        return Shading(narrow_codes, *scheme.lead(scheme.cut + step * _CODES[None]))
+    codes = np.empty(shape, dtype=np.uint16)
     with quiet_overflow():
-        left, right = _factors(grid, terms, weights)
-        sizes = np.abs(right).max(axis=1).clip(min=1e-300)
-        left, right = left * sizes, right / sizes[:, None]
-        largest = np.abs(left).sum(axis=2).max()
-        if largest < _SINGLE_PRECISION_SUM:
-            left, right = left.astype(np.float32), right.astype(np.float32)
-        if isinstance(scheme, TwoClasses):
-            left = left[0] * (128 / _SATURATED)
-            left[:, 0] += 128
-            narrow_codes = np.empty(shape, dtype=np.uint8)
-            for band in bands:
-                product = left[band] @ right
-                narrow_codes[band] = product.clip(0, 255, out=product)
-            return Shading(narrow_codes, *scheme.lead(_SCORE_OF_CODE[None]))
-        codes = np.empty(shape, dtype=np.uint16)
         for band in bands:
             checkpoint()
-            scores = (left[:, band] @ right).astype(np.float32, copy=False)
-            if not largest < _LARGEST_SCORE:  # far outside the data, a high power overflows
-                scores = np.nan_to_num(scores).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
-            codes[band] = Shading.encode(*scheme.lead(scores))
+            codes[band] = Shading.encode(*scheme.lead(left[:, band] @ right))
     return Shading.of_codes(codes, scheme.class_count)

@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from logitlab.arrays import Floats, Ints
 from logitlab.learn.objective import log_sigmoid, log_softmax, sigmoid, softmax
 
+_FAINT_LEAD, _FAINT_GAP = 0.25, 25  # one-vs-rest's least lead, and the gap in score at which it is reached
+
 
 class Classifier(NamedTuple):
     """What one row of weights tells apart: a class from another, or (None) from all the rest."""
@@ -86,7 +88,9 @@ class TwoClasses(Scheme):
         return float(0 - log_sigmoid(scores[0] * (2 * y - 1)).sum()) / len(y)
 
     def lead(self, scores: Floats) -> tuple[Ints, Floats]:
-        return (scores[0] > 0).astype(int), np.tanh(np.abs(scores[0]) / 2)
+        """How far p is on its way from the threshold to 0 or 1. At a threshold of ½, that is |2p − 1|."""
+        above = sigmoid(scores[0]) - self.threshold
+        return (above > 0).astype(int), np.maximum(above / (1 - self.threshold), -above / self.threshold)
 
 
 class Softmax(Scheme):
@@ -113,6 +117,8 @@ class OneVsRest(Scheme):
 
     def lead(self, scores: Floats) -> tuple[Ints, Floats]:
         favourite, top, second = top_two(scores)
+        # Where two sigmoids are both all but 1, their probabilities tie, yet the higher score is predicted.
+        faint = np.minimum((top - second) / _FAINT_GAP, 1) * _FAINT_LEAD
         shift = np.minimum(top, 0)
         floor = np.exp(shift)
 
@@ -121,7 +127,7 @@ class OneVsRest(Scheme):
             np.exp(np.subtract(shift, z, out=z), out=z)
             return np.divide(1, np.add(z, floor, out=z), out=z)
 
-        return favourite, (share(top) - share(second)) / share(scores).sum(axis=0)
+        return favourite, np.maximum((share(top) - share(second)) / share(scores).sum(axis=0), faint)
 
 
 class OneVsOne(Scheme):
@@ -147,6 +153,8 @@ class OneVsOne(Scheme):
     def standings(self, scores: Floats) -> Floats:
         """Votes, plus the summed scores squeezed into ±⅓ so that they only break ties."""
         sums = np.tensordot(self._sides, scores, 1)
+        largest = np.abs(sums).max(axis=0).clip(min=1e-300)
+        sums = sums / largest * largest.clip(1e-6, 1e6)  # or rounding would squeeze them all alike
         room = np.abs(sums)
         room += 1
         room *= 3

@@ -12,13 +12,14 @@ import numpy as np
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.experiment.settings import Settings
-from logitlab.learn.best_fit import Status
+from logitlab.learn.best_fit import Optimum, Status
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.objective import quiet_overflow
 from logitlab.learn.optimizers import Steps, Tuning, batch_at
 from logitlab.limits import MAX_MAGNITUDE
 
 GRADIENT_TOLERANCE, LOSS_TOLERANCE = 1e-6, 1e-8
+_NEAR_THE_BEST = 1e-3  # as a share of the best fit's cost
 
 _KEPT_WEIGHTS = 6_000_000  # 48 MB a run
 _BLOCK_SECONDS = 0.002  # how soon a cancel is noticed
@@ -43,9 +44,10 @@ class Descent:
         settings: Settings,
         test_loss: Callable[[Floats], float | None] = lambda _: None,
         data_rows: Ints | None = None,
+        optimum: Optimum | None = None,
     ) -> None:
         """`data_rows` are the training rows' numbers in the data, where it has other rows too."""
-        self._data_rows = data_rows
+        self._data_rows, self._optimum = data_rows, optimum
         self.problem, self.settings, self._test_loss = problem, settings, test_loss
         self.optimizer = settings.descent_rule
         self.rate = self._choose_rate()
@@ -111,7 +113,8 @@ class Descent:
                     finite = np.abs(weights).max(axis=1) < largest
                     weights, status = weights[: max(int(finite.argmin()), first == 0)], "diverged"
                 if (stopped := self._stopped(weights, slopes[: len(weights)])).any():
-                    weights, status = weights[: stopped.argmax() + 1], "converged"
+                    weights = weights[: stopped.argmax() + 1]
+                    status = "converged" if self._is_best(weights[-1]) else "stalled"
                 self._record(first, weights)
                 first += len(weights)
                 recent = np.concatenate([recent, weights[-8:]])[-8:]
@@ -144,6 +147,11 @@ class Descent:
         values = np.array([self._last_value, *map(self.problem.value, weights)])
         self._last_value = values[-1]
         return np.abs(np.diff(values)) < LOSS_TOLERANCE
+
+    def _is_best(self, weights: Floats) -> bool:
+        """A stop rule also fires on a plateau, at a tiny rate, and on the way to infinity."""
+        best, cost = self._optimum or self.problem.best_fit(), self.problem.value
+        return best.status == "converged" and cost(weights) <= (1 + _NEAR_THE_BEST) * cost(best.weights)
 
     def _record(self, first: int, weights: Floats) -> None:
         steps = np.arange(first, first + len(weights))

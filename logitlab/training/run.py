@@ -106,7 +106,7 @@ class Run:
     def new_descent(self) -> Descent:
         """An untrained descent, which `descent` then is."""
         assert self.problem is not None
-        self.descent = Descent(self.problem, self.settings, self._test_loss, self.split.train)
+        self.descent = Descent(self.problem, self.settings, self._test_loss, self.split.train, self.optimum)
         return self.descent
 
     def has_reached(self, step: float | None) -> bool:

@@ -146,4 +146,4 @@ class Player(QObject):
 
 
 def _reached_best(model: LiveModel) -> bool:
-    return bool(model.run and model.run.has_optimum and model.descent and model.descent.status == "converged")
+    return bool(model.descent and model.descent.status == "converged")

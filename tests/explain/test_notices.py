@@ -48,6 +48,7 @@ TROUBLES = [
     ("overshooting", experiment_of(rate=50.0, steps=300)),
     ("overshooting", experiment_of(rate=150.0, steps=300, optimizer="sgd")),
     ("step_limit", experiment_of(steps=200)),
+    ("stalled", experiment_of(rate=1e-9, stop_rule="loss")),
     ("huge_offset", experiment_of(YEARS, degree=2)),
     ("huge_offset", experiment_of(YEARS, standardize=False)),
     ("different_units", experiment_of(POINTS * (1, 1e4), standardize=False)),

@@ -181,7 +181,7 @@ def test_raw_powers_of_a_timestamp_give_a_usable_fit_that_is_not_called_exact():
     points, labels = clouds(1, 200)
     problem = problem_of(points * (100, 1) + (1.7e9, 0), labels, degree=4, penalty="none", standardize=False)
     optimum = problem.best_fit()
-    assert optimum.status == "step_limit"
+    assert optimum.status == "stalled"
     assert problem.loss(optimum.weights) < np.log(2)
 
 

@@ -130,6 +130,19 @@ def test_the_loss_rule_stops_at_the_first_small_change():
     assert changes[-1] < 1e-8 <= changes[:-1].min()
 
 
+@pytest.mark.parametrize(
+    ("data", "settings"),
+    [
+        (DATA, {"rate": 1e-9, "stop_rule": "loss"}),
+        (dataset(POINTS * 1e-7, LABELS), {"penalty": "none", "standardize": False, "start": "zeros"}),
+        (dataset([1, 2, 3, 4], [0, 0, 1, 1]), {"penalty": "none", "optimizer": "newton"}),
+    ],
+    ids=["tiny rate", "tiny units", "no best fit"],
+)
+def test_a_stop_away_from_the_best_fit_is_a_stall(data, settings):
+    assert trained(data, **settings)[1].status == "stalled"
+
+
 @pytest.mark.parametrize("optimizer", ["gd", "sgd", "momentum"])
 def test_divergence_keeps_the_last_finite_step(optimizer):
     run, descent = trained(DATA, optimizer=optimizer, C=1e-4, rate=10.0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.explain.picture import Picture
-from logitlab.learn.multiclass import OneVsOne, TwoClasses
+from logitlab.learn.multiclass import OneVsOne
 
 _MOST_CELLS = 300  # along a side of the map of decisions
 _known: WeakKeyDictionary[Picture, Ints] = WeakKeyDictionary()
@@ -24,13 +24,10 @@ def decisions(picture: Picture) -> Ints:
     columns = ((np.arange(shape[1]) + 0.5) * (width / shape[1])).astype(int)
     codes, grid = shading.codes[rows][:, columns], picture.viewport.grid(*shape[::-1])
     decided: Ints = shading.favourite[codes]
-    # The shading's favourite knows neither a moved threshold nor how a tie of votes is broken.
-    if model is not None:
-        if isinstance(model.scheme, TwoClasses) and model.scheme.cut:
-            decided = model.decide(model.scores_over(grid))
-        elif isinstance(model.scheme, OneVsOne):
-            rows, columns = np.nonzero(shading.lead[codes] == 0)
-            decided[rows, columns] = model.predict(grid.places(grid.xs[columns], grid.ys[rows]))
+    # The shading's favourite does not know how a tie of votes is broken.
+    if model is not None and isinstance(model.scheme, OneVsOne):
+        rows, columns = np.nonzero(shading.lead[codes] == 0)
+        decided[rows, columns] = model.predict(grid.places(grid.xs[columns], grid.ys[rows]))
     _known[picture] = decided
     return decided
 

@@ -140,7 +140,7 @@ def legend_entries(experiment: Experiment, picture: Picture | None, overlay: Ove
     """Only what is on the canvas."""
     entries: list[Entry] = []
     if picture:
-        solid = tr("best fit") if picture.run.has_optimum else tr("boundary")
+        solid = tr("best fit") if picture.run.found_optimum else tr("boundary")
         entries.append((BOUNDARY_PEN, solid if picture.frame.step is None else tr("this step")))
         entries += [(_TARGET_PEN, tr("best fit"))] * _shows_target(picture, overlay)
         entries += [(_MARGIN_PEN, tr("margin"))] * bool(picture.margins)
@@ -171,7 +171,7 @@ def _shade_key(picture: Picture) -> list[Entry]:
 
 def _shows_target(picture: Picture, overlay: Overlay) -> bool:
     step = picture.frame.step
-    return step is not None and picture.run.has_optimum and not (step == 0 and overlay.hides_answer)
+    return step is not None and picture.run.found_optimum and not (step == 0 and overlay.hides_answer)
 
 
 def _ringed(picture: Picture, experiment: Experiment) -> list[tuple[Ints, tuple[str, float], str]]:

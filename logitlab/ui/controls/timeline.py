@@ -13,11 +13,13 @@ from logitlab.wording import number
 
 _ENDINGS = {
     "converged": tr_later("converged"),
+    "stalled": tr_later("stalled"),
     "step_limit": tr_later("the step limit"),
     "diverged": tr_later("diverged"),
 }
 _OUTLOOKS = {
     "converged": tr_later("to converge"),
+    "stalled": tr_later("until it stalls"),
     "step_limit": tr_later("to the step limit"),
     "diverged": tr_later("until it diverges"),
 }

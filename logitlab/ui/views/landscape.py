@@ -117,7 +117,7 @@ def _caption(land: Landscape, of_path: bool) -> str:
         what = tr("The landscape of both weights.")
     elif of_path:
         what = tr("A slice that holds {share} of the path.", share=percent(land.path_share))
-    elif land.run.has_optimum and not land.close_up:
+    elif land.run.found_optimum and not land.close_up:
         what = tr_count(
             "A slice, with {count} other weight at best fit.",
             "A slice, with {count} other weights at best fit.",
