@@ -89,7 +89,7 @@ def _place_line(experiment: Experiment, margin: Floats) -> Experiment:
     return edits.change_settings(start=start).apply(experiment)
 
 
-def line_obstacle(data: Dataset, settings: Settings) -> Notice | None:
+def line_obstacle(data: Dataset, settings: Settings, axes: tuple[int, ...]) -> Notice | None:
     """What keeps the model from being one line between two classes, with one edit that mends it all."""
     changes = []
     if not settings.has_weights:
@@ -100,7 +100,7 @@ def line_obstacle(data: Dataset, settings: Settings) -> Notice | None:
         first, second = (data.classes[k] for k in np.flatnonzero(data.counts)[-2:])
         changes.append(tr("Keep only the classes “{first}” and “{second}”.", first=first, second=second))
     if len(data.features) > 2:
-        first, second = (data.features[axis] for axis in experiment.viewport.axes)
+        first, second = (data.features[axis] for axis in axes)
         changes.append(tr("Keep only the features “{first}” and “{second}”.", first=first, second=second))
     if not changes:
         return None

@@ -32,9 +32,9 @@ def choose(user, *commands):
 def test_one_click_compares_and_each_canvas_has_its_title_and_scores(user):
     choose(user, "data-parabola", "compare-l1-l2")
     assert [header.title for header in headers(user)] == ["L1", "L2"]
-    assert [dict(header.scores)["terms"] for header in headers(user)] == ["3 of 65", "65 of 65"]
+    assert [header.scores[-2].value for header in headers(user)] == ["3 of 65", "65 of 65"]
     for header, live in zip(headers(user), user.session.models, strict=True):
-        assert dict(header.scores)["train"] == percent(live.frame.train_accuracy)
+        assert str(header.scores[0]) == f"train {percent(live.frame.train_accuracy)}"
 
 
 def test_data_that_was_swapped_in_is_announced_and_undone_in_one_step(user):

@@ -31,7 +31,7 @@ from logitlab.wording import percent
 
 # In pixels, at the usual size of type.
 _TITLE_HEIGHT, _SCORE_HEIGHT, _SMALL_LINE, _WORDS_LEFT = 21, 36, 16, 82
-_INSET, _MARK, _RULE_ROOM, _LEAST_EQUATION = 5, 16, 4, 56
+_INSET, _MARK, _RULE_ROOM, _LEAST_EQUATION = 5, 16, 4, 65
 _MOST_TERMS = 14
 _TIPS = (
     tr_later(
@@ -128,6 +128,7 @@ class Readout(QWidget):
             role="link",
         )
         self.hold_out.setParent(self)
+        session.watch(self, lambda: bool(session.experiment.split.share), lambda _: self.updateGeometry())
         session.watch(self, lambda: session.live.picture, lambda _: self._show())
         session.watch(
             self,
@@ -136,9 +137,8 @@ class Readout(QWidget):
         )
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(
-            theme().px(240), theme().px(_TITLE_HEIGHT + 2 * _SCORE_HEIGHT + _RULE_ROOM + _LEAST_EQUATION)
-        )
+        scores = 3 if self._session.experiment.split.share else 2
+        return QSize(theme().px(240), theme().px(_TITLE_HEIGHT + scores * _SCORE_HEIGHT + _LEAST_EQUATION))
 
     def text(self) -> str:
         """Everything that it shows, as one text."""

@@ -35,7 +35,7 @@ from logitlab.wording import isolated, number
 
 _GAP, _LINE, _LEAST_PLOT, _MOST_HELD = 14, 20, 70, 3
 _EXPECTED_ENTRIES = 5
-_SCORE_LINE, _SCORE_WIDTHS = 16, (1020, 680)  # below each width, a plot's scores take one more line
+_SCORE_LINE, _SCORE_WIDTHS = 16, (1020, 680, 380)  # below each width, a plot's scores take one more line
 _MOST_TRACING_SCALE = 2  # lines are vectors, and tracing them more finely would only cost memory
 
 
@@ -161,12 +161,10 @@ def _scores(picture: Picture | None, lines: int) -> list[str]:
     if picture is None:
         return [tr("No model")]
     found, join = {kind: str(each) for kind, each in readings(picture).items()}, "  ·  ".join
-    found["train"] = tr("accuracy: {train}", train=found["train"])
     cost = [found.pop("cost")] if "cost" in found else []
-    accuracy = [join([frame_title(picture), *found.values()]), baseline_in_words(picture.run)]
-    if lines == 1:
-        return [join([*accuracy, *cost])]
-    return [join(accuracy), *cost] if lines == 2 else [*accuracy, *cost]
+    accuracy = tr("accuracy: {scores}", scores=tr(", ").join(found.values()))
+    texts, joined = [frame_title(picture), accuracy, baseline_in_words(picture.run), *cost], 5 - lines
+    return [join(texts[:joined]), *texts[joined:]]
 
 
 def _cut_note(experiment: Experiment) -> str:

@@ -44,7 +44,10 @@ _NOT_BARS = 290  # pixels of the view's height
 
 def content(now: Now) -> Content:
     experiment, run = now.experiment, now.picture.run
-    if notice := game.line_obstacle(run.data, run.settings) or run.descent_obstacle:
+    if (
+        notice := game.line_obstacle(run.data, run.settings, now.picture.viewport.axes)
+        or run.descent_obstacle
+    ):
         now.memory.pop("begun", None)
         raise NotApplicable(notice.text, *filter(None, [notice.remedy]))
     assert run.problem is not None
