@@ -118,7 +118,7 @@ def test_show_code_keeps_in_step(user, tmp_path):
     user.set("C", 0.25)
     assert is_in_step()
     marked = [each.cursor.block().text().strip() for each in view.extraSelections()]
-    assert "C=0.25," in marked and len(marked) == 2
+    assert marked[1].startswith("C=0.25,") and len(marked) == 2
     user.slide("degree", 0.1, 0.2, 0.3)
     assert is_in_step()
     user.click(-2, 1.5)

@@ -12,9 +12,10 @@ from logitlab.ui.views.controls import command
 def content(now: Now) -> Content:
     # In a drag the picture is an edit behind, and its own inputs need no second fit.
     picture, run, step = now.picture, now.picture.run, now.picture.frame.step
-    shown = replace(now.experiment, data=run.data, split=run.split, viewport=picture.viewport)
+    viewport = replace(picture.viewport, bounds=now.experiment.viewport.bounds)  # a canvas may show more
+    shown = replace(now.experiment, data=run.data, split=run.split, viewport=viewport)
     snapshot = Snapshot(replace(shown, models=(run.settings,), active=0), step, (run,))
-    text = now.remembered("script", (run, step, picture.viewport), lambda: script_text(snapshot, brief=True))
+    text = now.remembered("script", (run, step, viewport), lambda: script_text(snapshot, brief=True))
     footer = [
         Words("code-note", tr("Copy and Save fill in any “…”. Needs scikit-learn and matplotlib."), "muted"),
         command("code-copy", tr("Copy"), tr("Copy the whole script, with its data."), "copy-script"),
