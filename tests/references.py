@@ -90,7 +90,10 @@ def reference_weights(fitted):
 
 
 def is_separable(X, labels):
-    """Whether some weights raise a margin and lower none, which is when the plain loss has no minimum."""
+    """Whether some weights raise a margin and lower none, which is when the plain loss has no minimum.
+
+    It forgives margins that are wrong by 1e-7, so from about degree 7 it can wrongly say yes.
+    """
     # The solver's tolerance is coarse, so first make rows and columns of one size, which changes no verdict.
     terms = X[:, 1:] - np.median(X[:, 1:], axis=0)
     spread = np.median(np.abs(terms), axis=0)

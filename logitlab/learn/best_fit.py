@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
-from logitlab.learn.conditioning import is_ill_conditioned, orthogonal_terms, recondition
+from logitlab.learn.conditioning import is_ill_conditioned, recondition, terms_for_separation
 from logitlab.learn.line_search import FLAT, backtrack
 from logitlab.learn.newton import NewtonSteps, optimum_nearby, precise_step, promised_fall
 from logitlab.learn.objective import Objective, quiet_overflow
@@ -21,7 +21,7 @@ _MAX_STEPS, _MAX_ITERATED_STEPS = 600, 200
 _STRUGGLING_STEPS = 40  # a well-behaved objective is solved long before this
 _MOST_PRECISE_WEIGHTS = 300
 _SAMPLE_FROM_ROWS, _SAMPLE_STRIDE = 4_000, 13
-_CLOSE, _NEARLY_FLAT = 1e-6, 1e-9  # as shares of the cost
+_USABLE, _CLOSE, _NEARLY_FLAT = 1e-3, 1e-6, 1e-9  # as shares of the cost
 _SATURATED = 75  # a margin past which even the farthest point adds no curvature
 _ROUNDING_IN_A_SCORE = 4e-15
 _SMALLEST_DIRECTIONS = (1e-14, 1e-12, 1e-8, 1e-4)
@@ -43,7 +43,9 @@ def best_fit(objective: Objective, terms: Terms, hint: Floats | None = None) -> 
     with quiet_overflow():
         if is_ill_conditioned(reduced):
             features = objective.X[:, 1 : terms.feature_count + 1]
-            w, status, steps = _minimize_reconditioned(reduced, partial(orthogonal_terms, terms, features))
+            w, status, steps = _minimize_reconditioned(
+                reduced, partial(terms_for_separation, terms, features)
+            )
         else:
             w, status, steps = _minimize(reduced, hint)
     by_class = np.zeros((blocks, objective.term_count))
@@ -74,34 +76,30 @@ def _clear_rounding(by_class: Floats, X: Floats) -> None:
             by_class[block, term] = 0
 
 
-def _minimize_reconditioned(objective: Objective, orthogonal: Callable[[], Floats]) -> Optimum:
+def _minimize_reconditioned(objective: Objective, well_scaled_terms: Callable[[], Floats]) -> Optimum:
     """The best weights can cancel in more digits than there are. Then fewer directions do better."""
-    tried = [Optimum(np.zeros(objective.size), "stalled", 0)]
+    tried = [np.zeros(objective.size)]
     for smallest in _SMALLEST_DIRECTIONS:
         easy, basis = recondition(objective, smallest)
         v, status, steps = _minimize(easy, None)
-        w = (v.reshape(objective.blocks, -1) @ basis.T).ravel()
+        tried.append(w := (v.reshape(objective.blocks, -1) @ basis.T).ravel())
         value, promised = objective.value(w), easy.value(v)
-        survives = abs(value - promised) <= _CLOSE * promised
-        if _is_separated(objective, value) or (
-            survives and easy.size == objective.size and status != "stalled"
-        ):
-            return Optimum(w, "no_optimum" if _is_separated(objective, value) else status, steps)
-        tried.append(Optimum(w, status if status == "step_limit" else "stalled", steps))
-        if (
-            value < promised + 1e-3 * promised or objective.has_l1
-        ):  # L1's terms are only rescaled, so none can be left out
+        if _is_separated(objective, value):
+            return Optimum(w, "no_optimum", steps)
+        is_solved = status == "converged" and abs(value - promised) <= _CLOSE * promised
+        if is_solved and easy.size == objective.size:
+            return Optimum(w, "converged", steps)
+        # L1's terms are only rescaled, so no direction can be left out.
+        if abs(value - promised) <= _USABLE * promised or objective.has_l1:
             break
-    best = min(tried, key=lambda each: objective.value(each.weights))
-    if objective.has_l1 or objective.has_l2:
-        return best
-    # Without a penalty any basis will do to say whether there is an optimum, and how low it is.
-    X = orthogonal()
-    exact = objective.on_terms(X, *np.zeros((2, X.shape[1])))
-    v, status, _ = _minimize(exact, None)
-    if status == "converged" and objective.value(best.weights) > (1 + _CLOSE) * exact.value(v):
-        return best
-    return best._replace(status=status)
+    best = min(tried, key=objective.value)
+    if not (objective.has_l1 or objective.has_l2):
+        X = well_scaled_terms()
+        if _minimize(objective.on_terms(X, *np.zeros((2, X.shape[1]))), None).status == "no_optimum":
+            return Optimum(best, "no_optimum", steps)
+        if is_solved and easy.term_count >= X.shape[1]:  # what was left out only repeated other terms
+            return Optimum(w, "converged", steps)
+    return Optimum(best, "step_limit" if status == "step_limit" else "stalled", steps)
 
 
 def _is_separated(objective: Objective, value: float) -> bool:

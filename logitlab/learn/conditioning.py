@@ -51,16 +51,18 @@ def recondition(objective: Objective, smallest: float) -> tuple[Objective, Float
     return objective.on_terms(whitened, np.zeros_like(strengths), strengths**2), basis @ whitening
 
 
-def orthogonal_terms(terms: Terms, points: Floats) -> Floats:
-    """(rows, independent terms): the same polynomials at the points, in a basis that loses no digits.
+def terms_for_separation(terms: Terms, points: Floats) -> Floats:
+    """(rows, independent terms): well-scaled terms that separate the points just when the real ones do.
 
     High powers are nearly alike, so rounding them blurs how they differ. Arnoldi's method never forms
     them: each new column is a feature times an earlier column, less its part along all the earlier ones.
+    A far point's row is shrunk, which changes no margin's sign, or it would drown the others.
     """
     features = Terms(terms.feature_count, 1).expand(points)
     Scaling.standardize(features)
     columns = np.zeros((len(terms), len(points)))
-    columns[0] = len(points) ** -0.5
+    columns[0] = np.linalg.norm(features, axis=1) ** -terms.degree
+    columns[0] /= np.linalg.norm(columns[0])
     for term, (feature, earlier) in enumerate(terms.factors.T[1:], start=1):
         checkpoint()
         column = features[:, feature + 1] * columns[earlier]
@@ -69,5 +71,5 @@ def orthogonal_terms(terms: Terms, points: Floats) -> Floats:
             column -= columns[:term] @ column @ columns[:term]
         if (new := np.linalg.norm(column)) > _DEPENDENT * whole:
             columns[term] = column / new
-    independent: Floats = columns[columns.any(axis=1)].T * len(points) ** 0.5
+    independent: Floats = (columns[columns.any(axis=1)] / np.linalg.norm(columns, axis=0)).T
     return independent

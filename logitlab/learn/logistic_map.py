@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from logitlab.arrays import Floats
+from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.multiclass import Scheme, TwoClasses
@@ -23,7 +23,6 @@ _SINGLE_PRECISION_SUM = 2_000  # of terms' sizes; up to here a score is right to
 _LARGEST_EXPONENT = 900  # of 2, in a term's part of a score; thousands of these still add up
 # Two classes: a code is the score itself, in 256 even steps. Beyond this score p is within 0.3% of 0 or 1.
 _SATURATED = 5.9
-_CODES = np.arange(256) - 127.5
 
 
 @lru_cache(maxsize=8)
@@ -87,6 +86,13 @@ def scores_over(grid: Grid, terms: Terms, weights: Floats) -> Floats:
     return left @ right
 
 
+@lru_cache(maxsize=8)
+def _code_table(scheme: TwoClasses) -> tuple[float, Ints, Floats]:
+    """The step in score from code to code, with the threshold in the middle, and what each code shows."""
+    step = (_SATURATED + abs(scheme.cut)) / 128
+    return step, *scheme.lead(scheme.cut + step * (np.arange(256)[None] - 127.5))
+
+
 def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> Shading:
     shape = (len(grid.ys), len(grid.xs))
     height = 1 + max(_BAND_PIXELS, _BAND_ENTRIES // len(weights)) // shape[1]
@@ -95,14 +101,14 @@ def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> S
     if largest < _SINGLE_PRECISION_SUM:
         left, right = left.astype(np.float32), right.astype(np.float32)
     if isinstance(scheme, TwoClasses):
-        step = (_SATURATED + abs(scheme.cut)) / 128
+        step, favourite, lead = _code_table(scheme)
         left = left[0] / step
         left[:, 0] += 128 - scheme.cut / step
         narrow_codes = np.empty(shape, dtype=np.uint8)
         for band in bands:
             product = left[band] @ right
             narrow_codes[band] = product.clip(0, 255, out=product)
-        return Shading(narrow_codes, *scheme.lead(scheme.cut + step * _CODES[None]))
+        return Shading(narrow_codes, favourite, lead)
     codes = np.empty(shape, dtype=np.uint16)
     with quiet_overflow():
         for band in bands:

@@ -153,9 +153,11 @@ class OneVsOne(Scheme):
     def standings(self, scores: Floats) -> Floats:
         """Votes, plus the summed scores squeezed into ±⅓ so that they only break ties."""
         sums = np.tensordot(self._sides, scores, 1)
-        largest = np.abs(sums).max(axis=0).clip(min=1e-300)
-        sums = sums / largest * largest.clip(1e-6, 1e6)  # or rounding would squeeze them all alike
         room = np.abs(sums)
+        if not 1e-6 < room.max(initial=1e-6) < 1e6:  # rounding would squeeze them all alike
+            largest = room.max(axis=0).clip(min=1e-300)
+            sums = sums / largest * largest.clip(1e-6, 1e6)
+            room = np.abs(sums)
         room += 1
         room *= 3
         standings: Floats = np.divide(sums, room, out=sums)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
+from logitlab.data.source import built_in
 from logitlab.experiment.settings import Settings
 from logitlab.learn.objective import quiet_overflow
 from tests.references import clouds, problem_of, reference_model, reference_weights
@@ -183,6 +184,27 @@ def test_raw_powers_of_a_timestamp_give_a_usable_fit_that_is_not_called_exact():
     optimum = problem.best_fit()
     assert optimum.status == "stalled"
     assert problem.loss(optimum.weights) < np.log(2)
+
+
+@pytest.mark.parametrize(("degree", "C"), [(14, 1.0), (16, 1.0), (20, 1e4)])
+def test_a_search_that_cannot_see_every_direction_is_not_called_converged(degree, C):
+    """Some combinations of these raw powers are lost in rounding, and they would lower the cost."""
+    data = built_in("iris").data
+    problem = problem_of(
+        data.points[:, :2], data.labels, degree=degree, C=C, standardize=False, multiclass="ovo"
+    )
+    assert problem.best_fit().status in ("stalled", "step_limit")
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_tiny_cost_is_still_minimized(classes):
+    points, labels = clouds(2, 30, classes, spread=20)
+    problem = problem_of(1e6 * points, labels, C=1e4, standardize=False)
+    optimum = problem.best_fit()
+    assert optimum.status == "converged"
+    assert (
+        problem.value(optimum.weights) < min(problem.value(k * optimum.weights) for k in (0.99, 1.01)) < 1e-13
+    )
 
 
 def test_a_strong_l1_can_remove_every_weight():

@@ -1,8 +1,12 @@
-"""Whether a best fit exists without a penalty, against a linear program."""
+"""Whether a best fit exists without a penalty, against a linear program and 150-digit proofs."""
+
+from decimal import Decimal, localcontext
 
 import numpy as np
 import pytest
 
+from logitlab.data.catalogue import Recipe
+from logitlab.data.source import built_in
 from tests.references import clouds, is_separable, problem_of
 
 
@@ -28,6 +32,51 @@ def test_agrees_with_a_linear_program(kind, classes):
         assert problem.best_fit().status == ("no_optimum" if separable else "converged"), seed
         verdicts.add(separable)
     assert verdicts == {True, False}
+
+
+def proves_overlap(problem, points, weights):
+    """Positive q with Σ qᵢ·(±termsᵢ) = 0: whatever raises one of these rows' margins must lower another's."""
+    margins = problem.objectives[0].margins(weights.ravel())
+    near, precise = margins < 40, np.vectorize(Decimal)
+    with localcontext(prec=150):
+        A = (precise(points[near])[:, None] ** problem.terms.powers.astype(object)).prod(axis=2)
+        A *= (2 * problem.y[near, None] - 1).astype(object)
+        p = precise(1 / (1 + np.exp(margins[near])))
+        system = np.column_stack([A.T * p @ A, p @ A])
+        for k in range(len(system)):  # Gauss–Jordan; a zero pivot would raise
+            row = system[k] / system[k, k]
+            system -= np.outer(system[:, k], row)
+            system[k] = row
+        q = p * (1 - A @ system[:, -1])
+        return q.min() > 0 and abs(q @ A).max() < 1e-100
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize(
+    ("name", "recipe", "degree"),
+    [
+        ("halfplane", Recipe(500, 0.3, 81), 9),
+        ("halfplane", Recipe(500, 0.3, 721), 7),
+        ("parabola", Recipe(500, 0.1, 595), 9),
+        ("imbalanced", Recipe(300, 0.8, 711), 8),
+    ],
+    ids=str,
+)
+def test_an_overlap_that_a_linear_program_overlooks(name, recipe, degree, standardize):
+    data = built_in(name, recipe=recipe).data
+    problem = problem_of(data.points, data.labels, penalty="none", degree=degree, standardize=standardize)
+    optimum = problem.best_fit()
+    assert optimum.status != "no_optimum"
+    assert proves_overlap(problem, data.points, optimum.weights)
+
+
+@pytest.mark.parametrize(
+    ("degree", "is_separated"), [(10, False), (11, False), (12, True), (13, True), (17, True)]
+)
+def test_separation_by_weights_that_double_precision_cannot_hold(degree, is_separated):
+    """The verdicts come from the nearest point of the rows' convex hull, found in 400-bit arithmetic."""
+    data = built_in("breast-cancer").data
+    assert (status(data.points[:, :2], data.labels, degree=degree) == "no_optimum") == is_separated
 
 
 @pytest.mark.parametrize("gap", [1e-1, 1e-4, 1e-7])
