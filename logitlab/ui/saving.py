@@ -82,6 +82,7 @@ class Writer(QObject):
             "“{name}” was changed elsewhere after you opened it. Replacing it would lose those changes.",
             name=path.name,
         )
+        self._session.choose(message=None)  # it may say that the file is saved
         answers = Answer(tr("Save as…"), save_as), Answer(tr("Replace it"), replace)
         ask(self._window, tr("The file has changed"), text, *answers)
 

@@ -42,6 +42,7 @@ class Shell(QMainWindow):
         raise NotImplementedError
 
     def clear(self) -> None:
+        self.session.end_gesture()  # a widget that goes in mid-drag gets no release
         if contents := self.takeCentralWidget():
             delete(contents)
 

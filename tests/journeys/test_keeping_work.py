@@ -331,6 +331,15 @@ def test_any_drag_ends_when_a_menu_opens(user, part):
     assert (work(user), user.session.player.playhead.step) == before
 
 
+def test_a_stroke_ends_when_the_window_is_rebuilt(user):
+    user.key("S")
+    QTest.mousePress(user.window.canvas, LEFT, PLAIN, user.pixel_of_row(0))
+    wait_until(lambda: user.session.dragging)
+    user.present()
+    assert not user.session.dragging
+    QTest.mouseRelease(user.window.canvas, LEFT)
+
+
 def test_a_held_key_opens_one_window_but_steps_on(user):
     def hold(key, modifiers):
         user.focus()

@@ -295,6 +295,7 @@ class RandomUser(RuleBasedStateMachine):
     @action
     def choose_a_model_and_a_setting(self, random):
         self.close_popups()
+        self.finish_files()  # a lesson that opens meanwhile would take the controls away
         if not self.user.shows("model"):
             return
         self.note(model := random.choice(list(MODELS)))

@@ -117,7 +117,7 @@ def _fill_recent(window: Shell, menu: QMenu, opener: Opener) -> None:
     menu.clear()
     shelf = opener.document.shelf
     if entries := shelf.entries():
-        menu.addAction(tr("Set aside, and not saved")).setEnabled(False)
+        menu.addAction(tr("Unsaved work")).setEnabled(False)
         page = menu
         for place, entry in enumerate(entries):
             if place == _SHELVED_A_MENU:
@@ -138,7 +138,7 @@ def _fill_recent(window: Shell, menu: QMenu, opener: Opener) -> None:
         )
         discard = Answer(tr("Discard"), partial(shelf.discard, entries))
         menu.addAction(
-            tr("Discard all that is set aside…"),
+            tr("Discard all this unsaved work…"),
             lambda: ask(window, tr("Unsaved work"), question, None, discard),
         )
         menu.addSeparator()
