@@ -144,7 +144,7 @@ def test_zoom_keeps_the_place_under_the_pointer_and_home_returns(user):
     assert bounds.right - bounds.left == pytest.approx((home.right - home.left) / 1.2**3)
     assert (user.pixel(1, -1) - pixel).manhattanLength() <= 2
     user.settle()
-    assert user.session.live.picture.viewport.bounds == bounds
+    assert user.session.live.picture.viewport.bounds == pytest.approx(user.window.canvas.area.bounds)
     user.key("Home")
     assert user.experiment.viewport.bounds == home
 

@@ -37,7 +37,8 @@ def test_every_page_is_true(user, name):
         step, key, text = tutor.step, f"{page.step + 1}{'a' * page.answered}", said(user)
         scene = step.scene_at(page.answered)
         assert (tutor.page, tutor.on_script, tutor.solved) == (page, True, False), key
-        assert (user.experiment, user.session.desk.controls) == (scene.experiment, scene.controls), key
+        stored = user.session.store.experiment
+        assert (stored, user.session.desk.controls) == (scene.experiment, scene.controls), key
         assert user.experiment.open_view.name is None or not user.content.obstacle, key
         assert user.notice is None, key
         assert not re.search(f"[{{}}…{ABSENT}]|\\b(nan|inf)\\b", text), text

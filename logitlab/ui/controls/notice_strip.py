@@ -1,5 +1,6 @@
 """Trouble as a plain sentence on the canvas, with its remedy as a button."""
 
+import re
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QRect
@@ -11,7 +12,9 @@ from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.timers import timer
 from logitlab.ui.widgets import button, describe, label, literal, row
+from logitlab.wording import isolated
 
+_QUOTED = re.compile("(?<=“)[^”]+(?=”)")
 _GLANCE, _PER_LETTER = 4000, 60  # milliseconds that a hint is given to be read
 
 
@@ -84,7 +87,7 @@ class NoticeStrip(QFrame):
         self.notes.setVisible(waiting > 0)
         if wording:
             text, remedy, level = wording
-            self.text.setText(text)
+            self.text.setText(_QUOTED.sub(lambda name: isolated(name[0]), text))
             self.remedy.setText(literal(remedy))
             describe(self.remedy, remedy, tr("{remedy}. Undo takes it back.", remedy=remedy))
             self.remedy.setVisible(bool(remedy))

@@ -93,8 +93,9 @@ class Exporter:
             self._session.say(str(error))
 
     def _snapshot(self) -> Snapshot:
-        runs = tuple(model.run for model in self._session.models if model.run)
-        return Snapshot(self._session.experiment, self._session.shown_step, runs)
+        session, stored = self._session, self._session.store.experiment
+        shown = session.experiment if session.glider.has_plane_for(stored) else stored
+        return Snapshot(shown, session.shown_step, tuple(model.run for model in session.models if model.run))
 
     def _size(self, suffix: str) -> Size:
         count = len(self._session.experiment.models)

@@ -72,7 +72,7 @@ class AxisItem(pg.AxisItem):
             return px(_TICK_ROW * bool(labels) + _TITLE * bool(axis.title))
         widest = max(text_width(label, px(size)) for label in labels)
         if axis.ticks is None:  # in steps, so that a pan does not shake it
-            widest = max(px(26), 10 * ceil(widest / 10))
+            widest = max(px(30), 10 * ceil(widest / 10))
         return ceil(widest) + 8 + px(_TITLE) * bool(axis.title)
 
     def drawing(self) -> AxisDrawing:
