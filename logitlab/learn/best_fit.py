@@ -22,6 +22,7 @@ _STRUGGLING_STEPS = 40  # a well-behaved objective is solved long before this
 _MOST_PRECISE_WEIGHTS = 300
 _SAMPLE_FROM_ROWS, _SAMPLE_STRIDE = 4_000, 13
 _USABLE, _CLOSE, _NEARLY_FLAT = 1e-3, 1e-6, 1e-9  # as shares of the cost
+_LOST_COST = 1e-30  # below this, the penalty that should end the search is lost in rounding
 _SATURATED = 75  # a margin past which even the farthest point adds no curvature
 _ROUNDING_IN_A_SCORE = 4e-15
 _SMALLEST_DIRECTIONS = (1e-14, 1e-12, 1e-8, 1e-4)
@@ -90,7 +91,7 @@ def _minimize_reconditioned(objective: Objective, well_scaled_terms: Callable[[]
         if is_solved and easy.size == objective.size:
             return Optimum(w, "converged", steps)
         # L1's terms are only rescaled, so no direction can be left out.
-        if abs(value - promised) <= _USABLE * promised or objective.has_l1:
+        if abs(value - promised) <= _USABLE * promised + _NEARLY_FLAT or objective.has_l1:
             break
     best = min(tried, key=objective.value)
     if not (objective.has_l1 or objective.has_l2):
@@ -124,6 +125,8 @@ def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
         checkpoint()
         if _is_separated(objective, value):
             return Optimum(w, "no_optimum", steps)
+        if value < _LOST_COST:
+            return Optimum(w, "stalled", steps)
         gradient, precise = objective.gradient(w), struggling and can_be_precise
         step = precise_step(objective, w, gradient) if precise else newton.at(w, gradient)
         fall = promised_fall(objective, w, gradient, step)
