@@ -1,5 +1,6 @@
 """`logitlab`: open the window."""
 
+import gc
 from functools import partial
 
 from logitlab import __version__
@@ -30,6 +31,7 @@ def main(arguments: list[str]) -> int:
     file = None if path is None else KnownFile.at(path) if is_saved(path) else KnownFile(path)
     experiment, playhead = state_from(options)
 
+    gc.disable()  # the window collects on its own timer, and loading Qt leaves little garbage
     from logitlab.ui.app import run_window  # the other commands must not load Qt
     from logitlab.ui.files.windows import begin
 

@@ -62,12 +62,12 @@ def _strays(frame: Frame, viewport: Viewport, shading: Shading, positions: Float
     size = shading.codes.shape[1], shading.codes.shape[0]
     corner, pixel = _pixel_frame(viewport, size)
     x, y = ((positions[:, axis] - corner[axis]) / pixel[axis] for axis in (0, 1))
-    rows: Ints = np.flatnonzero((x >= 0) & (x < size[0]) & (y >= 0) & (y < size[1]))
+    rows = np.flatnonzero((x >= 0) & (x < size[0]) & (y >= 0) & (y < size[1]))
     ground = shading.favourite[shading.codes[y[rows].astype(int), x[rows].astype(int)]]
     rows = rows[ground != frame.predictions[rows]]
     if len(rows):
         rows = rows[frame.model.predict(viewport.places(positions[rows])) != frame.predictions[rows]]
-    return rows
+    return np.asarray(rows)
 
 
 def boundary_of(model: Model, viewport: Viewport, size: Pixels) -> Lines:

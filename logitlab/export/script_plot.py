@@ -118,15 +118,15 @@ def _trained(run: Run) -> list[int]:
 
 
 def _shading(run: Run, model: ModelPart, kind: CurveKind, aspect: str) -> str:
-    trained = _trained(run)
-    favourite = "colours" + f"[{trained}]" * (trained != list(range(len(trained))))
-    favourite += "[p.argmax(axis=1)]"
+    scheme = run.problem.scheme if run.problem else None
     strength = {
         "probability": f"{TINT} * np.diff(np.sort(p))[:, -1]  # the favourite's lead",
         "duels": f"{TINT} * (p.max(axis=1) == 1)  # where a class wins every duel",
     }.get(kind, f"{TINT * NO_LEAD:.2g}  # flat, since this model has no probabilities")
+    if isinstance(scheme, TwoClasses) and (cut := scheme.threshold) != 0.5:
+        strength = f"{TINT} * np.maximum((p[:, 1] - {cut}) / (1 - {cut}), 1 - p[:, 1] / {cut})"
     return lines(
-        f"shade = {favourite}" if model.curves else f"shade = colours[{model.predict}(grid)]",
+        f"shade = colours[{model.predict}(grid)]",
         f"shade[:, 3] = {strength}",
         f'plt.imshow(shade.reshape(*xx.shape, 4), origin="lower", aspect="{aspect}",',
         "           extent=(left, right, bottom, top))",

@@ -1,13 +1,11 @@
 """The lines where a model changes its mind, traced over a grid."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
-from numpy.typing import NDArray
 
-from logitlab.arrays import Floats, Ints
+from logitlab.arrays import Bools, Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.multiclass import OneVsOne, Scheme, TwoClasses, top_two
@@ -71,12 +69,16 @@ def shading_boundary(shading: Shading) -> Lines:
 
 
 def zero_lines(field: Floats) -> Lines:
-    if not field.min() <= 0 < field.max():
+    above = field > 0
+    # Tracing is costly, so it gets only the box in which the sign changes.
+    down, across = above[1:] != above[:-1], above[:, 1:] != above[:, :-1]
+    box = _span(down.any(axis=1), across.any(axis=1)), _span(across.any(axis=0), down.any(axis=0))
+    if min((field := field[box]).shape) < 2:
         return []
     # `contour_generator` would spend longer on checking the field than this does on tracing it.
     lines = SerialContourGenerator(
-        *_coordinates(field.shape),
-        np.asarray(field, dtype=float),
+        *np.indices(field.shape, dtype=float)[::-1],
+        np.ascontiguousarray(field, dtype=float),
         np.zeros((), dtype=bool),  # no mask
         corner_mask=False,
         line_type=LineType.Separate,
@@ -84,13 +86,13 @@ def zero_lines(field: Floats) -> Lines:
         quad_as_tri=False,
         z_interp=ZInterp.Linear,
     ).lines(0)
-    return [np.asarray(line) for line in lines]
+    return [np.asarray(line) + np.array([box[1].start, box[0].start]) for line in lines]
 
 
-@lru_cache(maxsize=2)
-def _coordinates(shape: tuple[int, int]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    rows, columns = np.indices(shape, dtype=float)
-    return columns, rows
+def _span(changes_after: Bools, changes_at: Bools) -> slice:
+    """Along one axis, the places that have a change of sign between or beside them."""
+    found = np.flatnonzero(changes_after | changes_at[1:] | changes_at[:-1])
+    return slice(found[0], found[-1] + 2) if len(found) else slice(0, 0)
 
 
 def _coarse(grid: Grid, spacing: int = _SPACING) -> tuple[Grid, Floats]:

@@ -21,6 +21,7 @@ class Canvas(Plot):
         super().__init__()
         self.session, self.slot, self.live = session, slot, session.models[slot]
         self._model_layers: list[Layer] = []
+        self._drawn: Experiment | None = None
         self.setObjectName("canvas")
         self.setAccessibleName(tr("Canvas: the points and the decision boundary"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -35,7 +36,7 @@ class Canvas(Plot):
         rivals = (
             [model.picture for model in session.models] if shows_disagreement(session.experiment) else None
         )
-        return session.experiment, self.live.picture, rivals, session.overlay, session.desk.tool
+        return id(session.experiment), self.live.picture, rivals, session.overlay, session.desk.tool
 
     @property
     def _experiment(self) -> Experiment:
@@ -50,7 +51,7 @@ class Canvas(Plot):
         return experiment
 
     def _show(self, _: object) -> None:
-        session, experiment = self.session, self._experiment
+        session, experiment, self._drawn = self.session, self._experiment, self.session.experiment
         if self.slot < len(session.models):  # or it is about to be removed
             pictures = [model.picture for model in session.models]
             overlay = Overlay() if session.glider.is_gliding else session.overlay
@@ -59,7 +60,8 @@ class Canvas(Plot):
             self.show_chart(replace(chart, layers=self._model_layers + self._pointer_layers()))
 
     def _show_pointer(self) -> None:
-        self.show_chart(replace(self.chart, layers=self._model_layers + self._pointer_layers()))
+        if self.session.experiment is self._drawn:  # or an edit is about to redraw it all
+            self.show_chart(replace(self.chart, layers=self._model_layers + self._pointer_layers()))
 
     def _pointer_layers(self) -> list[Layer]:
         experiment, position, picture = self._experiment, self.session.pointer, self.live.picture

@@ -90,7 +90,10 @@ class PointerInput(QObject):
             and not (stroke.repeats and (pick.pixel - stroke.last).manhattanLength() < 25)
         ):
             stroke.move(pick)
-        self._show_pointer(pick)
+        if self._is_dragging and pick.phase == "drag":
+            self._session.point_at(pick.position if pick.is_inside else None)
+        else:
+            self._show_pointer(pick)
 
     def _key(self, event: QKeyEvent) -> bool:
         """Without a mouse: Shift and the arrows move the pointer, Enter clicks and Delete right-clicks."""
