@@ -54,7 +54,7 @@ class Commands(QObject):
 
     def __init__(self, window: QMainWindow, session: Session) -> None:
         super().__init__(window)
-        self._window, self._session = window, session
+        self._window, self._watch = window, session.unhurried_watches.add
         self.actions: dict[str, QAction] = {}
         self.menus = {name: window.menuBar().addMenu(tr(title)) for name, title in MENUS.items()}
         self._commands: dict[str, Command] = {}
@@ -119,7 +119,7 @@ class Commands(QObject):
         if isinstance(command.text, str):
             action.setText(command.text)
         else:
-            self._session.watch(action, command.text, action.setText)
+            self._watch(action, command.text, action.setText)
         sequences = [
             sequence
             for keys in command.keys
@@ -139,8 +139,8 @@ class Commands(QObject):
 
     def _follow(self, control: QAction | QPushButton, command: Command, used: SignalInstance) -> None:
         if command.enabled:
-            self._session.watch(control, command.enabled, control.setEnabled)
+            self._watch(control, command.enabled, control.setEnabled)
         if checked := command.checked:
             control.setCheckable(True)
-            self._session.watch(control, checked, control.setChecked)
+            self._watch(control, checked, control.setChecked)
             used.connect(lambda: control.setChecked(checked()))  # Qt toggles it even if nothing changed

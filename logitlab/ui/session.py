@@ -76,6 +76,7 @@ class Session(QObject):
         self.loader = Lane(self)
         self.loader.refused.connect(self.say)
         self._watches = Watches()
+        self.unhurried_watches = Watches()  # for what can wait until a drag has ended
         self._tasks: dict[Lane, str] = {}
         self.dragging = False
         self._announced_at = 0.0
@@ -211,6 +212,8 @@ class Session(QObject):
         self.player.keep_time(self.busy or any(model.working for model in self.models))
         self.changed.emit()
         self._watches.check()
+        if not self.dragging:
+            self.unhurried_watches.check()
 
     def close(self) -> None:
         scheduler().advanced.disconnect(self.announce)

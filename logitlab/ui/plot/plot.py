@@ -6,7 +6,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QRegion, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QWidget
 from shiboken6 import delete
 
@@ -15,7 +15,7 @@ from logitlab.ui.held_button import HeldButton
 from logitlab.ui.plot.area import Area, Pick
 from logitlab.ui.plot.axes import AxisDrawing, AxisItem
 from logitlab.ui.plot.chart import Axis, Chart
-from logitlab.ui.plot.layers import Cached, Image, Layer, paint_layers, saved
+from logitlab.ui.plot.layers import Cached, Image, Layer, Shade, paint_layers, saved
 from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.theme import Theme, theme
 
@@ -49,6 +49,23 @@ class _LayersItem(pg.GraphicsObject):
         self._plot.paint_layers(painter)
 
 
+class _View(pg.GraphicsView):
+    def __init__(self, plot: "Plot") -> None:
+        self._plot = plot
+        super().__init__(plot, background=None)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        """Not where the shading will cover it: on a drag's frames, that is nearly all."""
+        area, bare = self._plot.area, QRegion(rect.toAlignedRect())
+        if any(
+            isinstance(each, Shade) and area.rect_of(each.bounds) == area.rect
+            for each in self._plot.chart.layers[:1]
+        ):
+            bare -= area.rect.toRect()
+        for part in bare:
+            painter.fillRect(part, area.style.colour("card"))
+
+
 class Plot(QWidget):
     """It takes the mouse itself, since pyqtgraph's scene loses a click that slips by a few pixels."""
 
@@ -65,7 +82,7 @@ class Plot(QWidget):
         self._pixel_ratio = 1.0
         self._images: dict[Hashable, tuple[object, Image]] = {}
         self._lane = Lane(self)
-        self._view = view = pg.GraphicsView(self, background=self._style.card)
+        self._view = view = _View(self)
         view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         view.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         view.viewport().setAutoFillBackground(False)
