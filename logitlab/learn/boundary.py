@@ -75,9 +75,11 @@ def zero_lines(field: Floats) -> Lines:
     box = _span(down.any(axis=1), across.any(axis=1)), _span(across.any(axis=0), down.any(axis=0))
     if min((field := field[box]).shape) < 2:
         return []
+    rows, columns = np.indices(field.shape, dtype=float)
     # `contour_generator` would spend longer on checking the field than this does on tracing it.
     lines = SerialContourGenerator(
-        *np.indices(field.shape, dtype=float)[::-1],
+        columns,
+        rows,
         np.ascontiguousarray(field, dtype=float),
         np.zeros((), dtype=bool),  # no mask
         corner_mask=False,

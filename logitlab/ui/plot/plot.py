@@ -62,8 +62,9 @@ class _View(pg.GraphicsView):
             for each in self._plot.chart.layers[:1]
         ):
             bare -= area.rect.toRect()
-        for part in bare:
-            painter.fillRect(part, area.style.colour("card"))
+        with saved(painter):
+            painter.setClipRegion(bare, Qt.ClipOperation.IntersectClip)
+            painter.fillRect(bare.boundingRect(), area.style.colour("card"))
 
 
 class Plot(QWidget):
