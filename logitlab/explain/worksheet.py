@@ -31,6 +31,7 @@ def _isolated(features: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(map(isolated, features))
 
 
+@lru_cache(maxsize=4096)  # an equation is written on every frame
 def term_title(terms: Terms, term: int, features: tuple[str, ...]) -> str:
     return terms.name(term, _isolated(features)) or tr("intercept")
 

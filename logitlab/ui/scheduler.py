@@ -88,8 +88,9 @@ class Lane(QObject):
 
         So a playback, whose frames are all about one run, skips frames instead of starving.
         """
-        job = Job(lambda: [work()])
-        self._ask(_Request(job, lambda pieces: report(pieces[0]), pace, subject, False), question)
+        if not self._is_asked_again(question, pace):
+            job = Job(lambda: [work()])
+            self._ask(_Request(job, lambda pieces: report(pieces[0]), pace, subject, False), question)
 
     def stream(
         self,
@@ -100,7 +101,8 @@ class Lane(QObject):
         question: object = None,
     ) -> None:
         """It reports all the pieces so far, now and then, and once more at the end."""
-        self._ask(_Request(Job(work), report, pace, None, True), question)
+        if not self._is_asked_again(question, pace):
+            self._ask(_Request(Job(work), report, pace, None, True), question)
 
     def cancel(self) -> None:
         """Nothing that was asked so far will report."""
@@ -114,12 +116,16 @@ class Lane(QObject):
         if self._running:
             self._running.job.ended.wait()
 
+    def _is_asked_again(self, question: object, pace: Pace) -> bool:
+        """Then only the pace may change."""
+        if question is None or (question,) != (self.question,):  # in a tuple, the same object is equal
+            return False
+        if self._next and self._next.pace is not pace:
+            self._next.pace = pace
+            scheduler().wake()
+        return True
+
     def _ask(self, request: _Request, question: object) -> None:
-        if question is not None and (question,) == (self.question,):  # in a tuple, the same object is equal
-            if self._next and self._next.pace is not request.pace:
-                self._next.pace = request.pace
-                scheduler().wake()
-            return
         self.question, self._next = question, request
         if (running := self._running) and (request.subject is None or request.subject != running.subject):
             running.job.ticket.deadline = running.job.began + _GRACE

@@ -1,9 +1,11 @@
 """Each process-wide setting, on and off. One that does not pay should go."""
 
+from logitlab.export.snapshot import Snapshot
+from tests.benchmarks.exports import export_work
 import gc
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import nullcontext
 from unittest.mock import patch
 
 import numpy as np
@@ -14,7 +16,6 @@ from tests.benchmarks.smoothness import ENDLESS, frame_gap
 from tests.benchmarks.windows import fresh_experiment, window_on
 
 USUAL_SWITCH_SECONDS = 0.005
-LEFT_OUT = ("nothing", "switch", "priority")
 LOAD_IRIS = """
 import time, logitlab.data.source as source, logitlab.ui.runtime as runtime
 {prepare}
@@ -22,15 +23,27 @@ began = time.perf_counter(); source.built_in("iris"); print(time.perf_counter() 
 """
 
 
-def gap_in_training(without):
-    with window_on(fresh_experiment(200, 10, {"degree": 2, **ENDLESS})) as user, ExitStack() as changes:
-        if without == "switch":
-            changes.callback(sys.setswitchinterval, sys.getswitchinterval())
-            sys.setswitchinterval(USUAL_SWITCH_SECONDS)
-        elif without == "priority":
-            changes.enter_context(patch.object(Scheduler, "give_window_priority"))
+def gap_in_training(workers_rest):
+    with window_on(fresh_experiment(200, 10, {"degree": 2, **ENDLESS})) as user:
         user.key("Space")
-        return frame_gap(user, 3)
+        with nullcontext() if workers_rest else patch.object(Scheduler, "give_window_priority"):
+            return frame_gap(user, 2)
+
+
+def gap_in_an_export(switch_seconds):
+    with window_on(fresh_experiment(100_000, 2, {"degree": 2, "steps": 100})) as user:
+        make, tuned = export_work(Snapshot(user.experiment), ".csv"), sys.getswitchinterval()
+        user.session.start_task("Exporting", lambda: all(iter(make, None)), print)
+        user.key("Space")
+        sys.setswitchinterval(switch_seconds or tuned)
+        gap = frame_gap(user, 2)
+        sys.setswitchinterval(tuned)
+        user.session.stop()
+        return gap
+
+
+def with_and_without(measure, *settings):
+    return np.median([list(map(measure, settings)) for _ in range(3)], axis=0).tolist()
 
 
 def iris_seconds(prepare):
@@ -38,9 +51,9 @@ def iris_seconds(prepare):
 
 
 def rows(_):
-    usual, switch, priority = np.median([list(map(gap_in_training, LEFT_OUT)) for _ in range(3)], axis=0)
-    yield row("frame gap in training (peer: Python's own switch interval)", usual, switch, 1.05)
-    yield row("frame gap in training (peer: workers never rest)", usual, priority, 1.05)
+    gaps = with_and_without(gap_in_an_export, None, USUAL_SWITCH_SECONDS)
+    yield row("frame gap, playing in an export (peer: Python's own switch interval)", *gaps, 1.05)
+    yield row("frame gap, training (peer: workers never rest)", *with_and_without(gap_in_training, True, False), 1.05)
     gc.freeze()
     with window_on(fresh_experiment()):
         frozen = best_seconds(gc.collect, 3)

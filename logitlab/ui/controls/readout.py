@@ -71,7 +71,10 @@ class _Formula(NamedTuple):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             paint_marker(painter, QPointF(left + style.px(6), top + line / 2), self.label, style.px(9), style)
             left += style.px(_MARK)
-        painter.setFont(style.font(self.size, even_digits=self.even_digits))
+        font = style.font(self.size, even_digits=self.even_digits)
+        if not self.even_digits:  # shaping costs more than drawing, and only even digits need it
+            font.setStyleStrategy(font.styleStrategy() | font.StyleStrategy.PreferNoShaping)
+        painter.setFont(font)
         painter.setPen(style.colour("text"))
         for at, text in enumerate(self.lines):
             painter.drawText(left, top + at * line + style.px(self.size), text)
