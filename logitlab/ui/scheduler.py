@@ -26,6 +26,7 @@ _Piece = TypeVar("_Piece")
 SLOW = 0.3  # seconds after which work shows as busy
 _GRACE = 0.25
 _QUICK = 0.010  # seconds for which a repaint is held back
+_TINY = 0.002  # seconds; such work is quicker in turn than side by side, fighting for Python's lock
 _BETWEEN_PIECES = 0.06  # seconds from one report of unfinished work to the next
 _PAUSE_MS = 130  # without an edit, after which editing counts as paused
 
@@ -216,12 +217,21 @@ class Scheduler(QObject):
 
     def _advance(self, until: float) -> bool:
         reported = [lane._report() for lane in list(self.lanes)]
-        started = [job for lane in self.lanes if (job := lane._start(not self._editing.isActive()))]
+        started = []
+        for lane in list(self.lanes):
+            if job := lane._start(not self._editing.isActive()):
+                started.append(job)
+                if lane._last_seconds < _TINY:
+                    _wait_for(job, until)
         self.lanes = {lane: None for lane in self.lanes if lane._running or lane._next}
         for job in started:
-            if not (job.ticket.gives_way or job.ended.wait(until - time.perf_counter())):
-                job.ticket.gives_way = True
+            _wait_for(job, until)
         return any(reported) or bool(started)
+
+
+def _wait_for(job: Job, until: float) -> None:
+    if not (job.ticket.gives_way or job.ended.wait(until - time.perf_counter())):
+        job.ticket.gives_way = True
 
 
 @cache
