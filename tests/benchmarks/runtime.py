@@ -1,7 +1,5 @@
 """Each process-wide setting, on and off. One that does not pay should go."""
 
-from logitlab.export.snapshot import Snapshot
-from tests.benchmarks.exports import export_work
 import gc
 import subprocess
 import sys
@@ -10,7 +8,9 @@ from unittest.mock import patch
 
 import numpy as np
 
+from logitlab.export.snapshot import Snapshot
 from logitlab.ui.scheduler import Scheduler
+from tests.benchmarks.exports import export_work
 from tests.benchmarks.measure import best_seconds, row
 from tests.benchmarks.smoothness import ENDLESS, frame_gap
 from tests.benchmarks.windows import fresh_experiment, window_on
@@ -53,7 +53,11 @@ def iris_seconds(prepare):
 def rows(_):
     gaps = with_and_without(gap_in_an_export, None, USUAL_SWITCH_SECONDS)
     yield row("frame gap, playing in an export (peer: Python's own switch interval)", *gaps, 1.05)
-    yield row("frame gap, training (peer: workers never rest)", *with_and_without(gap_in_training, True, False), 1.05)
+    yield row(
+        "frame gap, training (peer: workers never rest)",
+        *with_and_without(gap_in_training, True, False),
+        1.05,
+    )
     gc.freeze()
     with window_on(fresh_experiment()):
         frozen = best_seconds(gc.collect, 3)

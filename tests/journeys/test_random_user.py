@@ -42,6 +42,9 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from logitlab import ui
+from logitlab.data.selection import Selection
+from logitlab.data.source import built_in
+from logitlab.experiment import edits
 from logitlab.learn.models import MODELS
 from logitlab.training.run import run_to
 from logitlab.ui.files import recent
@@ -101,6 +104,7 @@ PART_KEYS = [
     *((key, Qt.KeyboardModifier.ControlModifier) for key in (Qt.Key.Key_A, Qt.Key.Key_C)),
 ]
 MODEL_SETTINGS = {"k": [1, 9, 500], "depth": [1, 4, 100], "kernel": ["linear", "rbf"], "C": [1e-4, 1, 1e4]}
+IRIS = ("sepal length", "sepal width", "petal length", "petal width")
 LEFT_OUT = {"quit", "new-window"}
 # The commands, keys and buttons by which a user asks for points to go.
 REMOVING = {"undo", "redo", "remove-class", "Ctrl+Z", "Ctrl+Shift+Z"}
@@ -228,6 +232,14 @@ class RandomUser(RuleBasedStateMachine):
         while not (self.window.settled if with_view else self.caught_up()) and time.monotonic() < deadline:
             pause(3)
         return self.caught_up()
+
+    @action
+    def look_at_many_features(self, random):
+        self.close_popups()
+        if len(self.session.experiment.data.features) <= 2:
+            self.session.apply(edits.load(built_in("iris", Selection(None, IRIS))))
+        elif self.user.shows("on-plane"):
+            random.choice(list(self.user.find("on-plane").buttons.values())).click()
 
     @action
     def use_a_command(self, random):
