@@ -41,6 +41,7 @@ class Store:
     """
 
     def __init__(self, experiment: Experiment) -> None:
+        assert experiment.viewport.plane is None, "the plane follows from the fit, and is not stored"
         self.strand = Strand(experiment, [experiment.data])
         self._past: list[_Entry] = []
         self._future: list[_Entry] = []

@@ -45,7 +45,7 @@ class Glider(QObject):
         self._heading_for: object = None  # a viewport's projection
         self._glide: _Glide | None = None
         self._on_the_way: Plane | None = None
-        self._shown: tuple[object, Experiment] | None = None
+        self._shown: tuple[object, Experiment, Experiment] | None = None
 
     @property
     def is_gliding(self) -> bool:
@@ -67,10 +67,7 @@ class Glider(QObject):
             else:
                 plane = (self._on_the_way or self._plane) if self.has_plane_for(stored) else None
                 viewport = replace(viewport, plane=plane or placeholder(stored.data))
-            self._shown, self._stored = (
-                (key, replace(stored, viewport=viewport)),
-                stored,
-            )  # which keeps its id
+            self._shown = key, replace(stored, viewport=viewport), stored  # the last keeps its id in use
         return self._shown[1]
 
     def follow(self, store: Store, run: Run | None, picture: Picture | None, is_playing: bool) -> None:

@@ -180,7 +180,7 @@ class Author(QObject):
     def _begin(self, lesson: Lesson, file: KnownFile | None, index: int = 0) -> None:
         """It starts from whatever is on screen, in a history of its own."""
         session = self._session
-        experiment, playhead = session.experiment, session.player.playhead
+        experiment, playhead = session.store.experiment, session.player.playhead
         self._tutor.close()
         self._bookmark = self._bookmark or Bookmark(self._session)
         self.draft, self._saved, self.file, self.index, self.deleted = lesson, lesson, file, index, []
