@@ -453,7 +453,7 @@ class RandomUser(RuleBasedStateMachine):
         self.close_popups()
         if not self.settle():
             return
-        experiment, actions = self.session.experiment, self.window.commands.actions
+        experiment, actions = self.session.store.experiment, self.window.commands.actions
         if random.random() < 0.3 and self.session.store is self.session.own_store:
             path = self.folder / f"{time.monotonic_ns()}.logitlab"
             for name in ("save-as", "open"):
@@ -461,7 +461,7 @@ class RandomUser(RuleBasedStateMachine):
                 self.user.answer_file_dialog(path)
                 while self.session.busy:
                     pause(3)
-            assert self.session.experiment == experiment
+            assert self.session.store.experiment == experiment
             if not self.settle():
                 return
         for slot, live in enumerate(self.session.models):

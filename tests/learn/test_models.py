@@ -23,7 +23,7 @@ from tests.references import clouds, dataset, run_of
 
 KINDS = {
     "least-squares": ({"model": "least-squares"}, LinearRegression),
-    "lda": ({"model": "lda"}, LinearDiscriminantAnalysis),
+    "lda": ({"model": "lda"}, lambda: LinearDiscriminantAnalysis("lsqr")),  # as the default is from 1.9 on
     "naive-bayes": ({"model": "naive-bayes"}, GaussianNB),
     "linear": ({"model": "svm", "C": 0.5}, lambda: SVC(kernel="linear", C=0.5)),
     "rbf": ({"model": "svm", "kernel": "rbf", "C": 4}, lambda: SVC(C=4)),
