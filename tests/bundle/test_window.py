@@ -55,7 +55,7 @@ def test_it_looks_as_it_does_from_source(app, user, source):
 
 def test_a_lesson_opens(app):
     assert all(name in "".join(app.run("--help").stdout.split()) for name in course())
-    with app.open("--lesson", "polynomial") as window:
+    with app.open("--lesson", "multiclass") as window:  # whose first step has shading
         window.wait_for_boundary()
         window.look_when_still(WHOLE_WINDOW)
         window.quit()
