@@ -30,7 +30,7 @@ class Dataset:
         return self is other or (
             isinstance(other, Dataset)
             and (self.features, self.classes) == (other.features, other.classes)
-            and np.array_equal(self.labels, other.labels)
+            and (self.labels is other.labels or np.array_equal(self.labels, other.labels))
             and np.array_equal(self.points, other.points)
         )
 
