@@ -19,7 +19,7 @@ class Snapshot:
     def run(self, slot: int) -> Run:
         """The export's own, so that training it does not disturb the window."""
         inputs = (self.experiment.data, self.experiment.split, self.experiment.models[slot])
-        known = next((run for run in self.known if (run.data, run.split, run.settings) == inputs), None)
+        known = next((run for run in self.known if run.is_of(*inputs)), None)
         run = copy(known) if known else Run(*inputs)
         if run.obstacle and run.obstacle.level == "trouble":
             raise InputError(run.obstacle.text)

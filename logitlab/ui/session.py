@@ -133,7 +133,8 @@ class Session(QObject):
         except InputError as error:
             self.say(str(error))
             return False
-        if changed and replace(before, open_view=self.experiment.open_view) == self.store.experiment:
+        after = self.store.experiment
+        if changed and replace(before, open_view=after.open_view) == after:
             self.announce()
         elif changed:
             self._after_edit(dragging=continues)

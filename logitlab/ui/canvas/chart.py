@@ -88,8 +88,10 @@ def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay
     points: list[Layer] = [Points(positions, data.labels, experiment.split.is_test)]
     if len(data) > MOST_UNCACHED:
         points = [Cached(("points", viewport.axes), (data, experiment.split, viewport.plane), points, True)]
-    piles = picture.piles if picture else piles_of(positions[:MOST_UNCACHED], data.labels, len(data.classes))
-    if piles and (picture or len(data) <= MOST_UNCACHED):
+    piles = picture.piles if picture else None
+    if picture is None and len(data) <= MOST_UNCACHED:
+        piles = piles_of(positions, data.labels, len(data.classes))
+    if piles:
         points.append(PileCounts(piles, len(data)))
     under: list[Layer] = [Shade(picture.shading, picture.viewport.bounds) if picture else Veil("hover")]
     lines: list[Layer] = []
