@@ -1,32 +1,52 @@
 """Which columns a table's author probably meant as the label and as the features."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from logitlab.data.cells import folded, value_key
-from logitlab.data.column import Column
+from logitlab.data.cells import folded, listed, value_key
+from logitlab.data.column import Column, Note
+from logitlab.data.grouping import (
+    cell_columns,
+    guess_counts,
+    guess_trials,
+    is_named_counts,
+    is_named_successes,
+    restates,
+)
+from logitlab.data.identifiers import is_identifier
+from logitlab.data.positive import positive_last
 from logitlab.data.table import Table
 from logitlab.errors import input_error
 from logitlab.limits import MAX_CLASSES
+from logitlab.messages import tr_count
 
+__all__ = [
+    "SURE_LABEL_NAME",
+    "exported_layout",
+    "guess_classes",
+    "guess_counts",
+    "guess_features",
+    "guess_label",
+    "guess_trials",
+    "is_identifier",
+    "positive_last",
+    "remark_notes",
+]
+
+MAX_LEVELS = 50
 SURE_LABEL_NAME = re.compile(r"(class[ _.]?)?labels?|class(es)?|targets?|类别|标签|레이블|클래스")
+_OUTCOME_NAME = re.compile(r"outcome|diagnosis|survived|admit(ted)?|passed|default|churn")
 _LIKELY_LABEL_NAME = re.compile(
-    r"y|outcome|response|species|category|diagnosis|survived|admit(ted)?|passed|default|churn|klasse|classe"
+    rf"y|response|species|category|klasse|classe|结果|결과|{_OUTCOME_NAME.pattern}"
 )
-_ID_NAME = re.compile(r"(.*[ _.-])?id|id[ _.-].*|#|unnamed: 0|row[ _.]?(names?|number)|编号|序号|学号|번호")
-_CAMEL_CASE_ID = re.compile(r".*[a-z]I[dD]")
-# These can also name a measurement, so they mark an ID only if no value comes twice.
-_COUNTER_NAME = re.compile(
-    r"(.*[ _.])?(no|nr|number)\.?|index|idx|row|obs|case|sample|subject|student|patient|participant"
-)
-_COORDINATE_NAME = re.compile(r"[xyz][ _]?[0-9]*")
 _RESULT_NAMES = re.compile(r"split( \(\d+\))?\nprediction( \(\d+\))?")
 _PROBABILITY_NAME = re.compile(r"P\((.*)\)", re.DOTALL)
-_SURE_RUN = 10  # a column that counts 1, 2, 3… for this many rows is an ID, wherever it stands
+_TRIED = 8  # grouped tables are narrow, and trying a column reads all the others
+_NUMBERS_A_REMARK = 5  # at least, in a label column of numbers
 
 
 class ExportedLayout(NamedTuple):
@@ -49,7 +69,10 @@ def exported_layout(table: Table) -> ExportedLayout | None:
 
 
 def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]) -> Column:
-    """A column named like a label, else the last one with few values. Chosen classes narrow the search."""
+    """A column named like a label, else the last one with few values. Chosen classes narrow the search.
+
+    `features` are all the columns that have another role.
+    """
     if (exported := exported_layout(table)) and exported.label not in features:
         return exported.label
     free = [column for column in reversed(table.columns) if column not in features]
@@ -62,10 +85,18 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
     varied = [column for column in few if len(column.values) >= 2]
     # In a table of ten rows every column has few values, so look for what else marks classes.
     discrete = [column for column in varied if column.is_whole or not column.is_numeric]
+    repeating = [column for column in discrete if max(column.values.counts) > 1]
+    binary = [column for column in repeating if len(column.values) == 2]
+    named = [column for column in few if SURE_LABEL_NAME.fullmatch(folded(column.name))]
+    if outcomes := [column for column in binary if _OUTCOME_NAME.fullmatch(folded(column.name))]:
+        # Beside "survived", a "class" of several values is that of a ticket or a school.
+        named = [each for each in named if folded(each.name) != "class" or each in binary] or outcomes
     for candidates in (
-        [column for column in few if SURE_LABEL_NAME.fullmatch(folded(column.name))],
+        [column for column in few if column.name == table.stated_label],
+        named,
         [column for column in discrete if _is_likely_label(column, discrete)],
-        [column for column in discrete if max(column.values.counts) > 1],
+        () if classes else _grouped_labels(table, free, repeating, binary),
+        repeating,
         # The next two may be no use as labels, but then the refusal is about the right column.
         [column for column in free if SURE_LABEL_NAME.fullmatch(folded(column.name))],
         [column for column in few if not column.is_numeric],
@@ -73,11 +104,31 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
         varied,
         few,
     ):
-        if candidates:
-            return candidates[0]
+        for column in candidates:
+            return column
     raise input_error(
         "No column can be the label, since none has between 2 and {limit} classes.", limit=MAX_CLASSES
     )
+
+
+def _grouped_labels(
+    table: Table, free: Sequence[Column], repeating: Sequence[Column], binary: Sequence[Column]
+) -> Iterator[Column]:
+    """The label of a frequency table, or the successes of a table of trials. Columns come last first."""
+    if any(map(is_named_counts, table.columns)):
+        # Of several columns of two values, the one that is worded like an outcome, such as ill and well.
+        worded = [
+            each
+            for each in binary
+            if positive_last(each.values.names) != positive_last(each.values.names[::-1])
+        ]
+        yield from (
+            column for column in (*worded, *binary, *repeating)[:_TRIED] if guess_counts(table, column)
+        )
+    last = list(takewhile(lambda column: column not in binary, free[:_TRIED]))
+    named = [column for column in free[:_TRIED] if is_named_successes(column)]
+    if free[0] not in binary:
+        yield from (column for column in (*named, *last) if guess_trials(table, column))
 
 
 def _with_classes(columns: Iterable[Column], keys: set[str]) -> list[Column]:
@@ -94,36 +145,82 @@ def _is_likely_label(column: Column, last_first: Sequence[Column]) -> bool:
     return _LIKELY_LABEL_NAME.fullmatch(name) is not None
 
 
-def guess_features(table: Table, label: Column) -> tuple[Column, ...]:
-    """The first two number columns, passing over row numbers and IDs unless nothing else is there."""
+def guess_features(table: Table, label: Column, taken: Sequence[Column] = ()) -> tuple[Column, ...]:
+    """The first two number columns, else text columns of few levels, else IDs. All, in a frequency table.
+
+    `taken` are the columns of counts or trials.
+    """
     if (exported := exported_layout(table)) and exported.label is label:
-        return exported.features
-    others = [column for column in table.columns if column is not label]
-    numeric = (column for column in others if column.is_numeric)
-    measured = (column for column in numeric if not _is_identifier(column, column is table.columns[0]))
+        return tuple(column for column in exported.features if column not in taken)
+    for counts in taken:
+        cells = [column for column in cell_columns(table, label, counts) if len(column.values) > 1]
+        if usable := [column for column in cells if column.is_numeric or len(column.values) <= MAX_LEVELS]:
+            return tuple(usable)
+    others = [
+        column
+        for column in table.columns
+        if column is not label
+        and column not in taken
+        and not any(restates(column, label, trials) for trials in taken)
+    ]
+    measured = (column for column in others if column.is_numeric and not is_identifier(table, column))
+    levelled = (column for column in others if _has_levels(column) and not is_identifier(table, column))
     found = (
         list(islice(measured, 2))
-        or [column for column in others if column.is_two_valued_text]
+        or list(islice(levelled, 2))
         or [column for column in others if column.is_numeric]
+        or [column for column in others if taken and 2 <= len(column.texts) <= MAX_LEVELS]
     )
     if not found:
         raise input_error(
-            "No column besides the label holds numbers, so there is nothing to use as a feature."
+            "No column besides the label holds numbers or categories, so none can be a feature."
         )
     return tuple(found[:2])
 
 
-def _is_identifier(column: Column, is_first: bool) -> bool:
-    name = folded(column.name)
-    if not column.is_whole or _COORDINATE_NAME.fullmatch(name):
+def _has_levels(column: Column) -> bool:
+    """Whether it is text of a few values that repeat, unlike names or free text."""
+    if column.is_numeric or len(column.texts) > 4 * MAX_LEVELS:  # a level may have several spellings
         return False
-    if _ID_NAME.fullmatch(name) or _CAMEL_CASE_ID.fullmatch(column.name):
-        return True
-    numbers = column.numbers[~np.isnan(column.numbers)]
-    if _COUNTER_NAME.fullmatch(name):
-        ordered = np.sort(numbers)
-        return bool(np.all(ordered[1:] != ordered[:-1]))
-    if len(numbers) >= _SURE_RUN and is_first:
-        numbers = np.sort(numbers)  # the rows may have been shuffled since they were numbered
-    counts_up = numbers[0] in (0, 1) and np.array_equal(numbers, numbers[0] + np.arange(len(numbers)))
-    return counts_up and (is_first or len(numbers) >= _SURE_RUN)
+    return 2 <= len(column.values) <= min(MAX_LEVELS, max(2, sum(column.values.counts) // 2))
+
+
+def guess_classes(table: Table, label: Column) -> list[int]:
+    """The classes to keep when none are chosen, as indices into the label's values, the positive one last.
+
+    Remarks are not among them: tell of those with `remark_notes`.
+    """
+    names = label.values.names
+    if (exported := exported_layout(table)) and exported.label is label:
+        # Its probability columns remember the order, and so which class was the positive one.
+        keys = [value_key(name) for name in names]
+        order = [keys.index(key) for key in map(value_key, exported.classes) if key in keys]
+        if sorted(order) == list(range(len(keys))):
+            return order
+    remarks = _remarks(label)
+    kept = [value for value in range(len(names)) if value not in remarks]
+    return [kept[at] for at in positive_last([names[value] for value in kept])] if len(kept) == 2 else kept
+
+
+def _remarks(label: Column) -> list[int]:
+    """Texts that each come once, among classes that are numbers."""
+    if not label.is_numeric or not label.texts or not label.has_few_values:
+        return []
+    values = label.values
+    words = [value for value, name in enumerate(values.names) if name in label.texts]
+    are_rare = all(values.counts[value] == 1 for value in words)
+    are_few = len(words) * _NUMBERS_A_REMARK <= sum(values.counts) - len(words)
+    return words if are_rare and are_few and len(values) - len(words) >= 2 else []
+
+
+def remark_notes(table: Table, label: Column, classes: Sequence[str]) -> Iterator[Note]:
+    """What to say of the remarks in the label column that are not among the kept classes."""
+    if remarks := [value for value in _remarks(label) if label.values.names[value] not in classes]:
+        sentence = tr_count(
+            "Row {rows} was left out, since its label {cells} is a remark and not a class.",
+            "Rows {rows} were left out, since their labels {cells} are remarks and not classes.",
+            len(remarks),
+            rows=listed([str(table.lines[np.argmax(label.values.indices == each)]) for each in remarks], str),
+            cells=listed([label.values.names[value] for value in remarks]),
+        )
+        yield "rows_dropped", sentence

@@ -23,6 +23,10 @@ class Table:
     sheets: tuple[str, ...] = ()  # all those of the workbook
     notes: tuple[Note, ...] = ()  # what reading left out or assumed
     path: Path | None = None  # the file that it was read from, where its other sheets are
+    header_row: int = 0  # the line that holds the names, or 0 if none does
+    text: str | None = None  # what was pasted, for reading it again
+    has_own_names: bool = False  # its format names the columns, so there is no header row to choose
+    stated_label: str | None = None  # the column that the file itself marks as the class
 
     def __post_init__(self) -> None:
         frozen(self.lines)
@@ -35,6 +39,11 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def can_choose_header(self) -> bool:
+        """Whether `reading.reread` can read it again with another header row."""
+        return not self.has_own_names and (self.path is not None or self.text is not None)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

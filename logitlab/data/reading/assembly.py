@@ -25,17 +25,34 @@ class NoRowsError(InputError):
     """There is no table here at all, so another sheet may be tried."""
 
 
-def assemble(rows: Iterable[Row], share_read: Callable[[], float], separator: str | None = None) -> Table:
+def assemble(
+    rows: Iterable[Row], share_read: Callable[[], float], header_row: int | None, separator: str | None = None
+) -> Table:
     """Build a table from rows with no empty one among them. A workbook has no `separator`."""
     rows = iter(rows)
-    head = []
-    for row in islice(rows, HEAD_ROWS):
-        _check_shape(0, len(row[1]))
+    head: list[Row] = []
+    above: list[int] = []
+    for row in rows:
+        _check_shape(len(above), len(row[1]))
+        if row[0] < (header_row or 0):
+            above.append(row[0])
+            continue
         head.append(row)
-    if not head:
+        if len(head) == HEAD_ROWS:
+            break
+    if not head and not above:
         raise NoRowsError(tr("The table is empty."))
-    layout = find_layout(head, separator)
+    if header_row and not head:
+        message = tr_later("Row {row} cannot be the header, since the table ends at row {last}.")
+        raise NoRowsError(tr(message, row=header_row, last=above[-1]))
+    if header_row and head[0][0] != header_row:
+        message = tr_later(
+            "Row {row} cannot be the header, since it is empty; row {next} is the next with cells."
+        )
+        raise NoRowsError(tr(message, row=header_row, next=head[0][0]))
+    layout = find_layout(head, separator, header_row)
     collector = _Collector(layout, separator)
+    collector.skipped[:0] = above
     pending = head[layout.start :]
     batch_rows = max(_LEAST_BATCH_ROWS, _BATCH_CELLS // len(layout.names))
     while batch := list(islice(rows, batch_rows)):
@@ -123,7 +140,7 @@ class _Collector:
         for column in read_columns(names, [raw for _, raw in kept], lines, self.separator):
             columns.append(column)
             checkpoint(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * len(columns) / len(kept))
-        return Table(tuple(columns), lines, notes=tuple(self._notes()))
+        return Table(tuple(columns), lines, notes=tuple(self._notes()), header_row=self.layout.header_row)
 
     def _notes(self) -> Iterator[Note]:
         if self.skipped:

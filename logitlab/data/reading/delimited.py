@@ -25,7 +25,7 @@ _STATED_SEPARATOR = re.compile(r'"?sep=([,;|\t ])"?[,;\t]*', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
-def read_bytes(content: bytes) -> Table:
+def read_bytes(content: bytes, header_row: int | None) -> Table:
     import chardet
 
     encoding = chardet.detect(
@@ -38,7 +38,7 @@ def read_bytes(content: bytes) -> Table:
     if encoding is None:
         raise input_error("The file is neither a text table nor a workbook.")
     try:
-        table = read_text(io.TextIOWrapper(io.BytesIO(content), encoding), len(content))
+        table = read_text(io.TextIOWrapper(io.BytesIO(content), encoding), len(content), header_row)
     except UnicodeError as error:
         raise input_error(
             "The file is damaged: part of it is not {encoding} text like the rest.", encoding=encoding
@@ -51,7 +51,7 @@ def read_bytes(content: bytes) -> Table:
     return replace(table, notes=(*table.notes, ("encoding", note)))
 
 
-def read_text(stream: TextIO, size: int) -> Table:
+def read_text(stream: TextIO, size: int, header_row: int | None) -> Table:
     """Read a stream that has turned every line end into a newline, of about `size` characters."""
     read = 0
 
@@ -68,12 +68,17 @@ def read_text(stream: TextIO, size: int) -> Table:
             yield _clean_lines(block + rest)
 
     lines = chain.from_iterable(blocks_of_lines())
+    above = list(
+        islice(lines, min(max(0, (header_row or 0) - 1), MAX_ROWS))
+    )  # never split: they may be prose
     head = _first_lines(lines)
-    stated = _STATED_SEPARATOR.fullmatch(head[0]) if head else None
+    stated = _STATED_SEPARATOR.fullmatch((above or head or [""])[0])
     if stated:
-        head[0] = ""
+        (above or head)[0] = ""
     dialect = find_dialect(head, stated[1] if stated else None)
-    return assemble(_rows(chain(head, lines), dialect), lambda: min(1.0, read / size), dialect.separator)
+    titles = ((line, [text]) for line, text in enumerate(above, 1) if text.strip(" \t,;"))
+    rows = chain(titles, _rows(chain([""] * len(above), head, lines), dialect))
+    return assemble(rows, lambda: min(1.0, read / size), header_row, dialect.separator)
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:

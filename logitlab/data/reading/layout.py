@@ -31,6 +31,7 @@ class TableLayout:
     start: int  # the index of the first row of data
     skipped: list[int]  # lines above it that are not the header
     has_row_names: bool = False  # the header has no cell for the first column, as R writes it
+    header_row: int = 0
 
 
 class _Body:
@@ -79,8 +80,8 @@ class _Body:
         return self.numbers_and_texts(row)[0] == 0 and self.known_words(row) == 0
 
 
-def find_layout(head: Sequence[Row], separator: str | None) -> TableLayout:
-    """Tell title, header and data apart in the first rows of a file."""
+def find_layout(head: Sequence[Row], separator: str | None, header_row: int | None) -> TableLayout:
+    """Tell title, header and data apart in the first rows of a file. A stated header is the first."""
     lines = [line for line, _ in head]
     rows = [[cleaned(cell) for cell in cells[:_COLUMNS_JUDGED]] for _, cells in head]
     later = len(rows) // 2
@@ -90,7 +91,9 @@ def find_layout(head: Sequence[Row], separator: str | None) -> TableLayout:
     full = (at for at, row in enumerate(rows) if body.filled <= sum(map(bool, row)) <= most)
     first_full = next((at for at in full if body.is_data(rows[at])), later)
 
-    header = _find_header(rows[:first_full], lines, body)
+    if header_row == 0:
+        return TableLayout(None, [""] * width, 0, [])
+    header = 0 if header_row else _find_header(rows[:first_full], lines, body)
     if header is None and ((len(rows) == 1 and not body.numeric) or _has_counted_names(rows)):
         header = 0
     if header is None:
@@ -112,9 +115,11 @@ def find_layout(head: Sequence[Row], separator: str | None) -> TableLayout:
     has_gap_below = start < len(lines) and lines[start] > lines[start - 1] + 1
     # Spaces split any title into cells, so there only one word a column makes a header.
     is_prose = separator == " " and len(names) != width and not _names_a_label(names)
-    if (is_prose or (has_gap_below and len(names) < width)) and not has_row_names:
+    if (is_prose or (has_gap_below and len(names) < width)) and not (has_row_names or header_row):
         return TableLayout(None, [""] * width, start, lines[:start])
-    return TableLayout(head[header][1], [""] * has_row_names + names, start, skipped, has_row_names)
+    return TableLayout(
+        head[header][1], [""] * has_row_names + names, start, skipped, has_row_names, lines[header]
+    )
 
 
 def _find_header(above: Sequence[list[str]], lines: Sequence[int], body: _Body) -> int | None:

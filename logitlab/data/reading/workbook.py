@@ -28,7 +28,7 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP_SIGNATURE, _COMPOUND_SIGNATURE))
 
 
-def read_workbook(content: bytes, sheet: str | None) -> Table:
+def read_workbook(content: bytes, sheet: str | None, header_row: int | None) -> Table:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with _damage_as_input_error():
@@ -39,9 +39,9 @@ def read_workbook(content: bytes, sheet: str | None) -> Table:
         found = [entry for entry in workbook.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
         sheets = tuple(entry.name for entry in found)
         if sheet is not None:
-            return replace(_read_sheet(workbook, _find_sheet(sheet, sheets)), sheets=sheets)
+            return replace(_read_sheet(workbook, _find_sheet(sheet, sheets), header_row), sheets=sheets)
         visible_first = sorted(found, key=lambda entry: entry.visible != SheetVisibleEnum.Visible)
-        table = _first_with_data(workbook, [entry.name for entry in visible_first])
+        table = _first_with_data(workbook, [entry.name for entry in visible_first], header_row)
     if len(sheets) > 1:
         note = tr(
             "Of the sheets {names}, {name} was read.", names=listed(sheets), name=quoted(table.sheet or "")
@@ -72,13 +72,15 @@ def _find_sheet(entry: str, sheets: tuple[str, ...]) -> str:
     return by_key[folded(entry)]
 
 
-def _first_with_data(workbook: "CalamineWorkbook", names: list[str]) -> Table:
+def _first_with_data(workbook: "CalamineWorkbook", names: list[str], header_row: int | None) -> Table:
     """Pass over sheets of notes. If all look like notes, take the longest."""
     longest = None
+    refusal = None
     for name in names:
         try:
-            table = _read_sheet(workbook, name)
-        except NoRowsError:
+            table = _read_sheet(workbook, name, header_row)
+        except NoRowsError as error:
+            refusal = refusal or error
             continue
         numeric = [column for column in table.columns if column.is_numeric]
         labels = (column for column in table.columns if column.can_be_label and max(column.values.counts) > 1)
@@ -87,11 +89,15 @@ def _first_with_data(workbook: "CalamineWorkbook", names: list[str]) -> Table:
         if longest is None or len(table) > len(longest):
             longest = table
     if longest is None:
-        raise input_error("The workbook is empty: no sheet has rows of data.")
+        raise (
+            refusal
+            if refusal and header_row
+            else input_error("The workbook is empty: no sheet has rows of data.")
+        )
     return longest
 
 
-def _read_sheet(workbook: "CalamineWorkbook", name: str) -> Table:
+def _read_sheet(workbook: "CalamineWorkbook", name: str, header_row: int | None) -> Table:
     with _damage_as_input_error():
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.end is None:
@@ -109,7 +115,7 @@ def _read_sheet(workbook: "CalamineWorkbook", name: str) -> Table:
                 if "".join(cells).strip():
                     yield line, cells
 
-    return replace(assemble(rows(), lambda: line / last_line), sheet=name)
+    return replace(assemble(rows(), lambda: line / last_line, header_row), sheet=name)
 
 
 def _cell_text(value: object) -> str:

@@ -1,0 +1,46 @@
+"""Columns that only name or number the rows, and so say nothing about the label."""
+
+import re
+
+import numpy as np
+
+from logitlab.data.cells import folded
+from logitlab.data.column import Column
+from logitlab.data.table import Table
+
+ROW_NAME = "row name"  # untranslated: what a first column without a name is called
+_ID_NAME = re.compile(
+    r"(.*[ _.-])?(id|uid|uuid)|id[ _.-].*|#|unnamed: 0|row[ _.]?(names?|number)|.*(编号|序号|学号|번호)|학번"
+)
+# These can also name a measurement (lipid, order number), so they mark an ID only if no value comes twice.
+_COUNTER_NAME = re.compile(
+    r"(.*[ _.])?(no|nr|num|number|code|key)\.?|.*(id|number)|id(no|nr|num|code)|index|idx|row|obs|case|seqn?|"
+    r"(sample|subj(ect)?|student|patient|participant|respondent|cust(omer)?|user|account|serial)(no|nr|num)?"
+)
+_MEASURED_NAME = re.compile(
+    r"[xyz][ _]?[0-9]*|.*(acid|lipid|paid|fluid|solid|liquid|humid|[ _]bid|oid)|"
+    r"(.*[ _.])?(hour|minute|day|week|month|year|age|time|dose|dosage|score|level|temp|temperature|distance)s?"
+    r"([ _.(].*)?|.*(时间|小时|年龄|剂量|시간|나이|용량)"
+)
+_NO_NAME = re.compile(r"column 1|v1|[0in]")
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_SURE_RUN = 10  # a column that counts 1, 2, 3… for this many rows is an ID, unless named as a measurement
+
+
+def is_identifier(table: Table, column: Column) -> bool:
+    """By its name, by numbers that count the rows, or by text that is different in every row."""
+    name = folded(_WORD_START.sub(" ", column.name))
+    if name == ROW_NAME or (column.is_whole and _ID_NAME.fullmatch(name)):
+        return True
+    if not column.is_numeric:
+        return len(column.texts) == int(np.count_nonzero(~column.missing)) >= _SURE_RUN
+    if not column.is_whole or _MEASURED_NAME.fullmatch(name):
+        return False
+    numbers = column.numbers[~np.isnan(column.numbers)]
+    if _COUNTER_NAME.fullmatch(name):
+        return len(np.unique(numbers)) == len(numbers)
+    is_first, is_long = column is table.columns[0], len(numbers) >= _SURE_RUN
+    if is_first and is_long:
+        numbers = np.sort(numbers)  # the rows may have been shuffled since they were numbered
+    counts_up = numbers[0] in (0, 1) and np.array_equal(numbers, numbers[0] + np.arange(len(numbers)))
+    return counts_up and (is_long or (is_first and _NO_NAME.fullmatch(name) is not None))
