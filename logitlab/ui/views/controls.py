@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from math import isfinite
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -15,7 +16,7 @@ from logitlab.messages import tr
 from logitlab.training.obstacles import Remedy
 from logitlab.training.run import Run
 from logitlab.ui.controls.settings import setting_control
-from logitlab.ui.inputs import Check, Choice, Segments, Slider
+from logitlab.ui.inputs import Check, Choice, Notches, Segments, Slider
 from logitlab.ui.session import Session
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import Colour
@@ -39,6 +40,22 @@ def drop_down(
 
 def tick(name: str, title: str, tip: str, value: bool, act: Act | None = None) -> Control:
     return Control(name, lambda _: Check(title, tip), title, value, act)
+
+
+def slider(
+    now: Now, name: str, title: str, tip: str, scale: Notches, default: float, **typing: Any
+) -> Control:
+    """Its value is the view's choice, kept between the scale's ends. `typing` is `parse` and `write`."""
+
+    def build(_: Session) -> QWidget:
+        widget = Slider(title, tip, scale, **typing)
+        widget.put_on_one_line()
+        return widget
+
+    chosen = now.view.choices.get(name)
+    value = chosen if isinstance(chosen, int | float) and isfinite(chosen) else default
+    value = min(max(value, scale.low), scale.high)
+    return Control(name, build, (title, scale), round(value) if scale.whole else value, stretch=1)
 
 
 def push(name: str, text: str, tip: str, act: Callable[[Session], Any], role: str | None = None) -> Control:

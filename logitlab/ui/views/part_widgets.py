@@ -54,7 +54,8 @@ class PartWidget:
                     widget.select(part.selected)
             case Control():
                 widget.setEnabled(part.enabled)
-                if part.value is not None and not widget.is_typed_in:
+                # A choice that is being dragged is ahead of the content, which would pull its handle back.
+                if part.value is not None and not (widget.is_typed_in or (widget.dragging and not part.act)):
                     widget.show_value(part.value)
             case Words():
                 widget.setText(part.text)
