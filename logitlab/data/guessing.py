@@ -173,7 +173,7 @@ def guess_features(table: Table, label: Column, taken: Sequence[Column] = ()) ->
     )
     if not found:
         raise input_error(
-            "No column besides the label holds numbers or categories, so none can be a feature."
+            "No other column holds numbers or categories, so there is nothing to use as a feature."
         )
     return tuple(found[:2])
 

@@ -14,8 +14,9 @@ _ID_NAME = re.compile(
 )
 # These can also name a measurement (lipid, order number), so they mark an ID only if no value comes twice.
 _COUNTER_NAME = re.compile(
-    r"(.*[ _.])?(no|nr|num|number|code|key)\.?|.*(id|number)|id(no|nr|num|code)|index|idx|row|obs|case|seqn?|"
-    r"(sample|subj(ect)?|student|patient|participant|respondent|cust(omer)?|user|account|serial)(no|nr|num)?"
+    r"(.*[ _.])?(no|nr|num|number|code|key)\.?|.*(id|number)|id(no|nr|num|code)|index|idx|row|obs|seqn?|"
+    r"(case|sample|subj(ect)?|student|patient|participant|respondent|cust(omer)?|user|account|serial)"
+    r"(no|nr|num)?"
 )
 _MEASURED_NAME = re.compile(
     r"[xyz][ _]?[0-9]*|.*(acid|lipid|paid|fluid|solid|liquid|humid|[ _]bid|oid)|"
