@@ -16,7 +16,7 @@ from logitlab.ui.views.content import GAP, Content, Control, NotApplicable, Part
 from logitlab.ui.views.controls import remedy_button
 from logitlab.ui.views.live_view import LiveView
 from logitlab.ui.views.part_widgets import PartWidget
-from logitlab.ui.widgets import STRETCH, Card, Paragraph, Scrolled, button, column, holding, label, row
+from logitlab.ui.widgets import Card, Paragraph, Scrolled, button, column, holding, label, row
 
 
 class ViewCard(Card):
@@ -63,23 +63,27 @@ class ViewCard(Card):
 
     def _show(self, content: Content | None) -> None:
         obstacle = content and content.obstacle
-        rows = _reason_rows(obstacle) if obstacle else content.rows if content else []
+        rows = content.rows if content else []
+        above = len(rows) if obstacle else None  # rows that stay beside a reason, such as a view's modes
+        rows += _reason_rows(obstacle) if obstacle else []
         shape = [[_shape_of(part) for part in parts] for parts in rows], [row_stretch(each) for each in rows]
         if shape != self._shape:
             self._shape = shape
-            self._rebuild(rows, is_centred=bool(obstacle))
+            self._rebuild(rows, above)
         for part in (part for parts in rows for part in parts if part is not GAP):
             self._shown[part.name].show(part)
         self.caption.setText(f"{content.caption} {content.hint}".strip() if content else "")
         self.caption.setVisible(bool(self.caption.text()))
 
-    def _rebuild(self, rows: list[list[Part]], is_centred: bool) -> None:
+    def _rebuild(self, rows: list[list[Part]], centred_from: int | None) -> None:
         """Widgets that are still wanted are kept, with their focus and any drag."""
         old, self._shown = self._shown, {}
         if (layout := self._body.layout()) is not None:
             delete(layout)
-        body = column(*[STRETCH] * is_centred, spacing=14 if is_centred else 6)
-        for parts in rows:
+        body = column(spacing=6 if centred_from is None else 14)
+        for at, parts in enumerate(rows):
+            if at == centred_from:
+                body.addStretch(1)
             body.addLayout(self._row(parts, old), row_stretch(parts))
         body.addStretch(int(not any(map(row_stretch, rows))))
         for unused in old.values():

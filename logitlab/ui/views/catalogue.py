@@ -35,6 +35,9 @@ VIEWS = {
         tr_later("The descent’s trail over the contours of the loss."),
         "landscape",
     ),
+    "space": _inside(
+        tr_later("3-D"), tr_later("The probability, the score, the loss and the lift, as surfaces."), "space"
+    ),
     "weights": _inside(
         tr_later("Weights"), tr_later("Each term’s weight, as bars or as a table."), "weights"
     ),

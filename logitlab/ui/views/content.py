@@ -110,6 +110,7 @@ class Plotted(Part):
     on_pick: OnPick | None = None
     on_step: Act | None = None  # by the arrow keys
     stretch: int = 2
+    on_turn: Act | None = None  # with the pixels, right and down, of a drag or an arrow key
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class LiveView(QObject):
         if self.entry is None:
             return None
         session, pictures = self._session, [model.picture for model in self._session.models]
-        status = session.live.descent and session.live.descent.status
+        status = [model.descent and model.descent.status for model in session.models]
         return (
             session.store,
             session.experiment,

@@ -69,6 +69,9 @@ class PartWidget:
         plot.setMinimumHeight(theme().px(_LEAST_HEIGHT * min(self.part.stretch, 3)))
         plot.setFocusPolicy(Qt.FocusPolicy.TabFocus if self.part.on_step else Qt.FocusPolicy.NoFocus)
         plot.setCursor(Qt.CursorShape.PointingHandCursor if self.part.on_pick else Qt.CursorShape.ArrowCursor)
+        if self.part.on_turn:
+            plot.let_turn()
+            plot.turned.connect(lambda by: self.part.on_turn(self._session, by))
         plot.picked.connect(self._on_pick)
         plot.stepped.connect(lambda step: self.part.on_step(self._session, step))
         return plot

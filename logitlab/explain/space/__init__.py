@@ -1,0 +1,1 @@
+"""The numbers and the geometry of the 3-D view."""
