@@ -7,6 +7,8 @@ from logitlab.wording import number
 MAX_FILE_BYTES = 200_000_000
 MAX_ROWS = 1_000_000
 MAX_CLASSES = 10
+MAX_LEVELS = 50
+MAX_CASES = 10**15  # floats still count these exactly
 MAX_TERMS = 2_000
 MAX_ROWS_TIMES_TERMS = 50_000_000
 MAX_DEGREE = 20

@@ -12,6 +12,7 @@ from logitlab.data.split import Split
 from logitlab.experiment.settings import Settings
 from logitlab.learn.models.estimator import Training
 from logitlab.learn.optimizers import Optimizer
+from logitlab.predictors import Predictors
 from logitlab.training.run import Run
 
 
@@ -40,7 +41,7 @@ def dataset(points, labels, class_count=None):
     points = points[:, None] if points.ndim == 1 else points
     features = tuple(f"x{index + 1}" for index in range(points.shape[1]))
     classes = tuple("ABCDEFGHIJ"[: class_count or labels.max() + 1])
-    return Dataset(points, labels, features, classes, np.arange(len(labels)))
+    return Dataset(points, labels, Predictors.numbers(features), classes, np.arange(len(labels)))
 
 
 def logistic_problem(points, labels, class_count, settings):

@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 from logitlab.atomic import is_same_file, write_atomically
-from logitlab.cli.options import NUMBER, Parser, add_experiment_options, source_path, state_from
+from logitlab.cli.data_options import source_path
+from logitlab.cli.options import add_experiment_options, state_from
+from logitlab.cli.parser import NUMBER, Parser
 from logitlab.errors import InputError, input_error
 from logitlab.experiment.unsaved import is_source_of
 from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS

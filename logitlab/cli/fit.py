@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.cli.options import Parser, add_experiment_options, place_from, state_from
+from logitlab.cli.options import add_experiment_options, state_from
+from logitlab.cli.parser import Parser
+from logitlab.cli.typed_text import parse_case
 from logitlab.data.source import Source
 from logitlab.explain.equation import equation, term_names
 from logitlab.explain.notices import data_notices, descent_notices, fit_notices, source_notices
@@ -25,7 +27,7 @@ def main(arguments: list[str]) -> int:
     add_experiment_options(parser)
     options = parser.parse(arguments)
     experiment, playhead = state_from(options)
-    places = [place_from(text, experiment.data.features) for text in options.at]
+    places = [parse_case(text, experiment.data.predictors) for text in options.at]
     run, frame = run_to(experiment, playhead.step)
     result = _result(experiment.source, run, frame, places)
     if options.json:
@@ -38,9 +40,10 @@ def main(arguments: list[str]) -> int:
 def _result(source: Source, run: Run, frame: Frame, places: list[tuple[float, ...]]) -> dict[str, Any]:
     data, model = run.data, frame.formula
     result: dict[str, Any] = {
-        "rows": len(data),
+        "rows": data.row_count,
+        "cases": None if data.cases is None else sum(data.counts),
         "label": source.selection.label if source.selection else None,
-        "features": data.features,
+        "features": data.predictors.names,
         "classes": data.classes,
         "guessed": source.guessed or None,
         "train_accuracy": frame.train_accuracy,
@@ -60,7 +63,7 @@ def _result(source: Source, run: Run, frame: Frame, places: list[tuple[float, ..
             "status": run.optimum.status,
         }
     if run.settings.uses("k"):
-        result["k"] = min(run.settings.k, len(run.split.train))
+        result["k"] = min(run.settings.k, data.case_count(run.split.train))
     if run.descent:
         at_end = frame.step == run.descent.last_step
         result |= {"steps": frame.step, "status": run.descent.status if at_end else "step_limit"}
@@ -73,8 +76,10 @@ def _result(source: Source, run: Run, frame: Frame, places: list[tuple[float, ..
 
 
 def _prediction(run: Run, frame: Frame, place: tuple[float, ...]) -> dict[str, Any]:
-    model, places = frame.model, np.array([place])
-    prediction: dict[str, Any] = {"at": place, "class": run.data.classes[model.predict(places)[0]]}
+    predictors = run.data.predictors
+    model, places = frame.model, predictors.points_of(np.array([place], dtype=float))
+    at = [each.text(value) if each.levels else value for each, value in zip(predictors, place, strict=True)]
+    prediction: dict[str, Any] = {"at": at, "class": run.data.classes[model.predict(places)[0]]}
     if (probabilities := model.probabilities(places)) is not None:
         prediction["probabilities"] = probabilities[0].tolist()
     if (votes := model.votes(places)) is not None:
@@ -104,12 +109,14 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
     def marked(field: str, names: str) -> str:
         return tr("{names} (guessed)", names=names) if field in result.get("guessed", ()) else names
 
-    total, held_out = len(run.data), len(run.split.test)
+    total, held_out = sum(run.data.counts), run.data.case_count(run.split.test)
     split = tr("{total:,}, {test:,} held out for testing", total=total, test=held_out)
+    classes = ", ".join(result["classes"])
     rows = [
-        (tr("Rows"), split if held_out else f"{total:,}"),
+        *[(tr("Rows"), f"{result['rows']:,}")] * ("cases" in result),
+        (tr("Cases") if "cases" in result else tr("Rows"), split if held_out else f"{total:,}"),
         (tr("Label"), marked("label", result.get("label", tr("class")))),
-        (tr("Classes"), ", ".join(result["classes"])),
+        (tr("Classes"), tr("{names} (positive)", names=classes) if len(run.data.classes) == 2 else classes),
         (tr("Features"), marked("features", ", ".join(result["features"]))),
         (tr("Model"), run.settings.summary(len(run.data.classes))),
     ]
@@ -135,7 +142,10 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
         shares = [percent(p) for p in prediction.get("probabilities", ())]
         shares += [tr_count("{count} vote", "{count} votes", votes) for votes in prediction.get("votes", ())]
         detail = ", ".join(f"{name}: {share}" for name, share in zip(result["classes"], shares, strict=False))
-        place = tr("At {values}", values=", ".join(number(value, 6) for value in prediction["at"]))
+        place = tr(
+            "At {values}",
+            values=", ".join(each if isinstance(each, str) else number(each, 6) for each in prediction["at"]),
+        )
         rows.append((place, f"{prediction['class']} ({detail})" if detail else prediction["class"]))
     rows += [(tr("Note"), text) for text in result["notices"].values()]
     width = max(len(name) for name, _ in rows)

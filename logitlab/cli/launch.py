@@ -5,7 +5,9 @@ from functools import partial
 
 from logitlab import __version__
 from logitlab.atomic import KnownFile
-from logitlab.cli.options import Parser, add_experiment_options, source_path, state_from
+from logitlab.cli.data_options import source_path
+from logitlab.cli.options import add_experiment_options, state_from
+from logitlab.cli.parser import Parser
 from logitlab.experiment.saved_file import is_saved
 from logitlab.lessons.course import SUFFIX as LESSON_SUFFIX
 from logitlab.lessons.course import course, find_lesson

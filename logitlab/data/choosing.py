@@ -22,7 +22,7 @@ def changed(selection: Selection, **changes: Any) -> Selection:
     """Choosing another label resets the classes, and takes that column out of the features."""
     if changes.get("label", selection.label) != selection.label:
         features = tuple(name for name in selection.features or () if name != changes["label"])
-        selection = Selection(None, features or None, None)
+        selection = replace(selection, features=features or None, classes=None)
     return replace(selection, **changes)
 
 
@@ -47,11 +47,11 @@ def _filled_in(table: Table, selection: Selection) -> Selection:
 
 
 def label_names(table: Table) -> list[str]:
-    """The columns that may hold classes. Slow, since it also caches which columns can be features."""
+    """The columns that may hold classes. Slow, since it looks at every one."""
     names = []
     for column in table.columns:
         checkpoint()
-        is_measured = column.can_be_feature and column.is_numeric and not column.is_whole
+        is_measured = column.is_numeric and not column.is_whole
         if column.can_be_label or not (is_measured or column.has_few_values):
             names.append(column.name)
     return names

@@ -32,7 +32,7 @@ class Listing:
         self._selection, self._edited = source.selection or Selection(), source.edited
         self._table_length = len(self.table) if self.table else 0
         columns = {column.name: column for column in self.table.columns} if self.table else {}
-        features = data.features if data is not None else self._selection.features or ()
+        features = data.predictors.names if data is not None else self._selection.features or ()
         self._label = columns.get(self._selection.label or "")
         self._chosen = [columns[name] for name in self._selection.features or () if name in columns]
         self._features = [Heading(name, "feature", columns.get(name), at) for at, name in enumerate(features)]
@@ -94,7 +94,11 @@ class Listing:
             if heading.role == "label":
                 return self.data.classes[int(self.data.labels[point])]
             if heading.column is None or row >= self._table_length or self._is_moved(row, point, heading):
-                return number_text(self.data.points[point, heading.feature])
+                predictor, value = (
+                    self.data.predictors[heading.feature],
+                    self.data.values[point, heading.feature],
+                )
+                return predictor.text(value) if predictor.levels else number_text(value)
         return heading.column.cell_text(row) if heading.column and row < self._table_length else ""
 
     def _use(self, row: int, point: int) -> str:
@@ -112,8 +116,10 @@ class Listing:
         column = heading.column
         if self.data is None or column is None or not self._edited:
             return False
-        value = column.values.indices[row] if column.is_two_valued_text else column.numbers[row]
-        return bool(value != self.data.points[point, heading.feature])
+        predictor, value = self.data.predictors[heading.feature], self.data.values[point, heading.feature]
+        if predictor.levels:
+            return predictor.text(value) != column.values.names[int(column.values.indices[row])]
+        return bool(value != (column.numbers if column.is_numeric else column.values.indices)[row])
 
     def _is_relabelled(self, row: int, point: int) -> bool:
         assert self.data is not None

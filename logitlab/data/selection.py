@@ -1,20 +1,25 @@
 """From a table and a choice of label, features and classes to a data set."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
+from logitlab.data.categories import as_categories, level_notes
 from logitlab.data.cells import listed, quoted, value_key
 from logitlab.data.column import NO_TEXT, Column, Note
 from logitlab.data.dataset import Dataset
-from logitlab.data.guessing import exported_layout, guess_features, guess_label
+from logitlab.data.grouping import guess_counts, guess_trials
+from logitlab.data.guessing import guess_features, guess_label, remark_notes
+from logitlab.data.outcomes import Outcomes, by_class, counts_in, out_of_trials
 from logitlab.data.table import Table
 from logitlab.errors import InputError, input_error
-from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_TERMS
+from logitlab.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_TERMS
 from logitlab.messages import tr, tr_count, tr_later
+from logitlab.predictors import Predictor, Predictors
 
 
 @dataclass(frozen=True)
@@ -24,156 +29,155 @@ class Selection:
     label: str | None = None
     features: tuple[str, ...] | None = None
     classes: tuple[str, ...] | None = None
+    categorical: tuple[tuple[str, str | None], ...] = ()  # a column, and its reference if not the first level
+    counts: str | None = None  # how many cases each row stands for. "": no column does
+    trials: str | None = None  # what the label counts successes out of. "": no column is
 
 
 @dataclass(frozen=True)
 class Selected:
     dataset: Dataset  # its `table_rows` count the table's rows from 0
-    selection: Selection  # with every field filled in, by exact names
+    selection: Selection  # with the guesses filled in, by exact names
     guessed: tuple[str, ...]  # which of "label" and "features"
     notes: tuple[Note, ...]  # no code comes twice
 
 
+class Roles(NamedTuple):
+    label: Column
+    features: tuple[Column, ...]
+    counts: Column | None
+    trials: Column | None
+
+    @property
+    def columns(self) -> list[Column]:
+        return [each for each in (*self.features, self.label, self.counts, self.trials) if each is not None]
+
+
 def select(table: Table, selection: Selection) -> Selected:
     """Raises InputError if the choice makes no usable data set."""
-    label, features = _choose_columns(table, selection)
-    classes = _choose_classes(table, label, selection.classes)
+    roles = choose_columns(table, selection)
+    outcomes, dropped = _outcomes(table, roles, selection.classes)
+    references = {table.column(entry).name: level for entry, level in selection.categorical}
+    found = [_predictor(table, column, outcomes.rows, references) for column in roles.features]
+    predictors = Predictors(tuple(predictor for predictor, _ in found))
+    _check_size(len(outcomes.rows), len(predictors.features))
+    points = predictors.points_of(np.column_stack([values for _, values in found]))
+    data = Dataset(points, outcomes.labels, predictors, outcomes.classes, outcomes.rows, outcomes.cases)
+    counts = selection.counts if roles.counts is None else roles.counts.name
+    trials = selection.trials if roles.trials is None else roles.trials.name
+    return Selected(
+        data,
+        Selection(
+            roles.label.name, predictors.names, data.classes, tuple(references.items()), counts, trials
+        ),
+        tuple(field for field in ("label", "features") if getattr(selection, field) is None),
+        _merged_by_code([*_case_notes(roles, data), *_notes(table, roles, data, dropped)]),
+    )
 
-    wanted = np.isin(label.values.indices, classes) | label.missing
-    gaps = np.zeros(len(table), bool)
-    for column in (*features, label):
+
+def _outcomes(table: Table, roles: Roles, classes: Sequence[str] | None) -> tuple[Outcomes, Ints]:
+    """And the rows that are left out for a missing value."""
+    label, gaps = roles.label, np.zeros(len(table), bool)
+    for column in roles.columns:
         gaps |= column.missing
-    rows, dropped = np.flatnonzero(wanted & ~gaps), np.flatnonzero(wanted & gaps)
-    points = np.empty((len(rows), len(features)))
-    for position, column in enumerate(features):
-        checkpoint()
-        points[:, position] = _feature_values(table, column, rows)
-
-    row_values = label.values.indices[rows]
-    rows_left = np.bincount(row_values, minlength=len(label.values))
-    if np.count_nonzero(rows_left) < 2:
+    if roles.trials is not None:
+        failure_last = bool(classes and classes[0] == label.name)
+        outcomes = out_of_trials(table, label, roles.trials, np.flatnonzero(~gaps), failure_last)
+        dropped = np.flatnonzero(gaps)
+    else:
+        outcomes = by_class(table, label, classes, ~gaps)
+        dropped = np.union1d(by_class(table, label, classes, gaps).rows, np.flatnonzero(label.missing))
+        if roles.counts is not None:
+            outcomes = outcomes.counted(counts_in(table, roles.counts, outcomes.rows))
+    present = outcomes.without_empty_classes()
+    if len(present.classes) < 2 and len(dropped):
         text = tr_count(
             "Fewer than two classes are left without the {count} row with a missing value in {columns}.",
             "Fewer than two classes are left without the {count} rows with a missing value in {columns}.",
             len(dropped),
-            columns=_columns_with_gaps((*features, label), dropped),
+            columns=_columns_with_gaps(roles.columns, dropped),
         )
         raise InputError(text)
-    if selection.classes is None:
-        classes = [value for value in classes if rows_left[value]]
-    class_of_value = np.zeros(len(label.values), np.int64)
-    class_of_value[classes] = np.arange(len(classes))
-
-    names = tuple(column.name for column in features)
-    class_names = tuple(label.values.names[value] for value in classes)
-    return Selected(
-        Dataset(points, class_of_value[row_values], names, class_names, rows),
-        Selection(label.name, names, class_names),
-        tuple(field for field in ("label", "features") if getattr(selection, field) is None),
-        _merged_by_code(_notes(table, label, features, class_names, dropped)),
-    )
+    if len(present.classes) < 2:
+        raise input_error("Fewer than two classes of {column} have any cases.", column=quoted(label.name))
+    return present if classes is None else outcomes, dropped
 
 
-def _choose_columns(table: Table, selection: Selection) -> tuple[Column, tuple[Column, ...]]:
+def _check_size(rows: int, features: int) -> None:
+    if features > MAX_TERMS:
+        message = tr_later("{features:,} features are more than the limit of {limit:,} terms.")
+        raise input_error(message, features=features, limit=MAX_TERMS)
+    if rows * features > MAX_CELLS:
+        message = tr_later("{rows:,} rows × {terms:,} terms are more than the limit of {limit:,}.")
+        raise input_error(message, rows=rows, terms=features, limit=MAX_CELLS)
+
+
+def choose_columns(table: Table, selection: Selection) -> Roles:
     if len(table.columns) == 1:
         raise input_error(
             "The table has only one column, but needs a label and a feature, "
             "each in its own cell or with a comma, semicolon or tab between them."
         )
     features = tuple(table.column(entry) for entry in selection.features or ())
+    counts, trials = (
+        table.column(entry) if entry else None for entry in (selection.counts, selection.trials)
+    )
+    taken = [each for each in (counts, trials) if each is not None]
+    if len(taken) > 1:
+        raise input_error("A table has a column of counts or a column of trials, and not both.")
     if selection.label is None:
-        label = guess_label(table, features, selection.classes or ())
+        label = guess_label(table, [*features, *taken], selection.classes or ())
     else:
         label = table.column(selection.label)
+    if not taken:
+        trials = guess_trials(table, label) if selection.trials is None else None
+        counts = guess_counts(table, label) if selection.counts is None and trials is None else None
+        counts, trials = (None if each in features else each for each in (counts, trials))
+        taken = [each for each in (counts, trials) if each is not None]
     if selection.features is None:
-        features = guess_features(table, label)
+        named = (table.column(entry) for entry, _ in selection.categorical)
+        wanted = [*guess_features(table, label, taken), *named]
+        features = tuple(dict.fromkeys(each for each in wanted if each not in (label, *taken)))
 
     if not features:
         raise input_error("At least one feature is needed.")
-    if len(features) > MAX_TERMS:
-        message = tr_later("{features:,} features are more than the limit of {limit:,} terms.")
-        raise input_error(message, features=len(features), limit=MAX_TERMS)
+    _check_size(0, len(features))
     if label in features:
         raise input_error(
             "Column {column} is the label, so it cannot also be a feature.", column=quoted(label.name)
         )
+    if taken and taken[0] in (label, *features):
+        message = tr_later("Column {column} counts the cases, so it cannot also be the label or a feature.")
+        raise input_error(message, column=quoted(taken[0].name))
     for position, column in enumerate(features):
         if column in features[:position]:
             raise input_error("Column {column} is named twice as a feature.", column=quoted(column.name))
-    return label, features
+    return Roles(label, features, counts, trials)
 
 
-def _choose_classes(table: Table, label: Column, entries: Sequence[str] | None) -> list[int]:
-    """The classes to keep, as indices into the label's values."""
-    names, column = label.values.names, quoted(label.name)
-    if not names:
-        raise input_error("The label column {column} is empty, so there are no classes.", column=column)
-    if len(names) == 1:
-        raise input_error(
-            "The label column {column} has only one class, {name}, and at least two are needed.",
-            column=column,
-            name=quoted(names[0]),
-        )
-    if entries is None:
-        if len(names) > MAX_CLASSES:
-            message = tr_later(
-                "The label column {column} has {values:,} different values "
-                "and the limit is {limit} classes, "
-                "so choose another label or the classes to keep."
-            )
-            raise input_error(message, column=column, values=len(names), limit=MAX_CLASSES)
-        return _default_order(table, label)
-
-    if len(entries) < 2:
-        raise input_error(
-            "At least two classes must be kept; {column} has {names}.", column=column, names=listed(names)
-        )
-    if len(entries) > MAX_CLASSES:
-        raise input_error(
-            "{classes:,} classes are more than the limit of {limit}.", classes=len(entries), limit=MAX_CLASSES
-        )
-    value_of_key = {value_key(name): value for value, name in enumerate(names)}
-    classes: list[int] = []
-    for entry in entries:
-        value = names.index(entry) if entry in names else value_of_key.get(value_key(entry))
-        if value is None:
-            message = tr_later("The label column {column} has no class {name}; it has {names}.")
-            raise input_error(message, column=column, name=quoted(entry), names=listed(names))
-        if value in classes:
-            raise input_error("The class {name} is named twice.", name=quoted(names[value]))
-        classes.append(value)
-    return classes
+def _predictor(
+    table: Table, column: Column, rows: Ints, references: Mapping[str, str | None]
+) -> tuple[Predictor, Floats]:
+    checkpoint()
+    if column.name in references or not column.is_numeric:
+        return as_categories(column, rows, references.get(column.name))
+    numbers = _numbers(table, column, rows)
+    low, high = numbers.min(), numbers.max()
+    has_two_values = bool(low < high and ((numbers == low) | (numbers == high)).all())
+    return Predictor(column.name, has_two_values=has_two_values), numbers
 
 
-def _default_order(table: Table, label: Column) -> list[int]:
-    keys = [value_key(name) for name in label.values.names]
-    if (exported := exported_layout(table)) and exported.label is label:
-        # Its probability columns remember the order, and so which class was the positive one.
-        order = [keys.index(key) for key in map(value_key, exported.classes) if key in keys]
-        if sorted(order) == list(range(len(keys))):
-            return order
-    return list(range(len(keys)))
-
-
-def _feature_values(table: Table, column: Column, rows: Ints) -> Floats:
+def _numbers(table: Table, column: Column, rows: Ints) -> Floats:
     if column.doubt:
         raise InputError(column.doubt)
-    if column.is_two_valued_text:
-        return column.values.indices[rows].astype(float)
 
     def where(row: int) -> dict[str, object]:
         return {"row": table.lines[row], "column": quoted(column.name), "cell": quoted(column.cell_text(row))}
 
-    words, numbers = rows[column.codes[rows] != NO_TEXT], column.numbers[rows]
-    if len(words) and column.is_numeric:
+    numbers = column.numbers[rows]
+    if len(words := rows[column.codes[rows] != NO_TEXT]):
         raise input_error(
             "Row {row} of column {column} holds {cell}, which is not a number.", **where(words[0])
-        )
-    if len(words):
-        raise input_error(
-            "Row {row} of column {column} holds {cell}, which is not a number, "
-            "and text can be a feature only if it has exactly two values.",
-            **where(words[0]),
         )
     if len(huge := rows[np.abs(numbers) > MAX_MAGNITUDE]):
         raise input_error(
@@ -188,25 +192,36 @@ def _columns_with_gaps(columns: Iterable[Column], rows: Ints) -> str:
     return listed([column.name for column in columns if column.missing[rows].any()])
 
 
-def _notes(
-    table: Table, label: Column, features: Sequence[Column], classes: Sequence[str], dropped: Ints
-) -> Iterable[Note]:
+def _case_notes(roles: Roles, data: Dataset) -> Iterable[Note]:
+    if roles.counts is not None:
+        text = tr_later("Each row counts as many cases as column {column} says: {cases:,} in all.")
+        yield "counts", tr(text, column=quoted(roles.counts.name), cases=sum(data.counts))
+    if roles.trials is not None:
+        text = tr_later(
+            "Column {label} is read as successes out of the trials in {column}: {cases:,} in all."
+        )
+        names = {"label": quoted(roles.label.name), "column": quoted(roles.trials.name)}
+        yield "grouped", tr(text, **names, cases=sum(data.counts))
+
+
+def _notes(table: Table, roles: Roles, data: Dataset, dropped: Ints) -> Iterable[Note]:
+    label, features, classes = roles.label, roles.features, data.classes
     yield from table.notes
     if len(dropped):
         sentence = tr_count(
             "{count} row was left out for a missing value in {columns} (row {row}).",
             "{count} rows were left out for a missing value in {columns} (the first is row {row}).",
             len(dropped),
-            columns=_columns_with_gaps((*features, label), dropped),
+            columns=_columns_with_gaps(roles.columns, dropped),
             row=table.lines[dropped[0]],
         )
         yield "rows_dropped", sentence
-    coded = [column for column in features if column.is_two_valued_text]
-    for column in coded:
-        zero, one = map(quoted, column.values.names)
-        message = tr_later("In column {column}, {zero} counts as 0 and {one} as 1.")
-        sentence = tr(message, column=quoted(column.name), zero=zero, one=one)
-        yield "text_coded", sentence
+    yield from remark_notes(table, label, classes)
+    coded = []
+    for column, predictor, values in zip(features, data.predictors, data.values.T, strict=True):
+        if predictor.levels:
+            coded.append(column)
+            yield from level_notes(predictor, values, data.cases)
     for column in (label, *coded):
         if respelled := column.values.respelled:
             sentence = tr(

@@ -10,6 +10,9 @@ from logitlab.data.dataset import Dataset
 from logitlab.data.selection import Selection, select
 from logitlab.data.table import Table
 from logitlab.messages import tr, tr_later
+from logitlab.predictors import Predictors
+
+_PLANE = Predictors.numbers(PLANE_FEATURES)
 
 
 @dataclass(frozen=True)
@@ -24,14 +27,19 @@ class Source:
     table: Table | None = field(default=None, compare=False)
 
     @property
+    def is_own_table(self) -> bool:
+        """Whether it was opened or pasted, and is neither built in nor placed by hand."""
+        return not self.built_in and bool(self.table or self.selection)
+
+    @property
     def has_one_unit(self) -> bool:
         """Whether all its features are known to be in the same unit."""
-        return CATALOGUE[self.built_in].has_one_unit if self.built_in else not (self.table or self.selection)
+        return CATALOGUE[self.built_in].has_one_unit if self.built_in else not self.is_own_table
 
     @property
     def shown_title(self) -> str:
         """The app's own titles are translated, and the name of a user's file is not."""
-        return tr(self.title) if self.built_in or not (self.table or self.selection) else self.title
+        return self.title if self.is_own_table else tr(self.title)
 
 
 class Loaded(NamedTuple):
@@ -41,7 +49,7 @@ class Loaded(NamedTuple):
 
 def blank() -> Loaded:
     no_rows = np.zeros(0, dtype=int)
-    data = Dataset(np.zeros((0, 2)), no_rows, PLANE_FEATURES, tuple(LETTERS[:2]), no_rows)
+    data = Dataset(np.zeros((0, 2)), no_rows, _PLANE, tuple(LETTERS[:2]), no_rows)
     return Loaded(Source(tr_later("Own points")), data)
 
 
@@ -69,7 +77,7 @@ def _generated(entry: Generated, recipe: Recipe, selection: Selection) -> Loaded
     points, labels = entry.sample(recipe)
     if labels.min() == labels.max():  # a small draw can miss a class; that is a state to show, not an error
         classes, rows = tuple(entry.class_names[:2]), np.arange(len(labels))
-        return Loaded(Source(entry.title), Dataset(points, labels.astype(int), PLANE_FEATURES, classes, rows))
+        return Loaded(Source(entry.title), Dataset(points, labels.astype(int), _PLANE, classes, rows))
     return from_table(entry.title, entry.table(points, labels), selection)
 
 

@@ -80,7 +80,7 @@ def _affordable(experiment: Experiment, degree: int) -> int:
     """The degree, or the highest below it that stays quick on this data. Never below 2."""
     data = experiment.data
     most = min(_MOST_TERMS, MAX_ROWS_TIMES_TERMS // (10 * len(data)))
-    return next((d for d in range(degree, 2, -1) if term_count(len(data.features), d) <= most), 2)
+    return next((d for d in range(degree, 2, -1) if term_count(data.predictors, d) <= most), 2)
 
 
 def _rounded(value: float) -> float:
@@ -88,7 +88,7 @@ def _rounded(value: float) -> float:
 
 
 def _line_and_curve(experiment: Experiment) -> tuple[Settings, ...]:
-    base = _logistic(experiment)
+    base = _logistic(experiment, terms=None)
     if base.degree > 1:
         return _varied(base, "degree", 1, base.degree)
     degree, C = _CURVES.get(experiment.source.built_in or "", (4, 10.0))
@@ -96,7 +96,7 @@ def _line_and_curve(experiment: Experiment) -> tuple[Settings, ...]:
 
 
 def _under_and_overfit(experiment: Experiment) -> tuple[Settings, ...]:
-    base = _logistic(experiment, penalty="l2", C=10_000.0, standardize=True)
+    base = _logistic(experiment, terms=None, penalty="l2", C=10_000.0, standardize=True)
     right = _affordable(experiment, _CURVES.get(experiment.source.built_in or "", (2, 1.0))[0])
     return _varied(base, "degree", *sorted({1, right, _affordable(experiment, right + 10)}))
 
@@ -104,8 +104,8 @@ def _under_and_overfit(experiment: Experiment) -> tuple[Settings, ...]:
 def _l1_and_l2(experiment: Experiment) -> tuple[Settings, ...]:
     """Many terms, and a penalty under which L1 keeps only a few. Its strength is 1 / (C·rows)."""
     degree = _affordable(experiment, max(experiment.settings.degree, 10))
-    C = _rounded(20 / len(experiment.split.train))
-    base = _logistic(experiment, degree=degree, C=C, standardize=True, optimizer="gd", rate=None)
+    C = _rounded(20 / experiment.data.case_count(experiment.split.train))
+    base = _logistic(experiment, degree=degree, terms=None, C=C, standardize=True, optimizer="gd", rate=None)
     return _varied(base, "penalty", "l1", "l2")
 
 
@@ -116,7 +116,11 @@ def _small_and_large_rate(experiment: Experiment) -> tuple[Settings, ...]:
     base = replace(base, degree=degree, standardize=True)
     estimator = base.estimator
     assert isinstance(estimator, Logistic)
-    problem = estimator.problem(Training(data.points[rows], data.labels[rows], len(data.classes)))
+    problem = estimator.problem(
+        Training(
+            data.points[rows], data.labels[rows], len(data.classes), data.cases_of(rows), data.predictors
+        )
+    )
     safe = min(map(safe_rate, problem.objectives))
     return _varied(base, "rate", _rounded(safe / 100), _rounded(safe))
 

@@ -11,6 +11,11 @@ from logitlab.experiment.settings import Settings
 from logitlab.experiment.viewport import Viewport
 
 
+def usual_settings(source: Source) -> Settings:
+    """A table has no penalty, so that its numbers are the textbook's. Other points are often separable."""
+    return Settings(penalty="none") if source.is_own_table else Settings()
+
+
 @dataclass(frozen=True)
 class Experiment:
     source: Source
@@ -20,11 +25,18 @@ class Experiment:
     models: tuple[Settings, ...] = field(default=(Settings(),))  # one, or those that are compared
     active: int = 0  # the model that the controls edit
     open_view: OpenView = field(default_factory=OpenView)
+    penalty_is_chosen: bool = field(default=False, compare=False)  # then it stays, whatever the data
 
     @classmethod
     def of(cls, loaded: Loaded) -> Self:
         viewport = Viewport.of(loaded.data, loaded.source.has_one_unit)
-        return cls(loaded.source, loaded.data, Split.draw(len(loaded.data)), viewport)
+        return cls(
+            loaded.source,
+            loaded.data,
+            Split.draw(len(loaded.data)),
+            viewport,
+            (usual_settings(loaded.source),),
+        )
 
     @classmethod
     def opening(cls) -> Self:

@@ -9,17 +9,18 @@ from logitlab.arrays import Floats, Ints
 from logitlab.data.catalogue import LETTERS
 from logitlab.data.dataset import Dataset
 from logitlab.data.source import Loaded, blank
-from logitlab.data.split import Split
+from logitlab.data.split import Split, split_up
 from logitlab.errors import input_error
+from logitlab.experiment.carrying_over import models_for, with_renamed_terms, with_start_carried_over
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit, edit
 from logitlab.experiment.open_view import Choice
 from logitlab.experiment.settings import SETTINGS, Settings
 from logitlab.experiment.viewport import Bounds, home
 from logitlab.learn.plane import Plane
-from logitlab.learn.terms import term_count
-from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
+from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS
 from logitlab.messages import tr, tr_later
+from logitlab.predictors import Predictors
 from logitlab.wording import MINUS, number
 
 _MOST_ZOOM = 1e4  # in or out, from the view that fits the data
@@ -28,18 +29,22 @@ _MOST_ZOOM = 1e4  # in or out, from the view that fits the data
 @edit(tr_later("Load data"))
 def load(experiment: Experiment, loaded: Loaded) -> Experiment:
     """New data under the same models, test share and split seed."""
-    split = Split.draw(len(loaded.data), experiment.split.share, experiment.split.seed)
-    viewport = experiment.viewport.for_data(loaded.data)
-    if loaded.source.title != experiment.source.title:
-        viewport = replace(viewport, equal_scales=loaded.source.has_one_unit)
-    return replace(experiment, source=loaded.source, data=loaded.data, split=split, viewport=viewport)
+    source, (data, split) = (
+        loaded.source,
+        split_up(loaded.data, experiment.split.share, experiment.split.seed),
+    )
+    viewport = experiment.viewport.for_data(data)
+    if source.title != experiment.source.title:
+        viewport = replace(viewport, equal_scales=source.has_one_unit)
+    models = models_for(experiment, source, data.predictors)
+    return replace(experiment, source=source, data=data, split=split, viewport=viewport, models=models)
 
 
 @edit(tr_later("Draw new points"))
 def redraw(experiment: Experiment, loaded: Loaded) -> Experiment:
     """Another draw of the same data. The view stays, unless it would lose a point."""
     drawn, viewport = load(loaded).apply(experiment), experiment.viewport
-    if loaded.data.features != experiment.data.features or viewport.on_plane:
+    if loaded.data.predictors != experiment.data.predictors or viewport.on_plane:
         return drawn
     positions, (left, right, bottom, top) = viewport.positions(loaded.data), viewport.bounds
     inside = ((positions > (left, bottom)) & (positions < (right, top))).all()
@@ -72,13 +77,16 @@ def move_point(
     experiment: Experiment, row: int, position: tuple[float, float], plane: Plane | None = None
 ) -> Experiment:
     """To a position on the canvas. What the canvas does not show of the point stays as it is."""
-    points, axes = experiment.data.points.copy(), experiment.viewport.axes
+    data, axes = experiment.data, experiment.viewport.axes
+    points = data.points.copy()
     if plane:
         points[row] += (position - plane.position_of(points[row])) @ plane.directions
     else:
-        points[row, list(axes)] = position[: len(axes)]
-    points[row] = points[row].clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
-    return _with_points(experiment, replace(experiment.data, points=points))
+        values = data.predictors.values_of(points[[row]])
+        values[0, list(axes)] = position[: len(axes)]
+        points[row] = data.predictors.points_of(values)[0]
+    points[row] = data.predictors.snapped(points[[row]]).clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)[0]
+    return _with_points(experiment, replace(data, points=points))
 
 
 @edit(tr_later("Remove points"))
@@ -101,7 +109,8 @@ def relabel(experiment: Experiment, rows: Ints, label: int) -> Experiment:
 def clear(experiment: Experiment) -> Experiment:
     """The classes, axes and view stay, ready for the user's own points."""
     emptied = remove_points(np.arange(len(experiment.data))).apply(experiment)
-    return replace(emptied, source=blank().source)
+    source = blank().source
+    return replace(emptied, source=source, models=models_for(experiment, source, experiment.data.predictors))
 
 
 @edit(tr_later("Add class"))
@@ -156,33 +165,40 @@ def swap_classes(experiment: Experiment) -> Experiment:
 @edit(tr_later("Centre features"))
 def centre_features(experiment: Experiment, features: tuple[int, ...]) -> Experiment:
     """Subtract a round number near each feature's mean, and say so in its name."""
-    points, names = experiment.data.points.copy(), list(experiment.data.features)
+    data, names = experiment.data, {}
+    points = data.points.copy()
     for feature in features:
-        mean, spread = points[:, feature].mean(), np.ptp(points[:, feature])
+        mean, spread, name = points[:, feature].mean(), np.ptp(points[:, feature]), data.features[feature]
         if spread:
             offset = float(round(mean, -int(np.floor(np.log10(spread)))))
             points[:, feature] -= offset
-            names[feature] = f"({names[feature]} {MINUS if offset > 0 else '+'} {number(abs(offset), 15)})"
-    return _with_features(experiment, replace(experiment.data, points=points, features=tuple(names)))
+            names[name] = f"({name} {MINUS if offset > 0 else '+'} {number(abs(offset), 15)})"
+    predictors = Predictors(
+        tuple(replace(each, name=names.get(each.name, each.name)) for each in data.predictors)
+    )
+    models = tuple(with_renamed_terms(settings, names) for settings in experiment.models)
+    return _with_features(experiment, replace(data, points=points, predictors=predictors), models)
 
 
 @edit(tr_later("Drop feature"))
-def drop_feature(experiment: Experiment, feature: int) -> Experiment:
+def drop_predictor(experiment: Experiment, predictor: int) -> Experiment:
     data = experiment.data
-    names = data.features[:feature] + data.features[feature + 1 :]
-    points = np.delete(data.points, feature, 1)
-    return _with_features(experiment, replace(data, points=points, features=names))
+    others = Predictors(data.predictors.each[:predictor] + data.predictors.each[predictor + 1 :])
+    points = np.delete(data.points, data.predictors.columns[predictor], 1)
+    models = models_for(experiment, experiment.source, others)
+    return _with_features(experiment, replace(data, points=points, predictors=others), models)
 
 
-def _with_features(experiment: Experiment, data: Dataset) -> Experiment:
-    return replace(_with_points(experiment, data), viewport=experiment.viewport.for_data(data))
+def _with_features(experiment: Experiment, data: Dataset, models: tuple[Settings, ...]) -> Experiment:
+    return replace(_with_points(experiment, data), viewport=experiment.viewport.for_data(data), models=models)
 
 
 @edit(tr_later("Change test split"))
 def resplit(experiment: Experiment, share: float | None = None, seed: int | None = None) -> Experiment:
     old = experiment.split
     share, seed = old.share if share is None else share, old.seed if seed is None else seed
-    return replace(experiment, split=Split.draw(len(experiment.data), share, seed))
+    data, split = split_up(experiment.data, share, seed)
+    return replace(experiment, data=data, split=split)
 
 
 @edit(tr_later("Change settings"))
@@ -190,27 +206,17 @@ def change_settings(experiment: Experiment, /, **changes: Any) -> Experiment:
     """Of the active model."""
     models = list(experiment.models)
     settings = replace(experiment.settings, **changes)
-    if "degree" in changes and "start" not in changes:
-        settings = _with_start_for_degree(settings, experiment.settings.degree, len(experiment.data.features))
+    if "start" not in changes:
+        settings = with_start_carried_over(settings, experiment.settings, experiment.data.predictors)
     models[experiment.active] = settings
-    return replace(experiment, models=tuple(models))
+    is_chosen = experiment.penalty_is_chosen or not changes.keys().isdisjoint(("penalty", "C"))
+    return replace(experiment, models=tuple(models), penalty_is_chosen=is_chosen)
 
 
 def change_setting(name: str, value: object) -> Edit:
     """As its control does, so that Undo names it."""
     label = tr("Change “{setting}”", setting=tr(SETTINGS[name].title))
     return replace(change_settings(**{name: value}), label=label)
-
-
-def _with_start_for_degree(settings: Settings, old_degree: int, feature_count: int) -> Settings:
-    """Typed starting weights stay with their terms, and new terms start at zero."""
-    if not isinstance(settings.start, tuple):
-        return settings
-    old, new = (term_count(feature_count, degree) + 1 for degree in (old_degree, settings.degree))
-    if len(settings.start) % old or new > MAX_TERMS + 1:
-        return settings
-    rows = np.pad(np.reshape(settings.start, (-1, old)), ((0, 0), (0, new)))[:, :new]
-    return replace(settings, start=tuple(rows.ravel().tolist()))
 
 
 @edit(tr_later("Change view"))
@@ -242,7 +248,7 @@ def go_home(experiment: Experiment) -> Experiment:
 
 @edit(tr_later("Change between plane and slice"))
 def show_plane(experiment: Experiment, on_plane: bool) -> Experiment:
-    viewport = replace(experiment.viewport, on_plane=on_plane and len(experiment.data.features) > 2)
+    viewport = replace(experiment.viewport, on_plane=on_plane and len(experiment.data.predictors) > 2)
     return (
         experiment
         if viewport == experiment.viewport

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec.structs import asdict
 
-from logitlab.arrays import Ints
+from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.data.column import NO_TEXT, Column
@@ -18,7 +18,8 @@ from logitlab.experiment import schema
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.viewport import Viewport
-from logitlab.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS
+from logitlab.limits import MAX_CASES, MAX_CELLS, MAX_LEVELS, MAX_MAGNITUDE, MAX_ROWS
+from logitlab.predictors import Predictors
 
 _LARGEST = 4 * MAX_MAGNITUDE  # centring can take a value a little past the limit on input
 
@@ -28,12 +29,14 @@ def from_saved(saved: schema.SavedExperiment) -> tuple[Experiment, int | None]:
     data = _data(saved.data)
     if saved.active >= len(saved.models):
         raise input_error("The saved experiment is damaged: the model in use is not among its models.")
-    viewport = Viewport(**asdict(saved.view))
-    check_viewport(viewport, len(data.features))
+    viewport = Viewport(**asdict(saved.view), predictors=data.predictors)
+    check_viewport(viewport, len(data.predictors))
     split, source = _split(saved.split, len(data)), _source(saved.source)
     if source.table is not None:
         rows = data.table_rows[data.table_rows != PLACED]
-        if not ((rows < len(source.table)).all() and (np.bincount(rows) <= 1).all()):
+        if not (
+            (rows < len(source.table)).all() and (data.cases is not None or (np.bincount(rows) <= 1).all())
+        ):
             raise input_error(
                 "The saved experiment is damaged: "
                 "a point comes from a row that its table does not have, or that another point has."
@@ -41,7 +44,9 @@ def from_saved(saved: schema.SavedExperiment) -> tuple[Experiment, int | None]:
     view = OpenView(saved.open_view.name, dict(saved.open_view.choices), saved.open_view.marked)
     if not all(0 <= row < len(data) for row in view.marked):
         raise input_error("The saved experiment is damaged: a marked point is not in its data.")
-    return Experiment(source, data, split, viewport, saved.models, saved.active, view), saved.step
+    return Experiment(
+        source, data, split, viewport, saved.models, saved.active, view, saved.penalty_is_chosen
+    ), saved.step
 
 
 def _indices(numbers: list[int]) -> Ints:
@@ -63,7 +68,11 @@ def _data(saved: schema.SavedData) -> Dataset:
     _check_size(rows, len(saved.features))
     if len(saved.values) != len(saved.features):
         raise input_error("The saved experiment is damaged: it needs one list of values for each feature.")
-    if {*map(len, saved.values), len(saved.table_rows)} != {rows}:
+    if {
+        *map(len, saved.values),
+        len(saved.table_rows),
+        rows if saved.cases is None else len(saved.cases),
+    } != {rows}:
         raise input_error("The saved experiment is damaged: its lists of values and labels differ in length.")
     if len(set(saved.classes)) != len(saved.classes):
         raise input_error("The saved experiment is damaged: two classes have the same name.")
@@ -78,7 +87,25 @@ def _data(saved: schema.SavedData) -> Dataset:
     labels = _indices(saved.labels)
     if not ((labels >= 0) & (labels < len(saved.classes))).all():
         raise input_error("The saved experiment is damaged: a point's label is not one of its classes.")
-    return Dataset(points, labels, saved.features, saved.classes, _indices(saved.table_rows))
+    cases = None if saved.cases is None else _indices(saved.cases)
+    if cases is not None and cases.sum(dtype=float) > 2 * MAX_CASES:  # placed points may have added some
+        raise input_error("The saved experiment has more cases than the limit of {limit:,}.", limit=MAX_CASES)
+    return Dataset(
+        points, labels, _predictors(saved, points), saved.classes, _indices(saved.table_rows), cases
+    )
+
+
+def _predictors(saved: schema.SavedData, points: Floats) -> Predictors:
+    predictors = Predictors(saved.predictors) if saved.predictors else Predictors.numbers(saved.features)
+    are_usable = all(
+        len(each.levels) in (0, *range(2, MAX_LEVELS + 1)) and 0 <= each.reference < max(len(each.levels), 1)
+        for each in predictors
+    )
+    if not (
+        are_usable and predictors.features == saved.features and (predictors.snapped(points) == points).all()
+    ):
+        raise input_error("The saved experiment is damaged: its categories do not fit its features.")
+    return predictors
 
 
 def _split(saved: schema.SavedSplit, rows: int) -> Split:

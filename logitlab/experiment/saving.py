@@ -14,6 +14,7 @@ from logitlab.data.table import Table
 from logitlab.experiment import schema
 from logitlab.experiment.document import Experiment
 from logitlab.limits import MAX_KEPT_CELLS, MAX_STEPS
+from logitlab.predictors import Predictors
 from logitlab.wording import encodable
 
 _Part = TypeVar("_Part")
@@ -38,6 +39,7 @@ def to_saved(
         models=tuple(map(plain, experiment.models)),
         active=int(experiment.active),
         step=None if step is None else min(int(step), MAX_STEPS),
+        penalty_is_chosen=experiment.penalty_is_chosen,
         view=saved_viewport(experiment),
         open_view=saved_open_view(experiment),
         source=schema.SavedSource(
@@ -50,7 +52,15 @@ def to_saved(
             source.edited,
             _table(source.table, pack) if source.table and keeps_table(source) else None,
         ),
-        data=schema.SavedData(data.features, classes, values, pack(data.labels), pack(data.table_rows)),
+        data=schema.SavedData(
+            data.features,
+            classes,
+            values,
+            pack(data.labels),
+            pack(data.table_rows),
+            None if data.predictors == Predictors.numbers(data.features) else data.predictors.each,
+            None if data.cases is None else pack(data.cases),
+        ),
         split=schema.SavedSplit(float(split.share), int(split.seed), pack(split.train), pack(split.test)),
     )
 

@@ -12,9 +12,19 @@ from logitlab.data.catalogue import Recipe
 from logitlab.data.selection import Selection
 from logitlab.experiment.settings import Settings
 from logitlab.experiment.viewport import Bounds
-from logitlab.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MODELS, MAX_ROWS, MAX_SEED, MAX_STEPS, MAX_TERMS
+from logitlab.limits import (
+    MAX_CASES,
+    MAX_CLASSES,
+    MAX_COLUMNS,
+    MAX_MODELS,
+    MAX_ROWS,
+    MAX_SEED,
+    MAX_STEPS,
+    MAX_TERMS,
+)
+from logitlab.predictors import Predictor
 
-FORMAT = 2
+FORMAT = 3
 MAX_CHOICES = 200
 
 Index = Annotated[int, Meta(ge=-1, lt=2**31)]
@@ -56,12 +66,14 @@ class SavedSource(Struct, omit_defaults=True):
     table: SavedTable | None = None
 
 
-class SavedData(Struct):
+class SavedData(Struct, omit_defaults=True):
     features: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_TERMS)]
     classes: Annotated[tuple[str, ...], Meta(min_length=2, max_length=MAX_CLASSES)]
     values: list[list[float]]  # a list for each feature
     labels: list[Index]
     table_rows: list[Index]
+    predictors: tuple[Predictor, ...] | None = None  # since format 3. Left out: each feature is a number
+    cases: list[Annotated[int, Meta(ge=1, le=MAX_CASES)]] | None = None  # since format 3
 
 
 class SavedSplit(Struct):
@@ -93,6 +105,7 @@ class SavedExperiment(Struct, kw_only=True):
     models: Annotated[tuple[Settings, ...], Meta(min_length=1, max_length=MAX_MODELS)]
     active: Annotated[int, Meta(ge=0)] = 0
     step: Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None = None
+    penalty_is_chosen: bool = False  # since format 3
     view: SavedViewport
     open_view: SavedOpenView = SavedOpenView()  # since format 2
     source: SavedSource

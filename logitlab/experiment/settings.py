@@ -13,10 +13,11 @@ from logitlab.errors import InputError, input_error
 from logitlab.learn.models import MODELS
 from logitlab.learn.models.estimator import Estimator
 from logitlab.learn.optimizers import OPTIMIZERS, Optimizer
-from logitlab.limits import MAX_DEGREE, MAX_MAGNITUDE, MAX_ROWS, MAX_SEED, MAX_STEPS, check_range
+from logitlab.learn.terms import NamedTerm, term_text
+from logitlab.limits import MAX_DEGREE, MAX_MAGNITUDE, MAX_ROWS, MAX_SEED, MAX_STEPS, MAX_TERMS, check_range
 from logitlab.messages import tr, tr_later
 from logitlab.typed_numbers import parse_numbers
-from logitlab.wording import number
+from logitlab.wording import isolated, number
 
 Start = Literal["random", "zeros"] | tuple[float, ...]
 _Value = TypeVar("_Value")
@@ -45,6 +46,7 @@ class Setting:
     about: str
     template: str = ""  # its phrase in a model's title, with a blank for the value
     value_phrases: Mapping[Any, str] | None = None  # for the values that have a phrase of their own
+    write: Callable[[Any], str] | None = None  # for the others, where they are no numbers
     limits: tuple[float, float] | None = None
     slider: tuple[float, float] | None = None  # its ends. Without one, a number is only typed
     options: Mapping[str, Option] | None = None
@@ -69,6 +71,8 @@ class Setting:
             return tr(self.options[value].phrase or self.options[value].title)
         if self.value_phrases and value in self.value_phrases:
             return tr(self.value_phrases[value])
+        if self.write:
+            return self.write(value)
         written = ", ".join(map(number, value)) if isinstance(value, tuple) else number(value, 10)
         return tr(self.template, value=written)
 
@@ -122,6 +126,13 @@ class Settings:
         slider=(1, MAX_DEGREE),
         sweep=Sweep(range(1, MAX_DEGREE + 1), tr_later("degree"), logarithmic=False),
     ).field(1)
+    terms: tuple[NamedTerm, ...] | None = Setting(
+        tr_later("Terms"),
+        tr_later("Switch the model’s terms on and off one by one."),
+        value_phrases={None: tr_later("all terms")},
+        write=lambda terms: " + ".join(term_text(tuple(map(isolated, term))) for term in terms),
+        is_rare=True,
+    ).field(None)  # None: all up to the degree
     penalty: str = Setting(
         tr_later("Penalty"),
         tr_later("Regularization: what large weights cost."),
@@ -274,6 +285,8 @@ class Settings:
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
             setting.check(getattr(self, name))
+        if self.terms is not None:
+            _check_terms(self.terms)
         if isinstance(self.start, tuple) and not all(abs(weight) < MAX_MAGNITUDE for weight in self.start):
             raise input_error(
                 "Starting weights must be numbers within ±{limit}.", limit=number(MAX_MAGNITUDE)
@@ -321,6 +334,17 @@ class Settings:
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
+
+
+def _check_terms(terms: tuple[NamedTerm, ...]) -> None:
+    if not 0 < len(terms) <= MAX_TERMS:
+        raise input_error("A model needs from 1 to {limit:,} terms.", limit=MAX_TERMS)
+    seen = set()
+    for term in terms:
+        check_range(tr("A term’s degree"), len(term), (1, MAX_DEGREE))
+        if (key := tuple(sorted(term))) in seen:
+            raise input_error("The term {term} is named twice.", term=term_text(term))
+        seen.add(key)
 
 
 def parse_start(text: str) -> Start:

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from logitlab.atomic import is_same_file
 from logitlab.data.catalogue import CATALOGUE, Generated
-from logitlab.experiment.document import Experiment
-from logitlab.experiment.settings import Settings
+from logitlab.experiment.document import Experiment, usual_settings
 
 
 def is_unsaved(work: Experiment, kept: Experiment, has_file: bool) -> bool:
@@ -15,7 +14,7 @@ def is_unsaved(work: Experiment, kept: Experiment, has_file: bool) -> bool:
         return not (same_data and work.models == kept.models and work.split == kept.split)
     if not len(work.data):
         return False
-    own_models = work.models not in (kept.models, (Settings(),))
+    own_models = work.models not in (kept.models, (usual_settings(work.source),))
     split = work.split.share, work.split.seed
     own_split = work.split.share and split != (kept.split.share, kept.split.seed)
     return bool(own_models or own_split or (not same_data and not _is_as_offered(work)))
@@ -60,4 +59,4 @@ def _is_as_offered(work: Experiment) -> bool:
         return False
     classes = source.table.column(source.selection.label or "").values.names
     usual = entry.recipe if isinstance(entry, Generated) else None, entry.selection.features, classes
-    return (source.recipe, work.data.features, work.data.classes) == usual
+    return (source.recipe, work.data.predictors.names, work.data.classes) == usual

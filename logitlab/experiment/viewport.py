@@ -10,10 +10,12 @@ from logitlab.data.dataset import Dataset
 from logitlab.learn.grid import Grid
 from logitlab.learn.plane import Plane, slice_plane
 from logitlab.limits import MAX_MAGNITUDE
+from logitlab.predictors import Predictors
 
 _MARGIN = 0.09  # of each range
 _BLANK_RANGE = (-3.0, 3.0)
 LANE_HEIGHT = 0.07
+_STRIPS = 0.6  # of a level's band, within which each class has a line of its own
 
 
 class Bounds(NamedTuple):
@@ -36,28 +38,46 @@ PLANE_HOME = Bounds(-1.18, 1.18, -1.18, 1.18)  # on the model's plane, the point
 
 @dataclass(frozen=True)
 class Viewport:
-    axes: tuple[int, ...]  # the features across and up. With one feature, up is the probability
-    held: tuple[float, ...]  # for each feature, its value in a slice that does not show it
+    axes: tuple[int, ...]  # the predictors across and up. With only one, up is the probability
+    held: tuple[float, ...]  # for each predictor, its value in a slice that does not show it
     bounds: Bounds
     ring_mistakes: bool = False
     show_disagreement: bool = False  # between compared models
     show_truth: bool = False  # the generator's own boundary, where it is known
     equal_scales: bool = False  # then a canvas shows more than the bounds, across or up
-    on_plane: bool = False  # whether more than two features are seen on the model's plane, or in a slice
+    on_plane: bool = False  # whether more than two predictors are seen on the model's plane, or in a slice
     plane: Plane | None = None  # that plane, or one on the way. It comes from the fit, and is never stored
+    predictors: Predictors | None = None  # the data's. None stands for numbers
 
     @classmethod
     def of(cls, data: Dataset, equal_scales: bool = False) -> Self:
-        """More than two features are seen on the model's plane. A slice holds the others at their means."""
-        axes, on_plane = (0, 1)[: len(data.features)], len(data.features) > 2
-        held = data.points.mean(axis=0) if len(data) else np.zeros(len(data.features))
+        """More than two predictors are seen on the model's plane. A slice holds the others at their means."""
+        axes, on_plane = (0, 1)[: len(data.predictors)], len(data.predictors) > 2
+        means = np.average(data.values, 0, data.cases) if len(data) else np.zeros(len(data.predictors))
+        held = (
+            each.reference if each.levels else mean for each, mean in zip(data.predictors, means, strict=True)
+        )
         bounds = PLANE_HOME if on_plane else home(data, axes)
-        return cls(axes, tuple(held.tolist()), bounds, equal_scales=equal_scales, on_plane=on_plane)
+        return cls(
+            axes,
+            tuple(map(float, held)),
+            bounds,
+            equal_scales=equal_scales,
+            on_plane=on_plane,
+            predictors=data.predictors,
+        )
 
     def for_data(self, data: Dataset) -> Self:
         """Fitted to other data, with the same switches."""
         fresh = self.of(data)
-        return replace(self, axes=fresh.axes, held=fresh.held, bounds=fresh.bounds, on_plane=fresh.on_plane)
+        return replace(
+            self,
+            axes=fresh.axes,
+            held=fresh.held,
+            bounds=fresh.bounds,
+            on_plane=fresh.on_plane,
+            predictors=data.predictors,
+        )
 
     def at_home(self, data: Dataset) -> Self:
         return replace(self, bounds=PLANE_HOME if self.on_plane else home(data, self.axes))
@@ -65,7 +85,7 @@ class Viewport:
     @property
     def cut(self) -> Plane:
         """The plane or the slice, whichever is shown."""
-        return self.plane or slice_plane(self.axes, self.held)
+        return self.plane or slice_plane(self.axes, self.held, self.predictors)
 
     @property
     def projection(self) -> object:
@@ -74,7 +94,7 @@ class Viewport:
 
     @property
     def locks_aspect(self) -> bool:
-        return self.equal_scales and len(self.axes) > 1 and not self.plane
+        return self.equal_scales and len(self.axes) > 1 and not self.plane and self.cut.is_flat
 
     def filling(self, width: float, height: float) -> Self:
         """With the bounds that a canvas of this size shows."""
@@ -96,9 +116,13 @@ class Viewport:
         """(rows, 2): where each point is drawn."""
         if self.plane:
             return self.plane.positions(data.points)
-        if len(self.axes) > 1:
-            return data.points[:, self.axes]
-        return np.column_stack([data.points[:, 0], lanes(len(data.classes))[data.labels]])
+        if len(self.axes) == 1:
+            return np.column_stack([data.values[:, 0], lanes(len(data.classes))[data.labels]])
+        positions = data.values[:, self.axes]
+        banded = [at for at, axis in enumerate(self.axes) if data.predictors[axis].levels]
+        if len(banded) == 1:  # or one class would hide another
+            positions[:, banded[0]] += _STRIPS * ((data.labels + 0.5) / len(data.classes) - 0.5)
+        return positions
 
     def places(self, positions: Floats) -> Floats:
         """The full feature vectors at these positions on the canvas."""
@@ -112,10 +136,15 @@ def lanes(class_count: int) -> Floats:
 
 def home(data: Dataset, axes: tuple[int, ...]) -> Bounds:
     """The bounds that show all the points."""
-    ranges = [padded_range(data.points[:, axis]) for axis in axes]
+    ranges = [whole_range(data, axis) for axis in axes]
     if len(axes) == 1:
         ranges.append((min(float(lanes(len(data.classes)).min()), 0) - 0.08, 1.08))
     return Bounds(*ranges[0], *ranges[1])
+
+
+def whole_range(data: Dataset, predictor: int) -> tuple[float, float]:
+    levels = data.predictors[predictor].levels
+    return (-0.5, len(levels) - 0.5) if levels else padded_range(data.values[:, predictor])
 
 
 def padded_range(values: Floats) -> tuple[float, float]:

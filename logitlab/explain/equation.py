@@ -61,8 +61,8 @@ def equation(model: LogisticModel, data: Dataset, row: int, most_terms: int | No
 
 def _writer(model: LogisticModel, weights: Floats) -> Callable[[float], str]:
     """Where a feature's offset makes the terms cancel, a few digits would describe another boundary."""
-    linear = slice(1, model.terms.feature_count + 1)
-    offset = float(np.abs(model.scaling.mean[linear] * weights[linear]).max()) or abs(weights[0])
+    linear = model.terms.linear
+    offset = float(np.abs(model.scaling.mean[linear] * weights[linear]).max(initial=0)) or abs(weights[0])
     if model.terms.degree > 1 or not 100 < offset < 1e12:
         return steady
     return lambda weight: number(weight, 3 + int(np.log10(offset)))

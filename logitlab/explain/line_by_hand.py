@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.arrays import Floats
 from logitlab.data.dataset import Dataset
-from logitlab.data.source import reselected
+from logitlab.data.source import built_in, reselected
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit, edit
@@ -40,7 +40,10 @@ class Pose(NamedTuple):
 
 def feature_scaling(run: Run) -> Scaling:
     """It standardizes the features, also where the model does not."""
-    return Scaling.standardize(Terms(len(run.data.features), 1).expand(run.data.points[run.split.train]))
+    return Scaling.standardize(
+        Terms(len(run.data.features), 1).expand(run.data.points[run.split.train]),
+        run.data.cases_of(run.split.train),
+    )
 
 
 @dataclass(frozen=True)
@@ -91,11 +94,16 @@ def _place_line(experiment: Experiment, margin: Floats) -> Experiment:
 
 def line_obstacle(data: Dataset, settings: Settings, axes: tuple[int, ...]) -> Notice | None:
     """What keeps the model from being one line between two classes, with one edit that mends it all."""
+    if data.predictors.has_levels:
+        text = tr("This game is played with features that are numbers, and these have categories.")
+        return Notice("no_line", text, Remedy(tr("Play on two clouds"), edits.load(built_in("clouds"))))
     changes = []
     if not settings.has_weights:
         changes.append(tr("Use logistic regression."))
     if settings.degree > 1:
         changes.append(tr("Set the degree to 1."))
+    if settings.terms:
+        changes.append(tr("Use all terms."))
     if _spare_classes(data):
         first, second = (data.classes[k] for k in np.flatnonzero(data.counts)[-2:])
         changes.append(tr("Keep only the classes “{first}” and “{second}”.", first=first, second=second))
@@ -119,7 +127,7 @@ def _spare_classes(data: Dataset) -> list[int]:
 def _set_up(experiment: Experiment) -> Experiment:
     """A remedy deletes nothing: it chooses from the table, or else the whole is set aside as it was."""
     data, source, shown = experiment.data, experiment.source, experiment.viewport.axes
-    steps = [edits.change_settings(model="logistic", degree=1, start="random")]
+    steps = [edits.change_settings(model="logistic", degree=1, terms=None, start="random")]
     spare = _spare_classes(data)
     if (spare or len(data.features) > 2) and source.table and source.selection and not is_edited(experiment):
         features = tuple(data.features[feature] for feature in sorted(shown))
@@ -129,7 +137,7 @@ def _set_up(experiment: Experiment) -> Experiment:
         ]
     else:
         steps += [edits.remove_class(label) for label in reversed(spare)]
-        steps += [edits.drop_feature(f) for f in reversed(range(len(data.features))) if f not in shown]
+        steps += [edits.drop_predictor(f) for f in reversed(range(len(data.features))) if f not in shown]
     for step in steps:
         experiment = step.apply(experiment)
     return experiment

@@ -26,12 +26,12 @@ def model_plane(run: Run, last: Plane | None = None) -> Plane:
     data, rows = run.data, run.split.train
     if not len(rows):
         return last or placeholder(data)
-    points, labels, class_count = training_rows(data, rows)
+    points, labels, class_count, cases, _ = training_rows(data, rows)
     standardized = Terms(points.shape[1], 1).expand(points)
-    scaling = Scaling.standardize(standardized)
+    scaling = Scaling.standardize(standardized, cases)
     weights = run.best.model.straight_weights() if run.best else None
     if weights is None and np.ptp(labels):
-        softmax = LogisticProblem(points, labels, class_count)
+        softmax = LogisticProblem(points, labels, class_count, cases)
         weights = softmax.model(softmax.best_fit().weights).straight_weights()
     mean, spreads = scaling.mean[1:], scaling.scale[1:]
     leading = [] if weights is None else _class_directions(weights * spreads)

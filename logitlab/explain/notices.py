@@ -120,7 +120,7 @@ def data_notices(run: Run) -> Iterator[Notice]:
     offset = np.flatnonzero(~constant & (np.abs(columns.mean(axis=1)) > _HUGE_OFFSET * deviations))
     if len(offset) and run.problem:
         name = data.features[offset[0]]
-        if settings.degree > 1:
+        if run.problem.terms.degree > 1:
             text = tr(
                 "“{name}” varies very little beside its size, so its powers are all but the same.", name=name
             )

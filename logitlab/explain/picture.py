@@ -51,7 +51,7 @@ def picture_of(
     data, positions = run.data, viewport.positions(run.data)
     strays = _strays(frame, viewport, shading, positions)
     has_same_points = last and last.run.data is data and last.viewport.projection == viewport.projection
-    piles = last.piles if last and has_same_points else piles_of(positions, data.labels, len(data.classes))
+    piles = last.piles if last and has_same_points else piles_of(positions, data)
     return Picture(run, frame, viewport, size, shading, boundary, margins, curves, target, strays, piles)
 
 
@@ -76,7 +76,8 @@ def boundary_of(model: Model, viewport: Viewport, size: Pixels) -> Lines:
 
 def curves_of(model: Model, viewport: Viewport, size: Pixels) -> dict[int, Floats]:
     """Of two classes only the second's, since the first's is its mirror image."""
-    if len(viewport.axes) > 1 or (heights := model.curves(viewport.grid(*size).xs[:, None])) is None:
+    grid = viewport.grid(*size)
+    if len(viewport.axes) > 1 or (heights := model.curves(grid.places(grid.xs, 0 * grid.xs))) is None:
         return {}
     corner, pixel = _pixel_frame(viewport, size)
     columns, rows = np.arange(size[0]) + 0.5, (heights - corner[1]) / pixel[1]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
+from logitlab.data.dataset import Dataset
 
 _MOST = 400  # more counts than this could not be read
 
@@ -14,19 +15,21 @@ class Piles(NamedTuple):
 
     positions: Floats  # (piles, 2)
     counts: Ints  # (piles, classes)
+    places: int  # how many there are with any point
 
 
-def piles_of(positions: Floats, labels: Ints, class_count: int) -> Piles | None:
+def piles_of(positions: Floats, data: Dataset) -> Piles | None:
+    """A point that stands for several cases is a pile by itself."""
     across = np.sort(positions[:, 0])
-    if not (across[1:] == across[:-1]).any():  # which is far quicker to find out
+    if not len(data) or (data.cases is None and not (across[1:] == across[:-1]).any()):  # which is quick
         return None
     order = np.lexsort(positions.T)
     x, y = positions[order, 0], positions[order, 1]
     starts = np.flatnonzero(np.append(True, (x[1:] != x[:-1]) | (y[1:] != y[:-1])))
-    sizes = np.diff(starts, append=len(order))
+    ends = np.append(starts[1:], len(order))
+    sizes = ends - starts if data.cases is None else np.add.reduceat(data.cases[order], starts)
     largest = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes > 1), _MOST)]
     if not len(largest):
         return None
-    rows = [order[start : start + size] for start, size in zip(starts[largest], sizes[largest], strict=True)]
-    counts = np.array([np.bincount(labels[each], minlength=class_count) for each in rows])
-    return Piles(positions[order[starts[largest]]], counts)
+    counts = np.array([data.counts_among(order[starts[pile] : ends[pile]]) for pile in largest])
+    return Piles(positions[order[starts[largest]]], counts, len(starts))

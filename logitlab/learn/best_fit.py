@@ -43,9 +43,8 @@ def best_fit(objective: Objective, terms: Terms, hint: Floats | None = None) -> 
         hint = None if hint is None else hint.reshape(blocks, -1)[:, useful].ravel()
     with quiet_overflow():
         if is_ill_conditioned(reduced):
-            features = objective.X[:, 1 : terms.feature_count + 1]
             w, status, steps = _minimize_reconditioned(
-                reduced, partial(terms_for_separation, terms, features)
+                reduced, partial(terms_for_separation, terms, objective.X)
             )
         else:
             w, status, steps = _minimize(reduced, hint)

@@ -51,21 +51,23 @@ def recondition(objective: Objective, smallest: float) -> tuple[Objective, Float
     return objective.on_terms(whitened, np.zeros_like(strengths), strengths**2), basis @ whitening
 
 
-def terms_for_separation(terms: Terms, points: Floats) -> Floats:
+def terms_for_separation(terms: Terms, X: Floats) -> Floats:
     """(rows, independent terms): well-scaled terms that separate the points just when the real ones do.
 
     High powers are nearly alike, so rounding them blurs how they differ. Arnoldi's method never forms
     them: each new column is a feature times an earlier column, less its part along all the earlier ones.
     A far point's row is shrunk, which changes no margin's sign, or it would drown the others.
     """
-    features = Terms(terms.feature_count, 1).expand(points)
+    features = X[:, : None if terms.listed else terms.feature_count + 1].copy()
     Scaling.standardize(features)
-    columns = np.zeros((len(terms), len(points)))
+    if terms.listed:  # a product needs all its lower terms for that, so each counts as a feature
+        terms = Terms(len(terms) - 1, 1)
+    columns, places = np.zeros((len(terms), len(X))), {each: at for at, each in enumerate(terms.monomials)}
     columns[0] = np.linalg.norm(features, axis=1) ** -terms.degree
     columns[0] /= np.linalg.norm(columns[0])
-    for term, (feature, earlier) in enumerate(terms.factors.T[1:], start=1):
+    for term, monomial in enumerate(terms.monomials[1:], start=1):
         checkpoint()
-        column = features[:, feature + 1] * columns[earlier]
+        column = features[:, monomial[0] + 1] * columns[places[monomial[1:]]]
         whole = np.linalg.norm(column)
         for _ in range(2):  # the second pass removes what rounding left in the first
             column -= columns[:term] @ column @ columns[:term]

@@ -17,6 +17,8 @@ _VALUES_A_CALL = 100_000
 
 def general_shading(verdicts: Verdicts, grid: Grid, class_count: int, is_smooth: bool) -> Shading:
     """A smooth model is sampled, and asked about every pixel only where its samples differ."""
+    if not grid.plane.is_flat:
+        return Shading.of_codes(grid.band_by_band(lambda at: Shading.encode(*verdicts(at))), class_count)
     shape = len(grid.ys), len(grid.xs)
 
     def codes_at(rows: Ints, columns: Ints) -> Ints:

@@ -1,8 +1,11 @@
 """A plane of places in feature space, and what a model says about each of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from logitlab.arrays import Floats, Ints
 from logitlab.learn.plane import Plane
@@ -18,6 +21,12 @@ class Grid:
 
     def places(self, x: Floats, y: Floats) -> Floats:
         return self.plane.places(x, y)
+
+    def band_by_band(self, answer: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
+        """(…, ys, xs), from answers that are (…, places). Each place is asked about once."""
+        (xs, columns), (ys, rows) = self.plane.distinct(0, self.xs), self.plane.distinct(1, self.ys)
+        answers = answer(self.places(np.tile(xs, len(ys)), ys.repeat(len(xs))))
+        return answers.reshape(*answers.shape[:-1], len(ys), len(xs)).take(rows, -2).take(columns, -1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logitlab.arrays import Floats, Ints
+from logitlab.arrays import Floats, Ints, mean_over
 from logitlab.cancel import checkpoint, chunks
 from logitlab.learn.best_fit import Optimum, Status, best_fit
 from logitlab.learn.boundary import Lines, score_boundary
@@ -34,9 +34,9 @@ class Penalty:
     l1_ratio: float = 0.0
     on_intercept: bool = False
 
-    def strengths(self, rows: int, terms: int) -> tuple[Floats, Floats]:
+    def strengths(self, cases: int, terms: int) -> tuple[Floats, Floats]:
         """L1's and L2's strength on each weight."""
-        strength = np.full(terms, 1 / (self.C * rows))
+        strength = np.full(terms, 1 / (self.C * cases))
         strength[0] *= self.on_intercept
         return self.l1_ratio * strength, (1 - self.l1_ratio) * strength
 
@@ -94,7 +94,7 @@ class LogisticModel(Model):
     def straight_weights(self) -> Floats | None:
         if self.terms.degree > 1 or isinstance(self.scheme, OneVsOne):
             return None
-        return one_a_class(self.data_weights[:, 1:])
+        return one_a_class(self.data_weights @ self.terms.powers)
 
     def decide(self, scores: Floats) -> Ints:
         decided: Ints = self.trained_classes[self.scheme.standings(scores).argmax(axis=0)]
@@ -123,26 +123,39 @@ class LogisticModel(Model):
         ranks = np.vstack([-scores, scores]) if len(scores) == 1 else self.scheme.probabilities(scores)
         return self.for_all_classes((self.scheme.standings(scores) if ranks is None else ranks).T)
 
-    def predict_with_loss(self, points: Floats, labels: Ints) -> tuple[Ints, float | None]:
+    def predict_with_loss(
+        self, points: Floats, labels: Ints, cases: Ints | None = None
+    ) -> tuple[Ints, float | None]:
         scores = self.scores(points)
-        return self.decide(scores), self._loss_of(scores, labels)
+        return self.decide(scores), self._loss_of(scores, labels, cases)
 
-    def _loss_of(self, scores: Floats, labels: Ints) -> float | None:
+    def _loss_of(self, scores: Floats, labels: Ints, cases: Ints | None) -> float | None:
         """None unless the rows have just the trained classes: it would not compare with the training loss."""
         if np.bincount(labels).nonzero()[0].tolist() != self.trained_classes.tolist():
             return None
-        return self.scheme.loss(scores, self.trained_classes.searchsorted(labels))
+        return self.scheme.loss(scores, self.trained_classes.searchsorted(labels), cases)
 
     def boundary(self, grid: Grid, shading: Shading | None = None) -> Lines:
+        if not grid.plane.is_flat:
+            return super().boundary(grid, shading)
         return score_boundary(self.scheme, self.scores_over, self.scores, grid)
 
     def scores_over(self, grid: Grid) -> Floats:
         """(classifiers, ys, xs)."""
+        if not grid.plane.is_flat:
+            return grid.band_by_band(self.scores)
         return scores_over(grid, self.terms, self.data_weights)
 
     def shading(self, grid: Grid) -> Shading:
+        if not grid.plane.is_flat:
+            return super().shading(grid)
         shading = shading_over(grid, self.terms, self.data_weights, self.scheme)
         return Shading(shading.codes, self.trained_classes[shading.favourite], shading.lead)
+
+    def _verdicts(self, places: Floats) -> tuple[Ints, Floats]:
+        with quiet_overflow():
+            favourite, lead = self.scheme.lead(self.scores(places))
+        return self.trained_classes[favourite], lead
 
 
 class LogisticProblem:
@@ -156,27 +169,28 @@ class LogisticProblem:
         points: Floats,
         labels: Ints,
         class_count: int,
+        cases: Ints | None = None,
         *,
-        degree: int = 1,
+        terms: Terms | None = None,
         penalty: Penalty = Penalty(),
         standardize: bool = True,
         multiclass: str = "softmax",
         balanced: bool = False,
         threshold: float = 0.5,
     ) -> None:
-        self.terms = Terms(points.shape[1], degree)
+        self.terms, self.cases = terms or Terms(points.shape[1], 1), cases
         self.X = self.terms.expand(points)
-        self.scaling = Scaling.standardize(self.X) if standardize else Scaling.none(len(self.terms))
+        self.scaling = Scaling.standardize(self.X, cases) if standardize else Scaling.none(len(self.terms))
         present = np.bincount(labels, minlength=class_count) > 0
         self.class_count, self.trained_classes = class_count, np.flatnonzero(present)
         self.y = (np.cumsum(present) - 1)[labels]
         count = len(self.trained_classes)
         self.scheme = TwoClasses(2, threshold) if count == 2 else SCHEMES[multiclass](count)
         self.shape = (len(self.scheme.classifiers), len(self.terms))
-        self._points, self._standardized = points, standardize
+        self._standardized = standardize
         self.penalty, self._balanced = penalty, balanced
         if isinstance(self.scheme, Softmax):
-            self.objectives = [self._objective(SoftmaxObjective, self.X, self.y, count)]
+            self.objectives = [self._objective(SoftmaxObjective, self.X, self.y, cases, count)]
         else:
             self.objectives = [self._binary_objective(classifier) for classifier in self.scheme.classifiers]
 
@@ -187,16 +201,20 @@ class LogisticProblem:
         return np.flatnonzero((self.y == classifier.positive) | (self.y == classifier.negative))
 
     def _binary_objective(self, classifier: Classifier) -> Objective:
-        X, y = self.X, self.y
+        X, y, cases = self.X, self.y, self.cases
         if classifier.negative is not None and self.scheme.class_count > 2:
             checkpoint()
             seen = self.rows_seen(classifier)
-            X, y = X.T.take(seen, axis=1).T, y[seen]
-        return self._objective(BinaryObjective, X, (y == classifier.positive).astype(np.int8), 1)
+            X, y, cases = X.T.take(seen, axis=1).T, y[seen], None if cases is None else cases[seen]
+        return self._objective(BinaryObjective, X, (y == classifier.positive).astype(np.int8), cases, 1)
 
-    def _objective(self, kind: type[Objective], X: Floats, y: Ints, blocks: int) -> Objective:
-        shares = 1 / np.bincount(y)[y] if self._balanced else np.ones(len(y))
-        return kind(X, y, shares / shares.sum(), *self.penalty.strengths(*X.shape), blocks)
+    def _objective(
+        self, kind: type[Objective], X: Floats, y: Ints, cases: Ints | None, blocks: int
+    ) -> Objective:
+        sizes = np.ones(len(y)) if cases is None else cases.astype(float)
+        shares = sizes / np.bincount(y, sizes)[y] if self._balanced else sizes
+        strengths = self.penalty.strengths(int(sizes.sum()), X.shape[1])
+        return kind(X, y, shares / shares.sum(), *strengths, blocks)
 
     def model(self, weights: Floats) -> LogisticModel:
         shaped = weights.reshape(self.shape)
@@ -209,25 +227,27 @@ class LogisticProblem:
 
     def loss(self, weights: Floats) -> float:
         """The training rows' mean log loss, without the penalty."""
-        return self.scheme.loss(self.training_scores(weights), self.y)
+        return self.scheme.loss(self.training_scores(weights), self.y, self.cases)
 
     @property
     def minimizes_plain_loss(self) -> bool:
         """Whether the loss within the cost is the one that `loss` gives."""
         return not (self._balanced or isinstance(self.scheme, OneVsRest))
 
-    def minimized_loss(self, scores: Floats, y: Ints) -> float:
+    def minimized_loss(self, scores: Floats, y: Ints, cases: Ints | None = None) -> float:
         """The loss as the objectives count it, on any rows that have all the classes."""
         if self.minimizes_plain_loss:
-            return self.scheme.loss(scores, y)
+            return self.scheme.loss(scores, y, cases)
+        sizes = np.ones(len(y)) if cases is None else cases.astype(float)
         if isinstance(self.scheme, Softmax):
             losses = 0 - log_softmax(scores)[y, np.arange(len(y))]
-            return float((np.bincount(y, losses) / np.bincount(y)).mean())
+            return float((np.bincount(y, sizes * losses) / np.bincount(y, sizes)).mean())
         signs = self._sides.take(y, axis=1)
         losses = 0 - log_sigmoid(signs * scores)
         if self._balanced:
-            return float(np.mean([losses.mean(axis=1, where=signs == side) for side in (1, -1)]))
-        return float(losses.mean())
+            sides = (signs == 1, signs == -1)
+            return float(np.mean([np.where(side, losses, 0) @ sizes / (side @ sizes) for side in sides]))
+        return mean_over(losses.mean(axis=0), cases)
 
     @cached_property
     def _sides(self) -> Floats:
@@ -241,7 +261,7 @@ class LogisticProblem:
     def cost(self, weights: Floats, loss: float | None = None) -> Cost:
         """`value`, in its parts. `loss`, if the minimized loss is known, only saves work."""
         if loss is None:
-            loss = self.minimized_loss(self.training_scores(weights), self.y)
+            loss = self.minimized_loss(self.training_scores(weights), self.y, self.cases)
         penalties = map(Objective.penalty, self.objectives, self.parts(weights))
         return Cost(loss, sum(penalties) / len(self.objectives))
 
@@ -267,21 +287,22 @@ class LogisticProblem:
 
     def random_start(self, seed: int) -> Floats:
         """A boundary that crosses the data at a random angle, off centre, in the data's own scale."""
-        random, linear = np.random.RandomState(seed), self.terms.feature_count + 1
-        classifiers, width = self.shape
+        random, linear = np.random.RandomState(seed), self.terms.linear
+        (classifiers, width), straight = self.shape, np.append(0, linear)
         start = np.zeros(self.shape)
-        angles = random.normal(size=(classifiers, linear - 1))
-        start[:, 1:linear] = -3 * angles / np.linalg.norm(angles, axis=1, keepdims=True)
+        angles = random.normal(size=(classifiers, len(linear)))
+        start[:, linear] = -3 * angles / np.linalg.norm(angles, axis=1, keepdims=True)
         start[:, 0] = random.choice([-1, 1], classifiers) * random.uniform(1.2, 2.1, classifiers)
         if self._standardized:
-            start[:, linear:] = random.normal(0, 0.3 / np.sqrt(width), (classifiers, width - linear))
+            curved = np.delete(np.arange(width), straight)
+            start[:, curved] = random.normal(0, 0.3 / np.sqrt(width), (classifiers, len(curved)))
             start[:, ~self.X.any(axis=0)] = 0  # no gradient would ever correct a constant term's weight
         else:
-            features = Terms(linear - 1, 1).expand(self._points)
-            scaling = Scaling.standardize(features)
+            features = self.X.T[straight].T
+            scaling = Scaling.standardize(features, self.cases)
             scaling = Scaling(scaling.mean, scaling.scale.clip(min=1e-6))  # or the weights would be absurd
-            start[:, np.flatnonzero(~features.any(axis=0))] = 0
-            start[:, :linear] = scaling.to_data_units(start[:, :linear])
+            start[:, straight[~features.any(axis=0)]] = 0
+            start[:, straight] = scaling.to_data_units(start[:, straight])
         if isinstance(self.scheme, Softmax):
             start -= start.mean(axis=0)  # what all classes share changes nothing, and is slow to wear off
         return start

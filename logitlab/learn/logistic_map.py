@@ -28,19 +28,25 @@ _SATURATED = 5.9
 @lru_cache(maxsize=8)
 def _terms_on(plane: Plane, terms: Terms) -> Floats:
     """On a plane each feature is a + b·x + c·y, so each term is a polynomial: (terms, powers of y × of x)."""
-    count, degrees = terms.degree + 1, terms.powers.sum(axis=1)
+    count, lines = terms.degree + 1, np.vstack([plane.origin, plane.directions])
     polynomials = np.zeros((len(terms), count, count))
-    polynomials[0, 0, 0] = 1
-    for rows in (np.flatnonzero(degrees == degree) for degree in range(1, count)):
-        feature, rest = terms.factors[:, rows]
-        lower, (a, b, c) = (
-            polynomials[rest],
-            np.vstack([plane.origin, plane.directions])[:, feature, None, None],
-        )
-        polynomials[rows] = a * lower
-        polynomials[rows, :, 1:] += b * lower[:, :, :-1]
-        polynomials[rows, 1:] += c * lower[:, :-1]
+    polynomials[:, 0, 0] = 1
+    for rows, features in _factors_in_turn(terms):
+        lower, (a, b, c) = polynomials[rows], lines[:, features, None, None]
+        product = a * lower
+        product[:, :, 1:] += b * lower[:, :, :-1]
+        product[:, 1:] += c * lower[:, :-1]
+        polynomials[rows] = product
     return polynomials.reshape(len(terms), -1)
+
+
+@lru_cache(maxsize=8)
+def _factors_in_turn(terms: Terms) -> list[Ints]:
+    """The terms that have a first factor, and those factors; then the same for the second, and so on."""
+    return [
+        np.array([(term, each[turn]) for term, each in enumerate(terms.monomials) if len(each) > turn]).T
+        for turn in range(terms.degree)
+    ]
 
 
 def _factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats]:

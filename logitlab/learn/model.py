@@ -41,7 +41,9 @@ class Model(ABC):
         """With one feature, the height of each class's curve. `Estimator.curve_kind` says what it means."""
         return self.probabilities(places)
 
-    def predict_with_loss(self, points: Floats, labels: Ints) -> tuple[Ints, float | None]:
+    def predict_with_loss(
+        self, points: Floats, labels: Ints, cases: Ints | None = None
+    ) -> tuple[Ints, float | None]:
         """The two together, since they share most of their work."""
         return self.predict(points), None
 
@@ -62,7 +64,10 @@ class Model(ABC):
         return []
 
     def shading(self, grid: Grid) -> Shading:
-        """This general map asks about the pixels one by one. A model that knows a faster way overrides it."""
+        """This general map asks about the pixels one by one. A model that knows a faster way overrides it.
+
+        A faster way needs a flat plane, and leaves the bands of a categorical axis to this one.
+        """
         return general_shading(self._verdicts, grid, self.class_count, self.is_smooth)
 
     def boundary(self, grid: Grid, shading: Shading | None = None) -> Lines:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from logitlab.arrays import Floats, Ints
+from logitlab.arrays import Floats, Ints, mean_over
 from logitlab.learn.objective import log_sigmoid, log_softmax, sigmoid, softmax
 
 _FAINT_LEAD, _FAINT_GAP = 0.25, 25  # one-vs-rest's least lead, and the gap in score at which it is reached
@@ -42,7 +42,7 @@ class Scheme(ABC):
         """None where the scheme has none."""
 
     @abstractmethod
-    def loss(self, scores: Floats, y: Ints) -> float:
+    def loss(self, scores: Floats, y: Ints, cases: Ints | None = None) -> float:
         """The mean log loss."""
 
     @abstractmethod
@@ -61,8 +61,8 @@ def top_two(values: NDArray[Any]) -> tuple[Ints, Floats, Floats]:
     return where, top, second
 
 
-def _mean_log_loss(log_probabilities: Floats, y: Ints) -> float:
-    return float(0 - log_probabilities[y, np.arange(len(y))].mean())
+def _mean_log_loss(log_probabilities: Floats, y: Ints, cases: Ints | None) -> float:
+    return 0 - mean_over(log_probabilities[y, np.arange(len(y))], cases)
 
 
 @dataclass(frozen=True)
@@ -84,8 +84,8 @@ class TwoClasses(Scheme):
     def probabilities(self, scores: Floats) -> Floats:
         return sigmoid(np.stack([-scores[0], scores[0]]))
 
-    def loss(self, scores: Floats, y: Ints) -> float:
-        return float(0 - log_sigmoid(scores[0] * (2 * y - 1)).sum()) / len(y)
+    def loss(self, scores: Floats, y: Ints, cases: Ints | None = None) -> float:
+        return 0 - mean_over(log_sigmoid(scores[0] * (2 * y - 1)), cases)
 
     def lead(self, scores: Floats) -> tuple[Ints, Floats]:
         """How far p is on its way from the threshold to 0 or 1. At a threshold of ½, that is |2p − 1|."""
@@ -97,8 +97,8 @@ class Softmax(Scheme):
     def probabilities(self, scores: Floats) -> Floats:
         return softmax(scores)
 
-    def loss(self, scores: Floats, y: Ints) -> float:
-        return _mean_log_loss(log_softmax(scores), y)
+    def loss(self, scores: Floats, y: Ints, cases: Ints | None = None) -> float:
+        return _mean_log_loss(log_softmax(scores), y, cases)
 
     def lead(self, scores: Floats) -> tuple[Ints, Floats]:
         favourite, top, second = top_two(scores)
@@ -112,8 +112,8 @@ class OneVsRest(Scheme):
     def probabilities(self, scores: Floats) -> Floats:
         return softmax(log_sigmoid(scores))
 
-    def loss(self, scores: Floats, y: Ints) -> float:
-        return _mean_log_loss(log_softmax(log_sigmoid(scores)), y)
+    def loss(self, scores: Floats, y: Ints, cases: Ints | None = None) -> float:
+        return _mean_log_loss(log_softmax(log_sigmoid(scores)), y, cases)
 
     def lead(self, scores: Floats) -> tuple[Ints, Floats]:
         favourite, top, second = top_two(scores)
@@ -167,12 +167,13 @@ class OneVsOne(Scheme):
     def probabilities(self, scores: Floats) -> None:
         return None
 
-    def loss(self, scores: Floats, y: Ints) -> float:
+    def loss(self, scores: Floats, y: Ints, cases: Ints | None = None) -> float:
         """The mean over the duels, each on the rows of its own two classes."""
-        losses = [
-            -log_sigmoid(np.concatenate([score[y == positive], -score[y == negative]])).mean()
-            for (positive, negative), score in zip(self.classifiers, scores, strict=True)
-        ]
+        losses = []
+        for (positive, negative), score in zip(self.classifiers, scores, strict=True):
+            seen = np.flatnonzero((y == positive) | (y == negative))
+            margins = np.where(y[seen] == positive, 1, -1) * score[seen]
+            losses.append(-mean_over(log_sigmoid(margins), None if cases is None else cases[seen]))
         return float(np.mean(losses)) + 0.0
 
     def closest_duels(self, scores: Floats) -> Floats:

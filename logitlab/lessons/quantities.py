@@ -129,7 +129,7 @@ def _fresh(shown: Shown) -> Value:
 
     source, data = shown.source, shown.run.data
     # While new data is being fitted, the source is already the new one.
-    same = source.selection and source.selection.features == data.features
+    same = source.selection and source.selection.features == data.predictors.names
     return fresh_accuracy(shown.frame.model, source) if same and not why_no_fresh_points(source) else None
 
 

@@ -143,9 +143,13 @@ def _with_models(experiment: Experiment, change: Change) -> Experiment:
 
 
 def _with_viewport(experiment: Experiment, change: Change) -> Experiment:
-    viewport = Viewport(**msgspec.structs.asdict(change.view)) if change.view else experiment.viewport
+    viewport = (
+        Viewport(**msgspec.structs.asdict(change.view), predictors=experiment.data.predictors)
+        if change.view
+        else experiment.viewport
+    )
     if change.axes:
-        if max(change.axes) >= len(experiment.data.features):
+        if max(change.axes) >= len(experiment.data.predictors):
             raise input_error("Its axes are not among its features.")
         viewport = replace(viewport, axes=change.axes, on_plane=False).at_home(experiment.data)
     if change.bounds:  # they are in the features' units
@@ -154,5 +158,5 @@ def _with_viewport(experiment: Experiment, change: Change) -> Experiment:
         ring_mistakes=change.rings, show_truth=change.truth, show_disagreement=change.disagreement
     )
     viewport = replace(viewport, **switches)
-    check_viewport(viewport, len(experiment.data.features))
+    check_viewport(viewport, len(experiment.data.predictors))
     return replace(experiment, viewport=viewport)

@@ -9,7 +9,7 @@ from logitlab.lessons.goals import Goal
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_MARKED, MAX_PROMPT, MAX_TEXT, MAX_TITLE
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_MODELS, MAX_STEPS
 
-FORMAT = 2
+FORMAT = 3
 
 Name = Annotated[str, Meta(max_length=MAX_TITLE)]
 Names = Annotated[tuple[Name, ...], Meta(max_length=50)]

@@ -11,7 +11,7 @@ from logitlab.experiment import edits
 from logitlab.experiment.edit import Edit
 from logitlab.experiment.settings import Settings
 from logitlab.learn.logistic import LogisticProblem
-from logitlab.learn.models.estimator import Caveat
+from logitlab.learn.models.estimator import Caveat, Training
 from logitlab.messages import tr, tr_later
 
 _NO_CHANGE = Edit("", lambda same: same)
@@ -38,6 +38,10 @@ def notice_of(caveat: Caveat) -> Notice:
     return Notice(caveat.code, caveat.text, remedy)
 
 
+def all_rows(data: Dataset) -> Training:
+    return Training(data.points, data.labels, len(data.classes), data.cases, data.predictors)
+
+
 def stopped_notice() -> Notice:
     return Notice("stopped", tr("The fit was stopped."), Remedy(tr("Fit again"), _NO_CHANGE), "hint")
 
@@ -52,7 +56,7 @@ def fit_obstacle(data: Dataset, split: Split, settings: Settings) -> Notice | No
     if np.count_nonzero(np.bincount(data.labels[split.train])) < 2:
         text = tr("The test split leaves fewer than two classes to train on.")
         return Notice("class_missing", text, Remedy(tr("Train on all points"), edits.resplit(share=0.0)))
-    refusal = settings.estimator.refusal(data.points)
+    refusal = settings.estimator.refusal(all_rows(data))
     return notice_of(refusal) if refusal else None
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logitlab.arrays import Bools, Floats, Ints
+from logitlab.arrays import Bools, Floats, Ints, mean_over
 from logitlab.data.dataset import Dataset
 from logitlab.data.split import Split
 from logitlab.errors import InputError
@@ -43,14 +43,15 @@ class Baseline(NamedTuple):
 
 
 def baseline_of(data: Dataset, split: Split) -> Baseline:
-    counts, test = np.bincount(data.labels[split.train], minlength=1), data.labels[split.test]
+    counts, test = data.counts_among(split.train), data.counts_among(split.test)
     label = int(counts.argmax())
-    test_accuracy = int(np.count_nonzero(test == label)) / len(test) if len(test) else None
-    return Baseline(label, int(counts[label]) / max(len(split.train), 1), test_accuracy)
+    test_accuracy = int(test[label]) / int(test.sum()) if len(split.test) else None
+    return Baseline(label, int(counts[label]) / max(int(counts.sum()), 1), test_accuracy)
 
 
 def training_rows(data: Dataset, rows: Ints) -> Training:
-    return Training(data.points.take(rows, axis=0), data.labels[rows], len(data.classes))
+    points = data.points.take(rows, axis=0)
+    return Training(points, data.labels[rows], len(data.classes), data.cases_of(rows), data.predictors)
 
 
 class Run:
@@ -136,8 +137,10 @@ class Run:
         predictions[self.split.train] = model.decide(scores)
         if len(self.split.test):
             predictions[self.split.test] = model.predict(self._test.points)
-        problem, loss = self.problem, model.scheme.loss(scores, self.problem.y)
-        minimized = loss if problem.minimizes_plain_loss else problem.minimized_loss(scores, problem.y)
+        problem, loss = self.problem, model.scheme.loss(scores, self.problem.y, self.problem.cases)
+        minimized = (
+            loss if problem.minimizes_plain_loss else problem.minimized_loss(scores, problem.y, problem.cases)
+        )
         return self._frame(model, step, predictions, loss, problem.cost(weights, minimized))
 
     def _frame(
@@ -151,7 +154,7 @@ class Run:
         wrong = predictions != self.data.labels
 
         def accuracy(rows: Ints) -> float:
-            return (len(rows) - int(np.count_nonzero(wrong[rows]))) / len(rows)
+            return mean_over(~wrong[rows], self.data.cases_of(rows))
 
         test = accuracy(self.split.test) if len(self.split.test) else None
         formula = model if isinstance(model, LogisticModel) else None
@@ -166,7 +169,7 @@ class Run:
         if self._test_y is None:
             return None
         return self.problem.minimized_loss(
-            self.problem.model(weights).scores(self._test.points), self._test_y
+            self.problem.model(weights).scores(self._test.points), self._test_y, self._test.cases
         )
 
     @cached_property

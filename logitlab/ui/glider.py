@@ -77,7 +77,7 @@ class Glider(QObject):
             self._subject, self._plane, self._heading_for = _subject(stored), None, None
             self._lane.cancel()
             self._stop()
-        if len(stored.data.features) <= 2:
+        if len(stored.data.predictors) <= 2:
             return
         if store.is_in_gesture and self._glide and stored.viewport.on_plane:  # it stops under the hand
             self._plane = self._heading_for = self._on_the_way
@@ -93,7 +93,7 @@ class Glider(QObject):
         if self.has_plane_for(stored) and goal.projection != self._heading_for:
             is_first, self._heading_for = self._heading_for is None, goal.projection
             self._stop()
-            if picture and not is_first and picture.run.data.features == stored.data.features:
+            if picture and not is_first and picture.run.data.predictors == stored.data.predictors:
                 self._begin(picture, goal.filling(*picture.size))
 
     def _on_plane(self, plane: Plane) -> None:
@@ -128,7 +128,7 @@ class Glider(QObject):
 
 def _subject(experiment: Experiment) -> object:
     """A plane says nothing about other data."""
-    return experiment.source.title, experiment.data.features
+    return experiment.source.title, experiment.data.predictors
 
 
 def _frame(bounds: Bounds) -> tuple[Floats, Floats]:

@@ -128,7 +128,7 @@ class LiveModel(QObject):
             self._train(self.run, step)
         # In a drag every fit is already an edit behind, and is shown all the same.
         for run in (self.run, self.trained_run if dragging else None):
-            if run and run.best and run.has_reached(step) and run.data.features == inputs.data.features:
+            if run and run.best and run.has_reached(step) and run.data.predictors == inputs.data.predictors:
                 self._draw(run, viewport, step)
                 break
 

@@ -248,7 +248,7 @@ class Session(QObject):
 
     def _lead_glider(self) -> None:
         stored, live = self.store.experiment, self.live
-        run = live.run if len(stored.data.features) > 2 else None
+        run = live.run if len(stored.data.predictors) > 2 else None
         run = run if run and run.is_of(stored.data, stored.split, stored.settings) else None
         self.glider.follow(self.store, run, live.picture, self.player.playhead.playing)
 

@@ -19,7 +19,7 @@ from logitlab.experiment.settings import Settings
 from logitlab.explain.analyses.curves import complexity_curve
 from logitlab.explain.analyses.path import regularization_path
 from logitlab.explain.analyses.study import Study
-from logitlab.learn.terms import term_count
+from logitlab.learn.terms import Terms
 from tests.benchmarks.measure import best_seconds, row
 from tests.references import logistic_problem
 
@@ -55,7 +55,7 @@ def _peer_sweep(study, solver, tolerance, warm):
         scaled = StandardScaler().fit(terms[train]).transform(terms)
         classifier = LogisticRegression(solver=solver, tol=tolerance, max_iter=10_000, warm_start=warm)
         for degree in range(1, 21):
-            X = scaled[:, : term_count(2, degree)]
+            X = scaled[:, : len(Terms(2, degree)) - 1]
             if warm and degree > 1:
                 classifier.coef_ = np.pad(classifier.coef_, ((0, 0), (0, degree + 1)))
             classifier.fit(X[train], data.labels[train])

@@ -144,7 +144,7 @@ def test_overfitting_on_the_noisy_curve(degree, C, train, fresh):
         (ALTERNATING, "--no-standardize --C 0.01 --optimizer gd --rate 1", {"status": "diverged"}),
         (APART, "--penalty none", {"status": "no_optimum", "train_accuracy": 1}),
         (f"{APART} 3,0", "--penalty none", {"status": "no_optimum"}),
-        (APART, "--no-standardize", {"status": "converged", "intercept": [-2.395715], "coef": [[0.958286]]}),
+        (APART, "--no-standardize --penalty l2", {"status": "converged", "intercept": [-2.395715], "coef": [[0.958286]]}),
         ("x,label 10,0 20,1 30,0 40,1", "--penalty none", {"intercept": [-2.270461], "coef": [[0.0908184]]}),
         (
             "a,b,label 1,-1,0 1,1,0 2,-1,1 2,1,1 3,-1,0 3,1,0 4,-1,1 4,1,1",
@@ -197,7 +197,7 @@ def test_every_setting_has_an_option(capsys):
 
 def test_a_tie_of_votes_goes_to_the_summed_scores(fit):
     table = "x1,x2,label 0,0,A 0,4,A 4,0,B 6,0,B 2,5,C 6,2,C"
-    result = fit("--no-standardize --multiclass ovo --at 2.55,1.75", table)
+    result = fit("--no-standardize --C 1 --multiclass ovo --at 2.55,1.75", table)
     assert result["predictions"] == [{"at": [2.55, 1.75], "class": "B", "votes": [1, 1, 1]}]
 
 
@@ -247,7 +247,7 @@ def test_the_report(command):
         ("iris --C -1e-3", None, "C must"),
         ("iris --steps 1,5", None, "whole number"),
         ("iris --start ones", None, "zeros, random"),
-        ("iris --sheet 1", None, "workbook"),
+        ("iris --sheet 1", None, "table file"),
         ("iris --rate nan", None, "rate"),
         ("iris --steps 1000001", None, "Step limit"),
         ("iris --test-size 1", None, "test size"),

@@ -82,8 +82,8 @@ ELEVEN_CLASSES = "x,label / " + " / ".join(f"{number}.5,c{number}" for number in
         ("x,label / 1,a / 2,b / 1_0,a / 4,b", {}, "Row 4 of column “x” holds “1_0”"),
         ("x,label / 1,a / -inf,b", {}, "Row 3 .* must be finite"),
         ("x,label / 1e101,a / 2,b", {}, "Row 2 .* must be finite and within"),
-        ("x,t,label / 1,p,a / 2,q,b / 3,r,a", {"features": ("t",)}, "exactly two values"),
-        ("t,label / p,a / q,b / r,a", {}, "nothing to use as a feature"),
+        ("x,t,label / 1,p,a / 2,p,b / 3,p,a", {"features": ("t",)}, "“p” in every row"),
+        ("t,label / p,a / q,b / r,a", {}, "none can be a feature"),
     ],
 )
 def test_refusals_name_the_cause(text, choice, cause):

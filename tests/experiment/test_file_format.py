@@ -223,7 +223,7 @@ def test_missing_keys_take_their_defaults_and_unknown_ones_are_passed_over():
         (FORMAT_1.read_bytes()[:400], "cut short"),
         (b'{"a": 1}', "not a LogitLab experiment"),
         (b'{"a":' + b"[" * 100_000, "not a LogitLab experiment"),
-        (b'{"logitlab": 3, "models": "other"}', "newer LogitLab"),
+        (b'{"logitlab": 99, "models": "other"}', "newer LogitLab"),
         (changed(("models",), []), "models"),
         (changed(("models",), [{}] * 5), "models"),
         (changed(("models", 0, "degree"), 21), "Degree must be from 1 to 20"),

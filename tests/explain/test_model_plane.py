@@ -113,7 +113,7 @@ def test_piles_are_counted_by_class():
     expected = {}
     for position, label in zip(map(tuple, positions), labels, strict=True):
         expected.setdefault(position, [0, 0, 0])[label] += 1
-    piles = piles_of(positions, labels, 3)
+    piles = piles_of(positions, dataset(positions, labels))
     found = dict(zip(map(tuple, piles.positions), piles.counts.tolist(), strict=True))
     assert found == {position: counts for position, counts in expected.items() if sum(counts) > 1}
-    assert piles_of(random.random((200, 2)), labels, 3) is None
+    assert piles_of(random.random((200, 2)), dataset(positions, labels)) is None

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from logitlab.cli.options import Parser, add_experiment_options, state_from
+from logitlab.cli.options import add_experiment_options, state_from
+from logitlab.cli.parser import Parser
 from logitlab.data.source import Loaded, Source
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.export.snapshot import Snapshot
+from logitlab.predictors import Predictors
 from tests.references import clouds, dataset
 
 ODD_FEATURES = ("$a_b$ 长度", "=키 <b>x</b>")
@@ -31,7 +33,9 @@ def own_points(rows=90, classes=2, features=2, share=0.0, **settings):
 
 
 def renamed(experiment, features, classes):
-    return replace(experiment, data=replace(experiment.data, features=features, classes=classes))
+    return replace(
+        experiment, data=replace(experiment.data, predictors=Predictors.numbers(features), classes=classes)
+    )
 
 
 def odd_names(**settings):

@@ -241,12 +241,12 @@ def test_a_view_keeps_up_with_awkward_states(user, name):
     states = [
         basics.diverged,
         lambda user: user.session.apply(edits.change_settings(rate=None, C=1.0, multiclass="ovr")),
-        lambda user: user.session.apply(edits.drop_feature(1)),
+        lambda user: user.session.apply(edits.drop_predictor(1)),
         lambda user: drag_handle(user, "steepen", 9, 0) if name == "beat" else None,
         lambda user: user.load("iris"),
         lambda user: user.session.apply(edits.change_settings(start="zeros", multiclass="ovo")),
         lambda user: user.session.apply(edits.rename_class(0, "<b>很长</b> " * 20)),
-        lambda user: user.session.apply(edits.drop_feature(0)),
+        lambda user: user.session.apply(edits.drop_predictor(0)),
         basics.empty,
     ]
     for arrange in states:

@@ -5,6 +5,7 @@ import pytest
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from logitlab.learn.terms import Scaling, Terms, term_count
+from logitlab.predictors import Predictors
 
 
 @pytest.mark.parametrize(("features", "degree"), [(1, 1), (1, 20), (2, 1), (2, 20), (3, 4), (5, 3)])
@@ -13,7 +14,7 @@ def test_terms_are_those_of_polynomial_features(features, degree):
     reference = PolynomialFeatures(degree).fit(points)
     np.testing.assert_array_equal(terms.powers, reference.powers_)
     np.testing.assert_allclose(terms.expand(points), reference.transform(points), rtol=1e-13)
-    assert term_count(features, degree) == reference.n_output_features_ - 1
+    assert term_count(Predictors.numbers("abcdefghij"[:features]), degree) == reference.n_output_features_ - 1
 
 
 def test_standardizing_is_standard_scalers_and_can_be_undone():

@@ -123,7 +123,7 @@ def test_a_saved_lesson_holds_shared_data_once_and_no_unused_column():
         (b"", "not a LogitLab lesson"),
         (b"\x89PNG\xff", "not a LogitLab lesson"),
         (b'{"logitlab": 1}', "not a LogitLab lesson"),
-        (b'{"logitlab_lesson": 3, "new": 1}', "newer LogitLab"),
+        (b'{"logitlab_lesson": 99, "new": 1}', "newer LogitLab"),
         (b'{"a":' * 100_000, "cannot be used"),
         (b"logitlab_lesson = 1\na = " + b"[\n" * 50_000, "cannot be used"),
         (typed(top="a" + ".a" * 5_000 + " = 1"), "2,000 a line"),

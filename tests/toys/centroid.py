@@ -31,7 +31,7 @@ class Centroid(Estimator):
         return "none"
 
     def fit(self, training, earlier=None):
-        points, labels, class_count = training
+        points, labels, class_count = training[:3]
         means = np.full((class_count, points.shape[1]), 1e100)  # a class without points is never nearest
         for label in np.unique(labels):
             means[label] = points[labels == label].mean(axis=0)

@@ -13,6 +13,7 @@ from logitlab.explain.analyses.study import Fold, Score, Study
 from logitlab.learn.models.estimator import Fit
 from logitlab.learn.terms import term_count
 from logitlab.limits import MAX_MAGNITUDE
+from logitlab.training.obstacles import all_rows
 
 Metric = Literal["accuracy", "loss"]
 
@@ -50,12 +51,13 @@ def sweep_values(study: Study, field: str) -> Sequence[float]:
     """In rising order, without those that the model refuses or that a fold has too few rows for."""
     values, rows, classes = _sweep(field).values, study.smallest_fold, study.trained_class_count
     if field == "degree":
-        features = len(study.data.features)
-        values = [d for d in values if d <= 2 or term_count(features, int(d)) <= _MOST_SWEPT_TERMS]
+        values = [
+            d for d in values if d <= 2 or term_count(study.data.predictors, int(d)) <= _MOST_SWEPT_TERMS
+        ]
 
     def is_usable(value: float) -> bool:
         estimator = study.at(field, value).settings.estimator
-        return estimator.fewest_rows(classes) <= rows and not estimator.refusal(study.data.points)
+        return estimator.fewest_rows(classes) <= rows and not estimator.refusal(all_rows(study.data))
 
     return list(filter(is_usable, values))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from logitlab.arrays import Ints
+from logitlab.arrays import Ints, mean_over
 from logitlab.data.dataset import Dataset
 from logitlab.data.split import Split
 from logitlab.errors import InputError
@@ -59,18 +59,19 @@ class Study:
         return self.settings.estimator.fit(training_rows(self.data, rows), earlier)
 
     def score(self, model: Model, rows: Ints) -> Score:
-        points, labels, _ = training_rows(self.data, rows)
-        predictions, loss = model.predict_with_loss(points, labels)
-        return Score(int(np.count_nonzero(predictions == labels)) / len(rows), loss)
+        points, labels, _, cases, _ = training_rows(self.data, rows)
+        predictions, loss = model.predict_with_loss(points, labels, cases)
+        return Score(mean_over(predictions == labels, cases), loss)
 
     def training_score(self, fit: Fit, rows: Ints) -> Score:
         """On the rows that it was fitted to. A problem already holds their terms."""
         if not (fit.problem and fit.optimum):
             return self.score(fit.model, rows)
-        scheme, y = fit.problem.scheme, fit.problem.y
+        scheme, y, cases = fit.problem.scheme, fit.problem.y, fit.problem.cases
         scores = fit.problem.training_scores(fit.optimum.weights)
-        right = np.count_nonzero(scheme.standings(scores).argmax(axis=0) == y)
-        return Score(int(right) / len(y), scheme.loss(scores, y))
+        return Score(
+            mean_over(scheme.standings(scores).argmax(axis=0) == y, cases), scheme.loss(scores, y, cases)
+        )
 
     @property
     def trained_class_count(self) -> int:

@@ -9,6 +9,7 @@ from logitlab.arrays import Floats, Ints
 from logitlab.learn.best_fit import Optimum
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.model import Model
+from logitlab.predictors import Predictors
 
 CurveKind = Literal["probability", "duels", "value", "none"]
 
@@ -17,6 +18,8 @@ class Training(NamedTuple):
     points: Floats
     labels: Ints
     class_count: int  # of the data, which may have classes that these rows lack
+    cases: Ints | None = None  # how many each row stands for. None: one each
+    predictors: Predictors | None = None  # None: each feature is a number
 
 
 class Caveat(NamedTuple):
@@ -74,8 +77,8 @@ class Estimator(ABC):
         """That a fit needs, to be the model that the settings ask for."""
         return class_count
 
-    def refusal(self, points: Floats) -> Caveat | None:
-        """Why it will not be fitted to data with these points. It must be quick."""
+    def refusal(self, data: Training) -> Caveat | None:
+        """Why it will not be fitted to this data, or to any part of it. It must be quick."""
         return None
 
     def scikit_call(self, training: Training) -> ScikitCall | None:

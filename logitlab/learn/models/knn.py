@@ -46,7 +46,7 @@ class Knn(Estimator):
         in_words = tr_count(
             "No formula: the nearest point decides.", "No formula: the {count} nearest points vote.", k
         )
-        return Fit(KnnModel(*training, k, self.standardize), in_words=in_words, caveats=tuple(caveats))
+        return Fit(KnnModel(*training[:3], k, self.standardize), in_words=in_words, caveats=tuple(caveats))
 
 
 class KnnModel(Model):
@@ -86,6 +86,8 @@ class KnnModel(Model):
 
     def shading(self, grid: Grid) -> Shading:
         """The winning class and its lead at every pixel."""
+        if not grid.plane.is_flat:
+            return super().shading(grid)
         votes = VoteMap(*self._seen_from(grid), self.class_count, self.k)
         if votes.most_copies > 1:
             self._break_ties(votes, grid)

@@ -88,8 +88,8 @@ class ScikitEstimator(Estimator):
     def check(self, points: Floats, labels: Ints) -> None:
         """Raises InputError if these scaled rows allow no such model."""
 
-    def refusal(self, points: Floats) -> Caveat | None:
-        if self.standardize or (largest := float(np.abs(points).max())) <= _LARGEST_FITTED:
+    def refusal(self, data: Training) -> Caveat | None:
+        if self.standardize or (largest := float(np.abs(data.points).max())) <= _LARGEST_FITTED:
             return None
         message = tr_later("Values as large as {value} are too large for this model, unless standardized.")
         text = tr(message, value=number(largest))

@@ -59,9 +59,10 @@ class Svm(ScikitEstimator):
     def curve_kind(self, class_count: int) -> CurveKind:
         return "none"
 
-    def refusal(self, points: Floats) -> Caveat | None:
+    def refusal(self, data: Training) -> Caveat | None:
+        points = data.points
         if len(points) <= (limit := min(MAX_ROWS, isqrt(_KERNEL_WORK // points.shape[1]))):
-            return super().refusal(points)
+            return super().refusal(data)
         text = tr(
             "An SVM is too slow for {rows:,} points: the limit is {limit:,}.", rows=len(points), limit=limit
         )

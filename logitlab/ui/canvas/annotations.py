@@ -56,12 +56,10 @@ class PileCounts(Layer):
     """Of two that cover each other, the larger is drawn. With room, so are a mixed pile's own counts."""
 
     piles: Piles
-    among: int
 
     def paint(self, painter: QPainter, area: Area) -> None:
         piles, scale, pixels = self.piles, area.style.mark_scale, area.to_pixels(self.piles.positions)
-        distinct = self.among - int(piles.counts.sum()) + len(pixels)
-        type_size = min(max(marker_size(distinct, area) - 1, 7), 10)
+        type_size = min(max(marker_size(piles.places, area) - 1, 7), 10)
         tallies = [
             Tally(tuple((k, count) for k, count in enumerate(counts) if count), type_size)
             for counts in piles.counts.tolist()
@@ -73,7 +71,7 @@ class PileCounts(Layer):
         drawn = np.flatnonzero(~covers.any(axis=0))[::-1]
         marks = np.array([kinds[tallies[at]] for at in drawn])
         Marks(piles.positions[drawn], list(kinds), marks).paint(painter, area)
-        if distinct <= _FEW_PLACES:
+        if piles.places <= _FEW_PLACES:
             for at in drawn:
                 self._paint_parts(painter, area, tallies[at], QPointF(*pixels[at]), reach[at], pixels)
 

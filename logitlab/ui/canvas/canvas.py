@@ -44,7 +44,7 @@ class Canvas(Plot):
         experiment, picture = self.session.experiment, self.live.picture
         if (
             picture
-            and picture.run.data.features == experiment.data.features
+            and picture.run.data.predictors == experiment.data.predictors
             and not is_about(picture, experiment)
         ):
             return replace(experiment, viewport=picture.viewport)

@@ -16,6 +16,7 @@ from logitlab.explain.picture import Picture
 from logitlab.explain.piles import piles_of
 from logitlab.explain.shortlists import thinned
 from logitlab.messages import tr, tr_count
+from logitlab.predictors import Predictor
 from logitlab.ui.canvas.annotations import FeatureArrows, Halo, Halos, PileCounts, ShadeKey, Tally
 from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.chart import Axis, Chart, round_ticks
@@ -23,6 +24,7 @@ from logitlab.ui.plot.layers import Cached, Curves, Layer, Points, Rings, Shade,
 from logitlab.ui.plot.legend import Entry
 from logitlab.ui.plot.marks import Dot, Pen, Strokes
 from logitlab.ui.session import Overlay
+from logitlab.wording import isolated
 
 Pictures = Sequence[Picture | None]  # one a model
 
@@ -46,20 +48,20 @@ def shows_truth(experiment: Experiment) -> bool:
 
 def is_about(picture: Picture, experiment: Experiment) -> bool:
     """Whether it shows the same features, with the points in the same positions."""
-    return (picture.viewport.projection, picture.run.data.features) == (
+    return (picture.viewport.projection, picture.run.data.predictors) == (
         experiment.viewport.projection,
-        experiment.data.features,
+        experiment.data.predictors,
     )
 
 
 def canvas_axes(experiment: Experiment, slot: int) -> Chart:
     viewport, data = experiment.viewport, experiment.data
-    across = Axis(*viewport.bounds[:2], data.features[viewport.axes[0]])
+    across = predictor_axis(data.predictors[viewport.axes[0]], *viewport.bounds[:2])
     if viewport.on_plane or viewport.plane:
         titles = _plane_titles(data) if viewport.on_plane else (" ", " ")
         across, up = Axis(*viewport.bounds[:2], titles[0], {}), Axis(*viewport.bounds[2:], titles[1], {})
     elif len(viewport.axes) > 1:
-        up = Axis(*viewport.bounds[2:], data.features[viewport.axes[1]])
+        up = predictor_axis(data.predictors[viewport.axes[1]], *viewport.bounds[2:])
     else:
         kind = experiment.models[slot].estimator.curve_kind(len(data.classes))
         name = class_phrase(data.classes[1]) if len(data.classes) == 2 else None
@@ -72,6 +74,13 @@ def canvas_axes(experiment: Experiment, slot: int) -> Chart:
         up = Axis(*viewport.bounds[2:], title, {} if kind == "none" else round_ticks(0, 1, 5))
     return Chart(
         across, up, is_boxed=True, has_equal_scales=viewport.locks_aspect, margins=(2, 2), smallest_titled=270
+    )
+
+
+def predictor_axis(predictor: Predictor, low: float, high: float) -> Axis:
+    names = {float(at): isolated(level) for at, level in enumerate(predictor.levels) if low < at < high}
+    return Axis(
+        low, high, predictor.name, names if predictor.levels else None, has_names=bool(predictor.levels)
     )
 
 
@@ -90,9 +99,9 @@ def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay
         points = [Cached(("points", viewport.axes), (data, experiment.split, viewport.plane), points, True)]
     piles = picture.piles if picture else None
     if picture is None and len(data) <= MOST_UNCACHED:
-        piles = piles_of(positions, data.labels, len(data.classes))
+        piles = piles_of(positions, data)
     if piles:
-        points.append(PileCounts(piles, len(data)))
+        points.append(PileCounts(piles))
     under: list[Layer] = [Shade(picture.shading, picture.viewport.bounds) if picture else Veil("hover")]
     lines: list[Layer] = []
     if picture and shows_disagreement(experiment):

@@ -15,9 +15,10 @@ from logitlab.ui.plot.layers import Layer
 from logitlab.ui.plot.marks import Marker
 from logitlab.ui.table.cells import Cell, number_cell, paint_cell
 from logitlab.ui.theme import BODY, text_width
-from logitlab.wording import number, percent
+from logitlab.wording import percent
 
 _MOST_CLASSES, _MOST_VALUES, _LONGEST_NAME, _LINE = 3, 5, 150, 19
+_LONGEST_VALUE = 24  # letters
 
 Line = tuple[Cell, str]  # a name and its number
 
@@ -49,16 +50,21 @@ class PointerTag(Layer):
         data, cut = self.picture.run.data, self.picture.viewport.cut
         name = class_phrase(data.classes[data.labels[self.row]])
         title = tr("Point {number:,}: {name}", number=self.row + 1, name=name)
-        shown = np.argsort(-np.hypot(*cut.readers * cut.spreads), kind="stable")[:_MOST_VALUES]
+        sways = np.bincount(data.predictors.owners, np.hypot(*cut.readers * cut.spreads))
+        shown = np.argsort(-sways, kind="stable")[:_MOST_VALUES]
         lines = [(Cell(title, bold=True), "")]
-        lines += [
-            (Cell(data.features[at], colour="muted"), number(data.points[self.row, at], 5))
-            for at in sorted(shown)
-        ]
-        if more := len(data.features) - len(shown):
+        for at in sorted(shown.tolist()):
+            predictor = data.predictors[at]
+            lines.append(
+                (
+                    Cell(predictor.name, colour="muted"),
+                    predictor.text(data.values[self.row, at])[:_LONGEST_VALUE],
+                )
+            )
+        if more := len(data.predictors) - len(shown):
             lines.append((Cell(tr("and {count} more", count=more), colour="muted"), ""))
         positions = self.picture.viewport.positions(data)
-        here = np.bincount(data.labels[(positions == positions[self.row]).all(axis=1)]).tolist()
+        here = data.counts_among(np.flatnonzero((positions == positions[self.row]).all(axis=1))).tolist()
         if sum(here) > 1:
             lines += [
                 (Cell(tr("{name} here", name=class_phrase(data.classes[k])), colour="muted"), f"{count:,}")

@@ -59,7 +59,7 @@ class CanvasCard(Card):
         layout = column(slice_bar, self.grid, self.footer, spacing=2, margins=(8, 9, 9, 5))
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        show_while(session, slice_bar, lambda: len(session.experiment.data.features) > 2)
+        show_while(session, slice_bar, lambda: len(session.experiment.data.predictors) > 2)
         session.watch(
             self,
             lambda: (session.experiment, session.live.picture, session.overlay),

@@ -131,7 +131,7 @@ def reselect(session: Session, **changes: Any) -> None:
 def feature_checks(session: Session, table: Table, chooser: ColumnChooser | None = None) -> QWidget:
     """With a chooser, they are about its choice, which may be unfinished."""
     selection = _selection(session, chooser)
-    usable = (each.name for each in table.columns if each.name != selection.label and each.can_be_feature)
+    usable = (each.name for each in table.columns if each.name != selection.label)
     names = list(islice(usable, _MOST_LISTED + 1))
     return _checks(session, chooser, "features", names, 1, tr_later("Use “{name}” as a feature."))
 

@@ -14,6 +14,7 @@ from logitlab.learn.models import MODELS
 from logitlab.learn.terms import term_count
 from logitlab.messages import tr, tr_count
 from logitlab.typed_numbers import parse_number, parse_whole
+from logitlab.ui.controls.terms import TermsControl
 from logitlab.ui.inputs import Check, Choice, Field, Input, Notches, Segments, Slider, bind, show_while
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, text_width
@@ -110,7 +111,7 @@ def _degree(session: Session, name: str) -> Input:
     assert isinstance(slider, Slider)
     session.watch(
         slider,
-        lambda: term_count(len(session.experiment.data.features), session.experiment.settings.degree),
+        lambda: term_count(session.experiment.data.predictors, session.experiment.settings.degree),
         lambda count: slider.note.setText(tr_count("{count} term", "{count} terms", count)),
     )
     return slider
@@ -124,7 +125,7 @@ def _k(session: Session, name: str) -> Input:
         slider.set_scale(_notches(name, max(rows, 1)))
         slider.note.setText(tr("at most {rows:,}", rows=rows))
 
-    session.watch(slider, lambda: len(session.experiment.split.train), limit)
+    session.watch(slider, lambda: session.experiment.data.case_count(session.experiment.split.train), limit)
     return slider
 
 
@@ -198,6 +199,7 @@ def _start(_: Session, name: str) -> Input:
 _SPECIAL: dict[str, Callable[[Session, str], Input]] = {
     "model": _Kinds,
     "degree": _degree,
+    "terms": TermsControl,
     "k": _k,
     "C": _strength,
     "rate": _Rate,

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
+from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import SETTINGS, Settings
 from logitlab.messages import tr
 from logitlab.ui.controls.readout import Readout
@@ -57,6 +58,10 @@ def _threshold_left_moved(session: Session) -> bool:
     return is_moved and experiment.open_view.name != "threshold"
 
 
+def _terms_stand_out(experiment: Experiment) -> bool:
+    return experiment.source.is_own_table or experiment.settings.terms is not None
+
+
 class Sidebar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -65,6 +70,12 @@ class Sidebar(QWidget):
         model = SettingsCard(session, "model", tr("Model"), of_model)
         training = SettingsCard(session, "training", tr("Training"), of_descent)
         show_while(session, training, lambda: session.experiment.settings.has_weights)
+        # The terms are a table's main choice, and chosen ones stand in for the degree.
+        chooser = setting_control(session, "terms")
+        chooser.setObjectName("main-terms")
+        terms = holding(column(chooser))
+        model.rows.insertWidget(of_model.index("degree") + 2, terms)
+        show_while(session, terms, lambda: _terms_stand_out(session.experiment))
         # A threshold that was moved explains the boundary, so it stays in sight after its view is closed.
         threshold = setting_control(session, "threshold")
         threshold.setObjectName("moved-threshold")

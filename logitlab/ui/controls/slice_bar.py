@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from logitlab.experiment import edits
-from logitlab.experiment.viewport import padded_range
+from logitlab.experiment.viewport import whole_range
 from logitlab.messages import tr
-from logitlab.ui.inputs import Choice, Notches, Segments, Slider, bind
+from logitlab.ui.inputs import Choice, Input, Notches, Segments, Slider, bind
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, Popover, Sentences, button, column, holding, label, row
@@ -49,7 +49,7 @@ class SliceBar(QWidget):
         session.watch(self, self._contents, self._rebuild)
 
     def _about_plane(self) -> str:
-        count = len(self._session.experiment.data.features)
+        count = len(self._session.experiment.data.predictors)
         return " ".join(
             [
                 tr("All {count} features at once.", count=count),
@@ -59,10 +59,17 @@ class SliceBar(QWidget):
 
     def _contents(self) -> object:
         experiment = self._session.experiment
-        return experiment.data.features, experiment.viewport.axes, experiment.open_view.choices.get(_SLIDING)
+        return (
+            experiment.data.predictors,
+            experiment.viewport.axes,
+            experiment.open_view.choices.get(_SLIDING),
+        )
 
     def _rebuild(self, _: object) -> None:
-        features, axes = self._session.experiment.data.features, self._session.experiment.viewport.axes
+        features, axes = (
+            self._session.experiment.data.predictors.names,
+            self._session.experiment.viewport.axes,
+        )
         held = [feature for feature in range(len(features)) if feature not in axes]
         parts: list[QWidget] = []
         if len(held) > _MOST_SLIDERS:
@@ -85,31 +92,25 @@ class SliceBar(QWidget):
         old.hide()
         old.deleteLater()
 
-    def _slider(self, feature: int, title: str) -> Slider:
-        session = self._session
-        low, high = padded_range(session.experiment.data.points[:, feature])
-        notch = 10.0 ** floor(log10((high - low) / 40))
-        low, count = floor(low / notch) * notch, round((high - low) / notch) + 1
-        digits = max(3, floor(log10(max(abs(low), abs(high)) / notch)) + 1)
-        name = session.experiment.data.features[feature]
-        slider = Slider(
-            self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, theme().px(110)),
-            tr("The value of “{name}” in the slice that is shown.", name=name),
-            Notches(low, low + count * notch, count),
-            write=partial(number, digits=digits),
-            width=54,
-        )
-        slider.setObjectName(f"held:{feature}")
-        slider.track.setAccessibleName(name)
-        slider.entry.setAccessibleName(name)
-        slider.put_on_one_line()
+    def _slider(self, feature: int, title: str) -> Input:
+        session, data = self._session, self._session.experiment.data
+        name, levels = data.predictors[feature].name, data.predictors[feature].levels
+        title = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, theme().px(110))
+        tip = tr("The value of “{name}” in the slice that is shown.", name=name)
+        if levels:
+            options = {float(at): level for at, level in enumerate(levels)}
+            control: Input = Choice(title or name, tip, options, show_title=bool(title))
+        else:
+            control = _number_slider(title, tip, name, *whole_range(data, feature))
+        control.setObjectName(f"held:{feature}")
 
         def value() -> float | None:
-            held = session.experiment.viewport.held
-            return held[feature] if feature < len(held) else low
+            experiment = session.experiment
+            is_current = experiment.data.predictors == data.predictors
+            return experiment.viewport.held[feature] if is_current else 0.0
 
-        bind(session, slider, value, partial(edits.hold_feature, feature))
-        return slider
+        bind(session, control, value, partial(edits.hold_feature, feature))
+        return control
 
     def _choose_axes(self) -> None:
         session, choices = self._session, []
@@ -118,7 +119,7 @@ class SliceBar(QWidget):
             (tr("Up"), tr("The feature that runs up.")),
         )
         for axis, (title, tip) in enumerate(texts):
-            choice = Choice(title, tip, dict(enumerate(session.experiment.data.features)))
+            choice = Choice(title, tip, dict(enumerate(session.experiment.data.predictors.names)))
             choice.setObjectName(f"axis-{axis}")
             bind(session, choice, partial(_axis, session, axis), partial(edits.show_feature, axis))
             choices.append(choice)
@@ -128,6 +129,18 @@ class SliceBar(QWidget):
             wrap=True,
         )
         Popover(self.axes, column(*choices, note))
+
+
+def _number_slider(title: str, tip: str, name: str, low: float, high: float) -> Slider:
+    notch = 10.0 ** floor(log10((high - low) / 40))
+    low, count = floor(low / notch) * notch, round((high - low) / notch) + 1
+    digits = max(3, floor(log10(max(abs(low), abs(high)) / notch)) + 1)
+    notches = Notches(low, low + count * notch, count)
+    slider = Slider(title, tip, notches, write=partial(number, digits=digits), width=54)
+    slider.track.setAccessibleName(name)
+    slider.entry.setAccessibleName(name)
+    slider.put_on_one_line()
+    return slider
 
 
 def _axis(session: Session, axis: int) -> int | None:

@@ -31,7 +31,7 @@ from logitlab.ui.plot.plot import PlacedChart
 from logitlab.ui.session import Overlay
 from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import BODY, LIGHT, SMALL
-from logitlab.wording import isolated, number
+from logitlab.wording import isolated
 
 _GAP, _LINE, _LEAST_PLOT, _MOST_HELD = 14, 20, 70, 3
 _EXPECTED_ENTRIES = 5
@@ -168,12 +168,12 @@ def _scores(picture: Picture | None, lines: int) -> list[str]:
 
 
 def _cut_note(experiment: Experiment) -> str:
-    viewport, features = experiment.viewport, enumerate(experiment.data.features)
+    viewport = experiment.viewport
     if viewport.on_plane:
         return tr("The model’s plane through all {count} features.", count=len(viewport.held))
     held = [
-        f"{isolated(name)} = {number(viewport.held[at], 4)}"
-        for at, name in features
+        f"{isolated(each.name)} = {isolated(each.text(viewport.held[at], 4))}"
+        for at, each in enumerate(experiment.data.predictors)
         if at not in viewport.axes
     ]
     if not held:

@@ -1,0 +1,57 @@
+"""An argument parser whose errors are plain sentences, and which reads numbers as the window does."""
+
+import argparse
+import re
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from logitlab.data.catalogue import CATALOGUE
+from logitlab.errors import InputError
+from logitlab.experiment.saved_file import SUFFIX
+from logitlab.messages import tr, tr_later
+from logitlab.typed_numbers import parse_number, parse_whole
+
+_NEGATIVE = re.compile(r"-[\d.]")
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str, epilog: str | None = None) -> None:
+        program = f"logitlab {command}".strip()  # untranslated
+        super().__init__(program, description=description, epilog=epilog, allow_abbrev=False)
+
+    def add_source(self, nargs: str | None = None) -> None:
+        text = tr_later("a table file, a saved {suffix} experiment, or a built-in data set: {names}")
+        self.add_argument(
+            "source", nargs=nargs, metavar="SOURCE", help=tr(text, suffix=SUFFIX, names=", ".join(CATALOGUE))
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message.removesuffix(".") + ".")
+
+    def parse(self, arguments: list[str]) -> argparse.Namespace:
+        """argparse would take the `-1,2` of `--at -1,2` for an option."""
+        joined: list[str] = []
+        for argument in arguments:
+            option = joined[-1] if joined else ""
+            is_list = option in ("--at", "--start", "--classes") and not argument.startswith("--")
+            if is_list or (re.fullmatch(r"--[\w-]+", option) and _NEGATIVE.match(argument)):
+                joined[-1] += f"={argument}"
+            else:
+                joined.append(argument)
+        return self.parse_args(joined)
+
+
+def read_with(parse: Callable[[str], float]) -> Callable[[str], float]:
+    """So that an error names its option."""
+
+    def read(text: str) -> float:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return read
+
+
+NUMBER: dict[str, Any] = {"type": read_with(parse_number), "metavar": "X"}
+WHOLE: dict[str, Any] = {"type": read_with(parse_whole), "metavar": "N"}

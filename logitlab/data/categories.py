@@ -1,0 +1,64 @@
+"""A column as categories: its levels, its reference, and what should be said of them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from logitlab.arrays import Floats, Ints
+from logitlab.data.cells import listed, quoted, value_key
+from logitlab.data.column import Column, Note
+from logitlab.errors import input_error
+from logitlab.limits import MAX_LEVELS
+from logitlab.messages import tr, tr_count, tr_later
+from logitlab.predictors import Predictor
+
+_RARE_CASES, _RARE_SHARE = 5, 0.05
+
+
+def as_categories(column: Column, rows: Ints, reference: str | None) -> tuple[Predictor, Floats]:
+    """Its levels are those that these rows have. Without a `reference`, it is the first."""
+    indices, name = column.values.indices[rows], quoted(column.name)
+    is_present = np.bincount(indices, minlength=len(column.values)) > 0
+    if (count := int(is_present.sum())) > MAX_LEVELS:
+        message = tr_later(
+            "Column {column} has {count:,} different values, and categories can have {limit}: "
+            "each level needs a weight of its own, and enough rows to estimate it."
+        )
+        raise input_error(message, column=name, count=count, limit=MAX_LEVELS)
+    levels = tuple(column.values.names[value] for value in np.flatnonzero(is_present))
+    if count < 2:
+        message = tr_later(
+            "Column {column} is {level} in every row that is used, so it has nothing to compare."
+        )
+        raise input_error(message, column=name, level=quoted(levels[0]))
+    first = 0 if reference is None else level_number(column.name, levels, reference)
+    return Predictor(column.name, levels, first), (np.cumsum(is_present) - 1.0)[indices]
+
+
+def level_number(name: str, levels: tuple[str, ...], entry: str) -> int:
+    """The exact spelling wins, and then any spelling of the same value."""
+    keys = list(map(value_key, levels))
+    if entry not in levels and value_key(entry) not in keys:
+        message = tr_later("{column} has no level {level}; it has {levels}.")
+        raise input_error(message, column=quoted(name), level=quoted(entry), levels=listed(levels))
+    return levels.index(entry) if entry in levels else keys.index(value_key(entry))
+
+
+def level_notes(predictor: Predictor, values: Floats, cases: Ints | None) -> Iterator[Note]:
+    column, reference = quoted(predictor.name), quoted(predictor.levels[predictor.reference])
+    text = tr_later("Column {column} holds categories, and each is compared with {reference}.")
+    yield "text_coded", tr(text, column=column, reference=reference)
+    sizes = np.bincount(values.astype(int), cases)
+    rare = np.flatnonzero((sizes == 1) | ((sizes <= _RARE_CASES) & (sizes < _RARE_SHARE * sizes.sum())))
+    if len(rare):
+        sentence = tr_count(
+            "In column {column}, the level {levels} is very rare (n = {sizes}), "
+            "so its weight is very uncertain.",
+            "In column {column}, the levels {levels} are very rare (n = {sizes}), "
+            "so their weights are very uncertain.",
+            len(rare),
+            column=column,
+            levels=listed([predictor.levels[level] for level in rare], most=4),
+            sizes=listed([f"{size:.0f}" for size in sizes[rare]], str, most=4),
+        )
+        yield "rare_level", sentence
