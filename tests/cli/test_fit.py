@@ -144,7 +144,11 @@ def test_overfitting_on_the_noisy_curve(degree, C, train, fresh):
         (ALTERNATING, "--no-standardize --C 0.01 --optimizer gd --rate 1", {"status": "diverged"}),
         (APART, "--penalty none", {"status": "no_optimum", "train_accuracy": 1}),
         (f"{APART} 3,0", "--penalty none", {"status": "no_optimum"}),
-        (APART, "--no-standardize --penalty l2", {"status": "converged", "intercept": [-2.395715], "coef": [[0.958286]]}),
+        (
+            APART,
+            "--no-standardize --penalty l2",
+            {"status": "converged", "intercept": [-2.395715], "coef": [[0.958286]]},
+        ),
         ("x,label 10,0 20,1 30,0 40,1", "--penalty none", {"intercept": [-2.270461], "coef": [[0.0908184]]}),
         (
             "a,b,label 1,-1,0 1,1,0 2,-1,1 2,1,1 3,-1,0 3,1,0 4,-1,1 4,1,1",

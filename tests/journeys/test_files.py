@@ -257,6 +257,7 @@ def test_a_table_opens_at_its_best_fit_whatever_step_was_showing(user, marks):
 
 
 def test_a_hint_uncovers_the_points_by_itself_and_trouble_stays(user, marks):
+    user.set("C", 2)  # or the table opens without a penalty, and these four points are separable
     open_file(user, marks)
     assert "Guessed" in user.notice.text and "left out" in user.notice.text
     assert let_reading_time_pass(user) and user.notice is None
