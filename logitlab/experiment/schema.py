@@ -92,6 +92,8 @@ class SavedViewport(Struct):
     show_truth: bool = False
     equal_scales: bool = False  # since format 2
     on_plane: bool = False  # since format 2
+    show_weights: bool = False  # since format 3
+    show_contours: bool = False  # since format 3
 
 
 class SavedOpenView(Struct, frozen=True, omit_defaults=True):

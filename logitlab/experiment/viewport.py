@@ -46,6 +46,8 @@ class Viewport:
     show_truth: bool = False  # the generator's own boundary, where it is known
     equal_scales: bool = False  # then a canvas shows more than the bounds, across or up
     on_plane: bool = False  # whether more than two predictors are seen on the model's plane, or in a slice
+    show_weights: bool = False  # as a vector
+    show_contours: bool = False
     plane: Plane | None = None  # that plane, or one on the way. It comes from the fit, and is never stored
     predictors: Predictors | None = None  # the data's. None stands for numbers
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.experiment.viewport import Viewport
+from logitlab.explain.contours import Contour, contours_of, has_contours
 from logitlab.explain.piles import Piles, piles_of
 from logitlab.learn.boundary import Lines, simplified
 from logitlab.learn.grid import Shading
@@ -30,6 +31,7 @@ class Picture:
     target: Lines  # during a descent, the best fit's boundary and curves
     strays: Ints  # the rows whose prediction is not that of the ground under them
     piles: Piles | None
+    contours: list[Contour]
 
 
 def picture_of(
@@ -48,11 +50,15 @@ def picture_of(
     boundary = _in_data_units(model.boundary(grid, shading), viewport, size)
     margins = _in_data_units(model.margins(grid), viewport, size)
     curves = curves_of(model, viewport, size)
+    traced = contours_of(model, grid) if viewport.show_contours and has_contours(model, viewport) else []
+    contours = [each._replace(lines=_in_data_units(each.lines, viewport, size)) for each in traced]
     data, positions = run.data, viewport.positions(run.data)
     strays = _strays(frame, viewport, shading, positions)
     has_same_points = last and last.run.data is data and last.viewport.projection == viewport.projection
     piles = last.piles if last and has_same_points else piles_of(positions, data)
-    return Picture(run, frame, viewport, size, shading, boundary, margins, curves, target, strays, piles)
+    return Picture(
+        run, frame, viewport, size, shading, boundary, margins, curves, target, strays, piles, contours
+    )
 
 
 def _strays(frame: Frame, viewport: Viewport, shading: Shading, positions: Floats) -> Ints:

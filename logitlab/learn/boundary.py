@@ -43,10 +43,14 @@ def score_boundary(
 
 def smooth_zero_lines(fields_at: Callable[[Floats], Floats], grid: Grid) -> Lines:
     """Where any of some smooth functions is 0. `fields_at` gives them as (functions, places)."""
+    return [line for lines in zero_lines_of_each(fields_at, grid) for line in lines]
+
+
+def zero_lines_of_each(fields_at: Callable[[Floats], Floats], grid: Grid) -> list[Lines]:
     coarse, stretch = _coarse(grid, 2 * _SPACING)  # these functions are costly
     x, y = np.meshgrid(coarse.xs, coarse.ys)
     fields = fields_at(coarse.places(x.ravel(), y.ravel())).reshape(-1, *x.shape)
-    return [simplified(line * stretch) for field in fields for line in zero_lines(field)]
+    return [[simplified(line * stretch) for line in zero_lines(field)] for field in fields]
 
 
 def shading_boundary(shading: Shading) -> Lines:

@@ -62,6 +62,7 @@ class LogisticModel(Model):
     trained_classes: Ints  # the classes that had training rows; the scheme numbers them from 0
     class_count: int
     weights: Floats  # (classifiers, terms), in the space that is trained, the intercept first
+    is_smooth = True
 
     @cached_property
     def data_weights(self) -> Floats:

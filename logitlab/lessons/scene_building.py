@@ -155,7 +155,11 @@ def _with_viewport(experiment: Experiment, change: Change) -> Experiment:
     if change.bounds:  # they are in the features' units
         viewport = replace(viewport, bounds=Bounds(*change.bounds), on_plane=False)
     switches = given(
-        ring_mistakes=change.rings, show_truth=change.truth, show_disagreement=change.disagreement
+        ring_mistakes=change.rings,
+        show_truth=change.truth,
+        show_disagreement=change.disagreement,
+        show_weights=change.weights,
+        show_contours=change.contours,
     )
     viewport = replace(viewport, **switches)
     check_viewport(viewport, len(experiment.data.predictors))

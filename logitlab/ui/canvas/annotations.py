@@ -10,7 +10,7 @@ from logitlab.arrays import Floats, Ints
 from logitlab.explain.piles import Piles
 from logitlab.learn.plane import Plane
 from logitlab.ui.plot.area import Area
-from logitlab.ui.plot.layers import Label, Layer, Marks, marker_size
+from logitlab.ui.plot.layers import Label, Layer, Marks, marker_size, size_by_cases
 from logitlab.ui.plot.marks import Mark, Marker, Pen
 from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import SMALL, Colour, Theme, text_width
@@ -26,6 +26,7 @@ class Tally(Mark):
 
     counts: tuple[tuple[Colour, int], ...]
     type_size: int = 10
+    least_radius: float = 0
 
     @property
     def text(self) -> str:
@@ -33,7 +34,12 @@ class Tally(Mark):
 
     @property
     def extent(self) -> float:
-        return max(text_width(self.text, self.type_size, True) / 2 + 4.5, 0.8 * self.type_size) + 0.5
+        return (
+            max(
+                text_width(self.text, self.type_size, True) / 2 + 4.5, 0.8 * self.type_size, self.least_radius
+            )
+            + 0.5
+        )
 
     def paint(self, painter: QPainter, at: QPointF, style: Theme, scale: float) -> None:
         radius, total, start = (self.extent - 0.5) * scale, sum(count for _, count in self.counts), 90 * 16
@@ -44,6 +50,7 @@ class Tally(Mark):
             painter.drawPie(box, start, span := round(360 * 16 * count / total))
             start += span
         hole = radius - max(0.3 * radius, 2 * scale) if len(self.text) < 3 else radius - 3.5 * scale
+        hole = min(hole, max(text_width(self.text, self.type_size, True) / 2 + 1.5, 7) * scale)
         painter.setBrush(style.colour("card"))
         painter.drawEllipse(at, hole, hole)
         painter.setPen(style.colour("text"))
@@ -56,13 +63,19 @@ class PileCounts(Layer):
     """Of two that cover each other, the larger is drawn. With room, so are a mixed pile's own counts."""
 
     piles: Piles
+    most_cases: int | None = None  # of any one point, where their sizes show their cases
 
     def paint(self, painter: QPainter, area: Area) -> None:
         piles, scale, pixels = self.piles, area.style.mark_scale, area.to_pixels(self.piles.positions)
         type_size = min(max(marker_size(piles.places, area) - 1, 7), 10)
+        radii = np.zeros(len(pixels))
+        if self.most_cases:  # each hides the markers that it counts
+            radii = 0.72 * size_by_cases(
+                piles.counts.sum(axis=1) / self.most_cases, marker_size(piles.places, area)
+            )
         tallies = [
-            Tally(tuple((k, count) for k, count in enumerate(counts) if count), type_size)
-            for counts in piles.counts.tolist()
+            Tally(tuple((k, count) for k, count in enumerate(counts) if count), type_size, radius)
+            for counts, radius in zip(piles.counts.tolist(), radii.tolist(), strict=True)
         ]
         kinds = {tally: kind for kind, tally in enumerate(dict.fromkeys(tallies))}
         extents = {tally: tally.extent * scale for tally in kinds}

@@ -13,14 +13,23 @@ from logitlab.explain.analyses.disagreement import disagreement, hatching
 from logitlab.explain.analyses.truth import has_true_boundary, true_boundary
 from logitlab.explain.equation import class_phrase
 from logitlab.explain.picture import Picture
-from logitlab.explain.piles import piles_of
+from logitlab.explain.piles import Piles, piles_of
 from logitlab.explain.shortlists import thinned
 from logitlab.messages import tr, tr_count
 from logitlab.predictors import Predictor
 from logitlab.ui.canvas.annotations import FeatureArrows, Halo, Halos, PileCounts, ShadeKey, Tally
+from logitlab.ui.canvas.guides import (
+    ARROW,
+    CONTOUR_PEN,
+    ContourLabels,
+    Contours,
+    WeightVector,
+    has_weight_vector,
+    weight_vector_key,
+)
 from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.chart import Axis, Chart, round_ticks
-from logitlab.ui.plot.layers import Cached, Curves, Layer, Points, Rings, Shade, Sticks, Veil
+from logitlab.ui.plot.layers import Cached, Curves, Layer, Points, Rings, Rule, Shade, Sticks, Veil
 from logitlab.ui.plot.legend import Entry
 from logitlab.ui.plot.marks import Dot, Pen, Strokes
 from logitlab.ui.session import Overlay
@@ -31,6 +40,8 @@ Pictures = Sequence[Picture | None]  # one a model
 BOUNDARY_PEN = Pen("text", 2.4)
 TRUTH_PEN = Pen("mistake", 3, "dotted")  # round dots, which no fitted boundary has
 _TARGET_PEN, _MARGIN_PEN = Pen("muted", 1.5, "dashed"), Pen("text", 1, "dashed")
+_GAP_PEN = Pen("card", 2)
+_MOST_COUNTED = 80
 _HATCH_PEN = Pen("mistake", opacity=0.65)
 MOST_UNCACHED = 600  # fewer points than this are quicker to paint than an image of them is to blend
 MOST_SEEN_THROUGH = 1_500  # more points would hide what lies under them, so that goes on top
@@ -93,32 +104,16 @@ def _plane_titles(data: Dataset) -> tuple[str, str]:
 def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay: Overlay) -> list[Layer]:
     pictures = [each if each and is_about(each, experiment) else None for each in pictures]
     picture, data, viewport = pictures[slot], experiment.data, experiment.viewport
-    positions, has_these_rows = viewport.positions(data), picture and len(picture.run.data) == len(data)
-    points: list[Layer] = [Points(positions, data.labels, experiment.split.is_test)]
-    if len(data) > MOST_UNCACHED:
-        points = [Cached(("points", viewport.axes), (data, experiment.split, viewport.plane), points, True)]
-    piles = picture.piles if picture else None
-    if picture is None and len(data) <= MOST_UNCACHED:
-        piles = piles_of(positions, data)
-    if piles:
-        points.append(PileCounts(piles))
-    under: list[Layer] = [Shade(picture.shading, picture.viewport.bounds) if picture else Veil("hover")]
+    positions, points = viewport.positions(data), _points(experiment, picture)
+    under = [*_ground(experiment, slot, pictures), *overlay.under.get(slot, ())]
     lines: list[Layer] = []
-    if picture and shows_disagreement(experiment):
-        rivals = [
-            each
-            for at, each in enumerate(pictures)
-            if each and at != slot and experiment.active in (at, slot)
-        ]
-        under.append(_Disagreement(picture, rivals))
-    if shows_truth(experiment):
-        under.append(truth_layer(experiment))
-    under += overlay.under.get(slot, ())
+    over: list[Layer] = []
     rings = [Rings(positions[list(experiment.open_view.marked)], len(data), "accent", 2)]
     if picture:
         under += [Curves(picture.target, _TARGET_PEN)] * _shows_target(picture, overlay)
-        lines = [Curves(picture.margins, _MARGIN_PEN), *model_lines(picture, BOUNDARY_PEN)]
-    if picture and has_these_rows:
+        lines = [Contours(picture), Curves(picture.margins, _MARGIN_PEN), *model_lines(picture, BOUNDARY_PEN)]
+        over = [ContourLabels(picture), *[WeightVector(picture)] * _shows_weights(picture)]
+    if picture and len(picture.run.data) == len(data):
         if len(strays := picture.strays):
             under.append(Halos(positions[strays], picture.frame.predictions[strays], len(data)))
         rings[:0] = [
@@ -127,7 +122,59 @@ def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay
     if viewport.plane and viewport.on_plane and len(data):
         lines.append(FeatureArrows(viewport.plane, data.features))
     middle = [*points, *lines] if len(data) > MOST_SEEN_THROUGH else [*lines, *points]
-    return [*under, *middle, *(each for each in rings if len(each.positions)), *overlay.over.get(slot, ())]
+    return [
+        *under,
+        *middle,
+        *(each for each in rings if len(each.positions)),
+        *over,
+        *overlay.over.get(slot, ()),
+    ]
+
+
+def _points(experiment: Experiment, picture: Picture | None) -> list[Layer]:
+    data, viewport = experiment.data, experiment.viewport
+    positions, piles = viewport.positions(data), picture.piles if picture else None
+    if picture is None and len(data) <= MOST_UNCACHED:
+        piles = piles_of(positions, data)
+    points: list[Layer] = [Points(positions, data.labels, experiment.split.is_test, cases=data.cases)]
+    if len(data) > MOST_UNCACHED:
+        points = [Cached(("points", viewport.axes), (data, experiment.split, viewport.plane), points, True)]
+    if piles and _shows_counts(piles, data):
+        points.append(PileCounts(piles, int(data.cases.max(initial=1)) if data.cases is not None else None))
+    return points
+
+
+def _shows_counts(piles: Piles | None, data: Dataset) -> bool:
+    """Where every point has a count, many would hide the points. Their sizes say enough."""
+    return piles is not None and (data.cases is None or piles.places <= _MOST_COUNTED)
+
+
+def _ground(experiment: Experiment, slot: int, pictures: Pictures) -> list[Layer]:
+    picture = pictures[slot]
+    ground: list[Layer] = [Shade(picture.shading, picture.viewport.bounds) if picture else Veil("hover")]
+    if picture and shows_disagreement(experiment):
+        rivals = [
+            each
+            for at, each in enumerate(pictures)
+            if each and at != slot and experiment.active in (at, slot)
+        ]
+        ground.append(_Disagreement(picture, rivals))
+    if not experiment.viewport.cut.is_flat:
+        ground += _gaps_between_bands(experiment)
+    return [*ground, truth_layer(experiment)] if shows_truth(experiment) else ground
+
+
+def _gaps_between_bands(experiment: Experiment) -> list[Layer]:
+    """Nothing lies between two levels."""
+    return [
+        Rule(_GAP_PEN, *(None, level - 0.5)[1 - at :])
+        for at, axis in enumerate(experiment.viewport.axes)
+        for level in range(1, len(experiment.data.predictors[axis].levels))
+    ]
+
+
+def _shows_weights(picture: Picture) -> bool:
+    return picture.viewport.show_weights and has_weight_vector(picture)
 
 
 def model_lines(picture: Picture, pen: Pen) -> list[Layer]:
@@ -155,7 +202,12 @@ def legend_entries(experiment: Experiment, picture: Picture | None, overlay: Ove
         entries.append((BOUNDARY_PEN, solid if picture.frame.step is None else tr("this step")))
         entries += [(_TARGET_PEN, tr("best fit"))] * _shows_target(picture, overlay)
         entries += [(_MARGIN_PEN, tr("margin"))] * bool(picture.margins)
-        entries += [(Tally((("muted", 2),)), tr("in one place"))] * bool(picture.piles) + _shade_key(picture)
+        entries += [(Tally((("muted", 2),)), tr("in one place"))] * _shows_counts(
+            picture.piles, experiment.data
+        )
+        entries += [(Dot("muted", 5.5), tr("area shows cases"))] * (experiment.data.cases is not None)
+        entries += _shade_key(picture) + [(CONTOUR_PEN, tr("equal probability"))] * bool(picture.contours)
+        entries += [(ARROW, weight_vector_key(picture))] if _shows_weights(picture) else []
     if len(experiment.split.test):
         entries += [(Dot("muted", 4, "muted"), tr("train")), (Dot.hollow("muted", 4), tr("test"))]
     if picture:

@@ -1,5 +1,6 @@
 """The commands for editing, choosing data, training and viewing."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,8 +10,11 @@ from logitlab.data.catalogue import CATALOGUE, Generated
 from logitlab.data.source import blank, built_in
 from logitlab.experiment import edits
 from logitlab.experiment.viewport import Viewport
+from logitlab.explain.contours import has_contours
+from logitlab.explain.picture import Picture
 from logitlab.limits import MAX_CLASSES
 from logitlab.messages import tr
+from logitlab.ui.canvas.guides import has_weight_vector
 from logitlab.ui.canvas.tools import TOOLS
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.controls.chips import Chips, add_class, rename_class
@@ -193,6 +197,19 @@ def _viewing(session: Session) -> list[Command | None]:
     def rings() -> bool:
         return viewport().ring_mistakes
 
+    def guide(name: str, title: str, tip: str, applies: Callable[[Picture], bool]) -> Command:
+        def is_on() -> bool:
+            return bool(getattr(viewport(), f"show_{name}"))
+
+        return Command(
+            f"show-{name}",
+            title,
+            lambda: session.apply(edits.change_viewport(**{f"show_{name}": not is_on()})),
+            tip=tip,
+            enabled=lambda: is_on() or (session.live.picture is not None and applies(session.live.picture)),
+            checked=is_on,
+        )
+
     return [
         Command(
             "home",
@@ -221,12 +238,24 @@ def _viewing(session: Session) -> list[Command | None]:
             "ring",
             checked=rings,
         ),
+        guide(
+            "weights",
+            tr("Weight vector"),
+            tr("Draw a straight boundary’s weights as an arrow, which is square to it."),
+            has_weight_vector,
+        ),
+        guide(
+            "contours",
+            tr("Probability contours"),
+            tr("Draw lines of equal probability."),
+            lambda picture: has_contours(picture.frame.model, picture.viewport),
+        ),
         Command(
             "equal-scales",
             tr("Equal scales"),
             lambda: session.apply(edits.change_viewport(equal_scales=not viewport().equal_scales)),
             tip=tr("Give a unit the same length across and up, so that a circle is round."),
-            enabled=lambda: len(viewport().axes) > 1 and not viewport().on_plane,
+            enabled=lambda: len(viewport().axes) > 1 and not viewport().on_plane and viewport().cut.is_flat,
             checked=lambda: viewport().equal_scales,
         ),
     ]

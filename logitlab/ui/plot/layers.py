@@ -239,6 +239,10 @@ def marker_size(count: int, area: Area | None = None) -> int:
     return round(min(max(size, 4), 11))
 
 
+def size_by_cases(share_of_most: Floats, usual: float) -> Floats:
+    return np.maximum(2.4 * usual * np.sqrt(share_of_most), 4)
+
+
 @dataclass(frozen=True, eq=False)
 class Points(Layer):
     """Rows of data, each as its class's marker."""
@@ -247,11 +251,19 @@ class Points(Layer):
     labels: Ints
     is_test: Bools
     size: float | None = None  # None: by how full the plot is
+    cases: Ints | None = None  # then a marker's area shows them
 
     def paint(self, painter: QPainter, area: Area) -> None:
         size, count = self.size or marker_size(len(self.labels), area), int(self.labels.max(initial=0)) + 1
         markers = [Marker(label, size, hollow) for label in range(count) for hollow in (False, True)]
-        Marks(self.positions, markers, 2 * self.labels + self.is_test).paint(painter, area)
+        kinds = 2 * self.labels + self.is_test
+        if self.cases is None:
+            Marks(self.positions, markers, kinds).paint(painter, area)
+            return
+        sizes = np.rint(size_by_cases(self.cases / self.cases.max(initial=1), size))
+        for each in np.unique(sizes)[::-1].tolist():  # the small ones on top
+            sized = [replace(marker, size=each) for marker in markers]
+            Marks(self.positions[sizes == each], sized, kinds[sizes == each]).paint(painter, area)
 
 
 @dataclass(frozen=True, eq=False)
