@@ -32,6 +32,7 @@ class Picture:
     strays: Ints  # the rows whose prediction is not that of the ground under them
     piles: Piles | None
     contours: list[Contour]
+    band: Floats | None  # (3, places): along one feature, and the ends of the curve's 95% interval
 
 
 def picture_of(
@@ -57,8 +58,31 @@ def picture_of(
     has_same_points = last and last.run.data is data and last.viewport.projection == viewport.projection
     piles = last.piles if last and has_same_points else piles_of(positions, data)
     return Picture(
-        run, frame, viewport, size, shading, boundary, margins, curves, target, strays, piles, contours
+        run,
+        frame,
+        viewport,
+        size,
+        shading,
+        boundary,
+        margins,
+        curves,
+        target,
+        strays,
+        piles,
+        contours,
+        _band(run, frame, viewport, size),
     )
+
+
+def _band(run: Run, frame: Frame, viewport: Viewport, size: Pixels) -> Floats | None:
+    if len(viewport.axes) > 1 or len(run.data.classes) != 2:
+        return None
+    from logitlab.explain import inference  # which the first screen does without
+
+    if inference.obstacle(run, frame):
+        return None
+    grid = viewport.grid(*size)
+    return np.array([grid.xs, *inference.probability_interval(run, grid.places(grid.xs, 0 * grid.xs))])
 
 
 def _strays(frame: Frame, viewport: Viewport, shading: Shading, positions: Floats) -> Ints:

@@ -68,7 +68,7 @@ class PileCounts(Layer):
     def paint(self, painter: QPainter, area: Area) -> None:
         piles, scale, pixels = self.piles, area.style.mark_scale, area.to_pixels(self.piles.positions)
         type_size = min(max(marker_size(piles.places, area) - 1, 7), 10)
-        radii = np.zeros(len(pixels))
+        radii: Floats = np.zeros(len(pixels))
         if self.most_cases:  # each hides the markers that it counts
             radii = 0.72 * size_by_cases(
                 piles.counts.sum(axis=1) / self.most_cases, marker_size(piles.places, area)

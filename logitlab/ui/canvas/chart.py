@@ -29,7 +29,7 @@ from logitlab.ui.canvas.guides import (
 )
 from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.chart import Axis, Chart, round_ticks
-from logitlab.ui.plot.layers import Cached, Curves, Layer, Points, Rings, Rule, Shade, Sticks, Veil
+from logitlab.ui.plot.layers import Band, Cached, Curves, Layer, Points, Rings, Rule, Shade, Sticks, Veil
 from logitlab.ui.plot.legend import Entry
 from logitlab.ui.plot.marks import Dot, Pen, Strokes
 from logitlab.ui.session import Overlay
@@ -40,6 +40,7 @@ Pictures = Sequence[Picture | None]  # one a model
 BOUNDARY_PEN = Pen("text", 2.4)
 TRUTH_PEN = Pen("mistake", 3, "dotted")  # round dots, which no fitted boundary has
 _TARGET_PEN, _MARGIN_PEN = Pen("muted", 1.5, "dashed"), Pen("text", 1, "dashed")
+_BAND_KEY = Pen("text", 11, opacity=0.14)
 _GAP_PEN = Pen("card", 2)
 _MOST_COUNTED = 80
 _HATCH_PEN = Pen("mistake", opacity=0.65)
@@ -159,6 +160,9 @@ def _ground(experiment: Experiment, slot: int, pictures: Pictures) -> list[Layer
             if each and at != slot and experiment.active in (at, slot)
         ]
         ground.append(_Disagreement(picture, rivals))
+    if picture and picture.band is not None:
+        xs, low, high = picture.band
+        ground.append(Band(xs, low, high, _BAND_KEY.colour, _BAND_KEY.opacity))
     if not experiment.viewport.cut.is_flat:
         ground += _gaps_between_bands(experiment)
     return [*ground, truth_layer(experiment)] if shows_truth(experiment) else ground
@@ -201,6 +205,7 @@ def legend_entries(experiment: Experiment, picture: Picture | None, overlay: Ove
         solid = tr("best fit") if picture.run.found_optimum else tr("boundary")
         entries.append((BOUNDARY_PEN, solid if picture.frame.step is None else tr("this step")))
         entries += [(_TARGET_PEN, tr("best fit"))] * _shows_target(picture, overlay)
+        entries += [(_BAND_KEY, tr("95% interval"))] * (picture.band is not None)
         entries += [(_MARGIN_PEN, tr("margin"))] * bool(picture.margins)
         entries += [(Tally((("muted", 2),)), tr("in one place"))] * _shows_counts(
             picture.piles, experiment.data

@@ -1,6 +1,7 @@
 """What a lecturer adds to the canvas: the weight vector, and contours of equal probability."""
 
 from dataclasses import dataclass
+from math import copysign
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -18,7 +19,7 @@ from logitlab.wording import number, percent
 
 CONTOUR_PEN = Pen("text", 1, opacity=0.5)
 ARROW = Strokes(Pen("accent", 2), ((-7, 0, 7, 0), (7, 0, 2, -4), (7, 0, 2, 4)))
-_SHORTEST, _LONGEST = 0.08, 0.4  # an arrow, as a share of the canvas's shorter side
+_SHORTEST, _UNSCALED = 0.08, 0.25  # an arrow, as a share of the canvas's shorter side
 _LABEL_PLACES = (0.12, 0.88, 0.22, 0.78, 0.32, 0.68, 0.5)  # along a contour
 
 
@@ -91,13 +92,14 @@ def weight_arrows(picture: Picture) -> list[Arrow]:
         if isinstance(formula.scheme, TwoClasses):
             foot = (formula.scheme.cut - score) / rise.conjugate()
         is_in_sight = abs(foot.real) < sides[0] / 2 and abs(foot.imag) < sides[1] / 2
-        length = float(np.hypot(*weights) / units[0]) if viewport.locks_aspect else _LONGEST / 2
-        drawn = min(max(length, _SHORTEST), _LONGEST)
+        length = float(np.hypot(*weights) / units[0]) if viewport.locks_aspect else _UNSCALED
+        foot, heading = foot if is_in_sight else 0j, rise / abs(rise)
+        drawn = max(min(length, _room_ahead(foot, heading, sides)), _SHORTEST)
         text = "w" if viewport.plane else f"w = ({number(weights[0])}, {number(weights[1])})"
         arrows.append(
             Arrow(
-                foot if is_in_sight else 0j,
-                rise / abs(rise) * drawn,
+                foot,
+                heading * drawn,
                 "accent" if is_single else label,
                 text,
                 is_single and is_in_sight,
@@ -105,6 +107,11 @@ def weight_arrows(picture: Picture) -> list[Arrow]:
             )
         )
     return arrows
+
+
+def _room_ahead(foot: complex, heading: complex, sides: Floats) -> float:
+    parts = zip((foot.real, foot.imag), (heading.real, heading.imag), sides.tolist(), strict=True)
+    return float(min((copysign(0.46 * side, step) - start) / step for start, step, side in parts if step))
 
 
 def weight_vector_key(picture: Picture) -> str:

@@ -100,6 +100,7 @@ class SliceBar(QWidget):
         if levels:
             options = {float(at): level for at, level in enumerate(levels)}
             control: Input = Choice(title or name, tip, options, show_title=bool(title))
+            control.setMinimumWidth(theme().px(200))
         else:
             control = _number_slider(title, tip, name, *whole_range(data, feature))
         control.setObjectName(f"held:{feature}")
