@@ -4,7 +4,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 sys.path.insert(0, SPECPATH)
 
@@ -15,7 +15,10 @@ from logitlab import __version__
 found = Analysis(
     [str(HERE / "entry.py")],
     pathex=[SPECPATH],
-    datas=collect_data_files("logitlab_resources") + collect_data_files("logitlab"),
+    datas=[
+        *(entry for package in contents.PACKAGES_WITH_DATA for entry in collect_data_files(package)),
+        *copy_metadata("latex2mathml"),  # it looks up its own version when it is imported
+    ],
     hiddenimports=["logitlab_resources", *contents.own_modules(), *contents.libraries_imported_by_name()],
     excludes=contents.UNUSED_MODULES,
 )

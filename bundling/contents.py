@@ -8,9 +8,12 @@ from bundling import ROOT
 
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the app, the source, the kind
 
+PACKAGES_WITH_DATA = ["logitlab_resources", "logitlab", "ziamath", "ziafont", "latex2mathml"]
+
 UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL.ImageTk"),
+    *("pandas", "polars"),  # pyreadstat can give their tables, but is asked for plain lists
     *("_hashlib", "_ssl", "ssl", "curses", "readline", "sqlite3", "tkinter", "setuptools", "pkg_resources"),
 ]
 
@@ -41,10 +44,10 @@ def own_modules() -> list[str]:
 
 
 def libraries_imported_by_name() -> list[str]:
-    """pyqtgraph does so with Qt's OpenGL, and each kind of model with its part of scikit-learn."""
+    """pyqtgraph does so with Qt's OpenGL, the formulas with their fonts, and each model with scikit-learn."""
     sources = (path.read_text("utf-8") for path in (ROOT / "logitlab/learn/models").glob("*.py"))
     named = {name for source in sources for name in re.findall(r'"(sklearn\.[\w.]+)"', source)}
-    return ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", *sorted(named)]
+    return ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "ziamath.fonts", "ziafont.fonts", *sorted(named)]
 
 
 def without_unused(entries: list[Entry]) -> list[Entry]:

@@ -9,6 +9,11 @@ from logitlab.errors import InputError
 
 
 def main(arguments: list[str]) -> int:
+    if arguments[:1] == ["--readstat"]:  # `readstat.FLAG`, whose import would slow every start
+        from logitlab.data.reading import readstat
+
+        readstat.main(*arguments[1:])
+        return 0
     # A windowed program on Windows has no streams. On Linux, the .desktop file says that nobody reads them.
     unheard = sys.stderr is None or "LOGITLAB_FROM_DESKTOP" in os.environ
     if not unheard or not arguments or arguments[0] in cli.COMMANDS:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator
-from importlib import metadata
+from importlib import metadata, resources
 from pathlib import Path
 
 from bundling import HERE, ROOT
@@ -33,7 +33,7 @@ def notices(entries: list[Entry]) -> str:
         (f"LogitLab {__version__}", _read(ROOT / "LICENSE")),
         (f"Qt and PySide6 {metadata.version('PySide6_Essentials')}", "\n".join([_QT, *gnu])),
         (f"Python {platform.python_version()}", _python_licence()),
-        ("The Inter typeface", _read(resource("fonts", "OFL.txt"))),
+        *_typefaces(),
         *_packages(entries),
         *_system_libraries(entries),
     ]
@@ -51,6 +51,18 @@ def _python_licence() -> str:
     return _read(next(place for place in places if place.exists()))
 
 
+def _typefaces() -> Iterator[tuple[str, str]]:
+    """ziamath and ziafont each hold a font, whose notice is only in the font itself."""
+    from ziafont import Font
+
+    inter = _read(resource("fonts", "OFL.txt"))
+    yield "The Inter typeface", inter
+    stix = Font(str(resources.files("ziamath.fonts") / "STIXTwoMath-Regular.ttf")).info.names
+    yield "The STIX Two Math typeface", stix.copyright + "\n" + inter.partition("\n")[2]  # the same licence
+    dejavu = Font(str(resources.files("ziafont.fonts") / "DejaVuSans.ttf")).info.names
+    yield "The DejaVu Sans typeface", dejavu.license
+
+
 def _packages(entries: list[Entry]) -> Iterator[tuple[str, str]]:
     owners = metadata.packages_distributions()
     tops = {re.split(r"[./\\]", name)[0] for name, _, _ in entries} | {"PyInstaller"}  # for its launcher
@@ -58,9 +70,10 @@ def _packages(entries: list[Entry]) -> Iterator[tuple[str, str]]:
         if name.lower().replace("-", "_") in {"logitlab", *_QT_PACKAGES}:
             continue
         files = [file for file in metadata.files(name) or [] if _LICENCE_FILE.search(file.as_posix())]
-        if not files:
+        paths = [Path(file.locate()) for file in files] or list((HERE / "licences").glob(f"{name}.txt"))
+        if not paths:
             raise LookupError(f"{name} is in the app, but its licence was not found")
-        yield f"{name} {metadata.version(name)}", "\n\n".join(_read(Path(file.locate())) for file in files)
+        yield f"{name} {metadata.version(name)}", "\n\n".join(map(_read, paths))
 
 
 def _system_libraries(entries: list[Entry]) -> Iterator[tuple[str, str]]:

@@ -1,13 +1,21 @@
 """What the text of one cell means, and how a sentence shows it."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
 from logitlab.messages import tr, tr_count
 from logitlab.typed_numbers import plain_number
 
-# Exact spellings, so that "Na", "None" and "-" can still name a class.
-MISSING = frozenset({"", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null"})
+# Exact spellings, so that "Na" and "None" can still name a class.
+MISSING = frozenset(
+    {"", "?", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "\\N"}
+    | {"#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!", "#CALC!", "#ERROR!"}
+    | {"#NV", "#WERT!", "#ZAHL!", "#BEZUG!"}
+)
+# These are gaps only in some columns: beside "+", "-" is a class, and beside "Mild", so is "None".
+GAP_SIGNS = frozenset({".", "..", "...", "…", "-", "--", "---", "–", "—", "——", "−", "－", "/"})
+GAP_WORDS = re.compile(r"None|(?i:missing)|\.[a-z]|Err:\d+|缺失|결측")
 
 _LONGEST_QUOTE = 40
 

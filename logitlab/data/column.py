@@ -1,6 +1,7 @@
 """One column of a table, and what it can be used for."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,20 +10,22 @@ from numpy.typing import NDArray
 
 from logitlab.arrays import Bools, Floats, Ints, frozen
 from logitlab.cancel import checkpoint
-from logitlab.data.cells import MISSING, folded, number_text
+from logitlab.data.cells import MISSING, folded, listed, number_text, quoted
 from logitlab.limits import MAX_CLASSES
+from logitlab.messages import tr
 from logitlab.typed_numbers import plain_number
 
 Note = tuple[str, str]  # a code, and a plain sentence
 
 NO_TEXT = -1
 NO_VALUE = -1
+_OWN_ORDER = "own_order"  # a note with this code says that `texts` are in order. Notes are saved
 _SAMPLE_ROWS = 200  # nearly always enough to show that a column has too many values to be a label
 
 
 @dataclass(frozen=True, eq=False)
 class Values:
-    """A column's distinct values in class order: numbers by size, then text by the alphabet."""
+    """A column's distinct values in class order: numbers by size, then text, usually by the alphabet."""
 
     names: tuple[str, ...]
     counts: tuple[int, ...]
@@ -61,6 +64,27 @@ class Column:
             elif cell not in MISSING:
                 codes[row] = texts.setdefault(cell, len(texts))
         return cls(name, numbers, codes, tuple(texts))
+
+    def without_texts(self, gone: Bools) -> Self:
+        """With gaps in place of some of its texts. `gone` has an entry for each text."""
+        return self._with_texts(np.flatnonzero(~gone).tolist())
+
+    def in_order(self, texts: Sequence[str]) -> Self:
+        """With its texts in this order and not the alphabet's. Any that are not listed come last."""
+        place = {folded(text): at for at, text in enumerate(texts)}
+        keys = [folded(text) for text in self.texts]
+        order = sorted(range(len(keys)), key=lambda code: (place.get(keys[code], len(texts)), keys[code]))
+        if [keys[code] for code in order] == sorted(keys):
+            return self
+        column = self._with_texts(order)
+        names = listed(column.texts, most=5)
+        note = tr("The values of {column} are in the order {names}.", column=quoted(self.name), names=names)
+        return replace(column, notes=(*self.notes, (_OWN_ORDER, note)))
+
+    def _with_texts(self, kept: list[int]) -> Self:
+        recoded = np.full(len(self.texts) + 1, NO_TEXT, np.int32)  # NO_TEXT picks the last
+        recoded[kept] = np.arange(len(kept))
+        return replace(self, codes=recoded[self.codes], texts=tuple(self.texts[code] for code in kept))
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -128,7 +152,8 @@ class Column:
             spellings.setdefault(folded(self.texts[code]), []).append(code)
         index_of_code = np.empty(len(self.texts), np.int32)
         respelled: list[tuple[str, str]] = []
-        for key in sorted(spellings):
+        has_order = _OWN_ORDER in dict(self.notes)
+        for key in sorted(spellings, key=lambda key: min(spellings[key]) if has_order else key):
             commonest, *rarer = spellings[key]
             index_of_code[spellings[key]] = len(names)
             names.append(self.texts[commonest])

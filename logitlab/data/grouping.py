@@ -84,7 +84,7 @@ def guess_trials(table: Table, label: Column) -> Column | None:
     looks_counted = is_named_successes(label) or distinct > max(4, len(table) / 2)
     best: tuple[int, Column | None] = (1, None)
     for column in table.columns:
-        is_named = _TRIALS_NAME.fullmatch(folded(column.name)) is not None
+        is_named = is_named_trials(column)
         if column is label or not (is_named or looks_counted) or not _holds_counts(column):
             continue
         least, most = np.nanmin(column.numbers), np.nanmax(column.numbers)
@@ -93,6 +93,10 @@ def guess_trials(table: Table, label: Column) -> Column | None:
         if signs > best[0] and not np.any(label.numbers > column.numbers):
             best = signs, column
     return best[1]
+
+
+def is_named_trials(column: Column) -> bool:
+    return _TRIALS_NAME.fullmatch(folded(column.name)) is not None
 
 
 def is_named_successes(column: Column) -> bool:

@@ -15,6 +15,7 @@ from logitlab.data.grouping import (
     guess_trials,
     is_named_counts,
     is_named_successes,
+    is_named_trials,
     restates,
 )
 from logitlab.data.identifiers import is_identifier
@@ -125,6 +126,7 @@ def _grouped_labels(
         yield from (
             column for column in (*worded, *binary, *repeating)[:_TRIED] if guess_counts(table, column)
         )
+    binary = [column for column in binary if not is_named_trials(column)]
     last = list(takewhile(lambda column: column not in binary, free[:_TRIED]))
     named = [column for column in free[:_TRIED] if is_named_successes(column)]
     if free[0] not in binary:

@@ -21,7 +21,7 @@ _POSITIVE = re.compile(
     r"예|네|있음|있다|유|여|참|양성|악성|질병|질환|환자군?|감염|비정상|이상|사망|성공|합격"
 )
 _NEGATION = re.compile(
-    r"(?:did ?n[o'’]t|not|non|no|never|without|un|没有|[不未非无無没비불미무안])[ _-]?(.+)"
+    r"(?:(?:did ?n[o'’]t|not|no|never|without)[ _-]|(?:non|not|un|没有|[不未非无無没비불미무안])[ _-]?)(.+)"
 )
 _NEGATION_AFTER = re.compile(r"(.+?)[ _-]?(?:free|없음|아님|안 ?함)")
 _AFFIRMATION = re.compile(r"^(?:has |with |[已有유])| ?(?:있음|함)$")

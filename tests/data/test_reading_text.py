@@ -104,7 +104,7 @@ def test_same_as_a_clean_table(form):
         ("leaf size  kind\n1.5  red oak\n2.5  elm\n", ("leaf size", "kind"), ["1.5", "red oak"]),
         ('x,note\n1,"a, ""b""\nc"\n2,d\n3,e\n', ("x", "note"), ["1", 'a, "b"\nc']),
         ("x,who\n1,O'Neil\n2,'t Hooft\n3,Jones'\n", ("x", "who"), ["1", "O'Neil"]),
-        ("x,dose\n1,5 mg\n2,9 mg\n3,5 mg\n4,9 mg\n", ("x", "dose"), ["1", "5 mg"]),
+        ("x,dose\n1,5 mg\n2,9 mg\n3,5 mg\n4,9 mg\n", ("x", "dose"), ["1", "5"]),
     ],
 )
 def test_header_and_first_row(text, names, first_row):
@@ -159,7 +159,7 @@ def test_number_formats(separator, written, numbers, codes):
         ('"x,label"\n"1,a"\n"2,b"\n', "only one column"),
         (CLEAN + "five,ten,yes\n", "Row 6 of column “a” holds “five”"),
         ('x,label\n1,a\n2,"b\n3,a\n4,b\n', "Row 3 has a quote"),
-        (CLEAN.replace("3.5", "3,5"), "Row 4 has 4 cells but the header has 3"),
+        (CLEAN.replace("3.5", "3,5"), "Row 4 has 4 cells but the table has 3"),
         ("x,label\n1,5,0\n2,5,1\n3,5,0\n4,5,1\n5,a,b,c\n", "Row 6 has 4 cells"),
         ("1," * 20_000 + "1\n", "more columns than the limit"),
         ("1" * 2_000_000, "line is longer"),

@@ -1,3 +1,4 @@
+import re
 import zipfile
 from pathlib import Path
 
@@ -6,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from logitlab import limits
-from logitlab.data.reading import read_table
+from logitlab.data.reading import read_table, reread
 from logitlab.data.selection import Selection, select
 from logitlab.errors import InputError
 
@@ -97,3 +98,31 @@ def test_a_damaged_sheet_gives_a_table_or_a_sentence(tmp_path_factory, suffix, s
         assert str(error).endswith(".")
     else:
         assert {len(column) for column in table.columns} == {len(table)}
+
+
+def test_the_header_row_of_a_sheet_can_be_chosen():
+    table = read_table(WORKBOOKS["xlsx"])
+    assert table.header_row == 4
+    assert reread(table, header_row=5).names == ("1.234", "4", "FALSE")
+    with pytest.raises(InputError, match="Row 50 cannot be the header"):
+        read_table(WORKBOOKS["xlsx"], header_row=50)
+
+
+def merged_xlsx(xml):
+    xml = xml.replace(b'<c r="D6" t="b"><v>1</v></c>', b"")
+    return xml.replace(b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="D5:D6"/></mergeCells>')
+
+
+def merged_ods(xml):
+    cell = (
+        rb'<table:table-cell office:value-type="boolean" office:boolean-value="true">.*?</table:table-cell>'
+    )
+    xml = re.sub(cell, b"<table:covered-table-cell/>", xml, count=1)
+    return xml.replace(b'boolean-value="false"', b'boolean-value="false" table:number-rows-spanned="2"', 1)
+
+
+@pytest.mark.parametrize(("suffix", "merge"), [("xlsx", merged_xlsx), ("ods", merged_ods)])
+def test_a_cell_that_is_merged_downwards_counts_for_each_row(tmp_path, suffix, merge):
+    table = read_table(edited(tmp_path, suffix, merge))
+    assert [table.column("passed").cell_text(row) for row in range(4)] == ["FALSE", "FALSE", "FALSE", "TRUE"]
+    assert "merged_cells" in dict(table.notes)

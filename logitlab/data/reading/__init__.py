@@ -1,7 +1,8 @@
 """Table files and pasted text, as people really save and type them, read into tables.
 
 `delimited` and `workbook` turn a file into rows of text. `layout` finds the header among them,
-`columns` reads the cells below it, and `assembly` runs the two over all the rows.
+`columns` reads the cells below it, and `assembly` runs the two over all the rows. SPSS and Stata
+files need none of that, and are read by `labelled`.
 """
 
 import io
@@ -11,6 +12,7 @@ from pathlib import Path
 from logitlab.atomic import read_whole
 from logitlab.data.cells import quoted
 from logitlab.data.reading.delimited import read_bytes, read_text
+from logitlab.data.reading.labelled import read_labelled, reader_of
 from logitlab.data.reading.workbook import is_workbook, read_workbook
 from logitlab.data.table import Table
 from logitlab.errors import input_error
@@ -18,7 +20,21 @@ from logitlab.limits import check_bytes
 from logitlab.messages import tr_later
 from logitlab.wording import encodable
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".ods")
+TABLE_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".data",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".arff",
+    ".tab",
+    ".sav",
+    ".zsav",
+    ".por",
+    ".dta",
+)
 
 
 def read_table(path: Path, sheet: str | None = None, header_row: int | None = None) -> Table:
@@ -33,8 +49,14 @@ def read_table(path: Path, sheet: str | None = None, header_row: int | None = No
     elif sheet is not None:
         message = tr_later("There is no sheet {sheet}, since {name} is not a workbook.")
         raise input_error(message, sheet=quoted(sheet), name=quoted(path.name))
+    elif reader := reader_of(content):
+        table = read_labelled(path, reader)
     else:
         table = read_bytes(content, header_row)
+    if table.has_own_names and header_row:
+        raise input_error(
+            "{name} names its own columns, so it has no header row to choose.", name=quoted(path.name)
+        )
     return replace(table, path=path.absolute())
 
 

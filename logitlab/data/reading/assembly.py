@@ -1,12 +1,13 @@
 """From a stream of rows to a table, a batch at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 
 import numpy as np
 
 from logitlab.arrays import Ints
-from logitlab.cancel import checkpoint
+from logitlab.cancel import Cancelled, checkpoint
 from logitlab.data.cells import listed
 from logitlab.data.column import Column, Note
 from logitlab.data.reading.columns import RawColumn, read_columns
@@ -25,15 +26,34 @@ class NoRowsError(InputError):
     """There is no table here at all, so another sheet may be tried."""
 
 
+class NoHeaderError(NoRowsError):
+    """The row that was chosen as the header has no cells."""
+
+
+@contextmanager
+def damage_as(refusal: str) -> Iterator[None]:
+    """Whatever a library raises for a damaged file becomes this sentence."""
+    try:
+        yield
+    except (InputError, Cancelled, KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException as error:  # a panic in calamine is no Exception, and has no class to import
+        raise input_error(refusal) from error
+
+
 def assemble(
-    rows: Iterable[Row], share_read: Callable[[], float], header_row: int | None, separator: str | None = None
+    rows: Iterable[Row],
+    share_read: Callable[[], float],
+    header_row: int | None,
+    separator: str | None = None,
+    names: Sequence[str] = (),
 ) -> Table:
     """Build a table from rows with no empty one among them. A workbook has no `separator`."""
     rows = iter(rows)
     head: list[Row] = []
     above: list[int] = []
     for row in rows:
-        _check_shape(len(above), len(row[1]))
+        check_shape(len(above), len(row[1]))
         if row[0] < (header_row or 0):
             above.append(row[0])
             continue
@@ -44,13 +64,13 @@ def assemble(
         raise NoRowsError(tr("The table is empty."))
     if header_row and not head:
         message = tr_later("Row {row} cannot be the header, since the table ends at row {last}.")
-        raise NoRowsError(tr(message, row=header_row, last=above[-1]))
+        raise NoHeaderError(tr(message, row=header_row, last=above[-1]))
     if header_row and head[0][0] != header_row:
         message = tr_later(
             "Row {row} cannot be the header, since it is empty; row {next} is the next with cells."
         )
-        raise NoRowsError(tr(message, row=header_row, next=head[0][0]))
-    layout = find_layout(head, separator, header_row)
+        raise NoHeaderError(tr(message, row=header_row, next=head[0][0]))
+    layout = TableLayout(None, list(names), 0, []) if names else find_layout(head, separator, header_row)
     collector = _Collector(layout, separator)
     collector.skipped[:0] = above
     pending = head[layout.start :]
@@ -61,13 +81,13 @@ def assemble(
         pending += batch
         collector.add(pending[: -2 * FOOT_ROWS])
         del pending[: -2 * FOOT_ROWS]
-    end = len(pending) - count_footer(pending, len(layout.names), separator)
+    end = len(pending) - (0 if names else count_footer(pending, len(layout.names), separator))
     collector.add(pending[:end])
     collector.skipped += [line for line, _ in pending[end:]]
     return collector.table()
 
 
-def _check_shape(rows: int, columns: int) -> None:
+def check_shape(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
         raise input_error("The table has more rows than the limit of {limit:,}.", limit=MAX_ROWS)
     if columns > MAX_COLUMNS:
@@ -95,7 +115,7 @@ class _Collector:
         if not rows:
             return
         self.row_count += len(rows)
-        _check_shape(self.row_count, width)
+        check_shape(self.row_count, width)
         self.lines.append(np.array([line for line, _ in rows]))
         for raw, cells in zip(self.raws, zip(*(cells for _, cells in rows), strict=True), strict=True):
             raw.extend(cells)
@@ -117,16 +137,10 @@ class _Collector:
         filled = [cell for cell in cells if cell.strip()]
         if self.separator == "\t" and len(filled) == len(self.raws):
             return filled
-        if self.layout.header:
-            message = tr_later(
-                "Row {row} has {cells:,} cells but the header has {width:,}, "
-                "so a name is missing or a value that contains the separator needs quotes."
-            )
-        else:
-            message = tr_later(
-                "Row {row} has {cells:,} cells but the other rows have {width:,}, "
-                "so a name is missing or a value that contains the separator needs quotes."
-            )
+        message = tr_later(
+            "Row {row} has {cells:,} cells but the table has {width:,} columns, "
+            "so a name is missing or a value that contains the separator needs quotes."
+        )
         raise input_error(message, row=line, cells=len(cells), width=len(self.raws))
 
     def table(self) -> Table:
@@ -134,19 +148,22 @@ class _Collector:
             raise NoRowsError(tr("The table is empty: it has no rows of data below its header."))
         named = zip(self.layout.names, self.raws, strict=True)
         kept = [(name, raw) for name, raw in named if name or not raw.is_blank()]
-        names = _unique_names([name for name, _ in kept], has_header=self.layout.header is not None)
+        names = unique_names([name for name, _ in kept], has_header=self.layout.header is not None)
         lines = np.concatenate(self.lines)
         columns: list[Column] = []
         for column in read_columns(names, [raw for _, raw in kept], lines, self.separator):
             columns.append(column)
             checkpoint(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * len(columns) / len(kept))
-        return Table(tuple(columns), lines, notes=tuple(self._notes()), header_row=self.layout.header_row)
+        notes, layout = tuple(self._notes()), self.layout
+        return Table(
+            tuple(columns), lines, notes=notes, header_row=layout.header_row, stated_label=layout.label
+        )
 
     def _notes(self) -> Iterator[Note]:
         if self.skipped:
             sentence = tr_count(
-                "Left out as a title, units, a total or a remark: row {rows}.",
-                "Left out as a title, units, a total or a remark: rows {rows}.",
+                "Left out as a title, a second header, a total or a remark: row {rows}.",
+                "Left out as a title, a second header, a total or a remark: rows {rows}.",
                 len(self.skipped),
                 rows=listed(list(map(str, self.skipped)), str, most=5),
             )
@@ -163,7 +180,7 @@ class _Collector:
             yield "row_names", tr("The header is one name short, so the first column was taken as row names.")
 
 
-def _unique_names(names: Sequence[str], has_header: bool) -> list[str]:
+def unique_names(names: Sequence[str], has_header: bool) -> list[str]:
     taken = set(names)
     copies: dict[str, int] = {}
     unique = []

@@ -9,14 +9,17 @@ import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
-from logitlab.data.cells import MISSING, number_text, quoted
+from logitlab.data.cells import GAP_SIGNS, GAP_WORDS, MISSING, folded, number_text, quoted
 from logitlab.data.column import NO_TEXT, Column
-from logitlab.data.reading.numbers import CELL_END, find_ambiguous, proves_mark, split_unit
-from logitlab.limits import MAX_CLASSES
-from logitlab.messages import tr, tr_later
+from logitlab.data.guessing import SURE_LABEL_NAME
+from logitlab.data.reading.numbers import CELL_END, find_ambiguous, proves_mark
+from logitlab.data.reading.units import without_unit
+from logitlab.messages import tr
 from logitlab.typed_numbers import COMMA, POINT, read_number
 
 _FORMULA_GUARD = re.compile(r"'+[=+\-@]")
+_DIGITS = re.compile(r"([0-9]+(?:\.[0-9]+)?)")
+_MOST_SORTED = 200
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = str.maketrans("", "", "\ufeff\u200b\u200e\u200f\x1a")
 
@@ -89,7 +92,10 @@ def _read_column(
     # Spreadsheets separate with semicolons because their numbers have decimal commas.
     usual_mark = COMMA if with_comma and separator == ";" else POINT
     mark = next(iter(marks)) if is_settled else usual_mark
-    column = _without_unit(_parse(name, raw, len(lines), mark), mark)
+    column = _without_gap_marks(_parse(name, raw, len(lines), mark))
+    if not SURE_LABEL_NAME.fullmatch(folded(name)):
+        column = without_unit(column, mark, lines)
+    column = _in_natural_order(column)
 
     if is_settled:
         found = with_comma if mark == POINT else with_point  # those read as thousands
@@ -163,28 +169,25 @@ def _mixed_cells(chunk: str, mark: str, texts: dict[str, int]) -> tuple[Floats, 
     return numbers[indices], codes[indices]
 
 
-def _without_unit(column: Column, mark: str) -> Column:
-    """A column in which every value has the same unit, as numbers. Any other column as it is."""
-    is_text = column.codes != NO_TEXT
-    first = split_unit(column.texts[0]) if column.texts else None
-    if first is None or not np.isnan(column.numbers).all():
+def _without_gap_marks(column: Column) -> Column:
+    """A dash or a dot is a gap, unless the column is one of signs or would have only one value without it."""
+    if not column.texts or (GAP_SIGNS.isdisjoint(column.texts) and not column.is_numeric):
         return column
-    if len(column.texts) <= min(MAX_CLASSES, int(is_text.sum()) // 2):
-        return column  # "5 mg" and "10 mg", over and over, are the names of classes
-    unit = first[1]
-    amounts = np.empty(len(column.texts))
-    for code, text in enumerate(column.texts):
-        checkpoint()
-        parts = split_unit(text)
-        if parts is None or parts[1] != unit:
-            return column
-        amounts[code] = read_number(parts[0], mark)
-    numbers = np.where(is_text, amounts[column.codes] / (100 if unit == "%" else 1), np.nan)
-    message = tr_later("Column {column} was read without its unit, so {cell} is {value}.")
-    sentence = tr(
-        message,
-        column=quoted(column.name),
-        cell=quoted(column.texts[0]),
-        value=number_text(numbers[is_text][0]),
-    )
-    return Column(column.name, numbers, np.full_like(column.codes, NO_TEXT), notes=(("units", sentence),))
+    has_plus = any(folded(text).strip("123") in ("+", "++", "+++") for text in column.texts)
+    signs = GAP_SIGNS.difference("-–−－" if has_plus else "")
+    words = GAP_WORDS.fullmatch if column.is_numeric else lambda _: None
+    is_gap = np.array([bool(text in signs or words(text)) for text in column.texts], bool)
+    if not is_gap.any():
+        return column
+    rest = column.without_texts(is_gap)
+    is_ticked = rest.has_few_values and len(rest.values) == 1 and "." not in column.texts
+    return column if is_ticked else rest
+
+
+def _in_natural_order(column: Column) -> Column:
+    """So that "week 2" comes before "week 10"."""
+    if not 1 < len(column.texts) <= _MOST_SORTED:
+        return column
+    parts = {text: _DIGITS.split(folded(text)) for text in column.texts}
+    keys = {text: [float(part) if at % 2 else part for at, part in enumerate(parts[text])] for text in parts}
+    return column.in_order(sorted(keys, key=keys.__getitem__))

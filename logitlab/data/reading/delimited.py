@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from typing import TextIO
 
 from logitlab.cancel import checkpoint
+from logitlab.data.reading import arff
 from logitlab.data.reading.assembly import assemble
 from logitlab.data.reading.dialect import WIDE_GAP, Dialect, find_dialect
 from logitlab.data.reading.layout import HEAD_ROWS, Row
@@ -36,7 +37,7 @@ def read_bytes(content: bytes, header_row: int | None) -> Table:
         no_match_encoding="gb18030",  # it has a character for nearly every pair of bytes
     )["encoding"]
     if encoding is None:
-        raise input_error("The file is neither a text table nor a workbook.")
+        raise input_error("The file is neither a text table, a workbook, nor an SPSS or Stata file.")
     try:
         table = read_text(io.TextIOWrapper(io.BytesIO(content), encoding), len(content), header_row)
     except UnicodeError as error:
@@ -68,17 +69,33 @@ def read_text(stream: TextIO, size: int, header_row: int | None) -> Table:
             yield _clean_lines(block + rest)
 
     lines = chain.from_iterable(blocks_of_lines())
-    above = list(
-        islice(lines, min(max(0, (header_row or 0) - 1), MAX_ROWS))
-    )  # never split: they may be prose
     head = _first_lines(lines)
-    stated = _STATED_SEPARATOR.fullmatch((above or head or [""])[0])
+    lines = chain(head, lines)
+    if arff.RELATION.match("\n".join(head)):
+        return _read_arff(lines, lambda: min(1.0, read / size))
+    stated = _STATED_SEPARATOR.fullmatch(head[0]) if head else None
     if stated:
-        (above or head)[0] = ""
-    dialect = find_dialect(head, stated[1] if stated else None)
+        head[0] = ""
+    above = list(islice(lines, min(max(0, (header_row or 0) - 1), MAX_ROWS)))  # not split: they may be prose
+    first = _first_lines(lines)
+    dialect = find_dialect(first, stated[1] if stated else None)
     titles = ((line, [text]) for line, text in enumerate(above, 1) if text.strip(" \t,;"))
-    rows = chain(titles, _rows(chain([""] * len(above), head, lines), dialect))
+    rows = chain(titles, _rows(chain([""] * len(above), first, lines), dialect))
     return assemble(rows, lambda: min(1.0, read / size), header_row, dialect.separator)
+
+
+def _read_arff(lines: Iterator[str], share_read: Callable[[], float]) -> Table:
+    attributes, above = arff.read_attributes(lines)
+    lines = map(arff.data_line, lines)
+    first = _first_lines(lines)
+    sample = "\n".join(first)
+    dialect = Dialect("," if "," in sample else " ", arff.quote_of(sample), "\\")
+    names, declared = zip(*attributes, strict=True)
+    table = assemble(_rows(chain([""] * above, first, lines), dialect), share_read, None, ",", names)
+    columns = (
+        each.in_order(order) if order else each for each, order in zip(table.columns, declared, strict=True)
+    )
+    return replace(table, columns=tuple(columns), has_own_names=True)
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:
@@ -87,7 +104,7 @@ def _first_lines(lines: Iterator[str]) -> list[str]:
     filled = 0
     for line in islice(lines, MAX_ROWS):
         head.append(line)
-        filled += bool(line.strip(" \t,;"))
+        filled += bool(line.strip(" \t,;")) and not line.startswith("%")  # ARFF's comments can be long
         if filled == HEAD_ROWS:
             break
     return head
@@ -103,6 +120,8 @@ def _clean_lines(block: str) -> list[str]:
 
 def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
     separator = "\t" if dialect.wide_gaps else dialect.separator
+    if dialect.trailing:
+        lines = (line.rstrip(dialect.trailing) for line in lines)
     if dialect.wide_gaps:
         lines = (WIDE_GAP.sub("\t", line.strip()) for line in lines)
     elif separator == " ":

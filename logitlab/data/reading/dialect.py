@@ -19,6 +19,7 @@ class Dialect:
     quote: str = '"'
     escape: str | None = None
     wide_gaps: bool = False  # columns are lined up, and a single space is part of a value
+    trailing: str = ""  # what pads the ends of the lines
 
 
 def find_dialect(first_lines: Sequence[str], separator: str | None = None) -> Dialect:
@@ -27,6 +28,11 @@ def find_dialect(first_lines: Sequence[str], separator: str | None = None) -> Di
 
     filled = [line for line in first_lines if line.strip(" \t,;")]
     lines = [line for line in filled if not line.startswith("#")] or filled
+    # A spreadsheet that expects semicolons takes each line for one cell, and pads it when it saves.
+    inside = sum(";" in _QUOTED.sub("q", line).rstrip("; ") for line in lines)
+    is_padded = 4 * inside < len(lines) <= 2 * sum(line.rstrip().endswith(";") for line in lines)
+    trailing = "; " if is_padded and not separator else ""
+    lines = [line.rstrip(trailing) for line in lines]
     # A title says nothing about the dialect, and stands in the first half.
     later = lines[len(lines) // 2 :][-_SAMPLE_LINES:]
     bare = [_QUOTED.sub("q", line) for line in later]
@@ -51,6 +57,7 @@ def find_dialect(first_lines: Sequence[str], separator: str | None = None) -> Di
         quote="'" if has_single_quotes else '"',
         escape="\\" if found and found.escapechar == "\\" and '\\"' in sample else None,
         wide_gaps=separator == " " and not _is_even(whole, r"\s+") and _is_even(whole, WIDE_GAP.pattern),
+        trailing=trailing,
     )
 
 

@@ -16,6 +16,8 @@ from logitlab.errors import input_error
 from logitlab.limits import MAX_ROWS, check_bytes
 from logitlab.messages import tr_later
 
+Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first cell and its last, from 0
+
 MAX_SHEET_CELLS = 10_000_000  # more than fit in a workbook of the largest size, unless most are empty
 
 _BLOCK_BYTES = 1 << 18
@@ -25,7 +27,9 @@ _CELL_WITHOUT_PLACE = re.compile(rb"<(?:\w+:)?c(?:>|\s(?![^<>]*\br=))")
 _ROW_OR_CELL = re.compile(rb"""<(?:\w+:)?(?:(row)(?:\s(?:[^<>]*?\s)?r=["'](\d+))?|c(?=[\s>/]))""")
 
 
-def check_extent(content: bytes) -> None:
+def check_extent(content: bytes) -> dict[str, list[Merge]] | None:
+    """For an ods file it also gives each sheet's merged cells, since calamine does not."""
+    merges = None
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = archive.infolist()
         size = sum(member.file_size for member in members)
@@ -35,9 +39,10 @@ def check_extent(content: bytes) -> None:
             if name == "xl/workbook.bin":
                 raise input_error("Binary xlsb workbooks cannot be read, so save this one as xlsx.")
             if name == "content.xml":
-                _check_ods_sheets(_blocks(archive, member))
+                merges = _check_ods_sheets(_blocks(archive, member))
             elif name.endswith(".xml"):
                 _check_xlsx_sheet(_blocks(archive, member))
+    return merges
 
 
 def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
@@ -89,17 +94,21 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-def _check_ods_sheets(blocks: Iterator[bytes]) -> None:
+def _check_ods_sheets(blocks: Iterator[bytes]) -> dict[str, list[Merge]]:
     """Follows the place of each cell, since in an ods file one tag may stand for many rows or cells."""
     row = column = widest = 0
+    merges: dict[str, list[Merge]] = {}
+    sheet = ""
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column, widest
+        nonlocal row, column, widest, sheet
         if tag == "table:table":
-            row = widest = 0
+            row, widest, sheet = 0, 0, attributes.get("table:name", "")
         elif tag == "table:table-row":
             row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
+            if (height := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+                merges.setdefault(sheet, []).append(((row - 1, column), (row + height - 2, column)))
             column += int(attributes.get("table:number-columns-repeated", 1))
             if any(name.startswith("office:") for name in attributes):
                 widest = max(widest, column)
@@ -109,3 +118,4 @@ def _check_ods_sheets(blocks: Iterator[bytes]) -> None:
     parser.StartElementHandler = start
     for block in blocks:
         parser.Parse(block)
+    return merges

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from logitlab.data.cells import MISSING, folded, number_text
+from logitlab.data.cells import GAP_SIGNS, MISSING, folded, number_text
 from logitlab.data.guessing import SURE_LABEL_NAME
 from logitlab.data.reading.columns import cleaned
-from logitlab.data.reading.numbers import split_unit
+from logitlab.data.reading.units import KNOWN_UNIT, split_unit
 from logitlab.typed_numbers import plain_number, read_number
 
 Row = tuple[int, list[str]]  # the line number, and the cells, of which at least one is filled
@@ -18,7 +18,13 @@ HEAD_ROWS = 120  # the first half may be a title
 FOOT_ROWS = 8
 _COLUMNS_JUDGED = 200
 _RULE = re.compile(r"[-=:+_ ]{3,}")
-_UNIT = re.compile(r"[(\[].*[)\]]|units?|-|[%$€£¥]|°[cf]?|[kcmμn]?[gmsl](/\w+)?|min|h|years?|days?|eur|usd")
+_GAPS = MISSING | GAP_SIGNS
+_UNIT_OR_TYPE = re.compile(
+    rf"[(\[<{{].*[)\]>}}]|units?|-|{KNOWN_UNIT.pattern}|[cd]|continuous|discrete|nominal|ordinal|categorical|"
+    r"numeric|number|real|double|(float|int)\d*|integer|bool(ean)?|binary|factor|string|text|object|date|time"
+)
+_FLAGS = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}  # Orange's third line
+_PLAIN_NAME = re.compile(r"[\w.]*", re.ASCII)
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計|합계):?")
 _MEAN = re.compile(r"(mean|average):?")
 _REMARK = re.compile(r"[^\W\d]+( [^\W\d]+)?:|n ?= ?\d|\*+ ?[^\W\d]")  # as in "Source: …" and "n = 40"
@@ -32,29 +38,33 @@ class TableLayout:
     skipped: list[int]  # lines above it that are not the header
     has_row_names: bool = False  # the header has no cell for the first column, as R writes it
     header_row: int = 0
+    label: str | None = None  # the name of the column that is flagged as the class
 
 
 class _Body:
     """What ordinary rows look like, judged by the later half of the first rows."""
 
-    def __init__(self, rows: Sequence[list[str]]) -> None:
+    def __init__(self, head: Sequence[list[str]]) -> None:
+        rows = head[len(head) // 2 :]
         self.filled = mode(sum(map(bool, cells)) for cells in rows)
         self.used: set[int] = set()
         self.numeric: set[int] = set()
-        self.words: dict[int, Counter[str]] = {}
+        self.words: dict[int, set[str]] = {}
         for position in range(max(map(len, rows))):
             cells = [row[position] for row in rows if position < len(row) and row[position]]
             if 2 * len(cells) >= len(rows):
                 self.used.add(position)
-            cells = [cell for cell in cells if cell not in MISSING]
+            cells = [cell for cell in cells if cell not in _GAPS]
             if cells and 2 * sum(map(_is_number, cells)) >= len(cells):
                 self.numeric.add(position)
             else:
-                self.words[position] = Counter(map(folded, cells))
+                # In a sorted table, the first rows have words of their own.
+                uses = Counter(folded(row[position]) for row in head if position < len(row) and row[position])
+                self.words[position] = {*map(folded, cells), *(word for word in uses if uses[word] > 2)}
 
     def numbers_and_texts(self, row: list[str]) -> tuple[int, int]:
         """How many of each a row has in the number columns."""
-        cells = [cell for at, cell in enumerate(row) if at in self.numeric and cell not in MISSING]
+        cells = [cell for at, cell in enumerate(row) if at in self.numeric and cell not in _GAPS]
         numbers = sum(map(_is_number, cells))
         return numbers, len(cells) - numbers
 
@@ -65,8 +75,10 @@ class _Body:
         return sum(bool(cell) for position, cell in enumerate(row) if position in self.used)
 
     def is_data(self, row: list[str]) -> bool:
+        if _is_rule(row):
+            return False
         if not self.numeric:
-            return self.known_words(row) == sum(cell not in MISSING for cell in row)
+            return self.known_words(row) == sum(cell not in _GAPS for cell in row)
         numbers, texts = self.numbers_and_texts(row)
         if numbers <= texts and texts:
             return False
@@ -85,7 +97,7 @@ def find_layout(head: Sequence[Row], separator: str | None, header_row: int | No
     lines = [line for line, _ in head]
     rows = [[cleaned(cell) for cell in cells[:_COLUMNS_JUDGED]] for _, cells in head]
     later = len(rows) // 2
-    body = _Body(rows[later:])
+    body = _Body(rows)
     width = mode(len(cells) for _, cells in head[later:])
     most = width if separator == " " else _COLUMNS_JUDGED  # more words than columns are a title
     full = (at for at, row in enumerate(rows) if body.filled <= sum(map(bool, row)) <= most)
@@ -103,7 +115,9 @@ def find_layout(head: Sequence[Row], separator: str | None, header_row: int | No
         return TableLayout(None, [""] * width, start, lines[:start])
 
     start = header + 1
-    while start < first_full and _is_below_header(rows[start], body):
+    label = None
+    while start < len(rows) and _is_below_header(rows[header], rows[start], body):
+        label = dict(zip(rows[start], rows[header], strict=False)).get("class", label)
         start += 1
     skipped = lines[:header] + [lines[at] for at in range(header + 1, start) if not _is_rule(rows[at])]
     names = [_name(cell) for cell in head[header][1]]
@@ -118,12 +132,12 @@ def find_layout(head: Sequence[Row], separator: str | None, header_row: int | No
     if (is_prose or (has_gap_below and len(names) < width)) and not (has_row_names or header_row):
         return TableLayout(None, [""] * width, start, lines[:start])
     return TableLayout(
-        head[header][1], [""] * has_row_names + names, start, skipped, has_row_names, lines[header]
+        head[header][1], [""] * has_row_names + names, start, skipped, has_row_names, lines[header], label
     )
 
 
 def _find_header(above: Sequence[list[str]], lines: Sequence[int], body: _Body) -> int | None:
-    """The lowest of the rows that name the most columns: titles and groups of columns stand above it."""
+    """The lowest of the rows that name the most columns, unless it only describes the names above it."""
     header: int | None = None
     for at, row in enumerate(above):
         filled = sum(map(bool, row))
@@ -141,7 +155,7 @@ def _find_header(above: Sequence[list[str]], lines: Sequence[int], body: _Body) 
             continue  # the first row of data, with a typo in it
         # R leaves the row names unnamed, so a true header may cover one column less than a title does.
         if (gain >= 0 or (gain == -1 and follows_gap)) and not _is_units(row):
-            header = at
+            header = header if gain == 0 and not follows_gap and _describes(above[header], row) else at
     return header
 
 
@@ -166,15 +180,30 @@ def _is_rule(row: list[str]) -> bool:
 
 
 def _is_units(row: list[str]) -> bool:
+    """Or types, which stand in the same place."""
     filled = [folded(cell) for cell in row if cell]
-    return 2 * sum(_UNIT.fullmatch(cell) is not None for cell in filled) > len(filled)
+    fitting = sum(_UNIT_OR_TYPE.fullmatch(cell) is not None for cell in filled)
+    return 2 * fitting > len(filled) or (fitting > 0 and "continuous" in filled)
 
 
-def _is_below_header(row: list[str], body: _Body) -> bool:
-    """Whether a row between the header and the first full row of data is a rule or gives units."""
-    texts = body.numbers_and_texts(row)[1]
-    looks_like_units = texts == sum(map(bool, row)) or _is_units(row)  # units stand only over numbers
-    return _is_rule(row) or (body.is_only_names(row) and texts > 0 and looks_like_units)
+def _describes(names: list[str], row: list[str]) -> bool:
+    """Whether a row has the wordier cells, as a survey's questions are beside its short names."""
+    filled = [name for name in names if name]
+    wordy_names, wordy = (sum(not _PLAIN_NAME.fullmatch(cell) for cell in each) for each in (names, row))
+    growth = 1 if 3 * wordy_names < len(filled) else 2
+    is_longer = len("".join(row)) > growth * len("".join(names))
+    return len(set(filled)) == len(filled) and wordy >= max(1, wordy_names) and is_longer
+
+
+def _is_below_header(names: list[str], row: list[str], body: _Body) -> bool:
+    """Whether a row under the header is a rule, or gives units, types, flags or descriptions."""
+    if _is_rule(row) or (set(row) <= _FLAGS and body.is_only_names(row)):
+        return True
+    numbers, texts = body.numbers_and_texts(row)
+    if numbers or body.is_data(row) or (body.numeric and not texts):
+        return False
+    is_about_names = _is_units(row) or (_describes(names, row) and not body.known_words(row))
+    return is_about_names or texts == sum(map(bool, row))  # units stand only over numbers
 
 
 def _name(cell: str) -> str:
@@ -184,12 +213,11 @@ def _name(cell: str) -> str:
 
 
 def _has_row_names(rows: Sequence[list[str]], width: int) -> bool:
+    """They are words or whole numbers, though R calls a second copy of row 3 "3.1"."""
     first = [cells[0].strip() for cells in rows]
-    return (
-        any(len(cells) == width and cells[-1].strip() for cells in rows)
-        and len(set(first)) == len(first)
-        and all(cell.isdecimal() or read_number(cell) is None for cell in first)
-    )
+    plain = sum(cell.isdecimal() or read_number(cell) is None for cell in first)
+    is_wider = any(len(cells) == width and cells[-1].strip() for cells in rows)
+    return is_wider and len(set(first)) == len(first) and 2 * plain >= len(first)
 
 
 def count_footer(rows: Sequence[Row], width: int, separator: str | None) -> int:
@@ -216,7 +244,7 @@ def _is_remark(cells: list[str], above: Sequence[list[str]], width: int, separat
         return False
     if len(filled) == 1:
         return " " in filled[0] or len(cells) == 1
-    if cells[0].strip() in MISSING:
+    if cells[0].strip() in _GAPS:
         return False
     if _REMARK.match(" ".join(filled)):
         return 2 * sum(_REMARK.match(" ".join(row)) is not None for row in above) < len(above)

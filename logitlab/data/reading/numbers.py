@@ -1,15 +1,15 @@
-"""What a table adds to the grammar of numbers: units, and finding out which decimal mark a column uses."""
+"""What a table adds to the grammar of numbers: finding out which decimal mark a column uses."""
 
 import re
 
-from logitlab.typed_numbers import COMMA, POINT, SPACING, digits_pattern, read_number
+from logitlab.typed_numbers import COMMA, POINT, SPACING, digits_pattern
 
 CELL_END = "\0"  # many cells are kept and searched as one string, with this before and after each
 _AMBIGUOUS = r"[1-9]\d{0,2}%s\d{3}"  # 1,234 and 1.234 are each about one, or about a thousand
 
 
 def _whole_cell(number: str) -> re.Pattern[str]:
-    return re.compile(rf"\x00\s*[-+−(]?[$€£¥]?{number}\s*[-%)$€£¥]?\s*(?=\x00)")
+    return re.compile(rf"\x00\s*[-+−(]?(?:[$€£¥₩₹] *\(?)?{number}\s*[^\d\x00.,]{{0,8}}(?=\x00)")
 
 
 _PROOF = {
@@ -17,19 +17,6 @@ _PROOF = {
     for mark in (POINT, COMMA)
 }
 _AMBIGUOUS_CELL = {mark: _whole_cell(_AMBIGUOUS % f"[{mark}]") for mark in (POINT, COMMA)}
-_CURRENCY_FIRST = re.compile(r"([-+−]?)([$€£¥₩₹]) ?(.+)")
-_UNIT_LAST = re.compile(r"(.{1,40}\d)\s?([%$€£¥₩₹℃]|°[CF]?|[^\W\d_]{1,8}(?:/[^\W\d_]{1,4})?)")
-
-
-def split_unit(cell: str) -> tuple[str, str] | None:
-    """The number and the unit of a cell such as "$5" or "12 kg"."""
-    if match := _CURRENCY_FIRST.fullmatch(cell):
-        number, unit = match[1] + match[3], match[2]
-    elif match := _UNIT_LAST.fullmatch(cell):
-        number, unit = match[1], match[2]
-    else:
-        return None
-    return None if read_number(number) is None else (number, unit)
 
 
 def proves_mark(cells: str, mark: str) -> bool:

@@ -2,24 +2,25 @@
 
 import datetime
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from logitlab.cancel import Cancelled, checkpoint
+from logitlab.cancel import checkpoint
 from logitlab.data.cells import folded, listed, quoted
-from logitlab.data.reading.assembly import NoRowsError, assemble
-from logitlab.data.reading.extent import check_extent
+from logitlab.data.reading.assembly import NoHeaderError, NoRowsError, assemble, damage_as
+from logitlab.data.reading.extent import Merge, check_extent
 from logitlab.data.reading.layout import Row
 from logitlab.data.reading.numbers import CELL_END, unambiguous_text
 from logitlab.data.table import Table
-from logitlab.errors import InputError, input_error
-from logitlab.messages import tr
+from logitlab.errors import input_error
+from logitlab.messages import tr, tr_later
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
+_DAMAGED = tr_later("The workbook cannot be read: it is damaged, or locked with a password.")
 _ZIP_SIGNATURE = b"PK\x03\x04"  # xlsx and ods
 _COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0"  # xls, and any workbook with a password
 
@@ -31,33 +32,23 @@ def is_workbook(content: bytes) -> bool:
 def read_workbook(content: bytes, sheet: str | None, header_row: int | None) -> Table:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with _damage_as_input_error():
-        if content.startswith(_ZIP_SIGNATURE):
-            check_extent(content)
+    with damage_as(_DAMAGED):
+        ods_merges = check_extent(content) if content.startswith(_ZIP_SIGNATURE) else None
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    read = partial(_read_sheet, workbook, ods_merges, header_row)
     with workbook:
         found = [entry for entry in workbook.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
         sheets = tuple(entry.name for entry in found)
         if sheet is not None:
-            return replace(_read_sheet(workbook, _find_sheet(sheet, sheets), header_row), sheets=sheets)
+            return replace(read(_find_sheet(sheet, sheets)), sheets=sheets)
         visible_first = sorted(found, key=lambda entry: entry.visible != SheetVisibleEnum.Visible)
-        table = _first_with_data(workbook, [entry.name for entry in visible_first], header_row)
+        table = _first_with_data(read, [entry.name for entry in visible_first])
     if len(sheets) > 1:
         note = tr(
             "Of the sheets {names}, {name} was read.", names=listed(sheets), name=quoted(table.sheet or "")
         )
         table = replace(table, notes=(("sheet", note), *table.notes))
     return replace(table, sheets=sheets)
-
-
-@contextmanager
-def _damage_as_input_error() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, Cancelled, KeyboardInterrupt, SystemExit, GeneratorExit):
-        raise
-    except BaseException as error:  # a panic in calamine is no Exception, and has no class to import
-        raise input_error("The workbook cannot be read: it is damaged, or locked with a password.") from error
 
 
 def _find_sheet(entry: str, sheets: tuple[str, ...]) -> str:
@@ -72,15 +63,15 @@ def _find_sheet(entry: str, sheets: tuple[str, ...]) -> str:
     return by_key[folded(entry)]
 
 
-def _first_with_data(workbook: "CalamineWorkbook", names: list[str], header_row: int | None) -> Table:
+def _first_with_data(read: Callable[[str], Table], names: list[str]) -> Table:
     """Pass over sheets of notes. If all look like notes, take the longest."""
     longest = None
-    refusal = None
+    refusal = NoRowsError(tr("The workbook is empty: no sheet has rows of data."))
     for name in names:
         try:
-            table = _read_sheet(workbook, name, header_row)
+            table = read(name)
         except NoRowsError as error:
-            refusal = refusal or error
+            refusal = error if isinstance(error, NoHeaderError) else refusal
             continue
         numeric = [column for column in table.columns if column.is_numeric]
         labels = (column for column in table.columns if column.can_be_label and max(column.values.counts) > 1)
@@ -89,33 +80,44 @@ def _first_with_data(workbook: "CalamineWorkbook", names: list[str], header_row:
         if longest is None or len(table) > len(longest):
             longest = table
     if longest is None:
-        raise (
-            refusal
-            if refusal and header_row
-            else input_error("The workbook is empty: no sheet has rows of data.")
-        )
+        raise refusal
     return longest
 
 
-def _read_sheet(workbook: "CalamineWorkbook", name: str, header_row: int | None) -> Table:
-    with _damage_as_input_error():
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-    if sheet.end is None:
+def _read_sheet(
+    workbook: "CalamineWorkbook", ods_merges: dict[str, list[Merge]] | None, header_row: int | None, name: str
+) -> Table:
+    with damage_as(_DAMAGED):
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=ods_merges is None)
+        merges = sheet.merged_cell_ranges if ods_merges is None else ods_merges.get(name, [])
+    if sheet.start is None or sheet.end is None:
         raise NoRowsError(tr("The sheet {name} is empty.", name=quoted(name)))
-    last_line = sheet.end[0] + 1
-    line = 0
+    left, last_line = sheet.start[1], sheet.end[0] + 1
+    tall = sorted(((top, at - left, end) for (top, at), (end, _) in merges if end > top), reverse=True)
+    line = last_filled = 0
 
     def rows() -> Iterator[Row]:
-        nonlocal line
-        with _damage_as_input_error():
+        nonlocal line, last_filled
+        spans: dict[int, tuple[int, str]] = {}  # by column: the last line of a merged cell, and its text
+        with damage_as(_DAMAGED):
             for values in sheet.iter_rows(preserve_errors=True):
                 checkpoint()
                 line += 1
                 cells = list(map(_cell_text, values))
-                if "".join(cells).strip():
-                    yield line, cells
+                if not "".join(cells).strip():
+                    continue
+                for at, (end, text) in spans.items():
+                    if line <= end:
+                        cells[at], last_filled = text, line
+                while tall and tall[-1][0] < line:
+                    top, at, end = tall.pop()
+                    if top + 1 == line and 0 <= at < len(cells) and cells[at]:
+                        spans[at] = end + 1, cells[at]
+                yield line, cells
 
-    return replace(assemble(rows(), lambda: line / last_line, header_row), sheet=name)
+    table = replace(assemble(rows(), lambda: line / last_line, header_row), sheet=name)
+    note = "merged_cells", tr("A cell that is merged downwards counts for each of its rows.")
+    return replace(table, notes=(*table.notes, note)) if last_filled >= table.lines[0] else table
 
 
 def _cell_text(value: object) -> str:
