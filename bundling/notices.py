@@ -7,8 +7,9 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator
-from importlib import metadata, resources
+from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from bundling import HERE, ROOT
 from bundling.contents import Entry
@@ -53,13 +54,16 @@ def _python_licence() -> str:
 
 def _typefaces() -> Iterator[tuple[str, str]]:
     """ziamath and ziafont each hold a font, whose notice is only in the font itself."""
-    from ziafont import Font
+    from ziafont.font import Font
+
+    def names(package: str, file: str) -> Any:
+        return Font(str(metadata.distribution(package).locate_file(f"{package}/fonts/{file}"))).info.names
 
     inter = _read(resource("fonts", "OFL.txt"))
     yield "The Inter typeface", inter
-    stix = Font(str(resources.files("ziamath.fonts") / "STIXTwoMath-Regular.ttf")).info.names
+    stix = names("ziamath", "STIXTwoMath-Regular.ttf")
     yield "The STIX Two Math typeface", stix.copyright + "\n" + inter.partition("\n")[2]  # the same licence
-    dejavu = Font(str(resources.files("ziafont.fonts") / "DejaVuSans.ttf")).info.names
+    dejavu = names("ziafont", "DejaVuSans.ttf")
     yield "The DejaVu Sans typeface", dejavu.license
 
 

@@ -122,16 +122,6 @@ class Column:
         return len(self.values) <= MAX_CLASSES
 
     @property
-    def is_two_valued_text(self) -> bool:
-        """Such as yes and no. A column of one number and one word is not: the word is likely a typo."""
-        is_text = bool(self.texts and np.isnan(self.numbers).all())
-        return is_text and self.has_few_values and len(self.values) == 2
-
-    @property
-    def can_be_feature(self) -> bool:
-        return self.is_numeric or self.is_two_valued_text
-
-    @property
     def can_be_label(self) -> bool:
         """Whether all its values can be classes. A column with more needs a choice of classes."""
         return self.has_few_values and len(self.values) >= 2

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from logitlab.cancel import checkpoint
-from logitlab.data.cells import folded
+from logitlab.data.cells import folded, listed
 from logitlab.data.column import Column
 from logitlab.data.identifiers import is_identifier
 from logitlab.data.table import Table
+from logitlab.errors import input_error
 
 _NUMBER_OF = r"((n|no|num|number)[ _.]*(of[ _.])?)?"
 _COUNTS_NAME = re.compile(
@@ -18,14 +19,17 @@ _COUNTS_NAME = re.compile(
     r"频数|频次|頻數|人数|例数|个数|数量|计数|빈도수?|도수|인원수?|명수|건수|개수"
 )
 _TRIALS_NAME = re.compile(
-    rf"(.*[ _.])?(trials?|totals?|attempts)([ _.].*)?|n|m|number|((sample|group|batch)[ _.]?)?size|"
+    rf"(.*[ _.])?(trials?|totals?|attempts)([ _.].*)?|n|m|number|(sample|group|batch)[ _.]?size|"
     rf"{_NUMBER_OF}(tot|total|trials|tested|exposed|treated|at[ _.]?risk|subjects|patients|applicants)|"
     r"总.*数|.*总数|合计|试验次数|样本量|(受试|观察|调查)?[人例]数|시행.*|전체.*|총.*|합계|표본 ?수"
 )
 _SUCCESSES_NAME = re.compile(
     rf"{_NUMBER_OF}(success(es)?|events?|deaths?|dead|died|killed|cases|positives?|yes|pass(ed|es)|hits|made|"
-    r"respon(ses?|ders|ded)|admitted|surviv(ed|ors)|damaged?|affected|infected|cured|germinated)|[rkys]|"
+    r"respon(ses|ders|ded)|admitted|surviv(ed|ors)|damaged?|affected|infected|cured|germinated)|[rkys]|"
     r"(死亡|成功|阳性|发病|患病|有效).*|(사망|성공|양성|발생|합격).*"
+)
+_FAILURES_NAME = re.compile(
+    rf"{_NUMBER_OF}(fail(ures?|ed|s)?|alive|negatives?|no|miss(es|ed)|rejected)|失败.*|실패.*"
 )
 _SHARE_NAME = re.compile(r"(.*[ _.])?(%|percent(age)?|pct|prop(ortion)?|share)|百分比|比例|비율|백분율")
 _ROWS_A_PATTERN = 1.25  # a full table of two classes has 2, but cells without a case are often left out
@@ -81,7 +85,9 @@ def guess_trials(table: Table, label: Column) -> Column | None:
     distinct = len(np.unique(label.numbers[~label.missing]))
     if distinct < min(3, len(table)):
         return None  # two codes, such as 1 and 2
-    looks_counted = is_named_successes(label) or distinct > max(4, len(table) / 2)
+    are_codes = np.nanmax(label.numbers) <= distinct <= len(table) / 2  # y may just as well be 0, 1 or 2
+    is_named_so = is_named_successes(label) and not (are_codes and len(label.name) == 1)
+    looks_counted = is_named_so or distinct > max(4, len(table) / 2)
     best: tuple[int, Column | None] = (1, None)
     for column in table.columns:
         is_named = is_named_trials(column)
@@ -101,6 +107,19 @@ def is_named_trials(column: Column) -> bool:
 
 def is_named_successes(column: Column) -> bool:
     return _SUCCESSES_NAME.fullmatch(folded(column.name)) is not None
+
+
+def check_not_in_two_columns(table: Table) -> None:
+    """Successes beside failures need their total, or each count of them would become a class."""
+    counted = [each for each in table.columns if _holds_counts(each) and np.nanmax(each.numbers) > 2]
+    successes = [each for each in counted if is_named_successes(each) and len(each.name) > 1]
+    failures = [each for each in counted if _FAILURES_NAME.fullmatch(folded(each.name))]
+    failures = [each for each in failures if not is_identifier(table, each)]
+    if successes and failures:
+        raise input_error(
+            "The columns {names} seem to count successes and failures, so add a column “trials” with their sum.",
+            names=listed([successes[0].name, failures[0].name]),
+        )
 
 
 def restates(column: Column, successes: Column, trials: Column) -> bool:

@@ -11,6 +11,7 @@ from logitlab.data.cells import folded, listed, value_key
 from logitlab.data.column import Column, Note
 from logitlab.data.grouping import (
     cell_columns,
+    check_not_in_two_columns,
     guess_counts,
     guess_trials,
     is_named_counts,
@@ -22,7 +23,7 @@ from logitlab.data.identifiers import is_identifier
 from logitlab.data.positive import positive_last
 from logitlab.data.table import Table
 from logitlab.errors import input_error
-from logitlab.limits import MAX_CLASSES
+from logitlab.limits import MAX_CLASSES, MAX_LEVELS
 from logitlab.messages import tr_count
 
 __all__ = [
@@ -38,7 +39,6 @@ __all__ = [
     "remark_notes",
 ]
 
-MAX_LEVELS = 50
 SURE_LABEL_NAME = re.compile(r"(class[ _.]?)?labels?|class(es)?|targets?|类别|标签|레이블|클래스")
 _OUTCOME_NAME = re.compile(r"outcome|diagnosis|survived|admit(ted)?|passed|default|churn")
 _LIKELY_LABEL_NAME = re.compile(
@@ -131,6 +131,7 @@ def _grouped_labels(
     named = [column for column in free[:_TRIED] if is_named_successes(column)]
     if free[0] not in binary:
         yield from (column for column in (*named, *last) if guess_trials(table, column))
+        check_not_in_two_columns(table)
 
 
 def _with_classes(columns: Iterable[Column], keys: set[str]) -> list[Column]:

@@ -14,7 +14,7 @@ _ID_NAME = re.compile(r"(.*[ _.-])?(id|uid|uuid)|id[ _.-].*|#|.*(编号|序号|�
 _COUNTER_NAME = re.compile(
     r"(.*[ _.])?(no|nr|num|number|code|key)\.?|.*(id|number)|id(no|nr|num|code)|index|idx|row|obs|seqn?|"
     r"(case|sample|subj(ect)?|student|patient|participant|respondent|cust(omer)?|user|account|serial)"
-    r"(no|nr|num)?"
+    r"(no|nr|num)?|(tele)?phone|ssn"
 )
 _MEASURED_NAME = re.compile(
     r"[xyz][ _]?[0-9]*|.*(acid|lipid|paid|fluid|solid|liquid|humid|\bbid|oid)|"

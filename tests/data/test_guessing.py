@@ -6,6 +6,7 @@ from logitlab.data import guessing
 from logitlab.data.catalogue import CATALOGUE
 from logitlab.data.reading import parse_table
 from logitlab.data.source import built_in
+from logitlab.errors import InputError
 
 
 def table_of(header, rows):
@@ -90,7 +91,13 @@ def test_successes_out_of_trials():
     assert guessed(table_of("rings,damaged,temp", rings)) == ("damaged", ["rings"], ["temp"])
 
 
+def test_successes_beside_failures_are_not_taken_for_classes():
+    with pytest.raises(InputError, match="“dead” and “alive” seem to count"):
+        guessed(table_of("dose,dead,alive", [(x, 3 * x, 20 - 3 * x) for x in range(6)]))
+
+
 def test_classes_beside_a_total_are_no_successes():
+    assert guessed(table_of("n,y", [(50 + at, at % 3) for at in range(20)]))[:2] == ("y", [])
     assert guessed(table_of("total,grade", [(50 + at, at % 3) for at in range(20)])) == (
         "grade",
         [],

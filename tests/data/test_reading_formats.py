@@ -148,5 +148,5 @@ def test_the_order_of_labels_survives_saving(tmp_path):
     experiment = Experiment.of(
         from_table("exam", parse_table(ARFF), Selection("passed", ("hours of study",)))
     )
-    restored = from_saved(to_saved(experiment))
+    restored, _ = from_saved(to_saved(experiment))
     assert restored.source.table.column("effort").values.names == ("low", "medium", "very, very high")

@@ -25,19 +25,19 @@ def test_values_come_in_class_order_with_counts():
 
 
 @pytest.mark.parametrize(
-    ("cells", "feature", "label"),
+    ("cells", "numeric", "label"),
     [
         ([0.0, 1.0, 0.0], True, True),
         (list(np.arange(11.0)), True, False),
-        (["m", "f", "M", "?"], True, True),
+        (["m", "f", "M", "?"], False, True),
         (["a", "b", "c"], False, True),
         (["a", "a"], False, False),
         ([np.nan, np.nan], False, False),
     ],
 )
-def test_what_a_column_can_be(cells, feature, label):
+def test_what_a_column_can_be(cells, numeric, label):
     column = table_of(c=cells).columns[0]
-    assert (column.can_be_feature, column.can_be_label) == (feature, label)
+    assert (column.is_numeric, column.can_be_label) == (numeric, label)
 
 
 def test_an_exact_name_wins_then_a_loose_one_then_a_number():
@@ -53,4 +53,6 @@ def test_an_exact_name_wins_then_a_loose_one_then_a_number():
 def test_importing_loads_no_reading_library():
     code = "import sys, logitlab.data.selection, logitlab.data.reading; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"chardet", "clevercsv", "python_calamine", "scipy", "pandas"} & set(loaded.split())
+    assert not {"chardet", "clevercsv", "python_calamine", "pyreadstat", "scipy", "pandas"} & set(
+        loaded.split()
+    )

@@ -24,7 +24,7 @@ _UNIT_OR_TYPE = re.compile(
     r"numeric|number|real|double|(float|int)\d*|integer|bool(ean)?|binary|factor|string|text|object|date|time"
 )
 _FLAGS = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}  # Orange's third line
-_PLAIN_NAME = re.compile(r"[\w.]*", re.ASCII)
+_PLAIN_NAME = re.compile(r"[\w.]+", re.ASCII)
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計|합계):?")
 _MEAN = re.compile(r"(mean|average):?")
 _REMARK = re.compile(r"[^\W\d]+( [^\W\d]+)?:|n ?= ?\d|\*+ ?[^\W\d]")  # as in "Source: …" and "n = 40"
@@ -116,7 +116,7 @@ def find_layout(head: Sequence[Row], separator: str | None, header_row: int | No
 
     start = header + 1
     label = None
-    while start < len(rows) and _is_below_header(rows[header], rows[start], body):
+    while start < len(rows) and _is_below_header(rows[start], body):
         label = dict(zip(rows[start], rows[header], strict=False)).get("class", label)
         start += 1
     skipped = lines[:header] + [lines[at] for at in range(header + 1, start) if not _is_rule(rows[at])]
@@ -187,23 +187,22 @@ def _is_units(row: list[str]) -> bool:
 
 
 def _describes(names: list[str], row: list[str]) -> bool:
-    """Whether a row has the wordier cells, as a survey's questions are beside its short names."""
-    filled = [name for name in names if name]
-    wordy_names, wordy = (sum(not _PLAIN_NAME.fullmatch(cell) for cell in each) for each in (names, row))
-    growth = 1 if 3 * wordy_names < len(filled) else 2
-    is_longer = len("".join(row)) > growth * len("".join(names))
-    return len(set(filled)) == len(filled) and wordy >= max(1, wordy_names) and is_longer
+    """Whether the upper of two rows has the names: distinct, and like variables' or much the shorter."""
+    upper, lower = ([cell for cell in each if cell] for each in (names, row))
+    are_plain = 3 * sum(not _PLAIN_NAME.fullmatch(name) for name in upper) < len(upper)
+    is_no_header = len(set(lower)) < len(lower) or len("".join(lower)) > 2 * len("".join(upper))
+    return len(set(upper)) == len(upper) and (are_plain or is_no_header) and not any(map(_is_number, upper))
 
 
-def _is_below_header(names: list[str], row: list[str], body: _Body) -> bool:
+def _is_below_header(row: list[str], body: _Body) -> bool:
     """Whether a row under the header is a rule, or gives units, types, flags or descriptions."""
     if _is_rule(row) or (set(row) <= _FLAGS and body.is_only_names(row)):
         return True
     numbers, texts = body.numbers_and_texts(row)
-    if numbers or body.is_data(row) or (body.numeric and not texts):
+    if numbers or body.is_data(row):
         return False
-    is_about_names = _is_units(row) or (_describes(names, row) and not body.known_words(row))
-    return is_about_names or texts == sum(map(bool, row))  # units stand only over numbers
+    is_prose = texts > 0 if body.numeric else all(" " in cell for cell in row)
+    return _is_units(row) or (is_prose and not body.known_words(row))
 
 
 def _name(cell: str) -> str:

@@ -51,7 +51,7 @@ def main(reader: str, path: str, result: str) -> None:
     import pyreadstat
 
     read = getattr(pyreadstat, reader)
-    with suppress(Exception), open(path, "rb") as file:  # or the bundled app would show a traceback
+    with suppress(Exception), Path(path).open("rb") as file:  # or the bundled app would show a traceback
         cells, about = {}, read(file, metadataonly=True, output_format="dict")[1]
         most = min(MAX_ROWS, MAX_CELLS // about.number_columns)
         if (about.number_rows or 0) <= most and about.number_columns <= MAX_COLUMNS:
