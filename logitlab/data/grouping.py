@@ -117,7 +117,7 @@ def check_not_in_two_columns(table: Table) -> None:
     failures = [each for each in failures if not is_identifier(table, each)]
     if successes and failures:
         raise input_error(
-            "The columns {names} seem to count successes and failures, so add a column “trials” with their sum.",
+            "Columns {names} seem to count successes and failures, so add a column “trials” of their sum.",
             names=listed([successes[0].name, failures[0].name]),
         )
 

@@ -176,7 +176,7 @@ def guess_features(table: Table, label: Column, taken: Sequence[Column] = ()) ->
     )
     if not found:
         raise input_error(
-            "No other column holds numbers or categories, so there is nothing to use as a feature."
+            "No column besides the label holds numbers or categories, so none can be a feature."
         )
     return tuple(found[:2])
 

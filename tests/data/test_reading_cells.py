@@ -36,6 +36,7 @@ def test_a_mark_for_a_gap_is_one(gap, row, at):
         ("x,-,-,x", ("-", "x")),
         ("None,Mild,None,Mild", ("Mild", "None")),
         ("1st,2nd,3rd,1st,2nd,3rd", ("1st", "2nd", "3rd")),
+        ("1G,2A,3B,4C", ("1G", "2A", "3B", "4C")),
         ("1组,2组,1组,2组", ("1组", "2组")),
         ("10 mg,placebo,5 mg,10 mg,placebo,5 mg", ("5 mg", "10 mg", "placebo")),
         ("week 10,week 2,week 10,week 2", ("week 2", "week 10")),

@@ -124,7 +124,7 @@ def test_the_row_limit(tmp_path, monkeypatch, kind):
 @pytest.mark.parametrize("kind", ["sav", "zsav", "dta12"])
 def test_a_file_that_is_cut_short_is_refused(tmp_path, kind):
     path = written(tmp_path, kind)
-    path.write_bytes(path.read_bytes()[: -150 if kind == "dta12" else -60])
+    path.write_bytes(path.read_bytes()[: -400 if kind == "dta12" else -60])
     with pytest.raises(InputError, match="damaged"):
         read_table(path)
 

@@ -24,7 +24,7 @@ _UNIT_OR_TYPE = re.compile(
     r"numeric|number|real|double|(float|int)\d*|integer|bool(ean)?|binary|factor|string|text|object|date|time"
 )
 _FLAGS = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}  # Orange's third line
-_PLAIN_NAME = re.compile(r"[\w.]+", re.ASCII)
+_PLAIN_NAME = re.compile(r"[\w.]*", re.ASCII)
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計|합계):?")
 _MEAN = re.compile(r"(mean|average):?")
 _REMARK = re.compile(r"[^\W\d]+( [^\W\d]+)?:|n ?= ?\d|\*+ ?[^\W\d]")  # as in "Source: …" and "n = 40"
@@ -201,7 +201,11 @@ def _is_below_header(row: list[str], body: _Body) -> bool:
     numbers, texts = body.numbers_and_texts(row)
     if numbers or body.is_data(row):
         return False
-    is_prose = texts > 0 if body.numeric else all(" " in cell for cell in row)
+    # One plain word in a row of data is a typo, for a refusal to name.
+    has_words = (
+        texts > 1 or texts == sum(map(bool, row)) or (texts and not all(map(_PLAIN_NAME.fullmatch, row)))
+    )
+    is_prose = bool(has_words) if body.numeric else all(" " in cell for cell in row)
     return _is_units(row) or (is_prose and not body.known_words(row))
 
 

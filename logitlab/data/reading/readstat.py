@@ -29,7 +29,7 @@ class Contents(NamedTuple):
 
 def read_apart(path: Path, reader: str) -> Contents:
     """`reader` names one of pyreadstat's functions."""
-    code = f"import sys, {__name__} as apart; apart.main(*sys.argv[1:])"
+    code = f"import sys, {__name__} as apart; apart.main(*sys.argv[1:])"  # untranslated
     start = [FLAG] if getattr(sys, "frozen", False) else ["-P", "-c", code]  # -P: no modules from the folder
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     with TemporaryDirectory() as folder:

@@ -59,8 +59,8 @@ def without_unit(column: Column, mark: str, lines: Ints) -> Column:
     are_names = not is_unit or np.any(uses[is_word] > 1)  # as are 1st and 2nd, or placebo, 5 mg and 10 mg
     if (are_names and len(uses) <= min(MAX_CLASSES, uses.sum() // 2)) or not (is_unit or fits.mean() > 0.8):
         return column
-    if tally.total() <= uses[is_word].sum() or (tally.total() < bare.sum() and unit not in _SIGNS):
-        return column  # most likely a typo, such as 1O
+    if tally[unit] + bare.sum() < uses[~fits].sum() or (tally.total() < bare.sum() and unit not in _SIGNS):
+        return column  # codes such as 12G and 3A, or a typo such as 1O
 
     scale = 100 if unit == "%" else 1
     is_read = (column.codes != NO_TEXT) & fits[column.codes]
