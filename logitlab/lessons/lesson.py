@@ -14,6 +14,7 @@ MAX_TITLE, MAX_PROMPT, MAX_TEXT = 80, 300, 1_000  # characters
 MAX_MARKED = 1_000
 OTHER_CONTROLS = ("timeline", "tools", "classes", "split", "recipe", "numbers")  # besides the settings
 
+CoursePath = Literal["machine-learning", "statistics"]
 Show = Literal["best", "play"] | int  # the best fit, the descent playing from its start, or one of its steps
 
 
@@ -74,6 +75,7 @@ class Lesson:
     title: str
     steps: tuple[Step, ...]
     about: str = ""
+    paths: tuple[CoursePath, ...] = ()  # of the course, that it lies on
 
     @cached_property
     def pages(self) -> list[Page]:

@@ -21,6 +21,7 @@ from logitlab.experiment.settings import Settings
 from logitlab.experiment.viewport import Bounds, Viewport
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.schema import BuiltIn, Change, SavedLesson, SavedStep
+from logitlab.lessons.text import from_plain
 from logitlab.messages import tr_later
 
 MAX_LESSON_VALUES = 10_000_000  # over all the points and starting weights that a lesson holds or has made
@@ -44,8 +45,13 @@ def build_lesson(saved: SavedLesson) -> Lesson:
         start = builder.changed(Scene(Experiment.opening()), saved.start)
     for place, step in enumerate(saved.steps, 1):
         with refusing(place):
-            steps.append(builder.step(start, step))
-    return Lesson(saved.title, tuple(steps), saved.about)
+            steps.append(builder.step(start, step if saved.logitlab_lesson >= 3 else _without_markup(step)))
+    return Lesson(saved.title, tuple(steps), saved.about, saved.paths)
+
+
+def _without_markup(step: SavedStep) -> SavedStep:
+    texts = {name: from_plain(getattr(step, name)) for name in ("text", "prompt", "answer")}
+    return msgspec.structs.replace(step, **texts)
 
 
 class _Builder:
@@ -121,7 +127,9 @@ def _built_in(data: BuiltIn) -> Experiment:
         recipe = replace(entry.recipe, **asked)
     elif asked:
         raise input_error("{name} was measured, so it has no size, noise or seed.", name=data.name)
-    return Experiment.of(built_in(data.name, Selection(None, data.features, data.classes), recipe))
+    return Experiment.of(
+        built_in(data.name, Selection(data.label, data.features, data.classes, data.categorical), recipe)
+    )
 
 
 def _patched(settings: Settings, patch: dict[str, Any]) -> Settings:

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from logitlab.experiment.schema import Choices, SavedExperiment, SavedViewport
 from logitlab.lessons.goals import Goal
-from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_MARKED, MAX_PROMPT, MAX_TEXT, MAX_TITLE
+from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_MARKED, MAX_PROMPT, MAX_TEXT, MAX_TITLE, CoursePath
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_MODELS, MAX_STEPS
 
 FORMAT = 3
@@ -30,6 +30,8 @@ class BuiltIn(_Part, frozen=True):
     size: Annotated[int, Meta(le=100_000)] | None = None
     noise: float | None = None
     seed: int | None = None
+    label: Name | None = None  # since format 3
+    categorical: Annotated[tuple[tuple[Name, Name | None], ...], Meta(max_length=50)] = ()  # since format 3
 
 
 class TestSplit(_Part, frozen=True):
@@ -82,5 +84,6 @@ class SavedLesson(_Part, frozen=True):
     title: Name
     steps: Annotated[tuple[SavedStep, ...], Meta(min_length=1, max_length=MAX_LESSON_STEPS)]
     about: Prompt = ""
+    paths: tuple[CoursePath, ...] = ()  # since format 3
     start: Change = Change()
     experiments: Annotated[tuple[SavedExperiment, ...], Meta(max_length=2 * MAX_LESSON_STEPS)] = ()

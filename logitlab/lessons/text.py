@@ -1,7 +1,11 @@
-"""A lesson's text is plain. Only `{name}` or `{name:2}`, with a name from the table, stands for a number."""
+r"""A lesson's text: plain words, `**bold**`, a `$formula$`, and `{name}` or `{name:2}` for a live number.
+
+`\*` and `\$` are those signs themselves. Nothing else is markup, so a text can load nothing.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from logitlab.cancel import checkpoint
@@ -10,6 +14,9 @@ from logitlab.limits import MAX_MODELS
 
 ABSENT = "–"
 _BLANK = re.compile(rf"\{{({'|'.join(QUANTITIES)})(?::([1-{MAX_MODELS}]))?\}}")
+_MOST_FORMULAS = 16  # in one text
+# As in Pandoc, a formula hugs its dollars and no digit follows it, so "$5 or $6" is none.
+_MARKUP = re.compile(rf"{_BLANK.pattern}|\\([*$])|\$([^\s$](?:[^$]*[^\s$\\])?)\$(?!\d)|\*\*")
 
 
 class Blank(NamedTuple):
@@ -20,13 +27,50 @@ class Blank(NamedTuple):
         return f"{{{self.name}:{self.model + 1}}}" if self.model else f"{{{self.name}}}"
 
 
-def pieces(text: str) -> list[str | Blank]:
-    found: list[str | Blank] = []
-    position = 0
-    for match in _BLANK.finditer(text):
-        found += [text[position : match.start()], Blank(match[1], int(match[2] or 1) - 1)]
-        position = match.end()
+@dataclass(frozen=True)
+class Maths:
+    latex: str
+
+    def __str__(self) -> str:
+        return f"${self.latex}$"
+
+
+@dataclass(frozen=True)
+class Bold:
+    begins: bool
+
+    def __str__(self) -> str:
+        return ""
+
+
+def pieces(text: str) -> list[str | Blank | Maths | Bold]:
+    found: list[str | Blank | Maths | Bold] = []
+    position, formulas, opened = 0, 0, None
+    for match in _MARKUP.finditer(text):
+        name, model, sign, latex = match.groups()
+        found.append(text[position : match.start()])
+        position, formulas = match.end(), formulas + bool(latex)
+        if name:
+            found.append(Blank(name, int(model or 1) - 1))
+        elif latex:
+            found.append(Maths(latex) if formulas <= _MOST_FORMULAS else match[0])
+        elif sign:
+            found.append(sign)
+        elif opened is None:
+            opened = len(found)
+            found.append(match[0])  # until its pair comes
+        else:
+            found[opened], opened = Bold(True), None
+            found.append(Bold(False))
     return [piece for piece in (*found, text[position:]) if piece]
+
+
+def from_plain(text: str) -> str:
+    """The same text, of a lesson from before there was markup."""
+    is_read_alike = "".join(map(str, pieces(text))) == text and not any(
+        isinstance(p, Maths) for p in pieces(text)
+    )
+    return text if is_read_alike else re.sub(r"[*$]", r"\\\g<0>", text)
 
 
 def blanks(*texts: str) -> set[Blank]:
@@ -44,4 +88,6 @@ def read_blanks(wanted: Iterable[Blank], models: Sequence[Shown | None]) -> dict
 
 
 def filled(text: str, values: Mapping[Blank, str]) -> str:
-    return "".join(piece if isinstance(piece, str) else values.get(piece, "…") for piece in pieces(text))
+    return "".join(
+        values.get(piece, "…") if isinstance(piece, Blank) else str(piece) for piece in pieces(text)
+    )

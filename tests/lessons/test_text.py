@@ -12,10 +12,11 @@ from logitlab.data.selection import Selection
 from logitlab.data.source import built_in
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
+from logitlab.lessons.file_format import load
 from logitlab.lessons.goals import GOALS
 from logitlab.lessons.quantities import QUANTITIES, Shown
 from logitlab.lessons.schema import Change
-from logitlab.lessons.text import ABSENT, Blank, blanks, filled, pieces, read_blanks
+from logitlab.lessons.text import ABSENT, Blank, Bold, Maths, blanks, filled, from_plain, pieces, read_blanks
 from logitlab.training.run import run_to
 
 
@@ -101,3 +102,24 @@ def test_the_manual_lists_every_number_goal_and_key():
     assert [
         name for name in (*QUANTITIES, *GOALS, *Change.__struct_fields__) if f"`{name}`" not in manual
     ] == []
+
+
+def test_bold_and_formulas_are_the_only_markup():
+    assert pieces(r"**A {loss}** is $\frac{C}{k}$, <b>$5 or $6</b>, \*\*2**3") == [
+        *(Bold(True), "A ", Blank("loss"), Bold(False), " is ", Maths(r"\frac{C}{k}")),
+        *(", <b>$5 or $6</b>, ", "*", "*", "2", "**", "3"),
+    ]
+
+
+@given(st.text(alphabet="$*\\a 1", max_size=12))
+def test_the_text_of_an_older_lesson_reads_as_it_did(text):
+    found = pieces(from_plain(text))
+    assert all(isinstance(piece, str) for piece in found) and "".join(found) == text
+
+
+def test_a_lesson_of_format_2_opens_whole():
+    (step,) = load(Path(__file__).parent / "fixtures" / "format-2.logitlesson").steps
+    assert filled(step.text, {Blank("train"): "50%"}) == "Train accuracy is 50%. 2 * 3 costs $5 and $6."
+    experiment = step.scene.experiment
+    assert (experiment.open_view.name, experiment.open_view.choices) == ("sigmoid", {"sigmoid-curve": "loss"})
+    assert run_to(step.answer_scene.experiment, None)[1].formula.data_weights[0, 0] == approx(1.25972176)

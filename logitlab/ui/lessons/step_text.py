@@ -1,20 +1,30 @@
 """A step's text. Each live number is padded to a fixed width, so that the words stay put as it runs."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QTextEdit
 
 from logitlab.lessons.quantities import QUANTITIES
-from logitlab.lessons.text import Blank, filled, pieces
+from logitlab.lessons.text import Blank, filled
 from logitlab.messages import tr
+from logitlab.ui.lessons.rich_text import PAD, Formulas, formulas_in, look_of, paint_formulas, write_text
+from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.theme import BODY, theme
 
 USUAL_LINES, _MOST_LINES = 3, 6  # a longer text scrolls, so that the canvas keeps its room
 _MOST_SQUEEZE = 1.4  # a running number that is long for a moment is narrowed, and does not push the words
-_PAD = "\N{NO-BREAK SPACE}"
 
 
 class Passage(NamedTuple):
@@ -30,6 +40,8 @@ class StepText(QTextEdit):
         super().__init__(readOnly=True, undoRedoEnabled=False)
         self._passage = self._other = self._shown = Passage("")
         self._values: Mapping[Blank, str] = {}
+        self._formulas: Formulas = {}
+        self._typesetter = Lane(self)
         self._widths: dict[Blank, float] = {}
         self._running = self._faded = False
         self.lines, self._line_height, self._laid_out_width = USUAL_LINES, theme().px(20), 0
@@ -50,6 +62,18 @@ class StepText(QTextEdit):
         self._passage, self._other, self._running = passage, other, running
         self._widths, self.lines = {}, USUAL_LINES
         self._lay_out()
+        if "$" in "".join(texts := (*passage, *other)):
+            self._typesetter.request(partial(formulas_in, texts), self._on_formulas, Pace.BEFORE_PAINTING)
+
+    def _on_formulas(self, formulas: Formulas) -> None:
+        self._formulas, self.lines = formulas, USUAL_LINES
+        self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.translate(0, -self.verticalScrollBar().value())
+            paint_formulas(painter, self.document(), self._formulas)
 
     def show_values(self, values: Mapping[Blank, str], faded: bool) -> None:
         self._values, self._faded, widths = values, faded, dict(self._widths)
@@ -78,13 +102,10 @@ class StepText(QTextEdit):
         cursor.removeSelectedText()
         parts = (passage.asked, style.muted), (passage.text, style.text), (passage.prompt, style.accent)
         for index, (text, colour) in enumerate(parts):
-            look = _look(style.font(BODY + 1, bold=index == 2), style.muted if self._faded else colour)
+            look = look_of(style.font(BODY + 1, bold=index == 2), style.muted if self._faded else colour)
             if text.strip() and not cursor.atStart():
                 cursor.insertBlock()
-            for piece in pieces(text.strip()):
-                cursor.insertText(piece, look) if isinstance(piece, str) else self._write_number(
-                    cursor, piece
-                )
+            write_text(cursor, text.strip(), look, self._formulas, partial(self._write_number, cursor))
         cursor.endEditBlock()
         return round(self.document().size().height() / self._line_height)
 
@@ -98,16 +119,9 @@ class StepText(QTextEdit):
             room = self._widths[blank] = needed
         elif needed > room:
             font.setStretch(int(100 * room / needed))
-        spare = room - QFontMetricsF(font).horizontalAdvance(_PAD + text + _PAD)
-        for piece, spacing in ((_PAD, spare // 2), (text, 0), (_PAD, spare - spare // 2)):
+        spare = room - QFontMetricsF(font).horizontalAdvance(PAD + text + PAD)
+        for piece, spacing in ((PAD, spare // 2), (text, 0), (PAD, spare - spare // 2)):
             font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing)
-            look = _look(font, theme().text)
+            look = look_of(font, theme().text)
             look.setBackground(QColor(theme().accent_soft))
             cursor.insertText(piece, look)
-
-
-def _look(font: QFont, colour: str) -> QTextCharFormat:
-    look = QTextCharFormat()
-    look.setFont(font)
-    look.setForeground(QColor(colour))
-    return look

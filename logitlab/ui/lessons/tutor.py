@@ -17,12 +17,19 @@ from logitlab.ui.live_model import LiveModel
 from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.shell import Shell
 
+_STEPS_SET_AHEAD = 12
+
 
 def load_lesson(path: Path) -> tuple[Lesson, KnownFile]:
     from logitlab.lessons.file_format import load
+    from logitlab.ui.lessons.rich_text import formulas_in
 
-    file = KnownFile.at(path)
-    return load(path), file
+    file, lesson = KnownFile.at(path), load(path)
+    # So that they are ready when their step comes.
+    formulas_in(
+        text for step in lesson.steps[:_STEPS_SET_AHEAD] for text in (step.text, step.prompt, step.answer)
+    )
+    return lesson, file
 
 
 class Tutor(QObject):
