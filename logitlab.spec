@@ -17,6 +17,7 @@ found = Analysis(
     pathex=[SPECPATH],
     datas=[
         *(entry for package in contents.PACKAGES_WITH_DATA for entry in collect_data_files(package)),
+        (str(Path(SPECPATH, "docs")), "logitlab_resources/manual"),
         *copy_metadata("latex2mathml"),  # it looks up its own version when it is imported
     ],
     hiddenimports=["logitlab_resources", *contents.own_modules(), *contents.libraries_imported_by_name()],

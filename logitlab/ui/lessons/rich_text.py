@@ -1,8 +1,8 @@
 """A lesson's text in a Qt document. Nothing is read as HTML: a formula is a gap that is painted over."""
 
-from typing import cast
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from typing import cast
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextCharFormat, QTextCursor, QTextDocument

@@ -1,6 +1,7 @@
-"""The commands that end the menus: Quit and About."""
+"""The commands that end the menus: Quit, the manual, the glossary and About."""
 
 import sys
+from functools import partial
 
 from PySide6.QtCore import Qt, QUrl, qVersion
 from PySide6.QtGui import QDesktopServices
@@ -37,4 +38,22 @@ def install(window: Shell) -> None:
     window.commands.add(
         "file", [SEPARATOR, Command("quit", tr("Quit"), QApplication.closeAllWindows, ("Ctrl+Q",))]
     )
-    window.commands.add("help", [Command("about", tr("About LogitLab"), show_about)])
+    window.commands.add(
+        "help",
+        [
+            Command("manual", tr("Manual"), partial(_show_help, window, "using")),
+            Command("glossary", tr("Glossary"), partial(_show_help, window, "glossary")),
+            SEPARATOR,
+            Command("about", tr("About LogitLab"), show_about),
+        ],
+    )
+
+
+def _show_help(window: Shell, page: str) -> None:
+    from logitlab.ui.menus.help_window import HelpWindow
+
+    shown = window.findChild(HelpWindow)
+    shown = shown if shown and shown.isVisible() else HelpWindow(window)
+    shown.show()
+    shown.open_page(page)
+    shown.activateWindow()
