@@ -28,6 +28,7 @@ class UpdateLine(NamedTuple):
     note: str
     values: Floats
     role: Role
+    symbol: str = ""  # what the formulas call it, if they do
 
 
 def _slopes(objective: Objective, w: Floats, source: str = "") -> list[UpdateLine]:
@@ -123,7 +124,7 @@ class Updates:
         return memory
 
     def _downhill(self, step: int, w: Floats, g: Floats) -> Iterator[UpdateLine]:
-        yield UpdateLine(tr("move"), f"{MINUS}{number(self._rate, 7)} × g", -self._rate * g, "move")
+        yield UpdateLine(tr("move"), f"{MINUS}{number(self._rate, 7)} × g", -self._rate * g, "move", "ηg")
 
     def _momentum(self, step: int, w: Floats, g: Floats) -> Iterator[UpdateLine]:
         last = w - self.weights(max(step - 1, 0))
@@ -141,9 +142,13 @@ class Updates:
         m, v = advance(last, g)
         full_m, full_v = 1 - first ** (step + 1), 1 - second ** (step + 1)
         yield UpdateLine(tr("last m"), "", last[0], "factor")
-        yield UpdateLine("m", tr("{old} × last m + {new:.1f} × g", old=first, new=1 - first), m, "factor")
+        yield UpdateLine(
+            "m", tr("{old} × last m + {new:.1f} × g", old=first, new=1 - first), m, "factor", "m"
+        )
         yield UpdateLine(tr("last v"), "", last[1], "factor")
-        yield UpdateLine("v", tr("{old} × last v + {new:.3f} × g²", old=second, new=1 - second), v, "factor")
+        yield UpdateLine(
+            "v", tr("{old} × last v + {new:.3f} × g²", old=second, new=1 - second), v, "factor", "v"
+        )
         note = f"{MINUS}{number(self._rate, 7)} × (m ÷ {number(full_m)}) ÷ √(v ÷ {number(full_v)})"
         move = -self._rate * m / full_m / (np.sqrt(v / full_v) + ADAM_EPSILON)
         yield UpdateLine(tr("move"), note, move, "move")
@@ -182,7 +187,7 @@ class Updates:
         move = self.weights(step + 1) - w
         length = float(move.dot(direction) / (direction.dot(direction) + 1e-300))
         if np.abs(move - length * direction).max() <= 1e-3 * np.abs(move).max():
-            yield UpdateLine(tr("direction d"), note, direction, "factor")
+            yield UpdateLine(tr("direction d"), note, direction, "factor", "d")
             note = tr("{length} × d, by line search", length=number(length, 4))
             yield UpdateLine(tr("move"), note, move, "move")
         else:  # as when every sigmoid is saturated, and there is no curvature to steer by

@@ -32,6 +32,15 @@ def term_pages(run: Run, classifier: int) -> list[tuple[int, ...]]:
     return [tuple(sorted(order[start : start + _COLUMNS])) for start in range(0, len(order), _COLUMNS)]
 
 
+def rest_in_words(run: Run) -> tuple[str, str]:
+    """What is shown when no step is, and why it does not move."""
+    if run.found_optimum:
+        return tr("Best fit"), tr("The gradient is zero, so no step moves it.")
+    if run.has_optimum:
+        return tr("Best fit not reached"), tr("The search ended before the gradient was zero.")
+    return tr("No best fit"), tr("The gradient fades, but never reaches zero.")
+
+
 def update_sheet(
     run: Run, frame: Frame, classifier: int, terms: tuple[int, ...], updates: Updates | None
 ) -> list[Row]:
@@ -43,12 +52,7 @@ def update_sheet(
     rule = []
     if frame.step is None:
         lines, decimals = at_rest(problem.objectives[part], w), 4
-        if run.found_optimum:
-            title, note = tr("Best fit"), tr("The gradient is zero, so no step moves it.")
-        elif run.has_optimum:
-            title, note = tr("Best fit not reached"), tr("The search ended before the gradient was zero.")
-        else:
-            title, note = tr("No best fit"), tr("The gradient fades, but never reaches zero.")
+        title, note = rest_in_words(run)
     else:
         updates = updates or Updates(Descent(problem, run.settings), part)
         lines, descent = updates.at(frame.step, w), updates.descent
@@ -69,7 +73,7 @@ def update_sheet(
     names = tuple(term_title(model.terms, term, run.data.features) for term in terms)
     whose = row_titles(model, run.data.classes)[classifier] * (len(model.weights) > 1)
     sheet = [Row(title, note=note, kind="title"), *rule, Row(whose, names, kind="header")]
-    for title, note, values, role in lines:
+    for title, note, values, role, _ in lines:
         if role == "factor":
             written = tuple(map(precise, values[shown].tolist()))
         else:

@@ -30,7 +30,7 @@ def test_the_curve_gives_each_point_its_probability(classes, row, column):
     run, model, reference = fitted(classes, degree=2)
     spread = spread_of(run, model, row)
     assert expit(spread.z) == pytest.approx(reference.predict_proba(run.data.points)[:, column], abs=1e-6)
-    assert spread.bars.sum() + sum(spread.beyond) == len(run.data)
+    assert spread.bars.sum() == np.count_nonzero(np.abs(spread.z) <= spread.axis_end)
 
 
 @pytest.mark.parametrize(("classes", "row"), [(2, 0), (3, None)])
