@@ -2,17 +2,18 @@
 
 import argparse
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from logitlab.cli.data_options import add_data_options, typed_data, with_typed_data
 from logitlab.cli.parser import NUMBER, WHOLE, Parser, read_with
 from logitlab.cli.typed_text import parse_names, parse_term
+from logitlab.errors import input_error
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import is_saved, read_saved
 from logitlab.experiment.settings import SETTINGS, Setting, Settings, parse_start
+from logitlab.learn.models import MODELS
 from logitlab.limits import MAX_STEPS
 from logitlab.messages import tr
 from logitlab.training.playhead import Playhead
@@ -53,7 +54,12 @@ def _option_for(name: str, setting: Setting) -> tuple[str, dict[str, Any]]:
         how = {"type": str.lower, "choices": choices}
     if not isinstance(default, str):
         default = setting.phrase(None) if default is None else number(default, 10)
-    return f"--{flag}", how | {"help": tr("{about} Default: {value}.", about=about, value=default)}
+    text = tr("{about} Default: {value}.", about=about, value=default)
+    for model, kind in MODELS.items():
+        if (usual := kind.usual.get(name)) is not None:
+            value = number(usual, 10) if isinstance(usual, int | float) else usual
+            text = tr("{text} With --model {model}: {value}.", text=text, model=model, value=value)
+    return f"--{flag}", how | {"help": text}
 
 
 def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
@@ -63,6 +69,8 @@ def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
     else:
         experiment, playhead = Experiment.of(typed_data(options)), Playhead()
     typed = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
+    if options.model:  # first, so that what else was typed wins over that kind's defaults
+        experiment = edits.change_settings(model=options.model).apply(experiment)
     if "C" in typed and not is_opened:  # a table has no penalty until one is asked for
         typed.setdefault("penalty", Settings.penalty)
     if "terms" in typed:
@@ -72,12 +80,15 @@ def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
     _, largest = SETTINGS["C"].limits or (0, math.inf)
     if typed.get("C", 0) > largest:  # scikit-learn's way to ask for no penalty is C = inf, or huge
         del typed["C"]
-        chosen = replace(experiment.settings, model=options.model or experiment.settings.model)
-        typed |= {"penalty": "none"} if chosen.uses("penalty") else {"C": largest}
+        typed |= {"penalty": "none"} if experiment.settings.uses("penalty") else {"C": largest}
     if options.optimizer == "best":
+        if experiment.settings.ends_in_fit:
+            raise input_error(
+                "This model has no exact best fit. Choose an optimizer, or leave --optimizer out."
+            )
         del typed["optimizer"]
         playhead = Playhead()
-    elif options.optimizer:
+    elif options.optimizer and not experiment.settings.ends_in_fit:
         playhead = Playhead(MAX_STEPS)  # the end of the run, wherever that is
     experiment = edits.change_settings(**typed).apply(experiment)
     if options.test_size is not None or options.split_seed is not None:

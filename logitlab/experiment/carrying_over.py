@@ -8,6 +8,7 @@ import numpy as np
 from logitlab.data.source import Source
 from logitlab.experiment.document import Experiment, usual_settings
 from logitlab.experiment.settings import Settings
+from logitlab.learn.models import MODELS
 from logitlab.learn.terms import term_count, terms_of
 from logitlab.limits import MAX_TERMS
 from logitlab.predictors import Predictors
@@ -19,7 +20,9 @@ def models_for(experiment: Experiment, source: Source, predictors: Predictors) -
         _with_terms_for(each, experiment.data.predictors, predictors) for each in experiment.models
     )
     old, new = usual_settings(experiment.source), usual_settings(source)
-    if experiment.penalty_is_chosen or any((each.penalty, each.C) != (old.penalty, old.C) for each in models):
+    if experiment.penalty_is_chosen or any(
+        (each.penalty, each.C) != (old.penalty, each.usual("C")) for each in models
+    ):
         return models
     return tuple(replace(each, penalty=new.penalty) for each in models)
 
@@ -43,8 +46,21 @@ def with_renamed_terms(settings: Settings, names: Mapping[str, str]) -> Settings
     return replace(settings, terms=terms)
 
 
+def as_kind(settings: Settings, model: str) -> Settings:
+    """What stands at the old kind's default moves to the new kind's. What the user has changed stays."""
+    return _with_usual_values(replace(settings, model=model), settings)
+
+
+def _with_usual_values(settings: Settings, before: Settings) -> Settings:
+    names = {*MODELS[before.model].usual, *MODELS[settings.model].usual}
+    left = [name for name in names if getattr(settings, name) == getattr(before, name) == before.usual(name)]
+    return replace(settings, **{name: settings.usual(name) for name in left})
+
+
 def with_start_carried_over(settings: Settings, before: Settings, predictors: Predictors) -> Settings:
-    """Typed starting weights stay with their terms, and new terms start at zero."""
+    """Typed starting weights stay with their terms, and new terms start at zero. Defaults follow the kind."""
+    if settings.model != before.model:
+        settings = _with_usual_values(settings, before)
     shapes = [(predictors, each.degree, each.terms) for each in (before, settings)]
     named = {name for _, _, terms in shapes for term in terms or () for name in term}
     if not isinstance(settings.start, tuple) or shapes[0] == shapes[1] or not named <= {*predictors.names}:

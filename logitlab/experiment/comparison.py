@@ -9,6 +9,7 @@ import numpy as np
 from logitlab.data.source import built_in
 from logitlab.errors import input_error
 from logitlab.experiment import edits
+from logitlab.experiment.carrying_over import as_kind
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit, edit
 from logitlab.experiment.settings import SETTINGS, Settings
@@ -60,8 +61,8 @@ def choose_model(experiment: Experiment, slot: int) -> Experiment:
 
 @edit(tr_later("Compare models"))
 def compare(experiment: Experiment, models: tuple[Settings, ...]) -> Experiment:
-    """The controls edit the last one that has weights, so that the timeline has a descent to show."""
-    active = max(range(len(models)), key=lambda slot: (models[slot].has_weights, slot))
+    """The controls edit the last one that has a descent, so that the timeline has one to show."""
+    active = max(range(len(models)), key=lambda slot: (models[slot].has_descent, slot))
     return replace(experiment, models=models, active=active)
 
 
@@ -73,7 +74,7 @@ def _logistic(experiment: Experiment, **changes: Any) -> Settings:
     """The active model as a logistic one whose start suits any degree or scheme."""
     settings = experiment.settings
     start = "random" if isinstance(settings.start, tuple) else settings.start
-    return replace(settings, model="logistic", start=start, **changes)
+    return replace(as_kind(settings, "logistic"), start=start, **changes)
 
 
 def _affordable(experiment: Experiment, degree: int) -> int:
@@ -198,14 +199,21 @@ COMPARISONS = {
     "logistic-knn": Comparison(
         tr_later("Logistic against kNN"),
         tr_later("A formula beside a vote of the nearest points."),
-        lambda experiment: (_logistic(experiment), replace(experiment.settings, model="knn")),
+        lambda experiment: (_logistic(experiment), as_kind(experiment.settings, "knn")),
         "moons",
         Need(tr_later("This needs 10 training points, so here is “{title}”. Undo goes back."), rows=10),
+    ),
+    "logistic-network": Comparison(
+        tr_later("Logistic against a network"),
+        tr_later("One logistic regression beside several that feed one more."),
+        lambda experiment: (base := _logistic(experiment), as_kind(base, "network")),
+        "xor",
+        _CURVED,
     ),
     "k": Comparison(
         tr_later("k = 5 against k = 50"),
         tr_later("Few neighbours draw a ragged boundary, and many a smooth one."),
-        lambda experiment: _varied(replace(experiment.settings, model="knn"), "k", 5, 50),
+        lambda experiment: _varied(as_kind(experiment.settings, "knn"), "k", 5, 50),
         "iris",
         Need(tr_later("This needs 75 training points, so here is “{title}”. Undo goes back."), rows=75),
     ),
@@ -248,6 +256,13 @@ def slot_titles(experiment: Experiment) -> list[str]:
     pairs = list(zip(experiment.models, phrases, strict=True))
     values = {name: {getattr(each, name) for each, used in pairs if name in used} for name in SETTINGS}
     differing = {name for name in SETTINGS if len(values[name]) > 1}
+    if "model" in differing:  # each kind has its own defaults, which set nothing apart
+        differing = {
+            name
+            for name in differing
+            if name == "model"
+            or any(getattr(each, name) != each.usual(name) for each, used in pairs if name in used)
+        }
     if not differing or "model" in differing:  # then each gives its kind and its first main setting
         for used in phrases:
             differing.update([name for name in used if not SETTINGS[name].is_rare][:2])

@@ -7,11 +7,13 @@ Its control, its option, its words in titles and its place in a saved file all c
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from logitlab.errors import InputError, input_error
+from logitlab.learn.descent import Start as Start
 from logitlab.learn.models import MODELS
 from logitlab.learn.models.estimator import Estimator
+from logitlab.learn.models.network import MAX_UNITS
 from logitlab.learn.optimizers import OPTIMIZERS, Optimizer
 from logitlab.learn.terms import NamedTerm, term_text
 from logitlab.limits import MAX_DEGREE, MAX_MAGNITUDE, MAX_ROWS, MAX_SEED, MAX_STEPS, MAX_TERMS, check_range
@@ -19,7 +21,6 @@ from logitlab.messages import tr, tr_later
 from logitlab.typed_numbers import parse_numbers
 from logitlab.wording import isolated, number
 
-Start = Literal["random", "zeros"] | tuple[float, ...]
 _Value = TypeVar("_Value")
 
 
@@ -110,6 +111,15 @@ class Settings:
         slider=(1, 20),
         sweep=Sweep(range(1, 21), tr_later("depth"), logarithmic=False),
     ).field(3)
+    hidden: int = Setting(
+        tr_later("Hidden units"),
+        tr_later("How many logistic regressions the network’s hidden layer has."),
+        tr_later("{value} units"),
+        value_phrases={1: tr_later("1 unit")},
+        limits=(1, MAX_UNITS),
+        slider=(1, MAX_UNITS),
+        sweep=Sweep((1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 32), tr_later("hidden units"), logarithmic=False),
+    ).field(6)
     kernel: str = Setting(
         tr_later("Kernel"),
         tr_later("How the SVM measures the likeness of two points."),
@@ -303,6 +313,19 @@ class Settings:
         return MODELS[self.model].has_weights
 
     @property
+    def has_descent(self) -> bool:
+        return MODELS[self.model].has_descent
+
+    @property
+    def ends_in_fit(self) -> bool:
+        """Whether the fit is just where the descent ends, for want of an exact optimum."""
+        return self.has_descent and not self.has_weights
+
+    def usual(self, name: str) -> Any:
+        """A setting's default for this kind of model."""
+        return MODELS[self.model].usual.get(name, getattr(Settings, name))
+
+    @property
     def has_l1(self) -> bool:
         """Whether the penalty can set weights to exactly zero."""
         is_sparse = self.penalty == "l1" or (self.penalty == "elasticnet" and self.l1_ratio > 0)
@@ -315,7 +338,7 @@ class Settings:
     def uses(self, name: str, class_count: int | None = None) -> bool:
         """Whether a setting has an effect, given the others and perhaps the number of classes."""
         if of_descent := SETTINGS[name].of_descent:
-            return self.has_weights and of_descent(self)
+            return self.has_descent and of_descent(self)
         return name == "model" or self.estimator.uses(name, class_count)
 
     def phrases(self, class_count: int) -> dict[str, str]:
@@ -324,13 +347,15 @@ class Settings:
         return {name: SETTINGS[name].phrase(getattr(self, name)) for name in used}
 
     def summary(self, class_count: int) -> str:
-        """Of the best fit, such as "Logistic, degree 2, L2, C = 1"."""
-        return ", ".join(
-            phrase
-            for name, phrase in self.phrases(class_count).items()
-            if not SETTINGS[name].of_descent
-            and not (SETTINGS[name].is_rare and getattr(self, name) == getattr(Settings, name))
-        )
+        """Of the fit, such as "Logistic, degree 2, L2, C = 1". The end of a descent names its seed too."""
+
+        def is_named(name: str) -> bool:
+            setting = SETTINGS[name]
+            if setting.of_descent and not self.ends_in_fit:
+                return False
+            return not setting.is_rare or name in ("steps", "seed") or getattr(self, name) != self.usual(name)
+
+        return ", ".join(phrase for name, phrase in self.phrases(class_count).items() if is_named(name))
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}

@@ -26,6 +26,8 @@ def frame_title(picture: Picture) -> str:
     run = picture.run
     if picture.frame.step is not None:
         return tr("At step {step:,}", step=picture.frame.step)
+    if run.end:
+        return tr("End of training")
     if run.optimum is None:
         return tr(run.settings.estimator.title)
     if run.found_optimum:
@@ -40,6 +42,7 @@ def has_penalty(run: Run) -> bool:
 def loss_name(run: Run, *, of_one_classifier: bool = False) -> str:
     """Of the loss that is minimized, which must not pass for the plain one where it is another."""
     scheme, is_weighted = run.problem.scheme if run.problem else None, run.settings.balanced
+    is_weighted &= run.settings.uses("balanced")
     if isinstance(scheme, OneVsOne) and not of_one_classifier:
         return tr("weighted duel loss") if is_weighted else tr("duel loss")
     if isinstance(scheme, OneVsRest) and not of_one_classifier:
@@ -95,5 +98,5 @@ def baseline_in_words(run: Run) -> str:
 
 def likely_range(picture: Picture) -> str:
     """Of the accuracy on new points, at 95%: a few test points decide little."""
-    accuracy = picture.frame.test_accuracy
-    return "" if accuracy is None else interval_in_words(accuracy, len(picture.run.split.test))
+    accuracy, run = picture.frame.test_accuracy, picture.run
+    return "" if accuracy is None else interval_in_words(accuracy, run.data.case_count(run.split.test))

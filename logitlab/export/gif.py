@@ -46,7 +46,7 @@ def trained_runs(snapshot: Snapshot) -> list[Run]:
 
 
 def schedule(runs: Sequence[Run], speed: float = 1.0) -> dict[int | None, int]:
-    """Each step that playback shows, and its milliseconds. As there, a converged run ends in the best fit."""
+    """Each step that playback shows, and its milliseconds. As there, a run that arrives ends in its fit."""
     descents = [(run, run.descent) for run in runs if run.can_descend and run.descent]
     total = max(descent.last_step for _, descent in descents)
     playhead = Playhead(0.0, speed=speed)
@@ -54,8 +54,8 @@ def schedule(runs: Sequence[Run], speed: float = 1.0) -> dict[int | None, int]:
     while playhead.step != total:
         playhead = playhead.advanced(FRAME_MS / 1000, total, total)
         times[playhead.step] = times.get(playhead.step, 0) + FRAME_MS
-    converged = all(descent.status == "converged" for _, descent in descents)
-    return times | {None if converged else total: LAST_HOLD_MS}
+    arrives = all(descent.ends_in_fit for _, descent in descents)
+    return times | {None if arrives else total: LAST_HOLD_MS}
 
 
 class Palette:

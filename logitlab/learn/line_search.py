@@ -4,25 +4,28 @@ import numpy as np
 
 from logitlab.arrays import Floats
 from logitlab.cancel import checkpoint
-from logitlab.learn.objective import Objective
+from logitlab.learn.objective import Differentiable, Objective
 
 FLAT = 1e-13  # a promised fall below this is lost in the objective's last digits
 
 
 def line_search(
-    objective: Objective, w: Floats, gradient: Floats, direction: Floats, guess: float
+    objective: Differentiable, w: Floats, gradient: Floats, direction: Floats, guess: float
 ) -> tuple[float, Floats]:
     """How far along a downhill direction the slope all but vanishes, and the gradient there.
 
-    The objective is convex, so it has fallen at any place where the slope is still downhill.
+    A convex objective has fallen at any place where the slope is still downhill. Any other may have
+    crossed a ridge on the way, so its value is checked too.
     """
     first_slope = float(gradient.dot(direction))
     low, low_slope, high, high_slope = 0.0, first_slope, np.inf, np.inf
-    length = guess or 1.0
+    length, ceiling = guess or 1.0, None if objective.is_convex else objective.value(w) * (1 + FLAT)
     for attempt in range(200 if first_slope < 0 else 0):
         checkpoint()
         trial = objective.gradient(w + length * direction)
         slope = float(trial.dot(direction))
+        if slope <= 0 and ceiling is not None and not objective.value(w + length * direction) <= ceiling:
+            slope = np.inf
         if slope <= 0:
             low, low_slope, gradient = length, slope, trial
             if slope >= 0.05 * first_slope:

@@ -1,6 +1,8 @@
 """What every fitted model answers. What a model does not offer is None."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +13,15 @@ from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.multiclass import top_two
 
 NO_LEAD = 0.6  # the even strength of the shading of a model that has no probabilities to shade by
+
+
+class HiddenLayer(NamedTuple):
+    """Each row of weights has its intercept first."""
+
+    units: Sequence["Model"]  # each alone, as a model of two classes whose second is "on"
+    weights: Floats  # (units, 1 + features), on the standardized features
+    output_weights: Floats  # (outputs, 1 + units)
+    output_classes: Sequence[int]  # the class that each output speaks for
 
 
 class Model(ABC):
@@ -61,6 +72,13 @@ class Model(ABC):
 
     def margins(self, grid: Grid) -> Lines:
         """The edges of the empty band beside the boundary."""
+        return []
+
+    def hidden_layer(self) -> HiddenLayer | None:
+        return None
+
+    def unit_lines(self, grid: Grid) -> Lines:
+        """Where each hidden unit gives ½."""
         return []
 
     def shading(self, grid: Grid) -> Shading:

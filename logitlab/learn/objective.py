@@ -58,24 +58,19 @@ def triangle_of(X: Floats) -> Floats:
     return triangle
 
 
-class Objective(ABC):
-    """`shares` weigh the rows in the mean and sum to 1; `l1` and `l2` are each term's penalty strength."""
+class Differentiable(ABC):
+    """A mean loss and a penalty, with their gradient: all that most optimizers ask for.
 
-    def __init__(self, X: Floats, y: Ints, shares: Floats, l1: Floats, l2: Floats, blocks: int = 1) -> None:
-        self.X, self.y, self.shares, self.blocks = X, y, shares, blocks
-        self.term_count = X.shape[1]
-        self.size = blocks * self.term_count
-        self.l1, self.l2 = np.concatenate([l1] * blocks), np.concatenate([l2] * blocks)
+    `shares` weigh the rows in the mean and sum to 1; `l1` and `l2` are each weight's penalty strength.
+    """
+
+    is_convex = True
+    # Faster is often safe, but then the first few steps do all the moving and there is little to watch.
+    watchable_rate, watchable_move = 0.3, 0.05
+
+    def __init__(self, X: Floats, y: Ints, shares: Floats, l1: Floats, l2: Floats) -> None:
+        self.X, self.y, self.shares, self.l1, self.l2 = X, y, shares, l1, l2
         self.has_l1, self.has_l2 = bool(np.count_nonzero(l1)), bool(np.count_nonzero(l2))
-
-    def on_terms(self, X: Floats, l1: Floats, l2: Floats) -> Self:
-        return type(self)(X, self.y, self.shares, l1, l2, self.blocks)
-
-    def on_rows(self, rows: Ints | slice) -> Self:
-        """The same objective, estimated without bias from some of its rows."""
-        X, terms = np.asfortranarray(self.X[rows]), slice(self.term_count)
-        shares = self.shares[rows] * (len(self.X) / len(X))
-        return type(self)(X, self.y[rows], shares, self.l1[terms], self.l2[terms], self.blocks)
 
     def value(self, w: Floats) -> float:
         return self.loss(w) + self.penalty(w)
@@ -94,11 +89,9 @@ class Objective(ABC):
             return gradient
         return np.where(w == 0, shrink(gradient, self.l1), gradient + self.l1 * np.sign(w))
 
-    def steepest_curvature(self) -> float:
-        """L, above the Hessian's eigenvalues everywhere, so that a step of 1/L never goes uphill."""
-        gram = self._gram(self.shares)
-        widest = np.linalg.eigvalsh(gram)[-1]
-        return float(widest * (1 / 4 if self.blocks == 1 else 1 / 2) + self.l2.max())
+    def largest_term(self) -> float:
+        """Its root mean square."""
+        return float(np.sqrt(np.einsum("ij,ij->j", self.X, self.X).max() / len(self.X)))
 
     @abstractmethod
     def loss(self, w: Floats) -> float:
@@ -107,6 +100,38 @@ class Objective(ABC):
     @abstractmethod
     def gradient(self, w: Floats) -> Floats:
         """Of the smooth part: the loss and L2."""
+
+    @abstractmethod
+    def on_rows(self, rows: Ints | slice) -> Self:
+        """The same objective, estimated without bias from some of its rows."""
+
+    @abstractmethod
+    def steepest_curvature(self) -> float:
+        """What the automatic learning rate is the inverse of."""
+
+
+class Objective(Differentiable):
+    """Logistic regression's, which is convex and has a Hessian. `l1` and `l2` are given for one block."""
+
+    def __init__(self, X: Floats, y: Ints, shares: Floats, l1: Floats, l2: Floats, blocks: int = 1) -> None:
+        super().__init__(X, y, shares, np.concatenate([l1] * blocks), np.concatenate([l2] * blocks))
+        self.blocks = blocks
+        self.term_count = X.shape[1]
+        self.size = blocks * self.term_count
+
+    def on_terms(self, X: Floats, l1: Floats, l2: Floats) -> Self:
+        return type(self)(X, self.y, self.shares, l1, l2, self.blocks)
+
+    def on_rows(self, rows: Ints | slice) -> Self:
+        X, terms = np.asfortranarray(self.X[rows]), slice(self.term_count)
+        shares = self.shares[rows] * (len(self.X) / len(X))
+        return type(self)(X, self.y[rows], shares, self.l1[terms], self.l2[terms], self.blocks)
+
+    def steepest_curvature(self) -> float:
+        """L, above the Hessian's eigenvalues everywhere, so that a step of 1/L never goes uphill."""
+        gram = self._gram(self.shares)
+        widest = np.linalg.eigvalsh(gram)[-1]
+        return float(widest * (1 / 4 if self.blocks == 1 else 1 / 2) + self.l2.max())
 
     @abstractmethod
     def hessian(self, w: Floats, among: Ints | None = None) -> Floats:

@@ -11,13 +11,11 @@ import numpy as np
 from logitlab.arrays import Floats, Ints, frozen
 from logitlab.learn.line_search import backtrack, line_search
 from logitlab.learn.newton import NewtonSteps, promised_fall
-from logitlab.learn.objective import Objective, shrink
+from logitlab.learn.objective import Differentiable, Objective, shrink
 from logitlab.messages import tr_later
 
 Steps = Iterator[tuple[Floats, Floats]]
 
-# A faster rate is often safe, but then the first few steps do all the moving and there is little to watch.
-WATCHABLE_RATE = 0.3
 MOMENTUM = 0.9
 ADAM_DECAYS, ADAM_EPSILON = (0.9, 0.999), 1e-8
 REMEMBERED_MOVES = 10
@@ -30,7 +28,7 @@ class Tuning:
     batch_size: int = 16
 
 
-def gradient_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
+def gradient_descent(objective: Differentiable, w: Floats, tuning: Tuning) -> Steps:
     rate, l1_step = np.array(tuning.rate), tuning.rate * objective.l1
     while True:
         gradient = objective.gradient(w)
@@ -40,7 +38,7 @@ def gradient_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
             w = shrink(w, l1_step)  # the proximal step: L1 pulls each weight to zero, never past it
 
 
-def stochastic_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
+def stochastic_descent(objective: Differentiable, w: Floats, tuning: Tuning) -> Steps:
     """The move follows a batch's gradient. The one yielded is the whole objective's, for the stop rule."""
     for step in count():
         yield w, objective.gradient(w)
@@ -67,7 +65,7 @@ def _shuffled(rows: int, seed: int, epoch: int) -> Ints:
     return frozen(np.random.default_rng([seed, epoch]).permutation(rows).astype(np.int32))
 
 
-def momentum_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
+def momentum_descent(objective: Differentiable, w: Floats, tuning: Tuning) -> Steps:
     """Polyak's heavy ball."""
     last = w
     while True:
@@ -78,7 +76,7 @@ def momentum_descent(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
             w = shrink(w, tuning.rate * objective.l1)
 
 
-def adam(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
+def adam(objective: Differentiable, w: Floats, tuning: Tuning) -> Steps:
     """m and v are running means of the gradient and its square, corrected for having started at 0."""
     m, v = np.zeros_like(w), np.zeros_like(w)
     beta1, beta2 = ADAM_DECAYS
@@ -90,8 +88,9 @@ def adam(objective: Objective, w: Floats, tuning: Tuning) -> Steps:
         w = w - tuning.rate / (1 - beta1**t) * m / (np.sqrt(v / (1 - beta2**t)) + ADAM_EPSILON)
 
 
-def newton(objective: Objective, w: Floats, _: Tuning) -> Steps:
+def newton(objective: Differentiable, w: Floats, _: Tuning) -> Steps:
     """Far from the optimum a full step can overshoot, so it is halved until the objective falls."""
+    assert isinstance(objective, Objective)
     value, steps = objective.value(w), NewtonSteps(objective)
     while True:
         gradient = objective.gradient(w)
@@ -108,7 +107,7 @@ def newton(objective: Objective, w: Floats, _: Tuning) -> Steps:
             w, value = moved
 
 
-def conjugate_gradient(objective: Objective, w: Floats, _: Tuning) -> Steps:
+def conjugate_gradient(objective: Differentiable, w: Floats, _: Tuning) -> Steps:
     """Polak and Ribière's form: each direction is downhill plus a share of the last one."""
     gradient = objective.gradient(w)
     direction, length = -gradient, 1.0
@@ -125,7 +124,7 @@ def conjugate_gradient(objective: Objective, w: Floats, _: Tuning) -> Steps:
         w, gradient, direction = moved, new_gradient, max(share, 0) * direction - new_gradient
 
 
-def lbfgs(objective: Objective, w: Floats, _: Tuning) -> Steps:
+def lbfgs(objective: Differentiable, w: Floats, _: Tuning) -> Steps:
     """Newton's method, with the Hessian guessed from how the gradient changed over the last moves."""
     gradient = objective.gradient(w)
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=REMEMBERED_MOVES)
@@ -162,18 +161,18 @@ def _unit(direction: Floats) -> Floats:
     return direction / (np.abs(direction).max() or 1)
 
 
-def safe_rate(objective: Objective) -> float:
-    return min(WATCHABLE_RATE, 1 / objective.steepest_curvature())
+def safe_rate(objective: Differentiable) -> float:
+    return min(objective.watchable_rate, 1 / objective.steepest_curvature())
 
 
-def gentle_rate(objective: Objective) -> float:
+def gentle_rate(objective: Differentiable) -> float:
     """Momentum lengthens the steps and a batch adds noise to them, so both want less than the safe rate."""
     return safe_rate(objective) / 3
 
 
-def adam_rate(objective: Objective) -> float:
+def adam_rate(objective: Differentiable) -> float:
     """Adam moves each weight by about the rate, so the largest term decides how far the scores move."""
-    return float(0.05 / np.sqrt(np.einsum("ij,ij->j", objective.X, objective.X).max() / len(objective.X)))
+    return objective.watchable_move / objective.largest_term()
 
 
 @dataclass(frozen=True)
@@ -181,13 +180,16 @@ class Optimizer:
     """In a rule, g is the gradient and η the learning rate. Its texts are marked with `tr_later`."""
 
     title: str
-    steps: Callable[[Objective, Floats, Tuning], Steps]
-    automatic_rate: Callable[[Objective], float] | None  # None where a line search sets each step's length
+    steps: Callable[[Differentiable, Floats, Tuning], Steps]
+    automatic_rate: (
+        Callable[[Differentiable], float] | None
+    )  # None where a line search sets each step's length
     takes_l1: bool
     about: str
     rule: str = ""
     uses_batches: bool = False
     always_falls: bool = True  # whether a rise in the objective means that the rate is too high
+    needs_convex: bool = False
 
 
 OPTIMIZERS = {
@@ -238,6 +240,7 @@ OPTIMIZERS = {
             "Uses the curvature to jump to the bottom of the local bowl, and needs only a few steps."
         ),
         rule=tr_later("w ← w − t·H⁻¹·g, t = 1, ½, ¼, … until the loss falls"),
+        needs_convex=True,
     ),
     "cg": Optimizer(
         tr_later("Conjugate gradient"),

@@ -12,10 +12,11 @@ from logitlab.data.split import Split
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import Settings
+from logitlab.learn.descent import starting_weights
 from logitlab.learn.logistic import Cost, LogisticModel
 from logitlab.learn.model import Model
 from logitlab.learn.models.estimator import Fit, Training
-from logitlab.training.descent import Descent, starting_weights
+from logitlab.training.descent import Descent
 from logitlab.training.obstacles import Notice, descent_obstacle, fit_obstacle
 
 
@@ -24,7 +25,7 @@ class Frame:
     """A model, and numbers that all come from it."""
 
     model: Model
-    step: int | None  # None for the best fit
+    step: int | None  # None for the fit: the best one, or else the end of training
     predictions: Ints  # for every row of the data
     wrong: Bools
     train_accuracy: float
@@ -57,7 +58,8 @@ def training_rows(data: Dataset, rows: Ints) -> Training:
 class Run:
     """Making one finds the best fit, so a worker does it. Afterwards any thread may read it.
 
-    Ask it what it offers: `best` is None if there is an `obstacle`, and `problem` if there are no weights.
+    Ask it what it offers: `best` is None if there is an `obstacle`, `problem` and `optimum` if there are no
+    weights on terms, and `trainable` if there is no descent. With an `end`, `best` is only its last step.
     """
 
     def __init__(self, data: Dataset, split: Split, settings: Settings, earlier: Fit | None = None) -> None:
@@ -74,8 +76,10 @@ class Run:
                 self.obstacle = Notice("cannot_fit", str(error))
         self.problem = self.fit.problem if self.fit else None
         self.optimum = self.fit.optimum if self.fit else None
-        if self.optimum:
-            self.best = self.frame_of(self.optimum.weights, None)
+        self.trainable = self.fit.trainable if self.fit else None
+        self.end = self.fit.end if self.fit else None
+        if found := self.optimum or self.end:
+            self.best = self.frame_of(found.weights, None)
         elif self.fit:
             self.best = self._frame(self.fit.model, None, self.fit.model.predict(data.points))
 
@@ -101,13 +105,18 @@ class Run:
         return [name for k, name in enumerate(data.classes) if data.counts[k] and not trained[k]]
 
     @property
+    def most_steps(self) -> int:
+        """That its descent can take."""
+        return self.end.steps if self.end else self.settings.steps
+
+    @property
     def can_descend(self) -> bool:
-        return self.problem is not None and self.descent_obstacle is None
+        return self.trainable is not None and self.descent_obstacle is None
 
     def new_descent(self) -> Descent:
         """An untrained descent, which `descent` then is."""
-        assert self.problem is not None
-        self.descent = Descent(self.problem, self.settings, self._test_loss, self.split.train, self.optimum)
+        assert self.trainable is not None
+        self.descent = Descent(self.trainable, self.settings, self._test_loss, self.split.train, self.optimum)
         return self.descent
 
     def has_reached(self, step: float | None) -> bool:
@@ -119,10 +128,10 @@ class Run:
 
     def frame(self, step: float | None) -> Frame | None:
         """The best fit, or the descent as it stood at a step. None while there is no such frame."""
-        if step is None or self.problem is None or self.descent_obstacle:
+        if step is None or self.trainable is None or self.descent_obstacle:
             return self.best
         if step == 0:
-            return self.frame_of(starting_weights(self.problem, self.settings), 0)
+            return self.frame_of(starting_weights(self.trainable, self.settings), 0)
         if self.descent is None or not self.has_reached(step):
             return None
         return self.frame_of(self.descent.weights_at(step), self.descent.kept_step(step))
@@ -131,13 +140,15 @@ class Run:
         return (self.data, self.split, self.settings) == (data, split, settings)
 
     def frame_of(self, weights: Floats, step: int | None) -> Frame:
-        assert self.problem is not None
-        model, scores = self.problem.model(weights), self.problem.training_scores(weights)
+        problem = self.trainable
+        assert problem is not None
+        model, scores = problem.model(weights), problem.training_scores(weights)
+        assert isinstance(model, Model)
         predictions = np.empty(len(self.data), dtype=np.int64)
         predictions[self.split.train] = model.decide(scores)
         if len(self.split.test):
             predictions[self.split.test] = model.predict(self._test.points)
-        problem, loss = self.problem, model.scheme.loss(scores, self.problem.y, self.problem.cases)
+        loss = problem.scheme.loss(scores, problem.y, problem.cases)
         minimized = (
             loss if problem.minimizes_plain_loss else problem.minimized_loss(scores, problem.y, problem.cases)
         )
@@ -165,18 +176,18 @@ class Run:
         return training_rows(self.data, self.split.test)
 
     def _test_loss(self, weights: Floats) -> float | None:
-        assert self.problem is not None
+        assert self.trainable is not None
         if self._test_y is None:
             return None
-        return self.problem.minimized_loss(
-            self.problem.model(weights).scores(self._test.points), self._test_y, self._test.cases
+        return self.trainable.minimized_loss(
+            self.trainable.model(weights).scores(self._test.points), self._test_y, self._test.cases
         )
 
     @cached_property
     def _test_y(self) -> Ints | None:
         """None unless the test rows have just the trained classes: their loss would not compare."""
-        assert self.problem is not None
-        labels, trained = self._test.labels, self.problem.trained_classes
+        assert self.trainable is not None
+        labels, trained = self._test.labels, self.trainable.trained_classes
         return (
             trained.searchsorted(labels)
             if np.array_equal(np.flatnonzero(np.bincount(labels)), trained)

@@ -83,7 +83,10 @@ class LiveModel(QObject):
     def activity(self) -> Activity | None:
         """What has been taking long."""
         if self._fitter.is_slow:
-            return Activity(tr("Fitting…"))
+            return Activity(
+                tr("Fitting…"),
+                self._fitter.progress if self._wanted and self._wanted[0].settings.ends_in_fit else None,
+            )
         if self._trainer.is_slow and self._wanted and self._wanted[2] is not None:
             return Activity(tr("Training…"), self._trainer.progress)
         return Activity(tr("Drawing…")) if self._painter.is_slow else None
@@ -179,8 +182,10 @@ class LiveModel(QObject):
 
 
 def _is_cheap(run: Run) -> bool:
-    assert run.problem is not None
-    models, terms = run.problem.shape
+    assert run.trainable is not None
+    if run.end:  # its fit has just taken the same steps
+        return True
+    models, terms = run.trainable.shape
     steps = run.settings.steps
     return steps <= _PREVIEW_STEPS and (len(run.split.train) * terms + 2_000) * models * steps < _PREVIEW_WORK
 

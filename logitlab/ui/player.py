@@ -44,9 +44,7 @@ class Player(QObject):
         """The longest descent's last step, or its limit while it is still being computed."""
         return max(
             (
-                model.descent.last_step
-                if model.descent and model.descent.status
-                else model.run.settings.steps
+                model.descent.last_step if model.descent and model.descent.status else model.run.most_steps
                 for model in self._descending
                 if model.run
             ),
@@ -146,4 +144,4 @@ class Player(QObject):
 
 
 def _reached_best(model: LiveModel) -> bool:
-    return bool(model.descent and model.descent.status == "converged")
+    return bool(model.descent and model.descent.ends_in_fit)

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from logitlab.arrays import Floats, Ints
 from logitlab.learn.best_fit import Optimum
+from logitlab.learn.descent import End, Trainable
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.model import Model
 from logitlab.predictors import Predictors
@@ -34,10 +35,12 @@ class Caveat(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Fit:
     model: Model
-    problem: LogisticProblem | None = None  # with weights: what a descent goes down
+    problem: LogisticProblem | None = None  # with weights: their terms and objectives
     optimum: Optimum | None = None  # with weights: how the search for the best ones ended
     in_words: str = ""  # without weights: how it decides, in place of a formula
     caveats: tuple[Caveat, ...] = ()
+    trainable: Trainable | None = None  # with a descent: what it goes down
+    end: End | None = None  # with a descent and no optimum: where it ended, which is then the model
 
     @property
     def separable(self) -> bool:
@@ -62,7 +65,9 @@ class Estimator(ABC):
 
     title: ClassVar[str]
     about: ClassVar[str]
-    has_weights: ClassVar[bool] = False  # on terms, with a log loss, an exact optimum and a descent
+    has_weights: ClassVar[bool] = False  # on terms, which make a formula and have an exact optimum
+    has_descent: ClassVar[bool] = False  # whether an optimizer can train it step by step
+    usual: ClassVar[Mapping[str, object]] = {}  # the settings whose defaults are different for this kind
     uses_distances: ClassVar[bool] = False  # so that a feature in larger units counts for more
     is_common: ClassVar[bool] = False  # whether it has a button of its own, or is listed under Other
 

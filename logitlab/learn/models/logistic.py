@@ -16,7 +16,7 @@ from logitlab.wording import number
 class Logistic(Estimator):
     title = tr_later("Logistic")
     about = tr_later("Logistic regression: a weighted sum, squeezed into a probability.")
-    has_weights = is_common = True
+    has_weights = has_descent = is_common = True
 
     degree: int
     terms: tuple[NamedTerm, ...] | None
@@ -43,12 +43,10 @@ class Logistic(Estimator):
         return "duels" if self.multiclass == "ovo" and class_count > 2 else "probability"
 
     def problem(self, training: Training) -> LogisticProblem:
-        l1_ratio = {"l1": 1.0, "elasticnet": self.l1_ratio}.get(self.penalty, 0.0)
-        C = math.inf if self.penalty == "none" else self.C
         return LogisticProblem(
             *training[:4],
             terms=terms_of(_predictors(training), self.degree, self.terms),
-            penalty=Penalty(C, l1_ratio, self.penalize_intercept),
+            penalty=penalty_of(self.penalty, self.C, self.l1_ratio, self.penalize_intercept),
             standardize=self.standardize,
             multiclass=self.multiclass,
             balanced=self.balanced,
@@ -61,7 +59,7 @@ class Logistic(Estimator):
             hint, old = earlier.optimum.weights, earlier.problem.terms
             hint = hint if old == problem.terms else problem.terms.carried_over(hint, old)
         optimum = problem.best_fit(hint)
-        return Fit(problem.model(optimum.weights), problem, optimum)
+        return Fit(problem.model(optimum.weights), problem, optimum, trainable=problem)
 
     def refusal(self, data: Training) -> Caveat | None:
         largest = float(max(data.points.max(), -data.points.min()))
@@ -104,6 +102,11 @@ class Logistic(Estimator):
             text = tr_later("At degree {degree}, values as large as {value} make terms too large to compute.")
             return tr(text, degree=degree, value=number(largest))
         return None
+
+
+def penalty_of(name: str, C: float, l1_ratio: float, on_intercept: bool = False) -> Penalty:
+    share = {"l1": 1.0, "elasticnet": l1_ratio}.get(name, 0.0)
+    return Penalty(math.inf if name == "none" else C, share, on_intercept)
 
 
 def _predictors(training: Training) -> Predictors:

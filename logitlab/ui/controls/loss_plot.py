@@ -60,18 +60,18 @@ class LossPlot(Plot):
     def _names(self) -> _Names:
         """Models that minimize different things cannot be ranked by the heights of their curves."""
         session = self._session
-        runs = [model.run for model in session.models if model.run and model.run.problem]
+        runs = [model.run for model in session.models if model.run and model.run.trainable]
         if not runs:
             return _Names(tr("loss"), "", "")
         run = session.live.run if session.live.run in runs and session.live.run else runs[0]
         test = tr("test loss, no penalty") if has_penalty(run) else tr("test loss")
         axis = tr("cost") if any(map(has_penalty, runs)) else tr("loss")
         costs = {
-            (loss_name(each), each.problem.penalty, each.settings.standardize)
+            (loss_name(each), each.trainable.penalty, each.settings.standardize, each.settings.model)
             if has_penalty(each)
             else loss_name(each)
             for each in runs
-            if each.problem
+            if each.trainable
         }
         if len(costs) > 1:
             return _Names(axis, tr("each minimizes its own cost"), test)

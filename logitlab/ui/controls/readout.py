@@ -193,7 +193,7 @@ class Readout(QWidget):
         picture, px, width = self._session.live.picture, theme().px, self.width()
 
         title = frame_title(picture) if picture else tr("No model yet")
-        title = title if picture and not picture.run.optimum else title.upper()  # kNN is not KNN
+        title = title if picture and not picture.run.trainable else title.upper()  # kNN is not KNN
         top, left, line = px(_TITLE_HEIGHT), px(_WORDS_LEFT), px(_SMALL_LINE)
         room = width if self.hold_out.isHidden() else self.hold_out.x()
         parts: list[_Text | _Formula] = [_Text((0, 0, room, top), Cell(title, 0, HEADING, True, "muted"))]

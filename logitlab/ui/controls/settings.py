@@ -12,13 +12,14 @@ from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import SETTINGS, Settings, Start, parse_start
 from logitlab.learn.models import MODELS
 from logitlab.learn.terms import term_count
+from logitlab.limits import MAX_SEED
 from logitlab.messages import tr, tr_count
 from logitlab.typed_numbers import parse_number, parse_whole
 from logitlab.ui.controls.terms import TermsControl
 from logitlab.ui.inputs import Check, Choice, Field, Input, Notches, Segments, Slider, bind, show_while
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, text_width
-from logitlab.ui.widgets import Line, button, describe, label, literal, row
+from logitlab.ui.widgets import STRETCH, Line, button, describe, label, literal, row
 from logitlab.wording import number
 
 _MOST_SEGMENTS, _ROOM_FOR_SEGMENTS = 4, 170
@@ -129,6 +130,25 @@ def _k(session: Session, name: str) -> Input:
     return slider
 
 
+def _hidden(session: Session, name: str) -> Input:
+    """With the two things that a class asks next."""
+    slider = _usual(session, name)
+    assert isinstance(slider, Slider)
+
+    def reseed() -> None:
+        session.apply(edits.change_setting("seed", (session.experiment.settings.seed + 1) % (MAX_SEED + 1)))
+
+    tip = tr("Open a small map of each unit, with its weight in the output.")
+    units = button(tr("Show each unit"), tip, lambda: session.apply(edits.open_view("classes")), role="link")
+    units.setObjectName("show-units")
+    tip = tr("Train again from other random weights, which may end elsewhere.")
+    another = button(tr("Try another seed"), tip, reseed, role="link")
+    another.setObjectName("another-seed")
+    slider.rows.addLayout(row(units, STRETCH, another))
+    session.watch(another, lambda: matters("seed", session.experiment), another.setEnabled)
+    return slider
+
+
 def _strength(session: Session, name: str) -> Input:
     """scikit-learn's C runs against the textbooks' λ, so both show, and the slider's ends are named."""
     slider, strength = _usual(session, name), Line()
@@ -201,6 +221,7 @@ _SPECIAL: dict[str, Callable[[Session, str], Input]] = {
     "degree": _degree,
     "terms": TermsControl,
     "k": _k,
+    "hidden": _hidden,
     "C": _strength,
     "rate": _Rate,
     "start": _start,

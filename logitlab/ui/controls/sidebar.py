@@ -69,7 +69,7 @@ class Sidebar(QWidget):
         of_model = [name for name in SETTINGS if name not in (*of_descent, "threshold")]
         model = SettingsCard(session, "model", tr("Model"), of_model)
         training = SettingsCard(session, "training", tr("Training"), of_descent)
-        show_while(session, training, lambda: session.experiment.settings.has_weights)
+        show_while(session, training, lambda: session.experiment.settings.has_descent)
         # The terms are a table's main choice, and chosen ones stand in for the degree.
         chooser = setting_control(session, "terms")
         chooser.setObjectName("main-terms")

@@ -8,7 +8,7 @@ from logitlab.ui.commands import Commands
 from logitlab.ui.controls.loss_plot import LossPlot
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, SMALL, icon, theme
-from logitlab.ui.widgets import STRETCH, Card, Line, button, column, holding, label, row
+from logitlab.ui.widgets import STRETCH, Card, Line, button, column, describe, holding, label, row
 from logitlab.wording import number
 
 _ENDINGS = {
@@ -64,11 +64,8 @@ class Timeline(Card):
             Line("muted", Qt.AlignmentFlag.AlignHCenter),
         )
         self.step.setFont(style.font(BODY + 1, bold=True, even_digits=True))
-        standing = holding(
-            column(
-                STRETCH, self.step, self.total, 4, commands.button("best", show_text=True), STRETCH, spacing=1
-            )
-        )
+        self._best, self._best_action = commands.button("best", show_text=True), commands.actions["best"]
+        standing = holding(column(STRETCH, self.step, self.total, 4, self._best, STRETCH, spacing=1))
         standing.setFixedWidth(style.px(128))
 
         layout = row(transport, self._middle, standing, spacing=8, margins=(12, 1))
@@ -78,6 +75,9 @@ class Timeline(Card):
         session.watch(self, self._play_state, self._show_play)
         session.watch(self, lambda: f"{number(player.playhead.speed)}×", self.speed.setText)
         session.watch(self, lambda: player.can_play, self.speed.setEnabled)
+        session.watch(
+            self, lambda: any(each.ends_in_fit for each in session.experiment.models), self._name_best
+        )
         session.watch(self, self._standing, self._show_standing)
         session.watch(self, self._why_no_curve, self._show_middle)
 
@@ -92,6 +92,17 @@ class Timeline(Card):
     def _show_play(self, state: tuple[str, str]) -> None:
         self.play.setText(state[0])
         self.play.setIcon(icon(state[1], theme().on_accent))
+
+    def _name_best(self, is_only_the_end: bool) -> None:
+        """The button and its command must not promise a best fit that a model lacks."""
+        text, tip = tr("Best fit"), tr("Show the exact optimum.")
+        if is_only_the_end:
+            text, tip = tr("Trained"), tr("Show the end of training, which need not be the best fit.")
+        self._best.setText(text)
+        describe(self._best, text, tr("{tip} ({key})", tip=tip, key=self._best_action.shortcut().toString()))
+        self._best_action.setText(text)
+        self._best_action.setStatusTip(tip)
+        self._best_action.setToolTip(tip)
 
     def _standing(self) -> tuple[str, str]:
         player, step, descent = self._session.player, self._session.shown_step, self._session.live.descent
@@ -125,7 +136,7 @@ class Timeline(Card):
             return tr("Press Train to run the descent. Its cost at each step will show here.")
         if session.player.can_play or (session.live.run is None and not session.live.stopped):
             return ""
-        if not session.experiment.settings.has_weights:
+        if not session.experiment.settings.has_descent:
             model = tr(session.experiment.settings.estimator.title)
             return tr("{model} is not trained step by step, so there is no descent to watch.", model=model)
         return tr("The cost at each step of the descent will show here.")
