@@ -66,6 +66,11 @@ class Model(ABC):
         """The training rows that vote at each place, nearest first."""
         return None
 
+    def ballots(self, place: Floats) -> tuple[Ints, Floats] | None:
+        """The training rows that vote at one place, nearest first, and how many votes each has."""
+        rows = self.neighbours(place[None])
+        return None if rows is None else (rows[0], np.ones(rows.shape[1]))
+
     def support_rows(self) -> Ints | None:
         """The training rows that alone decide the boundary."""
         return None

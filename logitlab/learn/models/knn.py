@@ -11,6 +11,7 @@ from logitlab.cancel import checkpoint
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.knn_map import VoteMap, Voters, encode, legend
 from logitlab.learn.model import Model
+from logitlab.learn.models.counted_knn import CountedKnnModel
 from logitlab.learn.models.estimator import Caveat, Estimator, Fit, ScikitCall, Training
 from logitlab.learn.models.scikit import FeatureScaler
 from logitlab.messages import tr, tr_count, tr_later
@@ -33,11 +34,16 @@ class Knn(Estimator):
         return max(self.k, class_count)
 
     def scikit_call(self, training: Training) -> ScikitCall:
-        k = min(self.k, len(training.labels))
-        return ScikitCall("sklearn.neighbors", "KNeighborsClassifier", {"n_neighbors": k})
+        arguments = {"n_neighbors": self._usable_k(training)}
+        if training.cases is not None:
+            return ScikitCall(CountedKnnModel.__module__, "CountedKnn", arguments)
+        return ScikitCall("sklearn.neighbors", "KNeighborsClassifier", arguments)
+
+    def _usable_k(self, training: Training) -> int:
+        return min(self.k, len(training.labels) if training.cases is None else int(training.cases.sum()))
 
     def fit(self, training: Training, earlier: Fit | None = None) -> Fit:
-        k, caveats = min(self.k, len(training.labels)), []
+        k, caveats = self._usable_k(training), []
         if k < self.k:
             text = tr(
                 "There are only {rows:,} training points, so k is {rows:,} and not {k:,}.", rows=k, k=self.k
@@ -46,6 +52,15 @@ class Knn(Estimator):
         in_words = tr_count(
             "No formula: the nearest point decides.", "No formula: the {count} nearest points vote.", k
         )
+        if training.cases is not None:
+            in_words = tr_count(
+                "No formula: the nearest case decides. Equally near ones share its vote.",
+                "No formula: the {count} nearest cases vote. Equally near ones share the last votes.",
+                k,
+            )
+            return Fit(
+                CountedKnnModel(training, k, self.standardize), in_words=in_words, caveats=tuple(caveats)
+            )
         return Fit(KnnModel(*training[:3], k, self.standardize), in_words=in_words, caveats=tuple(caveats))
 
 

@@ -5,7 +5,8 @@ import numpy as np
 from logitlab.arrays import Floats, Ints
 from logitlab.errors import input_error
 from logitlab.learn.models.estimator import ScikitCall, Training
-from logitlab.learn.models.scikit import NO_SPREAD, FeatureScaler, ScikitEstimator, ScikitModel
+from logitlab.learn.models.scikit import NO_SPREAD, ScikitEstimator, ScikitModel
+from logitlab.learn.objective import softmax
 from logitlab.messages import tr, tr_later
 
 _LEAST_SPREAD = 1e-8  # a variance, beside the largest squared value
@@ -25,13 +26,39 @@ class Lda(ScikitEstimator):
 
     def scikit_call(self, training: Training) -> ScikitCall:
         """Both solvers give one model, but only lsqr gives it on every version, and only svd on any rows."""
+        if training.cases is not None:
+            return ScikitCall(__name__, CountedLda.__name__)
         call = ScikitCall("sklearn.discriminant_analysis", "LinearDiscriminantAnalysis")
-        if _suits_lsqr(FeatureScaler(training.points, self.standardize)(training.points), training.labels):
+        if _suits_lsqr(self.scaled_points(training), training.labels):
             return call._replace(arguments={"solver": "lsqr"})
         return call._replace(remark=_OLDER)
 
     def in_words(self, model: ScikitModel) -> str:
         return tr("Each class is a bell curve. They share one shape, so the boundary is straight.")
+
+
+class CountedLda:
+    """`LinearDiscriminantAnalysis` of the repeated rows, for it takes no weights."""
+
+    def fit(self, points: Floats, labels: Ints, sample_weight: Ints) -> None:
+        self._classes, shares = np.unique(labels), sample_weight / sample_weight.sum()
+        own = labels[:, None] == self._classes
+        priors, centre = shares @ own, shares @ points
+        # Measured from one of its own rows, a class without spread has exactly none.
+        firsts = points[own.argmax(axis=0)]
+        means = firsts + (own.T * shares) @ (points - own @ firsts) / priors[:, None]
+        offsets = points - own @ means
+        spread = np.sqrt(shares @ offsets**2)
+        spread[spread == 0] = 1
+        correlation = (offsets.T * shares) @ offsets / np.outer(spread, spread)
+        self.coef_ = (means - centre) / spread @ np.linalg.pinv(correlation, _LEAST_SPREAD) / spread
+        self._intercepts = np.log(priors) - (self.coef_ * (means + centre)).sum(axis=1) / 2
+
+    def predict_proba(self, places: Floats) -> Floats:
+        return softmax((places @ self.coef_.T + self._intercepts).T).T
+
+    def predict(self, places: Floats) -> Ints:
+        return np.asarray(self._classes[self.predict_proba(places).argmax(axis=1)])
 
 
 def _suits_lsqr(points: Floats, labels: Ints) -> bool:

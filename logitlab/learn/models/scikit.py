@@ -24,13 +24,16 @@ NO_SPREAD = 1e-40  # points that are closer than this have no variance to divide
 class FeatureScaler:
     """scikit-learn's StandardScaler, or no change at all."""
 
-    def __init__(self, points: Floats, standardize: bool) -> None:
+    def __init__(self, points: Floats, standardize: bool, cases: Ints | None = None) -> None:
         from sklearn.preprocessing import StandardScaler
 
         self.mean: Floats = np.zeros(points.shape[1])
         self.scale: Floats = np.ones(points.shape[1])
         if standardize:
-            scaler = StandardScaler().fit(points)
+            # Given huge weights, it would take a small spread for rounding.
+            scaler = StandardScaler().fit(
+                points, sample_weight=None if cases is None else cases / cases.mean()
+            )
             self.mean, self.scale = scaler.mean_, scaler.scale_
 
     def __call__(self, places: Floats) -> Floats:
@@ -88,6 +91,9 @@ class ScikitEstimator(Estimator):
     def check(self, points: Floats, labels: Ints) -> None:
         """Raises InputError if these scaled rows allow no such model."""
 
+    def scaled_points(self, training: Training) -> Floats:
+        return FeatureScaler(training.points, self.standardize, training.cases)(training.points)
+
     def refusal(self, data: Training) -> Caveat | None:
         if self.standardize or (largest := float(np.abs(data.points).max())) <= _LARGEST_FITTED:
             return None
@@ -96,7 +102,10 @@ class ScikitEstimator(Estimator):
         return Caveat("too_large", text, tr("Standardize"), {"standardize": True})
 
     def fit(self, training: Training, earlier: Fit | None = None) -> Fit:
-        call, scaled = self.scikit_call(training), FeatureScaler(training.points, self.standardize)
+        call, scaled = (
+            self.scikit_call(training),
+            FeatureScaler(training.points, self.standardize, training.cases),
+        )
         points, labels = scaled(training.points), training.labels
         self.check(points, labels)
         fitted = getattr(import_module(call.module), call.name)(**call.arguments)
@@ -104,7 +113,9 @@ class ScikitEstimator(Estimator):
         targets = 1.0 * (labels[:, None] == model.trained_classes) if call.on_indicators else labels
         # scikit-learn fails on extreme values in several ways: with an error, or with answers that are NaN.
         with np.errstate(all="ignore"), suppress(ValueError, IndexError):
-            fitted.fit(points, targets)
+            fitted.fit(
+                points, targets, **({} if training.cases is None else {"sample_weight": training.cases})
+            )
             far = np.outer([-1e300, 1e300], np.ones(points.shape[1]))
             if np.isfinite(model.ranking(np.vstack([training.points[:1], far]))).all():
                 return Fit(model, in_words=self.in_words(model))

@@ -13,12 +13,14 @@ from logitlab.learn.models.estimator import Caveat, CurveKind, Fit, ScikitCall, 
 from logitlab.learn.models.scikit import ScikitEstimator, ScikitModel
 from logitlab.learn.multiclass import OneVsOne
 from logitlab.messages import tr, tr_count, tr_later
+from logitlab.wording import number
 
 # libsvm cannot be cancelled, so these keep a fit to a few seconds.
 MAX_ROWS = 5_000
 _KERNEL_WORK = 1_000_000_000  # rows² × features
 _SOLVER_WORK = 500_000_000  # iterations × rows, over all duels
 _ITERATION_WORK = 50  # what an iteration costs besides, in rows
+_HEAVIEST = 1e4  # C × a row's cases. The solver's steps and its rounding both grow with this
 
 
 class _SvmModel(ScikitModel):
@@ -73,12 +75,28 @@ class Svm(ScikitEstimator):
         work = (count - 1) * (len(training.labels) + _ITERATION_WORK * count // 2)
         arguments = {"kernel": self.kernel, "C": self.C, "max_iter": round(_SOLVER_WORK // work, -3)}
         arguments["decision_function_shape"] = "ovo"
+        if training.cases is not None:
+            arguments["C"] = self._usable_c(training)
+        if training.cases is not None and self.kernel != "linear":  # the default gamma ignores the weights
+            points = self.scaled_points(training)
+            offsets = points - np.average(points, 0, training.cases).mean()
+            arguments["gamma"] = 1 / (float(np.average(offsets**2, 0, training.cases).sum()) or 1)
         return ScikitCall("sklearn.svm", "SVC", arguments, has_margin=True)
+
+    def _usable_c(self, training: Training) -> float:
+        if training.cases is None:
+            return self.C
+        return min(self.C, max(self.C, _HEAVIEST) / int(training.cases.max()))
 
     def fit(self, training: Training, earlier: Fit | None = None) -> Fit:
         # The caveat says it instead. `catch_warnings` would not be safe beside other threads.
         warnings.filterwarnings("ignore", "Solver terminated early")  # untranslated
         fit = super().fit(training)
+        if (C := self._usable_c(training)) < self.C:
+            lowered = tr_later(
+                "So many cases are too much for the SVM’s solver unless C is {C}, so that is used."
+            )
+            fit = replace(fit, caveats=(Caveat("c_limited", tr(lowered, C=number(C))),))
         assert isinstance(fit.model, _SvmModel)
         if not fit.model.fitted.fit_status_:
             return fit
