@@ -57,9 +57,9 @@ def dispute_map(picture: Picture, size: tuple[int, int]) -> Ints:
 
 
 def disputed_points(picture: Picture) -> list[int]:
-    """How many training points there are of each kind of dispute."""
+    """How many training cases there are of each kind of dispute."""
     problem, model = picture.run.problem, picture.frame.formula
     assert problem is not None and model is not None
     kinds = disputes(model.scheme, problem.training_scores(model.weights))
-    counts: list[int] = np.bincount(kinds, minlength=3).tolist()
+    counts: list[int] = np.bincount(kinds, problem.cases, 3).astype(np.int64).tolist()
     return counts

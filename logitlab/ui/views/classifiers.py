@@ -1,15 +1,14 @@
 """The view that takes one-vs-rest and one-vs-one apart into their two-class classifiers."""
 
-from operator import itemgetter
-
 import numpy as np
 
 from logitlab.data.source import built_in
 from logitlab.experiment import edits
 from logitlab.experiment.edit import Edit
+from logitlab.explain.amounts import amount
 from logitlab.explain.single_classifiers import CONTESTED, UNCLAIMED, disputed_points, picture_alone
 from logitlab.learn.multiclass import Softmax
-from logitlab.messages import tr, tr_count
+from logitlab.messages import tr
 from logitlab.training.obstacles import Remedy
 from logitlab.ui.canvas.chart import canvas_axes, is_about
 from logitlab.ui.plot.area import Pick
@@ -36,14 +35,15 @@ def content(now: Now) -> Content:
         alone = picture_alone(picture, laid, picture.size)
         lines = [*alone.boundary, *alone.curves.values()]
         over = [Curves(lines, Pen("card", 7)), Curves(lines, Pen(classifiers[laid].positive, 4))]
-    unclaimed, contested = itemgetter(UNCLAIMED, CONTESTED)(disputed_points(picture))
+    disputed = disputed_points(picture)
+    unclaimed, contested = (amount(picture.run.data, disputed[kind]) for kind in (UNCLAIMED, CONTESTED))
     caption = tr("Duels vote, and scores break ties.")
-    key = {_STRIPES: tr_count("votes tie: {count} point", "votes tie: {count} points", contested)}
+    key = {_STRIPES: tr("votes tie: {points}", points=contested)}
     if classifiers[0].negative is None:
         caption = tr("The surest classifier decides.")
         key = {
-            _DOTS: tr_count("none claims: {count} point", "none claims: {count} points", unclaimed),
-            _STRIPES: tr_count("several claim: {count} point", "several claim: {count} points", contested),
+            _DOTS: tr("none claims: {points}", points=unclaimed),
+            _STRIPES: tr("several claim: {points}", points=contested),
         }
     tip = tr("Show where no single class wins outright.")
     hatch = tick("classes-disputes", tr("Mark the disputed places on the canvas"), tip, is_hatched)
