@@ -51,6 +51,10 @@ def numbers(values: Iterable[float]) -> str:
     return ", ".join(map(number_text, values))
 
 
+def mean(values: str, cases: str | None) -> str:
+    return f"np.average({values}, weights={cases})" if cases else f"np.mean({values})"
+
+
 def comment(sentences: str) -> str:
     return textwrap.fill(sentences, WIDTH, initial_indent="# ", subsequent_indent="# ")
 

@@ -4,11 +4,13 @@ import re
 
 from logitlab.errors import input_error
 from logitlab.explain.model_plane import with_plane
-from logitlab.export.literals import comment, enclosed, indented, lines
+from logitlab.export.literals import comment, enclosed, indented, lines, mean
+from logitlab.export.script_counted import WRITTEN_OUT
 from logitlab.export.script_data import data_part
-from logitlab.export.script_descent import LOOPS, descent_part, given_part
+from logitlab.export.script_descent import LOOPS, counted_fit_part, descent_part, given_part
 from logitlab.export.script_model import ModelPart, best_fit_part, classifier, scikit_part
 from logitlab.export.script_plot import plot_part
+from logitlab.export.script_table import table_part
 from logitlab.export.snapshot import Snapshot
 from logitlab.export.solver_choice import is_in_reach, solver_for
 from logitlab.learn.models.estimator import ScikitCall
@@ -21,7 +23,9 @@ _IMPORTS = {
     "itertools": "combinations",
     "matplotlib.colors": "to_rgba_array",
     "matplotlib.font_manager": "get_font_names",
+    "scipy.spatial.distance": "cdist",
     "scipy.special": "expit log_expit log_softmax logit softmax",
+    "sklearn.base": "BaseEstimator",
     "sklearn.datasets": "load_breast_cancer load_iris load_wine make_blobs make_moons",
     "sklearn.linear_model": "LogisticRegression",
     "sklearn.metrics": "log_loss",
@@ -40,11 +44,13 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
         raise input_error("There is no model to write code for until there are points of two classes.")
     experiment = with_plane(experiment, run)
     data, model = data_part(experiment, brief), _model_part(run, frame, brief)
+    table = table_part(run, frame)
     report = lines(
         "# The numbers",
         model.report,
-        len(run.split.test) > 0 and f'print("test accuracy:", np.mean({model.predict}(X_test) == y_test))',
-        f'print("train accuracy:", np.mean({model.predict}(X_train) == y_train))',
+        table and f"\n{table}\n",
+        len(run.split.test) > 0 and _accuracy(run, model, "test"),
+        _accuracy(run, model, "train"),
     )
     code = "\n\n".join([data.code, model.code, report, plot_part(experiment, run, frame, model, brief)])
     summary = run.settings.summary(len(run.data.classes)).replace(MINUS, "-")
@@ -59,9 +65,15 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def _accuracy(run: Run, model: ModelPart, part: str) -> str:
+    cases = None if run.data.cases is None else f"cases_{part}"
+    return f'print("{part} accuracy:", {mean(f"{model.predict}(X_{part}) == y_{part}", cases)})'
+
+
 def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
     if run.problem is None or frame.formula is None:
         return scikit_part(run, frame)
+    fitted = best_fit_part if run.data.cases is None else counted_fit_part
     if frame.step is not None:
         descent = run.descent or Descent(run.problem, run.settings)  # step 0 needs no training
         title = descent.optimizer.title.replace("’", "'")
@@ -69,18 +81,19 @@ def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
             return descent_part(descent, frame.step, brief)
         if descent.status == "converged" and frame.step == descent.last_step and is_in_reach(run):
             remark = f"{title} converged to the best fit, which scikit-learn finds by other steps."
-            return best_fit_part(run, remark)
+            return fitted(run, remark)
         why = comment(
             f"This script does not repeat the steps of {title}, so these are "
             f"LogitLab's own weights at step {frame.step:,}, intercept first."
         )
     elif is_in_reach(run):
-        return best_fit_part(run)
+        return fitted(run)
     else:
         terms = "A" if run.settings.penalize_intercept else "A[:, 1:]"
         to_try = classifier(run.problem, run.settings)
+        weighted = "" if run.data.cases is None else ", weighted by cases_train"
         why = lines(
-            comment(f"{_why_unsolved(run)} To try it, fit this on {terms} and y_train:"),
+            comment(f"{_why_unsolved(run)} To try it, fit this on {terms} and y_train{weighted}:"),
             *(f"#     {line}" for line in to_try.split("\n")),
             "# These are LogitLab's own weights, intercept first.",
         )
@@ -101,7 +114,11 @@ def _imports(code: str, call: ScikitCall | None) -> str:
     called = set(re.findall(r"\w+(?=[()])", code))
     statements = ["import matplotlib.pyplot as plt", "import numpy as np"]
     statements += ["import sklearn"] * ("sklearn.__version__" in code)
-    known = [*_IMPORTS.items(), *([(call.module, call.name)] if call else [])]
+    statements += ["from scipy import stats"] * ("stats.norm" in code)
+    known = [
+        *_IMPORTS.items(),
+        *([(call.module, call.name)] if call and call.name not in WRITTEN_OUT else []),
+    ]
     for module, names in sorted(known):
         if used := [name for name in names.split() if name in called]:
             line = f"from {module} import {', '.join(used)}"

@@ -8,9 +8,11 @@ import numpy as np
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import chunks
 from logitlab.data.catalogue import CATALOGUE, Generated
+from logitlab.data.dataset import Dataset
 from logitlab.data.split import Split
 from logitlab.experiment.document import Experiment
-from logitlab.export.literals import MOST_BRIEF_LINES, lines, texts
+from logitlab.export.literals import MOST_BRIEF_LINES, enclosed, indented, lines, text, texts
+from logitlab.predictors import Predictors
 
 _RANDOM = "random = np.random.RandomState({seed})\n"
 _BLUR = "\nX = X + random.normal(0, {noise}, X.shape)"
@@ -36,6 +38,7 @@ RECIPES = {
 }
 LOADERS = {"iris": "load_iris", "wine": "load_wine", "breast-cancer": "load_breast_cancer"}
 _CHUNK_ROWS = 2_000
+_EDITED = "# These points were edited in LogitLab: they are not the original data."
 
 
 class DataPart(NamedTuple):
@@ -53,36 +56,86 @@ class _Origin(NamedTuple):
 def data_part(experiment: Experiment, brief: bool) -> DataPart:
     data, split = experiment.data, experiment.split
     is_drawn = split == Split.draw(len(data), split.share, split.seed)
-    making, rows = _made_again(experiment) if is_drawn else None, None
+    is_plain = data.cases is None and not data.predictors.has_levels
+    making, rows = _made_again(experiment) if is_drawn and is_plain else None, None
     if making is None:
         # After an edit no seed gives the split, so the order of the rows holds it.
         order = np.arange(len(data)) if is_drawn else np.concatenate([split.train, split.test])
-        rows = _rows(data.points, data.labels, order, brief)
-        making = lines(
-            'table = np.loadtxt(ROWS.splitlines(), delimiter=",")',
-            "X, y = table[:, :-1], table[:, -1].astype(int)",
-        )
+        rows, making = _rows(data, order, brief), _reading(data)
+    source = experiment.source
+    code = lines(
+        "# The data",
+        source.edited and bool(source.built_in or source.is_own_table) and _EDITED,
+        texts("features", data.predictors.names),
+        texts("classes", data.classes),
+        data.predictors.has_levels and _encoding(data.predictors),
+        making,
+        _splitting(split, is_drawn, ["X", "y"] if data.cases is None else ["X", "y", "cases"]),
+    )
+    return DataPart(code, rows)
+
+
+def _encoding(predictors: Predictors) -> str:
+    levels = [
+        enclosed(f"{at}: [", map(text, each.levels), "],")
+        for at, each in enumerate(predictors)
+        if each.levels
+    ]
+    columns = [
+        f"values[:, [{at}]] == {each.compared},  # against level {each.reference}"
+        if each.levels
+        else f"values[:, {at}],"
+        for at, each in enumerate(predictors)
+    ]
+    return lines(
+        "levels = {  # of the categorical features, all numbered from 0",
+        indented(lines(*levels)),
+        "}\n\n",
+        "def encode(values):  # one 0/1 column for each level but the reference",
+        indented(lines("return 1.0 * np.column_stack([", *map(indented, columns), "])")),
+        "\n",
+    )
+
+
+def _reading(data: Dataset) -> str:
+    end = -1 if data.cases is None else -2
+    points = ("encode({})" if data.predictors.has_levels else "{}").format(f"table[:, :{end}]")
+    return lines(
+        'table = np.loadtxt(ROWS.splitlines(), delimiter=",")',
+        f"X, y = {points}, table[:, {end}].astype(int)",
+        data.cases is not None and "cases = table[:, -1].astype(np.int64)",
+    )
+
+
+def _splitting(split: Split, is_drawn: bool, arrays: list[str]) -> str:
+    def assigned(part: str, rows: str) -> str:
+        return " = ".join(", ".join(name + suffix for name in arrays) for suffix in (part, rows))
+
     if not len(split.test):
-        splitting = "X_train, y_train = X, y"
-    elif is_drawn:
-        splitting = lines(
-            "X_train, X_test, y_train, y_test = train_test_split(",
-            f"    X, y, test_size={split.share}, random_state={split.seed}",
-            ")",
+        return assigned("_train", "")
+    if not is_drawn:
+        return lines(
+            assigned("_train", f"[:{len(split.train)}]"), assigned("_test", f"[{len(split.train)}:]")
         )
-    else:
-        cut = len(split.train)
-        splitting = f"X_train, y_train = X[:{cut}], y[:{cut}]\nX_test, y_test = X[{cut}:], y[{cut}:]"
-    names = lines(texts("features", data.features), texts("classes", data.classes))
-    return DataPart(lines("# The data", names, making, splitting), rows)
+    return lines(
+        ", ".join(f"{name}_train, {name}_test" for name in arrays) + " = train_test_split(",
+        f"    {', '.join(arrays)}, test_size={split.share}, random_state={split.seed}",
+        ")",
+    )
 
 
-def _rows(points: Floats, labels: Ints, order: Ints, brief: bool) -> str:
+def _rows(data: Dataset, order: Ints, brief: bool) -> str:
     """One string, since Python takes long to compile a large list."""
     shown = order[:MOST_BRIEF_LINES] if brief and len(order) > 2 * MOST_BRIEF_LINES else order
-    written = ["# A point a row: its features, then the number of its class", 'ROWS = """\\']
+    about = "# A point a row: its features, then the number of its class"
+    written = [about + ", then its cases" * (data.cases is not None), 'ROWS = """\\']
+    arrays = [
+        own.astype(int) if each.levels else own
+        for each, own in zip(data.predictors, data.values.T, strict=True)
+    ]
+    arrays += [data.labels] if data.cases is None else [data.labels, data.cases]
     for some in chunks(len(shown), _CHUNK_ROWS, with_progress=True):
-        columns = [*points[shown[some]].T.tolist(), labels[shown[some]].tolist()]
+        columns = [array[shown[some]].tolist() for array in arrays]
         written.append("\n".join(", ".join(map(repr, row)) for row in zip(*columns, strict=True)))
     return lines(*written, len(shown) < len(order) and f"… {len(order):,} rows in all", '"""')
 

@@ -1,11 +1,18 @@
-"""The part of a script that finds its weights in plain numpy, or is given them."""
+"""The part of a script that finds its weights as one array: by a descent, from counted rows, or as given."""
 
 import numpy as np
 
 from logitlab.arrays import Floats
 from logitlab.experiment.settings import Settings
-from logitlab.export.literals import comment, enclosed, indented, lines, matrix, numbers
-from logitlab.export.script_model import ModelPart, printed_weights, term_steps
+from logitlab.export.literals import comment, enclosed, indented, lines, matrix, mean, numbers
+from logitlab.export.script_model import (
+    SCALER_WEIGHTS,
+    ModelPart,
+    classifier,
+    printed_weights,
+    products,
+    term_steps,
+)
 from logitlab.learn import optimizers
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.multiclass import OneVsOne, OneVsRest, Softmax, TwoClasses
@@ -35,18 +42,19 @@ LOOPS: dict[object, tuple[str | None, str]] = {
 
 def descent_part(descent: Descent, step: int, brief: bool) -> ModelPart:
     scheme, settings, start = descent.problem.scheme, descent.settings, descent.start
+    cases = "" if descent.problem.cases is None else ", cases_train"
     if isinstance(scheme, TwoClasses):
-        calling = "W = np.array([descend(A, y_train == seen[1], start[0])])"
+        calling = f"W = np.array([descend(A, y_train == seen[1], start[0]{cases})])"
     elif isinstance(scheme, Softmax):
-        calling = "W = descend(A, y_train[:, None] == seen, start)"
+        calling = f"W = descend(A, y_train[:, None] == seen, start{cases})"
     elif isinstance(scheme, OneVsRest):
-        calling = "W = np.array([descend(A, y_train == k, w) for k, w in zip(seen, start)])"
+        calling = f"W = np.array([descend(A, y_train == k, w{cases}) for k, w in zip(seen, start)])"
     else:
         calling = lines(
             "W = start.copy()",
             "for duel, (a, b) in enumerate(duels):",
             "    own = np.isin(y_train, [a, b])",
-            "    W[duel] = descend(A[own], y_train[own] == b, start[duel])",
+            f"    W[duel] = descend(A[own], y_train[own] == b, start[duel]{cases and cases + '[own]'})",
         )
     unsteady = "The rate is too high. Such a run magnifies rounding, so it may end elsewhere than LogitLab's."
     constants = {"rate": descent.rate, "steps": step, "C": None if settings.penalty == "none" else settings.C}
@@ -61,6 +69,41 @@ def descent_part(descent: Descent, step: int, brief: bool) -> ModelPart:
         calling,
     )
     return _using_weights(descent.problem, settings, code)
+
+
+def counted_fit_part(run: Run, remark: str | None = None) -> ModelPart:
+    """The best fit of rows with counts, which scikit-learn's multi-class wrappers would not pass on."""
+    assert run.problem is not None
+    scheme, settings = run.problem.scheme, run.settings
+    if isinstance(scheme, OneVsRest):
+        calling = "W = np.vstack([fit(A, y_train == k, cases_train) for k in seen])"
+    elif isinstance(scheme, OneVsOne):
+        calling = lines(
+            "rows = [np.isin(y_train, duel) for duel in duels]",
+            "W = np.vstack([fit(A[own], y_train[own], cases_train[own]) for own in rows])",
+        )
+    else:
+        calling = "W = fit(A, y_train, cases_train)"
+    body = lines(
+        settings.balanced and "totals = np.bincount(y, cases)",
+        settings.balanced and "cases = cases * totals.sum() / np.count_nonzero(totals) / totals[1 * y]",
+        "weight = cases / cases.max()  # the solvers do best with weights up to 1",
+        classifier(run.problem, settings, weighted=True),
+        settings.penalty != "none" and "classifier.C *= cases.max()  # which makes up for that",
+        f"classifier.fit({'A' if settings.penalize_intercept else 'A[:, 1:]'}, y, sample_weight=weight)",
+        "return classifier.coef_"
+        if settings.penalize_intercept
+        else "return np.column_stack([classifier.intercept_, classifier.coef_])",
+    )
+    code = lines(
+        "# The model. Each row of weights has its intercept first.",
+        remark and comment(remark),
+        "def fit(A, y, cases):",
+        indented(body),
+        "\n",
+        calling,
+    )
+    return _using_weights(run.problem, settings, code)
 
 
 def given_part(run: Run, weights: Floats, why: str, brief: bool) -> ModelPart:
@@ -82,7 +125,7 @@ def _loop(descent: Descent) -> str:
     error = f"({chance} - y{rows}).T" if is_softmax else f"{chance} - y{rows}"
     ratio, mixed = numbers([settings.l1_ratio]), objective.has_l1 and objective.has_l2
     l1, l2 = (f"{ratio} * penalty", f"(1 - {ratio}) * penalty") if mixed else ("penalty", "penalty")
-    penalized = objective.has_l1 or objective.has_l2
+    penalized, counted = objective.has_l1 or objective.has_l2, descent.problem.cases is not None
     step = lines(
         batched
         and lines(
@@ -92,7 +135,7 @@ def _loop(descent: Descent) -> str:
             "batch = order[place * size : (place + 1) * size]",
         ),
         f"error = {error}" + "  # expit is the sigmoid" * (not is_softmax),
-        settings.balanced and f"error = error * balance{rows}",
+        (settings.balanced or counted) and f"error = error * weight{rows}",
         f"gradient = error @ A{rows} / {count}" + f" + {l2} * w" * objective.has_l2,
         move,
         objective.has_l1 and "# L1 pulls each weight towards zero, and never past it.",
@@ -102,25 +145,40 @@ def _loop(descent: Descent) -> str:
     body = lines(
         "n = len(A)",
         batched and f"size = min({settings.batch_size}, n)",
-        settings.balanced and f'balance = compute_sample_weight("balanced", {labels})',
-        penalized and "penalty = np.full(A.shape[1], 1 / (C * n))",
+        _row_weights(labels, counted, settings.balanced),
+        penalized and f"penalty = np.full(A.shape[1], 1 / (C * {'cases.sum()' if counted else 'n'}))",
         penalized and not settings.penalize_intercept and "penalty[0] = 0  # none on the intercept",
         before,
         "for step in range(steps):",
         indented(step),
         "return w",
     )
-    return lines("def descend(A, y, w):", indented(body))
+    return lines(f"def descend(A, y, w{', cases' * counted}):", indented(body))
+
+
+def _row_weights(labels: str, counted: bool, balanced: bool) -> str | bool:
+    """Defines `weight`, whose mean is 1, unless it would be 1 for every row."""
+    if not counted:
+        return balanced and f'weight = compute_sample_weight("balanced", {labels})'
+    if not balanced:
+        return "weight = cases / cases.mean()"
+    return lines(
+        f"side = 1 * {labels}", "weight = cases / np.bincount(side, cases)[side]", "weight /= weight.mean()"
+    )
 
 
 def _using_weights(problem: LogisticProblem, settings: Settings, finding: str) -> ModelPart:
     """`finding` makes W, a row of weights for each of the scheme's classifiers."""
     scheme, curves = problem.scheme, "probabilities({})"
+    cases = None if problem.cases is None else "cases_train"
     name, decision = "probabilities", "seen[(terms.transform(X) @ W.T).argmax(axis=1)]"
     if isinstance(scheme, TwoClasses):
         result = "return expit(np.hstack([-z, z]))"
         decision = f"seen[(probabilities(X)[:, 1] > {scheme.threshold}).astype(int)]"
-        loss = "sign = np.where(y_train == seen[1], 1, -1)\nloss = -log_expit(sign * (A @ W[0])).mean()"
+        loss = lines(
+            "sign = np.where(y_train == seen[1], 1, -1)",
+            f"loss = -{mean('log_expit(sign * (A @ W[0]))', cases)}",
+        )
     elif isinstance(scheme, OneVsOne):
         name, curves = "votes", f"votes({{}}).round() / {scheme.class_count - 1}"
         result = lines(
@@ -131,10 +189,11 @@ def _using_weights(problem: LogisticProblem, settings: Settings, finding: str) -
         )
         decision = "seen[votes(X).argmax(axis=1)]"
         loss = lines(
-            "loss = np.mean([",
-            "    -log_expit(np.hstack([-A[y_train == a] @ w, A[y_train == b] @ w])).mean()",
-            "    for (a, b), w in zip(duels, W)",
-            "])",
+            "loss = 0",
+            "for (a, b), w in zip(duels, W):",
+            "    own = np.isin(y_train, [a, b])",
+            "    margins = np.where(y_train == b, A @ w, -A @ w)[own]",
+            f"    loss -= {mean('log_expit(margins)', cases and cases + '[own]')} / len(duels)",
         )
     else:
         scores = "{}" if isinstance(scheme, Softmax) else "log_expit({})"
@@ -142,12 +201,17 @@ def _using_weights(problem: LogisticProblem, settings: Settings, finding: str) -
         result += "  # the sigmoids, made to sum to 1" * isinstance(scheme, OneVsRest)
         loss = lines(
             f"log_p = log_softmax({scores.format('A @ W.T')}, axis=1)",
-            "loss = -log_p[y_train[:, None] == seen].mean()",
+            f"loss = -{mean('log_p[y_train[:, None] == seen]', cases)}",
         )
     code = lines(
+        products(problem.terms),
         "# The terms: a column of ones for the intercept, then one a weight",
-        enclosed("terms = make_pipeline(", term_steps(settings, ones=True), ")"),
-        "A = terms.fit_transform(X_train)",
+        enclosed("terms = make_pipeline(", term_steps(problem.terms, settings, ones=True), ")"),
+        enclosed(
+            "A = terms.fit_transform(",
+            ["X_train", *[SCALER_WEIGHTS] * (bool(cases) and settings.standardize)],
+            ")",
+        ),
         "seen = np.unique(y_train)",
         isinstance(scheme, OneVsOne) and "duels = np.array(list(combinations(seen, 2)))",
         "",

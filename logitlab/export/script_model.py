@@ -7,10 +7,12 @@ import numpy as np
 from logitlab.errors import input_error
 from logitlab.experiment.settings import Settings
 from logitlab.export.literals import comment, enclosed, lines, numbers, text
+from logitlab.export.script_counted import WRITTEN_OUT
 from logitlab.export.solver_choice import solver_for
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.models.estimator import ScikitCall
 from logitlab.learn.multiclass import OneVsOne, OneVsRest, TwoClasses
+from logitlab.learn.terms import Terms
 from logitlab.messages import tr
 from logitlab.training.run import Frame, Run, training_rows
 
@@ -26,7 +28,8 @@ if classifier.get_params().get("penalty") == "l2":
     classifier.set_params(penalty="elasticnet")"""
 _OLD_TOLERANCE = """\
 if sklearn.__version__.startswith(("1.2.", "1.3.")):
-    classifier.tol *= len(X_train)  # for a sum of losses, not a mean"""
+    classifier.tol *= {}  # for a sum of losses, not a mean"""
+SCALER_WEIGHTS = "standardscaler__sample_weight=cases_train / cases_train.mean()"
 _WRAPPERS: dict[type, str] = {OneVsRest: "OneVsRestClassifier", OneVsOne: "OneVsOneClassifier"}
 
 
@@ -48,18 +51,25 @@ def scikit_part(run: Run, frame: Frame) -> ModelPart:
         for name, value in call.arguments.items()
     ]
     steps = ["StandardScaler()"] * (settings.uses("standardize") and settings.standardize)
+    weights = [SCALER_WEIGHTS] * len(steps) + [f"{call.name.lower()}__sample_weight=cases_train"]
+    weights *= run.data.cases is not None
     steps.append(enclosed(f"{call.name}(", arguments, ")"))
     if call.on_indicators:
         code = lines(
             "# The model: one regression a class, on its 0s and 1s",
             "seen = np.unique(y_train)",
-            _fitting(steps, "1.0 * (y_train[:, None] == seen)"),
+            _fitting(steps, "1.0 * (y_train[:, None] == seen)", *weights),
             "\n\ndef predict(X):",
             "    return seen[model.predict(X).argmax(axis=1)]",
             "",
         )
         return ModelPart(code, "predict", "model.predict({})", call=call)
-    code = lines("# The model", comment(call.remark) if call.remark else None, _fitting(steps))
+    code = lines(
+        "# The model",
+        comment(call.remark) if call.remark else None,
+        call.name in WRITTEN_OUT and f"{WRITTEN_OUT[call.name]}\n\n",
+        _fitting(steps, "y_train", *weights),
+    )
     curves = None if frame.model.probabilities(run.data.points[:1]) is None else "model.predict_proba({})"
     return ModelPart(code, "model.predict", curves, call=call)
 
@@ -68,11 +78,14 @@ def best_fit_part(run: Run, remark: str | None = None) -> ModelPart:
     assert run.problem is not None
     settings, scheme = run.settings, run.problem.scheme
     code = lines(
+        products(run.problem.terms),
         "# The model",
         remark and comment(remark),
         settings.penalize_intercept and "# To be penalized, the intercept is a weight on a column of ones.",
         classifier(run.problem, settings),
-        _fitting([*term_steps(settings, settings.penalize_intercept), "classifier"]),
+        _fitting(
+            [*term_steps(run.problem.terms, settings, settings.penalize_intercept), "classifier"], "y_train"
+        ),
     )
     predict, curves = "model.predict", "model.predict_proba({})"
     loss = 'print("loss:", log_loss(y_train, model.predict_proba(X_train)))'
@@ -96,29 +109,46 @@ def best_fit_part(run: Run, remark: str | None = None) -> ModelPart:
     return ModelPart(code, predict, curves, lines(_weights(run.problem, settings), loss))
 
 
-def term_steps(settings: Settings, ones: bool) -> list[str]:
-    has_powers = settings.degree > 1 or not settings.standardize  # a pipeline cannot be empty
+def products(terms: Terms) -> str | None:
+    """Defines `multiply`, for terms that are not simply all those up to a degree."""
+    if not terms.listed:
+        return None
+    return lines(
+        "# Each term is the product of some columns of X.",
+        enclosed("products = [", (str(list(each)) for each in terms.listed), "]"),
+        "\n\ndef multiply(X):",
+        "    return np.column_stack([X[:, each].prod(axis=1) for each in products])\n\n",
+    )
+
+
+def term_steps(terms: Terms, settings: Settings, ones: bool) -> list[str]:
+    """They need the code of `products` before them."""
+    has_powers = terms.degree > 1 or not settings.standardize  # a pipeline cannot be empty
+    powers = [f"PolynomialFeatures(degree={terms.degree}, include_bias=False)"] * has_powers
     return [
-        *[f"PolynomialFeatures(degree={settings.degree}, include_bias=False)"] * has_powers,
+        *(["FunctionTransformer(multiply)"] if terms.listed else powers),
         *["StandardScaler()"] * settings.standardize,
         *["FunctionTransformer(add_dummy_feature)"] * ones,
     ]
 
 
-def classifier(problem: LogisticProblem, settings: Settings) -> str:
-    """The same on scikit-learn 1.2 to 1.9. The default solver and tolerance stop short of the optimum."""
+def classifier(problem: LogisticProblem, settings: Settings, weighted: bool = False) -> str:
+    """The same on scikit-learn 1.2 to 1.9. The default solver and tolerance stop short of the optimum.
+
+    A weighted one is a single classifier of the scheme, and `weight` will do any balancing.
+    """
     penalty, has_l1, solver = problem.penalty, problem.objectives[0].has_l1, solver_for(problem)
     arguments = [f"C={_NO_PENALTY if np.isinf(penalty.C) else numbers([penalty.C])}"]
     arguments += [f"l1_ratio={numbers([penalty.l1_ratio])}"] * has_l1
     arguments += ["fit_intercept=False"] * settings.penalize_intercept
-    arguments += ['class_weight="balanced"'] * settings.balanced
+    arguments += ['class_weight="balanced"'] * (settings.balanced and not weighted)
     arguments += [f'solver="{solver}"', *_TIGHT[solver]]
-    wrapper = _WRAPPERS.get(type(problem.scheme))
+    wrapper = None if weighted else _WRAPPERS.get(type(problem.scheme))
     return lines(
         bool(np.isinf(penalty.C)) and "# A huge C means no penalty.",
         enclosed("classifier = LogisticRegression(", arguments, ")"),
         has_l1 and _OLD_PENALTY,
-        solver == "newton-cg" and _OLD_TOLERANCE,
+        solver == "newton-cg" and _OLD_TOLERANCE.format("weight.sum()" if weighted else "len(X_train)"),
         wrapper and f"classifier = {wrapper}(classifier)",
     )
 
@@ -133,8 +163,10 @@ def printed_weights(pipeline: str, settings: Settings) -> str:
     return lines(settings.standardize and unscaling, 'print("intercept:", intercept)', 'print("coef:", coef)')
 
 
-def _fitting(steps: list[str], targets: str = "y_train") -> str:
-    return lines(enclosed("model = make_pipeline(", steps, ")"), f"model.fit(X_train, {targets})")
+def _fitting(steps: list[str], *arguments: str) -> str:
+    return lines(
+        enclosed("model = make_pipeline(", steps, ")"), enclosed("model.fit(", ["X_train", *arguments], ")")
+    )
 
 
 def _weights(problem: LogisticProblem, settings: Settings) -> str:

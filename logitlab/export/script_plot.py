@@ -9,6 +9,8 @@ from logitlab.colours import CLASS_COLOURS, TINT
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.viewport import Viewport, lanes
 from logitlab.export.literals import enclosed, lines, matrix, numbers, text, vector
+from logitlab.export.script_counted import WRITTEN_OUT
+from logitlab.export.script_levels import level_ticks, slice_with_levels
 from logitlab.export.script_model import ModelPart
 from logitlab.learn.model import NO_LEAD, Model
 from logitlab.learn.models.estimator import CurveKind
@@ -33,12 +35,19 @@ for k in model.classes_:
     closest = np.hstack([z[:, first == k], -z[:, second == k]]).min(axis=1)
     plt.contour(xx, yy, closest.reshape(xx.shape), [1], colors="k", linestyles=":")"""
 _RINGS = 'plt.scatter({}, s={}, facecolors="none", edgecolors="{}")'
+_AREA = """
+
+def area(count):  # of a point's mark
+    return {} + {} * count / cases.max()
+
+"""
 _CURVE_TITLES = {"probability": "probability", "duels": "share of duels won", "value": "fitted value"}
 
 
 def plot_part(experiment: Experiment, run: Run, frame: Frame, model: ModelPart, brief: bool) -> str:
     data, viewport = experiment.data, experiment.viewport.filling(*_SHAPE)
-    names = "".join([*data.features, *data.classes])
+    levels = [level for each in data.predictors for level in each.levels]
+    names = "".join([*data.features, *data.classes, *levels])
     is_asian = any(letter >= _FIRST_ASIAN_LETTER and not "\u1d00" <= letter < "\u2e80" for letter in names)
     kind = run.settings.estimator.curve_kind(len(_trained(run))) if model.curves else "none"
     bounds = [*_rounded(*viewport.bounds[:2]), *_rounded(*viewport.bounds[2:])]
@@ -49,13 +58,15 @@ def plot_part(experiment: Experiment, run: Run, frame: Frame, model: ModelPart, 
         enclosed("colours = to_rgba_array([", map(text, CLASS_COLOURS[: len(data.classes)]), "])"),
         f'plt.figure(layout="{"compressed" if viewport.locks_aspect else "constrained"}")',
         f"left, right, bottom, top = {numbers(bounds)}",
-        len(data.features) > 2 and _cut(viewport, brief),
-        _grid(viewport, run, frame.model),
+        slice_with_levels(data, viewport)
+        if _slices_levels(viewport)
+        else len(data.predictors) > 2 and _cut(viewport, brief),
+        _grid(viewport, run, frame.model, model),
         model.curves and f"p = {model.curves.format('grid')}",
         _shading(run, model, kind, "equal" if viewport.locks_aspect else "auto"),
         _lines(experiment, run, model),
         model.call is not None and model.call.has_margin and _MARGINS,
-        len(data.features) > 2 and _strays(experiment, model),
+        len(data.predictors) > 2 and _strays(experiment, model),
         _points(experiment, model),
         _labels(experiment, kind),
         "plt.axis([left, right, bottom, top])",
@@ -70,9 +81,13 @@ def _rounded(low: float, high: float) -> list[float]:
     return [round(low, digits), round(high, digits)]
 
 
+def _slices_levels(viewport: Viewport) -> bool:
+    return not viewport.plane and viewport.predictors is not None and viewport.predictors.has_levels
+
+
 def _cut(viewport: Viewport, brief: bool) -> str:
     """Defines the `origin` and the `directions` of the plane or the slice."""
-    cut, count = viewport.cut, len(viewport.held)
+    cut, count = viewport.cut, len(viewport.cut.origin)
     if not viewport.plane:
         return lines(
             vector("origin", [float(f"{value:.12g}") for value in cut.origin]),
@@ -94,10 +109,11 @@ def _shortened(rows: Floats) -> Floats:
     return np.array([[float(f"{value:.{_PLANE_DIGITS}g}") for value in row] for row in rows])
 
 
-def _grid(viewport: Viewport, run: Run, model: Model) -> str:
+def _grid(viewport: Viewport, run: Run, model: Model, part: ModelPart) -> str:
     count = len(viewport.held)
     voters, support = model.neighbours(run.data.points[:1]), model.support_rows()
-    cost = len(run.problem.terms) if run.problem else count
+    cost = len(run.problem.terms) if run.problem else len(run.data.features)
+    cost += len(run.split.train) if part.call and part.call.name in WRITTEN_OUT else 0
     cost += (0 if voters is None else voters.size) + (0 if support is None else len(support) // 5)
     side = max(min(_GRID_SIDE, isqrt(_GRID_ENTRIES // cost) // 10 * 10), 20)
     mesh = lines(
@@ -105,6 +121,8 @@ def _grid(viewport: Viewport, run: Run, model: Model) -> str:
         f"    np.linspace(left, right, {side}), np.linspace(bottom, top, {side if count > 1 else 2})",
         ")",
     )
+    if _slices_levels(viewport):
+        return lines(mesh, "grid = place(np.column_stack([xx.ravel(), yy.ravel()]))")
     if count == 1:
         return lines(mesh, "grid = xx.reshape(-1, 1)")
     if count > 2:
@@ -156,6 +174,8 @@ def _lines(experiment: Experiment, run: Run, model: ModelPart) -> str:
 
 def _positions(viewport: Viewport, part: str, rows: str) -> str:
     """The first two arguments of `scatter`, for these rows of X, X_train or X_test."""
+    if _slices_levels(viewport):
+        return f"*position(X{part}[{rows}], y{part}[{rows}]).T"
     if viewport.plane:
         return f"*position(X{part}[{rows}]).T"
     if len(viewport.axes) > 1:
@@ -170,35 +190,49 @@ def _marker_area(count: int) -> int:
 def _strays(experiment: Experiment, model: ModelPart) -> str:
     viewport = experiment.viewport
     positions = "position(X)" if viewport.plane else f"X[:, {list(viewport.axes)}]"
+    ground = "place(position(X, y))" if _slices_levels(viewport) else f"origin + {positions} @ directions"
     title = "The model's plane" if viewport.plane else "A slice: the other features are held still"
+    count = "off.sum()" if experiment.data.cases is None else "cases[off].sum()"
     area = 4 * _marker_area(len(experiment.data))
     return lines(
         "# A square shows a point's prediction, where the ground under it differs.",
         f"guess = {model.predict}(X)",
-        f"off = guess != {model.predict}(origin + {positions} @ directions)",
+        f"off = guess != {model.predict}({ground})",
         "patch = colours[guess[off]]",
         f'plt.scatter({_positions(viewport, "", "off")}, s={area}, marker="s",',
         f"            facecolors=1 - {TINT} * (1 - patch), edgecolors=patch)",
         f'plt.title("{title}\\n"',
-        '          f"Points off their predicted colour, in squares: {off.sum()}")',
+        f'          f"Points off their predicted colour, in squares: {{{count}}}")',
     )
 
 
 def _points(experiment: Experiment, model: ModelPart) -> str:
     data, viewport = experiment.data, experiment.viewport
     size = "" if len(data) <= 500 else f", s={_marker_area(len(data))}"
+    train, test = "", ', facecolors="w"'
+    if data.cases is not None:  # a row's training cases and its test cases are in one place
+        size, train, test = (
+            ", alpha=0.7",
+            ", s=area(cases_train[own])",
+            ', s=area(cases_test[own]), facecolors="none"',
+        )
+    trained = f"plt.scatter({_positions(viewport, '_train', 'own')}{train}, **style)"
     heights = numbers(lanes(len(data.classes)).round(2))
     return lines(
         len(viewport.axes) == 1 and f"lanes = np.array([{heights}])  # each class's height",
+        data.cases is not None
+        and _AREA.format(_marker_area(len(data)) // 3, 12 * _marker_area(8 * len(data))),
         "marks = []",
         f'for k, marker in enumerate("{_MARKERS[: len(data.classes)]}"):',
         f"    style = dict(marker=marker, color=colours[k]{size})",
         "    own = y_train == k",
-        f"    marks.append(plt.scatter({_positions(viewport, '_train', 'own')}, **style))",
+        f"    marks.append({trained})"
+        if data.cases is None
+        else f"    {trained}\n    marks.append(plt.scatter([], [], **style))  # for the legend",
         len(experiment.split.test) > 0
         and lines(
             "    own = y_test == k",
-            f'    plt.scatter({_positions(viewport, "_test", "own")}, facecolors="w", **style)',
+            f"    plt.scatter({_positions(viewport, '_test', 'own')}{test}, **style)",
         ),
         model.call is not None
         and model.call.has_margin
@@ -228,4 +262,6 @@ def _labels(experiment: Experiment, kind: CurveKind) -> str:
     else:
         title = _CURVE_TITLES.get(kind)
         up = f'"{title} of " + classes[1]' if title and len(data.classes) == 2 else f'"{title or "class"}"'
-    return lines(legend, f"plt.xlabel(features[{viewport.axes[0]}])", f"plt.ylabel({up})")
+    return lines(
+        legend, f"plt.xlabel(features[{viewport.axes[0]}])", f"plt.ylabel({up})", *level_ticks(data, viewport)
+    )

@@ -1,5 +1,8 @@
 """Whether scikit-learn's solvers can get to a best fit, judged from the curvature there."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from logitlab.arrays import Bools, Floats
@@ -32,7 +35,11 @@ def is_in_reach(run: Run) -> bool:
     if run.optimum.status != "converged":
         return False
     solver = solver_for(problem)
-    reaches = {"saga": _saga_reaches, "newton-cholesky": _newton_reaches, "newton-cg": _cg_reaches}[solver]
+    reaches: Callable[[Objective, Floats], bool] = (
+        _newton_reaches if solver == "newton-cholesky" else _cg_reaches
+    )
+    if solver == "saga":
+        reaches = partial(_saga_reaches, counted=problem.cases is not None)
     with quiet_overflow():
         return all(map(reaches, problem.objectives, problem.parts(run.optimum.weights)))
 
@@ -57,7 +64,7 @@ def _cg_reaches(objective: Objective, w: Floats) -> bool:
     return bool(curvatures[0] > max(_FLAT_FOR_CG, curvatures[-1] / _WORST_CG_CONDITION))
 
 
-def _saga_reaches(objective: Objective, w: Floats) -> bool:
+def _saga_reaches(objective: Objective, w: Floats, counted: bool) -> bool:
     """Its step is set by the longest row, and its progress by the flattest direction."""
     moving = (w != 0) | (objective.l1 == 0)
     # It stops once the penalized weights stand still, wherever the intercept is.
@@ -65,6 +72,8 @@ def _saga_reaches(objective: Objective, w: Floats) -> bool:
         return False
     rows = len(objective.X)
     step = 1 / (np.einsum("ij,ij->i", objective.X, objective.X).max() / 2 + 4 * objective.l2.max())
+    if counted:  # only the heaviest row takes a whole step
+        step /= rows * objective.shares.max()
     flattest = _curvatures(objective, w, moving)[0]
     passes = _SAGA_E_FOLDS * max(1 / max(step * flattest * rows, 1e-30), 2)
     if objective.blocks > 1 or not moving.all():  # only the penalty's steady pull takes a weight to zero

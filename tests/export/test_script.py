@@ -14,6 +14,7 @@ from dataclasses import replace
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+import statsmodels.api as sm
 
 import run as launcher
 from logitlab.data.catalogue import CATALOGUE
@@ -24,6 +25,8 @@ from logitlab.export import script_plot
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
 from logitlab.learn.optimizers import OPTIMIZERS
+from logitlab.predictors import Predictor, Predictors
+from tests.counted import on_table, repeated, table_data
 from tests.export import script_runner
 from tests.export.scenes import ODD_CLASSES, ODD_FEATURES, edited, odd_names, own_points, typed
 from tests.references import SIGN_DESCENT
@@ -342,3 +345,85 @@ def test_weights_that_cancel_are_owned_up_to():
 def test_there_is_no_script_without_a_model():
     with pytest.raises(InputError, match="two classes"):
         script_text(Snapshot(edits.clear().apply(own_points())))
+
+
+CHOSEN = (("dose",), ("ward",), ("dose", "ward"), ("age", "age"))
+
+
+@pytest.mark.parametrize(("classes", "scheme"), [(2, "softmax"), (3, "softmax"), (3, "ovr"), (3, "ovo")])
+@pytest.mark.parametrize(
+    ("step", "options"),
+    [
+        (None, {"terms": CHOSEN}),
+        (None, {"penalty": "l1", "C": 0.1}),
+        (None, {"penalty": "l2", "balanced": True, "penalize_intercept": True, "standardize": False}),
+        (9, {"optimizer": "gd", "terms": CHOSEN}),
+        (9, {"optimizer": "sgd", "penalty": "l2", "balanced": True, "batch_size": 8}),
+    ],
+)
+def test_counts_categories_and_chosen_terms(agrees, classes, scheme, step, options):
+    experiment = on_table(table_data(classes=classes, rows=150), 0.25, multiclass=scheme, steps=9, **options)
+    assert "own weights" not in agrees(Snapshot(experiment, step))[0]
+
+
+@pytest.mark.parametrize("most", [9, 10**12])
+@pytest.mark.parametrize("model", ["logistic", "knn", "least-squares", "lda", "naive-bayes", "svm", "tree"])
+def test_every_model_of_counted_rows(agrees, model, most):
+    options = {"kernel": "rbf"} if model == "svm" else {}
+    agrees(Snapshot(on_table(table_data("dose ward", 3, 40, most), 0.25, model=model, **options)))
+
+
+@pytest.mark.parametrize("features", ["ward", "dose ward", "ward sex", "dose age ward", "ward smokes dose"])
+def test_a_categorical_axis_has_bands_and_names(agrees, features):
+    experiment = on_table(table_data(features, most=None, rows=200), degree=2)
+    experiment = edits.show_plane(False).apply(experiment)
+    _, names = agrees(Snapshot(experiment))
+    viewport, data, axes = experiment.viewport, experiment.data, plt.gca()
+    mesh = np.column_stack([names["xx"].ravel(), names["yy"].ravel()])
+    assert names["grid"] == pytest.approx(viewport.places(mesh))
+    for label, mark in enumerate(names["marks"]):
+        assert mark.get_offsets().data == pytest.approx(viewport.positions(data)[data.labels == label])
+    for axis, ticks in zip(viewport.axes, (axes.get_xticklabels(), axes.get_yticklabels()), strict=False):
+        if levels := data.predictors[axis].levels:
+            assert tuple(tick.get_text() for tick in ticks) == levels
+
+
+@pytest.mark.parametrize("most", [None, 9])
+def test_the_textbook_table_is_that_of_statsmodels(agrees, most):
+    data = table_data(rows=150, most=most)
+    _, names = agrees(Snapshot(on_table(data, terms=CHOSEN)))
+    rows = repeated(data) if most else data
+    dose, east, west, age = rows.points.T
+    design = np.column_stack([1 + 0 * dose, dose, east, west, dose * east, dose * west, age**2])
+    peer = sm.Logit(rows.labels, design).fit(disp=0)
+    output = script_runner.run_script(script_text(Snapshot(on_table(data, terms=CHOSEN))))[1]["output"]
+    first = next(at for at, line in enumerate(output) if "odds ratio" in line) + 1
+    printed = np.array([line.split()[1:] for line in output[first : first + 7]], float)
+    odds = np.exp([peer.params, *peer.conf_int().T])
+    assert (
+        pytest.approx(np.array([peer.params, peer.bse, peer.tvalues, peer.pvalues, *odds]), 1e-4) == printed.T
+    )
+    totals = [float(line.split(": ")[1]) for line in output[first + 7 : first + 11]]
+    assert totals == pytest.approx([len(rows), -2 * peer.llf, -2 * peer.llnull, peer.aic])
+    assert names["names"][2:5] == ["ward[east]", "ward[west]", "dose·ward[east]"]
+    for line, dropped in zip(output[first + 12 : -1], ([1, 4, 5], [2, 3, 4, 5], [6]), strict=True):
+        chi2 = 2 * (peer.llf - sm.Logit(rows.labels, np.delete(design, dropped, axis=1)).fit(disp=0).llf)
+        assert f"chi2 = {chi2:.6g}, df = {len(dropped)}," in line
+
+
+def test_a_penalized_fit_has_no_table_and_edited_data_says_so():
+    experiment = on_table(table_data(), penalty="l2")
+    assert "AIC" not in (text := script_text(Snapshot(experiment))) and "edited" not in text
+    source = replace(experiment.source, edited=True)
+    assert "were edited" in script_text(Snapshot(replace(experiment, source=source)))
+
+
+def test_the_names_of_levels_stay_text(agrees):
+    odd = Predictors(
+        (Predictor("{x}\n#'"), Predictor('"""', ODD_CLASSES[:1] + ODD_CLASSES[3:4] + ("a\nb",), 1))
+    )
+    _, names = agrees(Snapshot(on_table(replace(table_data("dose ward"), predictors=odd))))
+    ticks = plt.gca().get_yticklabels()
+    assert tuple(tick.get_text() for tick in ticks) == odd[1].levels and not ticks[1].get_parse_math()
+    assert tuple(names["terms_of"]) == odd.names
+    plt.rcdefaults()
