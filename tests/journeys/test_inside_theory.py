@@ -218,3 +218,12 @@ def test_each_mode_exports(user, tmp_path, view, mode):
         and "<image" not in drawing
         and "Point at" not in drawing
     )
+
+
+def test_a_small_window_lists_the_modes_and_gives_the_comparison_its_room(open_window):
+    user = open_window(size=(1024, 640))
+    look(user, "sigmoid")
+    choose(user, "sigmoid-curve", "likelihood")
+    assert user.find("sigmoid-curve").box.currentText() == "Likelihood" and user.shows("sigmoid-plot")
+    choose(user, "sigmoid-squared", True)
+    assert not user.shows("sigmoid-plot") and user.find("sigmoid-squared-error").width() > 280

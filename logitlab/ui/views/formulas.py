@@ -52,7 +52,9 @@ def formula_board(
         symbol = order[(order.index(kept) + step) % len(order)]
         session.apply(edits.choose("step-pointed", None).then(edits.choose("step-symbol", symbol)))
 
-    chart = Chart(Axis(0, 1, ticks={}), Axis(0, 1, ticks={}), [board], margins=(0, 2), indent=2)
+    chart = Chart(
+        Axis(0, 1, ticks={}), Axis(0, 1, ticks={}), [board], is_clipped=False, margins=(0, 2), indent=2
+    )
     tip = tr("Point at a symbol to light up its place on the canvas, and click to keep it lit.")
     plot = Plotted("formulas", tr("The formulas"), tip, chart, point_at, keep_next, stretch=3)
     if not is_about(picture, now.experiment):

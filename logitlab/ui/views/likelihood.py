@@ -23,6 +23,7 @@ from logitlab.ui.views.score_chart import ScoreChart
 from logitlab.wording import steady
 
 _FACTORS = 3  # that are written out
+_ROOM_FOR_BOTH = 430  # pixels of height, for the heights as well as the comparison
 _FLAT = 0.08  # a shelf's greatest rise, as a share of the curve's
 
 
@@ -32,18 +33,17 @@ def likelihood(now: Now) -> Content:
     tip = tr("Compare the log loss with squared error, as one weight changes.")
     switch = tick("sigmoid-squared", tr("Why not squared error?"), tip, is_compared)
     weight = weight_choice(now, "sigmoid-weight", row, show_title=False) if is_compared else None
-    heights = _heights(ScoreChart.of(now, row, by_own_class=True), is_compared)
-    parts: list[Parts] = [heights, [switch, chooser if is_compared or not is_softmax else None, weight]]
+    parts: list[Parts] = [[switch, chooser if is_compared or not is_softmax else None, weight]]
+    if has_heights := not is_compared or now.room[1] >= _ROOM_FOR_BOTH:
+        parts.append(_heights(ScoreChart.of(now, row, by_own_class=True), is_compared))
     caption = tr(
         "The likelihood L multiplies the heights of the training points. Raising it lowers the loss."
     )
     if weight:
         cut = slice_along(run, now.formula, row, weight.value)
-        parts.append(_comparison(now, cut, now.term_names[weight.value]))
-        caption = tr(
-            "Log loss is convex, and slopes to its lowest point. "
-            "Squared error has flat shelves, where a descent stalls."
-        )
+        plots = _comparison(now, cut, now.term_names[weight.value])
+        parts += [plots] if has_heights else plots
+        caption = tr("Log loss is one convex bowl. Squared error has flat shelves, where a descent stalls.")
         if cut.is_sample:
             caption = f"{caption} {tr('From a sample of {count:,}.', count=MOST_ROWS)}"
     elif run.settings.balanced:
@@ -76,7 +76,7 @@ def _heights(scores: ScoreChart, is_small: bool) -> Plotted:
     for at in np.flatnonzero(np.isin(spread.rows, scores.now.view.marked[:1]) & is_trained):
         text = from_log(float(_logs(spread)[at]))
         layers.append(Label((z[at], positions[at, 1]), text, "on_accent", BODY, True, 1, (12, 10), "accent"))
-    workings = _workings(spread)
+    workings = _workings(spread, scores.now.room[0])
     up = Axis(
         -0.04,
         1.36 if is_small else 1.12,
@@ -94,7 +94,7 @@ def _logs(spread: Spread) -> Floats:
     return log_sigmoid(np.where(spread.positive, spread.z, -spread.z))
 
 
-def _workings(spread: Spread) -> Workings:
+def _workings(spread: Spread, width: int) -> Workings:
     """The product is found as a sum of logs: a thousand points take it below the smallest float."""
     logs, cases = _logs(spread)[~spread.is_test], spread.cases[~spread.is_test]
     total, count, has_counts = float(cases @ logs), int(cases.sum()), cases.max() > 1
@@ -104,7 +104,9 @@ def _workings(spread: Spread) -> Workings:
             logs[:_FACTORS].tolist(), np.exp(logs[:_FACTORS]), cases.tolist(), strict=False
         )
     ]
-    while len(factors) > 1 and len("".join(factors)) > 14:
+    while (
+        len(factors) > 1 and len("".join(factors)) > (width - 305) / 8
+    ):  # the rest of the line takes that much
         factors.pop()
     product = " × ".join(factors + ["…"] * (len(logs) > len(factors)))
     mean = tr(

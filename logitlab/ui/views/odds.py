@@ -153,7 +153,7 @@ def _caption(now: Now, walk: Walk, steps: Floats, is_log: bool) -> str:
         )
     elif is_log:
         text = tr(
-            "{step} always adds {rise} to the log odds. The odds ratio is exp({rise}) = {ratio}.",
+            "{step} always adds {rise} to the log odds, so the odds ratio is exp({rise}) = {ratio}.",
             step=step,
             rise=steady(rise),
             ratio=ratio,

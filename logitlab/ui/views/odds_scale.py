@@ -17,7 +17,7 @@ STAGES = {"probability": 0, "odds": 1, "log-odds": 2}
 EDGE = 0.225  # above a probability of 1 and below 0, where the bars are
 INDENT = 54  # pixels that any of its ticks fit into, so that the plot does not shake
 _FLOOR = 0.09  # the room under odds of 0, as a share of the highest
-_SECONDS, _FRAME = 0.9, 1 / 60  # for one stage, and for one picture of it
+_SECONDS, _FRAME = 0.9, 1 / 75  # for one stage, and for one picture of it
 
 
 def glide(now: Now, goal: int | None) -> tuple[float, bool]:
@@ -28,7 +28,7 @@ def glide(now: Now, goal: int | None) -> tuple[float, bool]:
     elif goal != heading:
         start, began = last, monotonic()
     elif last != goal:
-        sleep(_FRAME / 2)  # this is a worker, and it is asked again as soon as it answers
+        sleep(_FRAME)  # this is a worker, and it is asked again as soon as it answers
     stage = float(goal or 0)
     if start != stage and (share := (monotonic() - began) / (_SECONDS * sqrt(abs(stage - start)))) < 1:
         stage = start + (stage - start) * share * share * (3 - 2 * share)

@@ -11,9 +11,9 @@ from logitlab.messages import tr
 from logitlab.ui.plot.chart import Axis, Chart
 from logitlab.ui.plot.layers import Bars, Cached, Curves, Label, Layer, Rule
 from logitlab.ui.plot.marks import Pen
-from logitlab.ui.theme import BODY
+from logitlab.ui.theme import BODY, text_width, theme
 from logitlab.ui.views.content import Content, Now
-from logitlab.ui.views.controls import classifier_choice, segments
+from logitlab.ui.views.controls import classifier_choice, drop_down, segments
 from logitlab.ui.views.likelihood import likelihood
 from logitlab.ui.views.odds import axis_formulas, odds
 from logitlab.ui.views.odds_scale import EDGE, INDENT, STAGES, glide, go_on
@@ -21,6 +21,7 @@ from logitlab.ui.views.score_chart import GUIDE, ScoreChart
 from logitlab.wording import number, steady
 
 _GAP, _BAR = 0.04, 0.17  # above 1 and below 0, in probability
+_AROUND_SEGMENT = 16.5  # pixels, which do not grow with the type
 
 
 def content(now: Now) -> Content:
@@ -37,7 +38,11 @@ def content(now: Now) -> Content:
         ),
         "loss": (tr("Loss"), tr("Show each point on the cost curve of its class, at its loss.")),
     }
-    mode = segments(now, "sigmoid-curve", options)
+    mode, texts = segments(now, "sigmoid-curve", options), {name: text for name, (text, _) in options.items()}
+    around = _AROUND_SEGMENT / theme().text_scale
+    if sum(text_width(text, BODY) + around for text in texts.values()) > now.room[0]:
+        tip = tr("Choose what the points’ height shows.")
+        mode = drop_down(mode.name, tr("Show"), tip, texts, mode.value, show_title=False)
     if STAGES.get(mode.value):
         axis_formulas()  # the first typesetting is slow, and would use up the glide's time
     stage, is_gliding = glide(now, STAGES.get(mode.value))
