@@ -1,6 +1,7 @@
 """Finding lessons: those of the course by name, and any other by its path."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,13 +9,23 @@ from logitlab.errors import input_error
 from logitlab.messages import tr_later
 from logitlab.resources import resource
 
-SUFFIX = ".logitlesson"
+SUFFIX, HAND_IN_SUFFIX = ".logitlesson", ".logitwork"
+PATHS = {"machine-learning": tr_later("Machine learning"), "statistics": tr_later("Statistics")}
 
 
 class CourseEntry(NamedTuple):
     name: str
     title: str
     about: str
+    paths: tuple[str, ...]
+
+
+class Place(NamedTuple):
+    """Where a lesson lies on one path through the course."""
+
+    path: str | None = None
+    before: Path | None = None
+    after: Path | None = None
 
 
 def course() -> dict[str, Path]:
@@ -22,11 +33,27 @@ def course() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in sorted(resource("lessons").glob("*.toml"))}
 
 
+@cache
 def listings() -> list[CourseEntry]:
+    """A lesson that names no path lies on all."""
     import tomllib
 
     contents = {name: tomllib.loads(path.read_text("utf-8")) for name, path in course().items()}
-    return [CourseEntry(name, each["title"], each["about"]) for name, each in contents.items()]
+    return [
+        CourseEntry(name, each["title"], each["about"], tuple(each.get("paths", PATHS)))
+        for name, each in contents.items()
+    ]
+
+
+def place_of(file: Path, path: str | None) -> Place:
+    """On that path if the lesson lies on it, and otherwise on its own first."""
+    files = course()
+    if file not in files.values():
+        return Place()
+    own = next(each.paths for each in listings() if files[each.name] == file)
+    path = path if path in own else own[0]
+    row = [None, *(files[each.name] for each in listings() if path in each.paths), None]
+    return Place(path, row[row.index(file) - 1], row[row.index(file) + 1])
 
 
 def find_lesson(wanted: str | Path) -> Path:

@@ -2,20 +2,17 @@
 
 import codecs
 import tomllib
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from logitlab.cancel import checkpoint
 from logitlab.errors import input_error
-from logitlab.experiment.open_view import OpenView
-from logitlab.experiment.saving import plain, saved_open_view, saved_viewport, to_saved
-from logitlab.experiment.schema import SavedExperiment
-from logitlab.lessons.lesson import MAX_MARKED, Lesson, Scene, Step
+from logitlab.experiment.document import Experiment
+from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.scene_building import build_lesson, refusing
-from logitlab.lessons.schema import FORMAT, Change, SavedLesson, SavedStep
+from logitlab.lessons.scene_writing import SceneWriter, readable
+from logitlab.lessons.schema import FORMAT, SavedLesson, SavedStep
 from logitlab.messages import tr_later
 from logitlab.wording import encodable
 
@@ -30,7 +27,7 @@ class _Header(msgspec.Struct):
     logitlab_lesson: Any = None
 
 
-def load(path: Path) -> Lesson:
+def load(path: Path, is_draft: bool = False) -> Lesson:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_LESSON_BYTES + 1)
@@ -38,10 +35,10 @@ def load(path: Path) -> Lesson:
         raise input_error(
             "“{name}” could not be read: {cause}.", name=path.name, cause=error.strerror or error
         ) from error
-    return decode(content)
+    return decode(content, is_draft)
 
 
-def decode(content: bytes) -> Lesson:
+def decode(content: bytes, is_draft: bool = False) -> Lesson:
     """Raises InputError for a file that is damaged, newer, too large or not a lesson."""
     if len(content) > MAX_LESSON_BYTES:
         raise input_error(
@@ -62,7 +59,7 @@ def decode(content: bytes) -> Lesson:
         raise input_error("The file is not a LogitLab lesson.")
     if version > FORMAT:
         raise input_error("The lesson was made by a newer LogitLab, so update LogitLab to open it.")
-    return build_lesson(read_as(SavedLesson))
+    return build_lesson(read_as(SavedLesson), is_draft)
 
 
 def _toml(content: bytes) -> dict[str, Any]:
@@ -76,39 +73,35 @@ def _toml(content: bytes) -> dict[str, Any]:
 
 def encode(lesson: Lesson) -> bytes:
     """With every point inside it, so that it is the same lesson on any computer."""
-    keys: list[object] = []  # for each saved experiment, what scenes must have in common to share it
-    saved: list[SavedExperiment] = []
-
-    def change(scene: Scene) -> Change:
-        checkpoint()
-        experiment = scene.experiment
-        # Students get the points that were shown, and not the other columns of the teacher's table.
-        source = experiment.source if experiment.source.built_in else replace(experiment.source, table=None)
-        if (key := (source, experiment.data, experiment.split)) not in keys:
-            keys.append(key)
-            saved.append(to_saved(replace(experiment, source=source, open_view=OpenView())))
-        view = saved_open_view(experiment)
-        return Change(
-            data=keys.index(key),
-            compare=msgspec.to_builtins(tuple(map(plain, experiment.models))),
-            active=int(experiment.active),
-            view=saved_viewport(experiment),
-            show=scene.show,
-            panel=view.name or "",
-            choices=view.choices,
-            controls=scene.controls,
-            marked=view.marked[:MAX_MARKED],
-            quiet=scene.quiet,
-        )
+    writer, first_screen = SceneWriter(), Scene(Experiment.opening())
 
     def written(step: Step) -> SavedStep:
-        first, then = change(step.scene), change(step.answer_scene) if step.answer_scene else None
-        title, text, prompt, answer = map(encodable, (step.title, step.text, step.prompt, step.answer))
-        return SavedStep(title, text, first, prompt, step.goals, answer, then)
+        is_choice, is_number = step.reply == "choice", step.reply == "number"
+        return SavedStep(
+            title=encodable(step.title),
+            text=encodable(step.text),
+            prompt=encodable(step.prompt),
+            reply=step.reply,
+            options=tuple(map(encodable, step.options)) if is_choice else (),
+            right=int(step.right) if is_choice and step.right else step.right,
+            tolerance=step.tolerance if is_number and step.tolerance else None,
+            answer=encodable(step.answer),
+            goals=step.goals,
+            may_change=step.may_change,
+            set=writer.change(first_screen, step.scene, with_data=True),
+            then=writer.change(step.scene, step.answer_scene) if step.answer_scene else None,
+        )
 
-    steps = tuple(map(written, lesson.steps))
-    whole = SavedLesson(FORMAT, encodable(lesson.title), steps, lesson.about, experiments=tuple(saved))
-    content = msgspec.json.encode(whole) + b"\n"
+    whole = SavedLesson(
+        logitlab_lesson=FORMAT,
+        title=encodable(lesson.title),
+        about=encodable(lesson.about),
+        paths=lesson.paths,
+        homework=lesson.is_homework,
+        steps=tuple(map(written, lesson.steps)),
+        experiments=tuple(writer.experiments),
+    )
+    content = readable(whole)
     if len(content) > MAX_LESSON_BYTES:
         raise input_error(
             "The lesson would be larger than the limit of {limit} MB, so use fewer points or fewer steps.",

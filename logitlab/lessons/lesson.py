@@ -1,20 +1,27 @@
 """A lesson as the window plays it. Every scene is complete, so no step depends on the one before."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import SETTINGS
 from logitlab.lessons.goals import Goal
+from logitlab.lessons.quantities import OF_MARKED, Shown
 from logitlab.training.playhead import Playhead
+from logitlab.typed_numbers import parse_number
 
 MAX_LESSON_STEPS = 100
 MAX_TITLE, MAX_PROMPT, MAX_TEXT = 80, 300, 1_000  # characters
 MAX_MARKED = 1_000
+MAX_GOALS = MAX_OPTIONS = 5
 OTHER_CONTROLS = ("timeline", "tools", "classes", "split", "recipe", "numbers")  # besides the settings
 
 CoursePath = Literal["machine-learning", "statistics"]
+ReplyKind = Literal["choice", "number", "sentence", "picture"]
+Reply = int | str  # an option's number, from 1, or what was typed
 Show = Literal["best", "play"] | int  # the best fit, the descent playing from its start, or one of its steps
 
 
@@ -35,7 +42,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Step:
-    """A prompt is a task if it has goals, and otherwise a question. Either has an answer."""
+    """A prompt is a task if it has goals, a question if it takes a reply, and otherwise a prediction."""
 
     title: str
     text: str
@@ -44,23 +51,66 @@ class Step:
     goals: tuple[Goal, ...] = ()
     answer: str = ""
     answer_scene: Scene | None = None  # None: the same scene
+    reply: ReplyKind | None = None  # "picture" is a task whose goals only the teacher has
+    options: tuple[str, ...] = ()  # of a choice
+    right: float | None = None  # the right number, or the right option's, from 1
+    tolerance: float = 0.0
+    may_change: tuple[str, ...] = ()  # means that the solution, if there is one, does not show
+
+    @property
+    def is_task(self) -> bool:
+        return bool(self.goals) or self.reply == "picture"
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All that may hold markup."""
+        return self.text, self.prompt, self.answer, *self.options
 
     def scene_at(self, answered: bool) -> Scene:
         return self.answer_scene if answered and self.answer_scene else self.scene
 
     @cached_property
-    def _may_change(self) -> set[str]:
-        """What a task leaves to the student: whatever its own solution changes, and the controls it names."""
-        return differences(self.scene.experiment, self.scene_at(True).experiment) | set(self.scene.controls)
+    def means(self) -> set[str]:
+        """What a task leaves to the student: whatever its own solution changes, and what it names."""
+        start, solution = self.scene, self.scene_at(True)
+        means = differences(start.experiment, solution.experiment) | {*start.controls, *self.may_change}
+        others = {
+            "best_fit": not (isinstance(start.show, int) and isinstance(solution.show, int)),
+            "marked": start.experiment.open_view.marked[:1] != solution.experiment.open_view.marked[:1],
+        }
+        return means | {name for name, is_free in others.items() if is_free}
 
     def on_script(self, answered: bool, experiment: Experiment, step: int | None) -> bool:
         """Whether the text still describes what is on screen. Zooming or opening a view changes nothing."""
         scene = self.scene_at(answered)
         changed = differences(scene.experiment, experiment)
-        if self.goals and not answered:
-            return changed <= self._may_change
+        if self.is_task and not answered:
+            return changed <= self.means
         moved = scene.show != "play" and step != scene.playhead().step
         return not (changed or moved)
+
+    def is_met(self, shown: Shown) -> bool:
+        """Whether the first model meets the goals, and not by skipping a descent or marking another point."""
+        run, marked = shown.run, self.scene.experiment.open_view.marked
+        has_skipped = shown.frame.step is None and run.can_descend and "best_fit" not in self.means
+        if has_skipped and not (run.descent and run.descent.ends_in_fit):
+            return False
+        has_remarked = shown.marked[:1] != marked[:1] and "marked" not in self.means
+        if has_remarked and any(goal.of in OF_MARKED for goal in self.goals):
+            return False
+        return bool(self.goals) and all(goal.met(shown) for goal in self.goals)
+
+    def is_right(self, reply: Reply) -> bool | None:
+        """None where there is no right answer to compare with. 42% is right for 42 and for 0.42."""
+        if self.right is None or self.reply not in ("choice", "number"):
+            return None
+        if self.reply == "choice":
+            return reply == self.right
+        with suppress(InputError):
+            value, slack = parse_number(str(reply)), self.tolerance + 1e-12 * abs(self.right)
+            readings = (value, value / 100) if "%" in str(reply) else (value,)
+            return any(abs(each - self.right) <= slack for each in readings)
+        return False
 
 
 class Page(NamedTuple):
@@ -76,15 +126,37 @@ class Lesson:
     steps: tuple[Step, ...]
     about: str = ""
     paths: tuple[CoursePath, ...] = ()  # of the course, that it lies on
+    is_homework: bool = False  # a students' copy: it has nothing to reveal, and is handed in
 
     @cached_property
     def pages(self) -> list[Page]:
+        reveals = [bool(step.prompt) and not self.is_homework for step in self.steps]
         pages = (Page(index, answered) for index in range(len(self.steps)) for answered in (False, True))
-        return [page for page in pages if self.steps[page.step].prompt or not page.answered]
+        return [page for page in pages if reveals[page.step] or not page.answered]
+
+
+class Attempt(NamedTuple):
+    """A student's picture for a task."""
+
+    scene: Scene
+    solved: bool = False  # as the student was told. Marking never reads it
+
+
+@dataclass(frozen=True)
+class Progress:
+    """One student's work on a lesson, by step."""
+
+    name: str = ""
+    replies: dict[int, Reply] = field(default_factory=dict)
+    attempts: dict[int, Attempt] = field(default_factory=dict)
+    step: int = 0  # where they are
+
+    def has_solved(self, step: int) -> bool:
+        return step in self.attempts and self.attempts[step].solved
 
 
 def _origin(of: Experiment) -> object:
-    return of.source.title, of.source.recipe, of.data.features, len(of.data.classes)
+    return of.source.title, of.source.built_in, of.source.recipe, of.data.features, len(of.data.classes)
 
 
 def differences(one: Experiment, other: Experiment) -> set[str]:

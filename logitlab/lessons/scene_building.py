@@ -17,12 +17,12 @@ from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import given
 from logitlab.experiment.restoring import check_viewport, from_saved
 from logitlab.experiment.schema import SavedExperiment
-from logitlab.experiment.settings import Settings
+from logitlab.experiment.settings import SETTINGS, Settings
 from logitlab.experiment.viewport import Bounds, Viewport
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.schema import BuiltIn, Change, SavedLesson, SavedStep
 from logitlab.lessons.text import from_plain
-from logitlab.messages import tr_later
+from logitlab.messages import tr, tr_later
 
 MAX_LESSON_VALUES = 10_000_000  # over all the points and starting weights that a lesson holds or has made
 
@@ -39,14 +39,43 @@ def refusing(step: int | None = None) -> Iterator[None]:
         raise input_error(message, step=step, cause=cause_of(error)) from error
 
 
-def build_lesson(saved: SavedLesson) -> Lesson:
-    builder, steps = _Builder(saved.experiments), []
+def build_lesson(saved: SavedLesson, is_draft: bool = False) -> Lesson:
+    """A draft's questions and tasks may be unfinished."""
+    builder, steps = SceneBuilder(saved.experiments), []
     with refusing():
         start = builder.changed(Scene(Experiment.opening()), saved.start)
     for place, step in enumerate(saved.steps, 1):
         with refusing(place):
             steps.append(builder.step(start, step if saved.logitlab_lesson >= 3 else _without_markup(step)))
-    return Lesson(saved.title, tuple(steps), saved.about, saved.paths)
+            if not is_draft and (lack := what_is_missing(steps[-1], saved.homework)):
+                raise InputError(lack)
+    return Lesson(saved.title, tuple(steps), saved.about, saved.paths, saved.homework)
+
+
+def what_is_missing(step: Step, is_homework: bool = False) -> str | None:
+    if step.goals and not (step.prompt and (step.answer_scene or is_homework)):
+        return tr("A task needs a prompt, and its solution.")
+    if step.reply and not step.prompt:
+        return tr("A question needs a prompt.")
+    if step.reply and step.goals:
+        return tr("A step can have goals or take a reply, but not both.")
+    if step.reply == "choice" and (len(step.options) < 2 or not all(map(str.strip, step.options))):
+        return tr("A choice needs at least two options, and none may be empty.")
+    if step.reply == "choice" and not (is_homework or step.right in range(1, len(step.options) + 1)):
+        return tr("A choice needs its right option.")
+    if step.reply == "number" and step.right is None and not is_homework:
+        return tr("The question needs its right number.")
+    if unknown := set(step.may_change) - {
+        *SETTINGS,
+        "data",
+        "points",
+        "split",
+        "models",
+        "best_fit",
+        "marked",
+    }:
+        return tr("There is no setting “{name}”.", name=min(unknown))
+    return None
 
 
 def _without_markup(step: SavedStep) -> SavedStep:
@@ -54,25 +83,38 @@ def _without_markup(step: SavedStep) -> SavedStep:
     return msgspec.structs.replace(step, **texts)
 
 
-class _Builder:
-    """Steps with the same data share it, and all that is made counts against one limit."""
+class SceneBuilder:
+    """Scenes with the same data share it, and all that is made counts against one limit."""
 
-    def __init__(self, experiments: tuple[SavedExperiment, ...]) -> None:
-        self._saved = experiments
+    def __init__(
+        self, experiments: tuple[SavedExperiment, ...], most_values: int = MAX_LESSON_VALUES
+    ) -> None:
+        self._saved, self._most_values = experiments, most_values
         self._made: dict[BuiltIn | int, Experiment] = {}
         self._values = 0
 
     def step(self, start: Scene, saved: SavedStep) -> Step:
-        if saved.goals and not (saved.prompt and saved.then):
-            raise input_error("A task needs a prompt, and its solution under “then”.")
         scene = self.changed(start, saved.set)
         answer_scene = self.changed(scene, saved.then) if saved.then else None
-        return Step(saved.title, saved.text, scene, saved.prompt, saved.goals, saved.answer, answer_scene)
+        return Step(
+            saved.title,
+            saved.text,
+            scene,
+            saved.prompt,
+            saved.goals,
+            saved.answer,
+            answer_scene,
+            saved.reply,
+            saved.options,
+            saved.right,
+            saved.tolerance or 0.0,
+            saved.may_change,
+        )
 
     def changed(self, scene: Scene, change: Change) -> Scene:
         checkpoint()
         experiment = _with_models(self._with_data(scene.experiment, change), change)
-        experiment = _with_viewport(experiment, change)
+        experiment = with_viewport(experiment, change)
         self._count_values(sum(len(model.start) for model in experiment.models))
         view = scene.experiment.open_view
         if change.data is not None:
@@ -112,9 +154,9 @@ class _Builder:
 
     def _count_values(self, values: int) -> None:
         self._values += values
-        if self._values > MAX_LESSON_VALUES:
+        if self._values > self._most_values:
             raise input_error(
-                "The lesson’s data comes to more than the limit of {limit:,} values.", limit=MAX_LESSON_VALUES
+                "The lesson’s data comes to more than the limit of {limit:,} values.", limit=self._most_values
             )
 
 
@@ -150,7 +192,7 @@ def _with_models(experiment: Experiment, change: Change) -> Experiment:
     return replace(experiment, models=models, active=active)
 
 
-def _with_viewport(experiment: Experiment, change: Change) -> Experiment:
+def with_viewport(experiment: Experiment, change: Change) -> Experiment:
     viewport = (
         Viewport(**msgspec.structs.asdict(change.view), predictors=experiment.data.predictors)
         if change.view

@@ -6,7 +6,17 @@ from msgspec import Meta, Struct
 
 from logitlab.experiment.schema import Choices, SavedExperiment, SavedViewport
 from logitlab.lessons.goals import Goal
-from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_MARKED, MAX_PROMPT, MAX_TEXT, MAX_TITLE, CoursePath
+from logitlab.lessons.lesson import (
+    MAX_GOALS,
+    MAX_LESSON_STEPS,
+    MAX_MARKED,
+    MAX_OPTIONS,
+    MAX_PROMPT,
+    MAX_TEXT,
+    MAX_TITLE,
+    CoursePath,
+    ReplyKind,
+)
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_MODELS, MAX_STEPS
 
 FORMAT = 3
@@ -70,20 +80,28 @@ class Change(_Part, frozen=True):
 
 
 class SavedStep(_Part, frozen=True):
+    """In the order in which they are written: the words first."""
+
     title: Name = ""
     text: Text = ""
-    set: Change = Change()
     prompt: Prompt = ""
-    goals: Annotated[tuple[Goal, ...], Meta(max_length=5)] = ()
+    reply: ReplyKind | None = None  # since format 3, as are the next three
+    options: Annotated[tuple[Name, ...], Meta(max_length=MAX_OPTIONS)] = ()
+    right: Place | None = None
+    tolerance: Annotated[float, Meta(ge=0, le=MAX_MAGNITUDE)] | None = None
     answer: Text = ""
+    goals: Annotated[tuple[Goal, ...], Meta(max_length=MAX_GOALS)] = ()
+    may_change: Names = ()  # since format 3
+    set: Change = Change()
     then: Change | None = None
 
 
-class SavedLesson(_Part, frozen=True):
+class SavedLesson(_Part, frozen=True, kw_only=True):
     logitlab_lesson: Annotated[int, Meta(ge=1, le=FORMAT)]
     title: Name
-    steps: Annotated[tuple[SavedStep, ...], Meta(min_length=1, max_length=MAX_LESSON_STEPS)]
     about: Prompt = ""
     paths: tuple[CoursePath, ...] = ()  # since format 3
+    homework: bool = False  # since format 3
+    steps: Annotated[tuple[SavedStep, ...], Meta(min_length=1, max_length=MAX_LESSON_STEPS)]
     start: Change = Change()
     experiments: Annotated[tuple[SavedExperiment, ...], Meta(max_length=2 * MAX_LESSON_STEPS)] = ()

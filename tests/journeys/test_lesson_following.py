@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from logitlab.lessons.course import course
 from logitlab.lessons.lesson import Page
 from logitlab.lessons.text import ABSENT
 from logitlab.ui.lessons.menu import open_lesson
@@ -177,7 +178,8 @@ def test_a_clicker_goes_on_to_the_next_lesson_and_never_out_of_the_last(user):
     click_on(user)
     assert (tutor.lesson.title, tutor.page) == ("Thresholds and rare classes", Page(0))
     click_on(user, key="PgUp")
-    tutor.go(tutor.lesson.pages[-1])
+    assert (tutor.file.path, tutor.page) == (course()["multiclass"], tutor.lesson.pages[-1])
+    begin(user, list(course())[-1]).go(tutor.lesson.pages[-1])
     click_on(user, 2)
     assert user.find("lesson-next").text() == "Finish"
     user.press("lesson-next")

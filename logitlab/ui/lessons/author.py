@@ -12,7 +12,7 @@ from logitlab.experiment import edits
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
 from logitlab.lessons.course import SUFFIX
-from logitlab.lessons.lesson import MAX_LESSON_STEPS, Lesson, Step, differences
+from logitlab.lessons.lesson import MAX_LESSON_STEPS, Lesson, Page, Step, differences
 from logitlab.messages import tr, tr_later
 from logitlab.ui.backup import Backup
 from logitlab.ui.dialogs import ask_about_unsaved, ask_to_save
@@ -151,7 +151,7 @@ class Author(QObject):
 
     def preview(self) -> None:
         assert self.draft is not None
-        self._tutor.begin(self.draft, None, self.index)
+        self._tutor.begin(self.draft, None, Page(self.index))
 
     def save(self, then: Callable[[], object] = lambda: None, *, ask: bool = False) -> None:
         """A lesson needs a step, so without one the picture becomes the first."""

@@ -7,7 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from logitlab.lessons.lesson import Lesson, Page
-from logitlab.messages import tr, tr_later
+from logitlab.messages import tr
+from logitlab.ui.lessons.passages import asking, lettered, telling
+from logitlab.ui.lessons.reply_bar import ReplyBar
 from logitlab.ui.lessons.step_text import Passage, StepText
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.shell import Shell
@@ -48,7 +50,9 @@ class LessonCard(Card):
         )
         header.setStretch(0, 1)
         header.setStretch(1, 1)
-        self.setLayout(column(header, self.text, spacing=3, margins=(14, 6, 8, 7)))
+        self.setLayout(
+            column(header, self.text, ReplyBar(window.session, tutor, self), spacing=3, margins=(14, 6, 8, 7))
+        )
 
         def watch(read: Callable[[], Any], show: Callable[[Any], object]) -> None:
             window.session.watch(self, read, lambda value: tutor.lesson and show(value))
@@ -62,14 +66,16 @@ class LessonCard(Card):
         self.title.setText(step.title or lesson.title)
         self.lesson_title.setText(tr("Preview") if tutor.file is None else lesson.title if step.title else "")
         self.steps.setText(tr("{step} of {steps}", step=page.step + 1, steps=len(lesson.steps)))
-        prompt = tr_later("Your turn: {prompt}") if step.goals else tr_later("Predict: {prompt}")
-        asking = Passage(step.text, step.prompt and tr(prompt, prompt=step.prompt))
-        telling = Passage(step.answer or step.text, asked=step.prompt)
-        passages = (telling, asking) if answered else (asking, telling)
+        options = "\N{EM SPACE}\N{EM SPACE}".join(lettered(step))
+        before, after = (
+            Passage(step.text, asking(step), options=options),
+            Passage(telling(step), asked=step.prompt),
+        )
+        passages = (after, before) if answered else (before, before if lesson.is_homework else after)
         self.text.show_passage(*passages, running=step.scene_at(page.answered).show == "play")
-        if step.prompt and not answered and step.goals:
+        if tutor.can_reveal and step.is_task:
             text, tip = tr("Show me"), tr("Show one solution. (Page Down)")
-        elif step.prompt and not answered:
+        elif tutor.can_reveal:
             text, tip = tr("Reveal"), tr("Show the answer. (Page Down)")
         elif not tutor.at_end:
             text, tip = tr("Next"), tr("Go to the next step. (Page Down)")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from logitlab.errors import InputError
-from logitlab.lessons.course import SUFFIX, find_lesson, listings
+from logitlab.lessons.course import PATHS, SUFFIX, find_lesson, listings
 from logitlab.messages import tr
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.dialogs import ask_to_open
@@ -19,12 +19,12 @@ from logitlab.ui.shell import Shell
 from logitlab.ui.widgets import literal
 
 
-def open_lesson(window: Shell, wanted: str | Path) -> None:
+def open_lesson(window: Shell, wanted: str | Path, path: str | None = None) -> None:
     """By its name or number in the course, or by its path. Trouble shows in the strip on the canvas."""
     tutor = window.findChild(Tutor)
     assert tutor is not None
     try:
-        tutor.open(find_lesson(wanted))
+        tutor.open(find_lesson(wanted), path)
     except InputError as error:
         window.session.say(str(error))
 
@@ -59,12 +59,15 @@ def install(window: Shell) -> None:
 
 def _list_course(window: Shell, menu: QMenu, before: QAction) -> None:
     """When it is first looked at, so that starting up reads no lesson."""
-    for place, (name, title, about) in enumerate(listings(), 1):
-        text = literal(f"{place}  {title}")
-        window.commands.add(
-            None, [Command(f"lesson:{name}", text, partial(open_lesson, window, name), tip=about)]
-        )
-        menu.insertAction(before, window.commands.actions[f"lesson:{name}"])
+    for path, path_title in PATHS.items():
+        submenu = QMenu(tr("Course: {path}", path=tr(path_title)), menu, toolTipsVisible=True)
+        submenu.setObjectName(f"path-{path}")
+        menu.insertMenu(before, submenu)
+        for place, (name, title, about, paths) in enumerate(listings(), 1):
+            if path in paths:
+                key = f"lesson:{name}" if path == paths[0] else f"lesson:{name}:{path}"
+                run = partial(open_lesson, window, name, path)
+                window.commands.add(submenu, [Command(key, literal(f"{place}  {title}"), run, tip=about)])
 
 
 def _navigation(tutor: Tutor) -> list[Command]:
@@ -81,7 +84,7 @@ def _navigation(tutor: Tutor) -> list[Command]:
             tutor.previous,
             ("PgUp",),
             tr("Go back in the lesson."),
-            enabled=lambda: tutor.lesson is not None and tutor.page != tutor.lesson.pages[0],
+            enabled=lambda: tutor.can_go_back,
         ),
         Command(
             "lesson-script",

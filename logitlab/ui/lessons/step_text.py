@@ -31,6 +31,7 @@ class Passage(NamedTuple):
     text: str
     prompt: str = ""  # on a line of its own, in bold
     asked: str = ""  # what the text answers: above it, if there is a line to spare
+    options: str = ""  # of a choice, under the prompt
 
 
 class StepText(QTextEdit):
@@ -100,7 +101,12 @@ class StepText(QTextEdit):
         cursor.beginEditBlock()
         cursor.select(QTextCursor.SelectionType.Document)
         cursor.removeSelectedText()
-        parts = (passage.asked, style.muted), (passage.text, style.text), (passage.prompt, style.accent)
+        parts = (
+            (passage.asked, style.muted),
+            (passage.text, style.text),
+            (passage.prompt, style.accent),
+            (passage.options, style.text),
+        )
         for index, (text, colour) in enumerate(parts):
             look = look_of(style.font(BODY + 1, bold=index == 2), style.muted if self._faded else colour)
             if text.strip() and not cursor.atStart():

@@ -1,23 +1,25 @@
 """Where one window is in its lesson. It outlives the card, which is rebuilt with the window."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from logitlab.atomic import KnownFile
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
-from logitlab.lessons.course import course
-from logitlab.lessons.lesson import OTHER_CONTROLS, Lesson, Page, Step
+from logitlab.lessons.course import Place, place_of
+from logitlab.lessons.lesson import OTHER_CONTROLS, Attempt, Lesson, Page, Progress, Reply, Step
 from logitlab.lessons.quantities import OF_MARKED, Shown
 from logitlab.lessons.text import Blank, blanks, read_blanks
 from logitlab.messages import tr
-from logitlab.ui.lessons.scenes import Bookmark, show_scene
+from logitlab.ui.lessons.scenes import Bookmark, current_scene, show_scene
 from logitlab.ui.live_model import LiveModel
 from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.shell import Shell
 
 _STEPS_SET_AHEAD = 12
+_FIRST, _NOWHERE = Page(0), Place()
 
 
 def load_lesson(path: Path) -> tuple[Lesson, KnownFile]:
@@ -26,27 +28,27 @@ def load_lesson(path: Path) -> tuple[Lesson, KnownFile]:
 
     file, lesson = KnownFile.at(path), load(path)
     # So that they are ready when their step comes.
-    formulas_in(
-        text for step in lesson.steps[:_STEPS_SET_AHEAD] for text in (step.text, step.prompt, step.answer)
-    )
+    formulas_in(text for step in lesson.steps[:_STEPS_SET_AHEAD] for text in step.texts)
     return lesson, file
 
 
 class Tutor(QObject):
     """For the UI thread."""
 
+    leaving = Signal()  # the lesson is about to close, or to give way to another
+
     def __init__(self, window: Shell) -> None:
         super().__init__(window)
         self._session = window.session
         self.lesson: Lesson | None = None
         self.file: KnownFile | None = None  # None for the preview of a draft
-        self.page = Page(0)
+        self.page, self.place, self.progress = Page(0), Place(), Progress()
         self.values: dict[Blank, str] = {}
         self.on_script, self.solved = True, False
         self._bookmark: Bookmark | None = None
         self._is_set_up = False  # whether the window shows the page yet
         self._opening: Path | None = None
-        self._next_lesson: Path | None = None
+        self._earlier: dict[str, Progress] = {}  # in the lessons of the course that were passed through
         self._blanks: set[Blank] = set()
         self._arrived = self._speaks_of_marked = False
         self._reader = Lane(self)
@@ -59,7 +61,31 @@ class Tutor(QObject):
 
     @property
     def answered(self) -> bool:
-        return self.page.answered or self.solved
+        """Whether the step's answer shows."""
+        return self.page.answered or (self.solved and not self.is_homework)
+
+    @property
+    def can_reveal(self) -> bool:
+        """Whether the next press shows this step's answer."""
+        return self._neighbour(1) == Page(self.page.step, True)
+
+    @property
+    def is_homework(self) -> bool:
+        return self.lesson is not None and self.lesson.is_homework
+
+    @property
+    def needs_name(self) -> bool:
+        """Homework begins once it is known whose it is."""
+        return self.is_homework and not self.progress.name
+
+    @property
+    def reply(self) -> Reply | None:
+        """What was chosen or typed for this step's question."""
+        return self.progress.replies.get(self.page.step)
+
+    @property
+    def can_go_back(self) -> bool:
+        return self.lesson is not None and bool(self._neighbour(-1) or self.place.before)
 
     @property
     def at_end(self) -> bool:
@@ -67,7 +93,7 @@ class Tutor(QObject):
 
     @property
     def has_next_lesson(self) -> bool:
-        return self._next_lesson is not None
+        return self.place.after is not None
 
     def shown(self) -> list[Shown | None]:
         """Each model as it is on screen."""
@@ -76,27 +102,49 @@ class Tutor(QObject):
         pictures = [model.picture for model in session.models]
         return [Shown(each.run, each.frame, source, marked) if each else None for each in pictures]
 
-    def open(self, path: Path) -> None:
-        def begin(loaded: tuple[Lesson, KnownFile]) -> None:
-            if self._opening == path:
-                self.begin(*loaded)
+    def open(self, file: Path, path: str | None = None, *, at_end: bool = False) -> None:
+        """`path` is the one through the course that Next lesson and Page Up then follow."""
+        path = path or self.place.path
 
-        self._opening = path
-        self._session.start_task(tr("Opening the lesson…"), lambda: load_lesson(path), begin)
+        def begin(loaded: tuple[tuple[Lesson, KnownFile], Place]) -> None:
+            (lesson, known), place = loaded
+            if self._opening == file:
+                self.begin(lesson, known, lesson.pages[-1 if at_end else 0], place)
 
-    def begin(self, lesson: Lesson, file: KnownFile | None, step: int = 0) -> None:
-        paths, path = list(course().values()), file.path if file else None
+        self._opening = file
+        self._session.start_task(
+            tr("Opening the lesson…"), lambda: (load_lesson(file), place_of(file, path)), begin
+        )
+
+    def begin(
+        self, lesson: Lesson, file: KnownFile | None, page: Page = _FIRST, place: Place = _NOWHERE
+    ) -> None:
+        self._leave()
         self._bookmark = self._bookmark or Bookmark(self._session)
-        self._next_lesson = paths[paths.index(path) + 1] if path in paths[:-1] else None
-        self.lesson, self.file, self._opening = lesson, file, None
-        self.go(Page(step))
+        self.lesson, self.file, self.place = lesson, file, place
+        self.progress = self._earlier.get(lesson.title, Progress()) if place.path else Progress()
+        self.go(page)
 
-    def go(self, page: Page) -> None:
+    def resume(self, progress: Progress) -> None:
+        self.progress = progress
+        self.go(Page(progress.step))
+
+    def give(self, reply: Reply) -> None:
+        """To this step's question. An empty text takes the reply back."""
+        replies = {**self.progress.replies, self.page.step: reply}
+        self.progress = replace(self.progress, replies={at: each for at, each in replies.items() if each})
+        self._session.announce()
+
+    def go(self, page: Page, *, afresh: bool = False) -> None:
+        """A task shows the picture that was kept for it, unless it is set up `afresh`."""
         self._is_set_up = self._arrived = False
         self._reader.cancel()
-        self.page, self.values, self.on_script, self.solved = page, {}, True, False
+        kept = None if afresh or page.answered else self.progress.attempts.get(page.step)
+        self.page, self.values, self.on_script, self.solved = page, {}, True, bool(kept and kept.solved)
+        self.progress = replace(self.progress, step=page.step)
         step, scene = self.step, self.step.scene_at(page.answered)
-        self._blanks = blanks(step.text, step.prompt, step.answer)
+        scene = replace(scene, experiment=kept.scene.experiment, show=kept.scene.show) if kept else scene
+        self._blanks = blanks(*step.texts)
         self._speaks_of_marked = any(blank.name in OF_MARKED for blank in self._blanks)
         show_scene(self._session, scene, Store(scene.experiment))
         self._is_set_up = True
@@ -104,32 +152,63 @@ class Tutor(QObject):
         self._session.choose(controls=known, quiet=scene.quiet)
 
     def back_to_script(self) -> None:
-        self.go(self.page)
+        """In homework, that is first the student's last picture that counts."""
+        self.go(self.page, afresh=self.on_script or not self.is_homework)
 
     def next(self) -> None:
-        """Past the end is the course's next lesson. A clicker never drops a class out of a lesson."""
+        """Past the end is the path's next lesson. A clicker never drops a class out of a lesson."""
         if page := self._neighbour(1):
             self.go(page)
-        elif self._next_lesson:
-            self.open(self._next_lesson)
+        elif self.lesson and self.place.after:
+            self.open(self.place.after)
 
     def previous(self) -> None:
         if page := self._neighbour(-1):
             self.go(page)
+        elif self.lesson and self.place.before:
+            self.open(self.place.before, at_end=True)
 
     def close(self) -> None:
-        self._opening = None
+        self._leave()
+        self._earlier.clear()
         if bookmark := self._bookmark:
             self._reader.cancel()
             self.lesson = self._bookmark = None
+            self.place, self.progress = Place(), Progress()
             bookmark.restore()
 
+    def _leave(self) -> None:
+        self._opening = None
+        if self.lesson:
+            self.leaving.emit()
+            if self.place.path:
+                self._earlier[self.lesson.title] = self.progress
+
     def _neighbour(self, offset: int) -> Page | None:
-        if self.lesson is None:
+        """A solved task's own solution is passed over."""
+        if self.lesson is None or self.needs_name:
             return None
-        pages = self.lesson.pages
-        index = pages.index(self.page) + offset + (self.solved and offset > 0)  # skips a solved task's answer
+
+        def is_solved(step: int) -> bool:
+            return self.solved if step == self.page.step else self.progress.has_solved(step)
+
+        pages = [p for p in self.lesson.pages if p == self.page or not (p.answered and is_solved(p.step))]
+        index = pages.index(self.page) + offset
         return pages[index] if 0 <= index < len(pages) else None
+
+    def _keep(self, attempt: Attempt) -> None:
+        """A solving picture gives way only to another. Until there is one, homework keeps the latest."""
+        index, start = self.page.step, self.step.scene
+        if attempt.solved or (self.is_homework and not self.progress.has_solved(index)):
+            attempts = {**self.progress.attempts, index: attempt}
+            is_untouched = attempt.scene.experiment == start.experiment and start.show in (
+                "play",
+                attempt.scene.show,
+            )
+            if is_untouched and not attempt.solved:
+                del attempts[index]
+            if attempts != self.progress.attempts:
+                self.progress = replace(self.progress, attempts=attempts)
 
     def _follow(self) -> None:
         session = self._session
@@ -137,11 +216,15 @@ class Tutor(QObject):
             return
         playhead, step, scene = session.player.playhead, self.step, self.step.scene_at(self.page.answered)
         on_script = step.on_script(self.page.answered, session.store.experiment, playhead.step)
-        if self._speaks_of_marked:
+        if self._speaks_of_marked and (self.page.answered or not (step.is_task and "marked" in step.means)):
             on_script &= session.experiment.open_view.marked[:1] == scene.experiment.open_view.marked[:1]
         if on_script != self.on_script:
             self.on_script, self.solved = on_script, False
             session.choose(quiet=on_script and scene.quiet)
+        is_trying = step.is_task and on_script and not (self.page.answered or playhead.playing)
+        picture = current_scene(session, scene.controls)
+        if is_trying:  # before the verdict, which a student may not wait for
+            self._keep(Attempt(picture))
         caught_up = all(_caught_up(model, playhead.step) for model in session.models)
         self._arrived |= caught_up  # until then, the numbers would be the last step's
         if not self._arrived:
@@ -149,17 +232,18 @@ class Tutor(QObject):
         shown, wanted = self.shown(), self._blanks
         descents = [(model.descent, model.descent and model.descent.status) for model in session.models]
         judging = caught_up and not playhead.playing
-        goals = step.goals if judging and on_script and not self.page.answered else ()
         # A solved task stays so while its descent is still being worked out, or the verdict would flicker.
         final = judging and not session.models[0].working
 
         def read() -> tuple[dict[Blank, str], bool]:
             first = shown[0]
-            return read_blanks(wanted, shown), bool(goals and first and all(g.met(first) for g in goals))
+            return read_blanks(wanted, shown), bool(judging and is_trying and first and step.is_met(first))
 
         def take(found: tuple[dict[Blank, str], bool]) -> None:
             self.values, met = found
             self.solved = self.on_script and (met or (self.solved and not final))
+            if met:
+                self._keep(Attempt(picture, solved=True))
 
         question = shown, descents, judging, final, on_script
         self._reader.request(read, take, Pace.BEFORE_PAINTING, question=question, subject=self.page)
