@@ -14,6 +14,10 @@ def space(*arrangements, choices=None, **settings):
     return view("space", *arrangements, then=choose, **settings)
 
 
+def best_fit(user):
+    user.session.player.show_best()
+
+
 def race(user):
     user.command("compare-optimizers")
 
@@ -32,7 +36,7 @@ _LIGHT = {
     "early-step": space(held_out, step=3),
     "circle": space("circle", degree=2),
     "separable": space("halfplane", penalty="none"),
-    "one-feature": space(basics.one_feature),
+    "one-feature": space(basics.one_feature, best_fit),
     "many-features": space(all_features),
     "long-names": space(long_names),
     "ten-classes": space(basics.ten_classes),
@@ -45,7 +49,7 @@ _LIGHT = {
     "crowd": space(crowd, degree=3),
     "diverged": space(**DIVERGING),
     "from-above": space("moons", choices={"camera": (0.0, 90.0)}, degree=3),
-    "from-the-side": space(choices={"camera": (-45.0, 0.0)}),
+    "from-the-side": space(choices={"camera": (37.0, 0.0)}),
     "from-behind": space("blobs", choices={"camera": (170.0, 15.0)}),
     "score-half-squeezed": space(choices=SCORE | {"squeeze": 60}),
     "score-softmax": space("blobs", choices=SCORE),
@@ -55,7 +59,7 @@ _LIGHT = {
     "loss-diverged": space(choices=LOSS, **DIVERGING),
     "lift-halfway": space("circle", choices=LIFT | {"lift": 40}, degree=2),
     "lift-xor": space("xor", choices=LIFT, degree=2),
-    "lift-one-feature": space(basics.one_feature, choices=LIFT, degree=2),
+    "lift-one-feature": space(basics.one_feature, best_fit, choices=LIFT, degree=2),
     "lift-many-features": space(all_features, choices=LIFT | {"contest": 2}, degree=2),
     "lift-straight": space(choices=LIFT),
 }

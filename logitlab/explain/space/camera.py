@@ -9,6 +9,7 @@ import numpy as np
 from logitlab.arrays import Floats
 
 Sides = tuple[float, float, float]  # of the box: across, away and up
+_TURNS = (-25, 25, -60, 60, -120, 120, -155, 155)  # from which both of the floor's scales can be read
 
 
 class Camera(NamedTuple):
@@ -29,6 +30,16 @@ class Camera(NamedTuple):
         away, up = np.array([-sin(turn), cos(turn), 0]), np.array([0, 0, 1])
         down, towards = -away * sin(tilt) - up * cos(tilt), up * sin(tilt) - away * cos(tilt)
         return np.array([(cos(turn), sin(turn), 0), down, towards])
+
+
+def facing(uphill: Floats, tilt: float, aslant: float) -> Camera:
+    """One that sees a slope from its foot, about so many degrees aslant, and is turned the least."""
+
+    def awkwardness(turn: int) -> float:
+        ahead = np.array([-sin(radians(turn)), cos(radians(turn))]) @ uphill / np.linalg.norm(uphill)
+        return abs(float(np.degrees(np.arccos(ahead.clip(-1, 1)))) - aslant) + abs(turn) / 6
+
+    return Camera(min(_TURNS, key=awkwardness), tilt)
 
 
 @dataclass(frozen=True)

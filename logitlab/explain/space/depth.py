@@ -17,7 +17,7 @@ from logitlab.explain.space.camera import Lens
 
 SLACK = 1e-4  # by which a height may pass the box's floor or top, and still be inside
 _SAMPLES = 150  # along each line across the floor
-_LAMP = np.array([-0.45, -0.72, 0.53])  # right, down and towards the eye: it goes round with the camera
+_LAMP = np.array([-0.4, -0.62, 0.675])  # right, down and towards the eye: it goes round with the camera
 _AROUND = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
 
@@ -80,10 +80,10 @@ class DepthMap:
         faces = self._faces[self.pixels].astype(np.intp)
         self.owners, row = faces >> 1, self.pixels // width
         seen = np.array([self.pixels - row * width, row, self._nearness[self.pixels]], np.float32)
-        seen[:2] += np.array(lens.centre, np.float32)[:, None] * -1 + 0.5
+        seen[:2] -= np.array(lens.centre, np.float32)[:, None] - 0.5
         x, y, self.heights = np.linalg.inv(matrix) @ seen + 0.5
         lights = np.array([self._lights(relief) for relief in reliefs], np.float32)
-        self.lights = Between(x, y, lights.shape[-1], faces)(lights)  # from 0 to 1
+        self.lights = Between(x, y, lights.shape[-1], faces)(lights)  # 1 or more in full light
 
     def hides(self, seen: Floats, reach: float) -> Bools:
         """Whether a surface is in front all round each, within `reach` pixels. So it hides nothing on it."""
@@ -136,4 +136,4 @@ class DepthMap:
         lamp, sides = _LAMP @ self.lens.camera.frame, self.lens.sides
         across, away = (slope * (sides[2] / side) for slope, side in zip(relief.slopes, sides, strict=False))
         facing = (lamp[2] - lamp[0] * across - lamp[1] * away) / np.sqrt(1 + across**2 + away**2)
-        return (1 + facing) / 2, (1 - facing) / 2.4
+        return (1 + facing) / 1.9, (1 - facing) / 2.2

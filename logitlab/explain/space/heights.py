@@ -86,6 +86,13 @@ def cut_of(model: LogisticModel) -> float:
     return model.scheme.cut
 
 
+def usual_range(values: Floats) -> tuple[float, float]:
+    """Without the few that lie far out, for whose sake all the others would be pressed flat."""
+    low, high = np.quantile(values, (0.04, 0.96))
+    room = 0.2 * (high - low) or np.inf
+    return float(max(values.min(), low - room)), float(min(values.max(), high + room))
+
+
 def round_above(size: float) -> float:
     """A round number that is at least this, so that an axis does not tremble with every step."""
     unit = 10.0 ** floor(log10(size))
@@ -102,22 +109,24 @@ class Lift:
     model: LogisticModel
     viewport: Viewport
 
-    def plane(self, places: Floats) -> Floats:
-        """(1, places)."""
-        powers, weights = self.model.terms.powers, self.model.data_weights[0]
-        degrees = powers.sum(axis=1)
-        straight = weights[degrees == 0].sum() + places @ (weights[degrees == 1] @ powers[degrees == 1])
-        return np.asarray(cut_of(self.model) - straight[None]).clip(-_LARGEST, _LARGEST)
+    def plane(self, positions: Floats) -> Floats:
+        """Over the floor. Along a categorical axis it stays level, or it would be a staircase."""
+        viewport, terms, weights = self.viewport, self.model.terms, self.model.data_weights[0]
+        left, _, bottom, _ = viewport.bounds
+        sides = np.ptp(np.reshape(viewport.bounds, (2, 2)), axis=1)
+        corners = (left, bottom) + np.vstack([(0, 0), np.diag(sides)])
+        if not viewport.cut.is_flat and viewport.predictors:
+            corners[:, [at for at, axis in enumerate(viewport.axes) if viewport.predictors[axis].levels]] = 0
+        slopes = weights[terms.linear] @ terms.powers[terms.linear]
+        first, *others = (cut_of(self.model) - weights[0] - viewport.places(corners) @ slopes).clip(
+            -_LARGEST, _LARGEST
+        )
+        return np.asarray(first + (positions - (left, bottom)) / sides @ (others - first))
 
-    def curved(self, places: Floats) -> Floats:
-        """(1, places)."""
-        return scores(self.model, places) - cut_of(self.model) + self.plane(places)
+    def heights(self, z: Floats, positions: Floats) -> Floats:
+        """Each is as far above the plane as its score is above the cut.
 
-    def of_points(self, points: Floats, positions: Floats) -> Floats:
-        """Each is as far above the plane as its score is above the cut, even if it lies off the floor's cut.
-
-        With one feature or two, that is its curved part. With more, it also has what the straight terms
-        add on the way from the place where it is drawn to the point itself.
+        Where the floor has all the features, that is its curved part. Otherwise it also has what the
+        straight terms add in directions that the floor lacks, and from one level of a category to another.
         """
-        above = scores(self.model, points) - cut_of(self.model)
-        return np.ravel(above + self.plane(self.viewport.places(positions)))
+        return z - cut_of(self.model) + self.plane(positions)

@@ -17,12 +17,12 @@ from logitlab.ui.views.space.lift import lift
 from logitlab.ui.views.space.scene import Shot
 from logitlab.ui.views.space.surfaces import probability, score
 
-# Each mode's scene, the choice that holds its camera, and where that is at first.
+# Each mode's scene, and the choice that holds its camera. The first two share one.
 _MODES = {
-    "probability": (probability, "space-camera", Camera(-30, 24)),
-    "score": (score, "space-camera", Camera(-30, 24)),
-    "loss": (bowl, "space-loss-camera", Camera(35, 32)),
-    "lift": (lift, "space-lift-camera", Camera(-30, 14)),
+    "probability": (probability, "space-camera"),
+    "score": (score, "space-camera"),
+    "loss": (bowl, "space-loss-camera"),
+    "lift": (lift, "space-lift-camera"),
 }
 _DEGREES_A_PIXEL = 0.5
 _UNUSED = Axis(0, 1, ticks={})
@@ -36,7 +36,7 @@ def content(now: Now) -> Content:
         "lift": (tr("Lift"), tr("Raise the points until a flat plane separates them.")),
     }
     modes = segments(now, "space-mode", options)
-    build, choice, home = _MODES[modes.value]
+    build, choice = _MODES[modes.value]
     try:
         showing = now.remembered("showing", _all_but(now, choice), lambda: build(now))
     except NotApplicable as obstacle:
@@ -44,11 +44,11 @@ def content(now: Now) -> Content:
 
     def turn(session: Session, by: tuple[float, float]) -> None:
         """The near side follows the pointer."""
-        camera = _camera(session.experiment.open_view, choice, home)
+        camera = _camera(session.experiment.open_view, choice, showing.home)
         moved = camera.moved(-by[0] * _DEGREES_A_PIXEL, by[1] * _DEGREES_A_PIXEL)
         session.apply(edits.choose(choice, tuple(moved)))
 
-    camera, tip = _camera(now.view, choice, home), tr("Go back to the first angle.")
+    camera, tip = _camera(now.view, choice, showing.home), tr("Go back to the first angle.")
     reset = link(
         "space-reset", tr("Turn back"), tip, lambda session: session.apply(edits.choose(choice, None))
     )
@@ -56,7 +56,7 @@ def content(now: Now) -> Content:
     chart = Chart(_UNUSED, _UNUSED, [shot], margins=(0, 0), indent=0)
     tip = tr("Drag to turn it. After a click, the arrow keys turn it too.")
     plot = Plotted("space-plot", tr("3-D picture"), tip, chart, on_turn=turn, stretch=3)
-    top = [modes, GAP, replace(reset, enabled=camera != home)]
+    top = [modes, GAP, replace(reset, enabled=camera != showing.home)]
     parts: list[Parts] = [top, showing.controls, plot, Key("space-key", showing.key)]
     return Content(parts, " ".join(showing.sentences), hint=tr("Drag to turn."))
 

@@ -10,6 +10,7 @@ from logitlab.explain.landscape import Landscape, horizon, survey
 from logitlab.explain.picture import Picture
 from logitlab.explain.readings import cost_formula
 from logitlab.explain.shortlists import heaviest_terms
+from logitlab.explain.space.camera import Camera, facing
 from logitlab.explain.space.depth import Between
 from logitlab.learn.multiclass import Softmax
 from logitlab.messages import tr, tr_count
@@ -20,12 +21,12 @@ from logitlab.ui.plot.marks import Dot, Mark, Pen, Strokes
 from logitlab.ui.theme import Colour
 from logitlab.ui.views.content import Now
 from logitlab.ui.views.controls import classifier_choice, tick
-from logitlab.ui.views.space.ground import Showing
+from logitlab.ui.views.space.ground import Showing, subject_of
 from logitlab.ui.views.space.scene import Beads, Note, Scene, Surface, Wires, at_height
 from logitlab.wording import percent
 
-_SIDES = (2.0, 2.0, 1.45)
-_DEPTHS = ((0.15, "accent", 0.55), (0.45, "accent", 0.27), (1.0, "accent", 0.1))
+_SIDES, _TILT = (2.0, 2.0, 1.45), 32
+_DEPTHS = ((0.2, "accent", 0.42), (0.4, "accent", 0.24), (1.0, "accent", 0.12))
 _CONTOUR, _FLOOR_CONTOUR = Pen("accent_strong", opacity=0.4), Pen("accent", opacity=0.4)
 _BEST_FIT = Strokes(Pen("text", 2), ((-4, -4, 4, 4), (-4, 4, 4, -4)))
 _ROOM_BELOW = 0.25  # of the heights' range, so that the contours on the floor are in sight
@@ -90,7 +91,21 @@ def bowl(now: Now) -> Showing:
     tip = tr("Show the plane that best holds the path, not the two heaviest weights.")
     switch = tick("space-path", tr("Path’s plane"), tip, of_path) if has_others else None
     sentences = _about(land, of_path, len(experiment.models) - len(rivals))
-    return Showing(scene, [chooser, switch], key, sentences + [tr("A descent has left the box.")] * has_left)
+    return Showing(
+        scene,
+        _home(now, land),
+        [chooser, switch],
+        key,
+        sentences + [tr("A descent has left the box.")] * has_left,
+    )
+
+
+def _home(now: Now, land: Landscape) -> Camera:
+    """It looks up the slope that the descent comes down, and stays while the points are edited."""
+    uphill = (_shares(land, land.trail(None, 0)[0]) - _shares(land, land.plane.origin)).clip(-1e6, 1e6)
+    camera = facing(uphill, _TILT, 25) if np.abs(uphill).max() > 1e-6 else Camera(25, _TILT)
+    subject = subject_of(now), now.view.choices.get("space-path"), len(land.plane.anchor)
+    return now.remembered("bowl-home", subject, lambda: camera)
 
 
 def _has_same_cost(one: Run, other: Run) -> bool:
@@ -149,12 +164,12 @@ def _about(land: Landscape, of_path: bool, strangers: int) -> list[str]:
         share = percent(land.path_share)
         sentences = [
             tr(
-                "A slice through the weights that holds {share} of the path, which is laid on it.",
+                "The path is laid on a slice of the weights that holds {share} of it.",
                 share=share,
             )
         ]
     else:
-        sentences = [tr("A slice with the other weights fixed. The path is laid on it.")]
+        sentences = [tr("The path is laid on a slice, with the other weights fixed.")]
     if land.run.settings.standardize and not of_path:
         sentences.append(tr("The weights are the standardized ones."))
     if land.close_up:

@@ -18,7 +18,7 @@ from logitlab.ui.theme import BODY, SMALL, shortened, text_width
 
 _TICK, _GAP = 4, 3  # pixels
 _SHORTEST = 36  # pixels of an axis that is seen nearly end on, below which it has no scale
-_WIDEST_TICK, _WIDEST_UPRIGHT = 64, 26
+_WIDEST_TICK, _WIDEST_UPRIGHT = 64, 20
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 
@@ -89,10 +89,11 @@ class Box:
             return any(map(rect.adjusted(-px(4), -px(1), px(4), px(1)).intersects, others))
 
         painter.setFont(self._style.font(SMALL))
+        others = [rect.adjusted(-px(6), 0, px(6), 0) for rect in taken]
         for stride in range(1, len(labels) + 1):
             if not any(meets(one[0], [other[0]]) for one, other in pairwise(labels[::stride])):
                 for rect, text in labels[::stride]:
-                    if not meets(rect, taken) and self._area.rect.contains(rect):
+                    if not meets(rect, others) and self._area.rect.contains(rect):
                         painter.drawText(rect, _CENTRED, text)
                         taken.append(rect)
                 break
@@ -101,7 +102,8 @@ class Box:
     def _paint_title(self, painter: QPainter, title: str, at: Floats, out: Floats, length: float) -> None:
         """Along its axis and never upside down. A symbol stands upright."""
         px, rect = self._style.px, self._area.rect
-        title = shortened(title, max(length + px(30), px(110)), px(BODY))
+        room = length + px(70) if abs(out[0]) > 0.999 else length  # an upright axis has no neighbour
+        title = shortened(title, max(room, px(110)), px(BODY))
         size = np.array([text_width(title, px(BODY)), px(BODY + 2)])
         angle = (degrees(atan2(out[1], out[0])) + 1e-6) % 180 - 90
         if size[0] <= px(_WIDEST_UPRIGHT):

@@ -9,28 +9,29 @@ from logitlab.arrays import Floats, Ints
 from logitlab.experiment.viewport import Viewport
 from logitlab.explain.picture import Picture
 from logitlab.explain.shortlists import shuffled
-from logitlab.explain.space.camera import Sides
+from logitlab.explain.space.camera import Camera, Sides, facing
 from logitlab.learn.boundary import Lines
 from logitlab.learn.multiclass import Classifier
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_count
 from logitlab.ui.canvas.chart import canvas_axes, is_about
 from logitlab.ui.plot.chart import Axis
 from logitlab.ui.plot.layers import marker_size
 from logitlab.ui.plot.legend import Entry
-from logitlab.ui.plot.marks import Dot, Marker, Pen
+from logitlab.ui.plot.marks import Dot, Mark, Marker, Pen
 from logitlab.ui.views.content import Control, Now
 from logitlab.ui.views.controls import side_of
 from logitlab.ui.views.space.scene import Beads, Scene, Wires, at_height, uprights
 
 BOUNDARY, FLOOR_BOUNDARY = Pen("text", 2.2), Pen("text", 1.5, "dashed")
 MOST_POINTS = 1_000  # more would hide the surface, and one another
-_MOST_MARKED = 100
+_MOST_MARKED, _MOST_CLEAR = 100, 250  # points that are ringed, and that have strong stems
 
 
 class Showing(NamedTuple):
     """What one mode of the view shows."""
 
     scene: Scene
+    home: Camera  # from which it is seen until the user turns it
     controls: list[Control | None]
     key: list[Entry]
     sentences: list[str]
@@ -55,7 +56,12 @@ class Ground:
             viewport = replace(viewport, bounds=experiment.viewport.bounds).filling(1, 1)
         chart = canvas_axes(replace(experiment, data=data, viewport=viewport), experiment.active)
         left, right, bottom, top = viewport.bounds
-        positions, away = viewport.positions(data), chart.up
+        positions, across, away = viewport.positions(data), chart.across, chart.up
+        if viewport.on_plane:  # the canvas's titles are longer than an edge
+            across, away = (
+                replace(across, title=tr("first direction")),
+                replace(away, title=tr("second direction")),
+            )
         if len(viewport.axes) == 1:
             positions = np.column_stack([positions[:, 0], np.full(len(data), (bottom + top) / 2)])
             away = Axis(bottom, top, ticks={})
@@ -66,9 +72,7 @@ class Ground:
         order = now.remembered("order", len(data), lambda: shuffled(len(data)))
         marked = tuple(row for row in now.view.marked[:_MOST_MARKED] if row < len(data) and is_drawn[row])
         rows = np.union1d(order[is_drawn[order]][:MOST_POINTS], marked).astype(int)
-        return cls(
-            picture, viewport, (chart.across, away), rows, positions[rows], int(is_drawn.sum()), marked
-        )
+        return cls(picture, viewport, (across, away), rows, positions[rows], int(is_drawn.sum()), marked)
 
     @property
     def points(self) -> Floats:
@@ -87,31 +91,66 @@ class Ground:
         """Whether the floor has all the features, so that a point is just where it is drawn."""
         return len(self.viewport.held) <= 2
 
-    def beads(self, heights: Floats) -> Beads:
-        run, size = self.picture.run, min(marker_size(3 * len(self.rows)), 9)
-        markers = [Marker(k, size, hollow) for k in range(len(run.data.classes)) for hollow in (False, True)]
-        places, kinds = (
-            np.column_stack([self.positions, heights]),
-            2 * self.labels + run.split.is_test[self.rows],
-        )
-        ringed = places[np.isin(self.rows, self.marked)]
-        kinds = np.append(kinds, np.full(len(ringed), len(markers)))
-        return Beads(np.vstack([places, ringed]), [*markers, Dot(None, 0.9 * size, "accent", 2)], kinds)
+    def home(self, now: Now, contest: Classifier | None) -> Camera:
+        """It looks up the slope from one class to the other, and stays while the points are edited."""
+        if len(self.viewport.axes) == 1:
+            return Camera(-18, 16)
+        usual = Camera(-30, 24 if contest else 38)
+        if contest is None or (is_positive := self.labels == contest.positive).all() or not is_positive.any():
+            return usual
+        shares = self.positions / np.ptp(np.reshape(self.viewport.bounds, (2, 2)), axis=1)
+        uphill = shares[is_positive].mean(axis=0) - shares[~is_positive].mean(axis=0)
+        camera = facing(uphill, usual.tilt, 42) if np.linalg.norm(uphill) > 0.08 else usual
+        subject = subject_of(now), self.axes[0].title, self.axes[1].title, contest
+        return now.remembered("home", subject, lambda: camera)
 
-    def stems(self, start: Floats, end: Floats | float, opacity: float = 0.9) -> list[Wires]:
+    def beads(self, heights: Floats, feet: Floats | None = None) -> Beads:
+        """`feet` are the heights at which the stems end."""
+        run, size = self.picture.run, min(marker_size(3 * len(self.rows)), 9)
+        classes, places = range(len(run.data.classes)), np.column_stack([self.positions, heights])
+        marks: list[Mark] = [Marker(k, size, hollow) for hollow in (False, True) for k in classes]
+        marks += [*(Dot(k, 1.3, k) for k in classes), Dot(None, 0.9 * size, "accent", 2)]
+        ringed = places[np.isin(self.rows, self.marked)]
+        kinds = self.labels + len(classes) * run.split.is_test[self.rows]
+        groups = [(places, kinds), (ringed, np.full(len(ringed), len(marks) - 1))]
+        if feet is not None and len(self.rows) <= _MOST_CLEAR:
+            is_long = np.abs(feet - heights) > 0.03
+            ends = np.column_stack([self.positions, feet])[is_long]
+            groups.append((ends, self.labels[is_long] + 2 * len(classes)))
+        return Beads(np.vstack([at for at, _ in groups]), marks, np.concatenate([kind for _, kind in groups]))
+
+    def stems(self, start: Floats, end: Floats) -> list[Wires]:
         """In their classes' colours, and the fainter the more there are."""
         lines, labels = uprights(self.positions, start, end), self.labels
-        opacity *= min((250 / max(len(lines), 1)) ** 0.5, 1)
-        return [Wires(lines[labels == k], Pen(k, opacity=opacity)) for k in np.unique(labels).tolist()]
+        width, opacity = (1.3, 1) if len(lines) <= _MOST_CLEAR else (1, (_MOST_CLEAR / len(lines)) ** 0.5)
+        return [Wires(lines[labels == k], Pen(k, width, opacity=opacity)) for k in np.unique(labels).tolist()]
 
     def key(self) -> list[Entry]:
         classes = [(Marker(k, 9), side_of(self.picture.run, k)[0]) for k in np.unique(self.labels).tolist()]
-        return [*classes, (BOUNDARY, tr("boundary")), (FLOOR_BOUNDARY, tr("on the floor"))]
+        return [(BOUNDARY, tr("boundary")), (FLOOR_BOUNDARY, tr("its shadow")), *classes]
 
-    def remarks(self) -> list[str]:
-        if len(self.rows) == self.among:
-            return []
-        return [tr("{drawn:,} of {count:,} points are drawn.", drawn=len(self.rows), count=self.among)]
+    def remarks(self, scene: Scene) -> list[str]:
+        """About the points that are not to be seen."""
+        assert scene.beads is not None
+        remarks = []
+        if len(self.rows) < self.among:
+            remarks.append(
+                tr("{drawn:,} of {count:,} points are drawn.", drawn=len(self.rows), count=self.among)
+            )
+        if beyond := np.count_nonzero(~scene.holds(scene.beads.places[: len(self.rows)])):
+            remarks.append(
+                tr_count(
+                    "{count} point is outside the box.", "{count} points are outside the box.", int(beyond)
+                )
+            )
+        return remarks
+
+
+def subject_of(now: Now) -> object:
+    """Which data set the picture is of. It trails the experiment's, until the new one is fitted."""
+    if now.picture.run.data == now.experiment.data or "subject" not in now.memory:
+        now.memory["subject"] = now.experiment.source.title
+    return now.memory["subject"]
 
 
 def boundary_wires(raised: Lines, floor: float) -> list[Wires]:

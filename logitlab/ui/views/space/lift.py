@@ -4,14 +4,21 @@ import numpy as np
 
 from logitlab.arrays import Floats
 from logitlab.experiment import edits
-from logitlab.explain.space.heights import Lift, alone, level_lines, over_floor, scores, values_at
+from logitlab.explain.space.camera import Camera
+from logitlab.explain.space.heights import (
+    Lift,
+    alone,
+    level_lines,
+    scores,
+    usual_range,
+)
 from logitlab.learn.boundary import Lines
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
 from logitlab.messages import tr
 from logitlab.training.obstacles import Remedy
 from logitlab.ui.plot.chart import Axis, round_ticks
-from logitlab.ui.plot.marks import Pen
+from logitlab.ui.plot.marks import Dot, Pen
 from logitlab.ui.views.content import NotApplicable, Now
 from logitlab.ui.views.controls import slider
 from logitlab.ui.views.space.ground import Ground, Showing, boundary_wires
@@ -19,8 +26,8 @@ from logitlab.ui.views.space.scene import Scene, Surface, Wires, mesh, uprights
 from logitlab.ui.views.space.surfaces import PERCENT, contest_choice, percentage
 
 _GLASS = ((0.0, "accent", 0.2), (1.0, "accent", 0.2))
-_SHEET, _DROP = Pen("muted", opacity=0.3), Pen("text", 1, "dashed", 0.45)
-_ROOM_BELOW, _ROOM_ABOVE = 0.22, 0.04  # of the heights' range
+_SHEET, _DROP = Pen("muted", opacity=0.24), Pen("text", 1, "dashed", 0.45)
+_ROOM_BELOW, _ROOM_ABOVE = 0.3, 0.04  # of the heights' range
 _DROPS = 10
 
 
@@ -36,13 +43,20 @@ def lift(now: Now) -> Showing:
     viewport = ground.viewport
     best = alone(run.best.formula, chosen) if run.best and run.best.formula else model
     sign, split = _upward(best, ground), Lift(model, viewport)
-    heights = sign * split.of_points(ground.points, ground.positions)
-    plane, sheet = (sign * over_floor(part, viewport)[0] for part in (split.plane, split.curved))
+    heights, goal = (
+        sign * Lift(each, viewport).heights(scores(each, ground.points)[0], ground.positions)
+        for each in (model, best)
+    )
+    nodes, z = floor_positions(viewport), floor_scores(now, model, contest, ground)[0]
+    plane, sheet = (
+        sign * each.reshape(z.shape) for each in (split.plane(nodes), split.heights(z.ravel(), nodes))
+    )
     # The best fit's heights are in the range too, so that a descent is seen to grow into them.
-    goal = sign * Lift(best, viewport).of_points(ground.points, ground.positions)
-    held = np.concatenate([heights, goal if run.found_optimum else heights, [plane.mean()]])
-    span = float(np.ptp(held)) or 1.0
-    span = max(span, 1e-9 * float(np.abs(held).max()))
+    ends = [
+        end for each in (heights, goal)[: 1 + run.found_optimum] if len(each) for end in usual_range(each)
+    ]
+    held = np.array([*ends, plane.mean()])
+    span = max(float(np.ptp(held)), 1e-9 * float(np.abs(held).max())) or 1.0
     low, high = held.min() - _ROOM_BELOW * span, held.max() + _ROOM_ABOVE * span
 
     def raised(values: Floats) -> Floats:
@@ -50,39 +64,34 @@ def lift(now: Now) -> Showing:
         return np.asarray(low + share * (values - low))
 
     cut = [
-        np.column_stack([line, raised(sign * values_at(split.plane, viewport, line)[0])])
+        np.column_stack([line, raised(sign * split.plane(line))])
         for line in level_lines(sheet - plane, 0, viewport.bounds)
     ]
-    wires = [
-        *(
-            Wires(mesh(np.where(share, raised(sheet), 2 * high - low), 16, viewport.bounds, way), _SHEET)
-            for way in (0, 1)
-        ),
-        Wires(_drops(cut, low), _DROP),
-        *boundary_wires(cut, low),
-    ]
+    wires = [Wires(_drops(cut, low), _DROP), *boundary_wires(cut, low)]
+    if ground.is_whole:  # otherwise the points do not lie on it
+        wires[:0] = [Wires(lines, _SHEET) for lines in mesh(raised(sheet), 16, viewport.bounds, ground.sides)]
     ticks = {float(raised(np.array(value))): text for value, text in round_ticks(low, high, 6).items()}
     title = tr("curved part of z") if sign > 0 else tr("−(curved part of z)")
     up, glass = Axis(low, high, title, ticks if share else {}), Surface(raised(plane), _GLASS, cells=1)
     scene = Scene(
         (*ground.axes, up), ground.sides, [glass], wires, ground.beads(raised(heights)), clearness=0.55
     )
+    sentences = [*_about(sign, isinstance(formula.scheme, Softmax), ground.is_whole), *ground.remarks(scene)]
+    key = [*ground.key(), (Dot("accent", 5, "accent", opacity=0.25), tr("flat plane"))]
+    home = Camera(-30, 11) if len(viewport.axes) > 1 else Camera(-12, 10)
+    return Showing(scene, home, [chooser, lifter], key, sentences)
+
+
+def _about(sign: int, is_softmax: bool, is_whole: bool) -> list[str]:
     if sign > 0:
-        sentences = [
-            tr("Height is the curved terms’ part of the score z. The other terms make a flat plane.")
-        ]
+        sentences = [tr("Height is the curved terms’ part of the score z.")]
     else:
-        sentences = [
-            tr("Height is minus the curved terms’ part of the score z. The other terms make a flat plane.")
-        ]
-    if isinstance(formula.scheme, Softmax):
-        sentences.append(tr("Here z is the difference of the two classes’ scores."))
-    sentences.append(tr("It parts the points just as z does."))
-    if not ground.is_whole:
-        sentences.append(
-            tr("A point’s height also has what the straight terms add away from the floor’s two directions.")
-        )
-    return Showing(scene, [chooser, lifter], ground.key(), [*sentences, *ground.remarks()])
+        sentences = [tr("Height is minus the curved terms’ part of the score z.")]
+    if not is_whole:
+        sentences.append(tr("It includes the straight terms’ part that the floor cannot show."))
+    if is_softmax:
+        return [*sentences, tr("The plane parts the two classes just as z, their scores’ difference, does.")]
+    return [*sentences, tr("So a flat plane parts the points just as the model does.")]
 
 
 def _upward(model: LogisticModel, ground: Ground) -> int:

@@ -67,12 +67,15 @@ class Scene:
     wires: Sequence[Wires] = ()
     beads: Beads | None = None
     notes: Sequence[Note] = ()
-    clearness: float = 0.3  # how much of what is behind a surface shows through it
+    clearness: float = 0.36  # how much of what is behind a surface shows through it
 
     def shares(self, places: Floats) -> Floats:
         """Of the box's sides."""
         low, high = np.array([(axis.low, axis.high) for axis in self.axes]).T
         return np.asarray((places - low) / (high - low))
+
+    def holds(self, places: Floats) -> Bools:
+        return _is_inside(self.shares(places))
 
     @cached_property
     def reliefs(self) -> list[Relief]:
@@ -87,23 +90,24 @@ class Scene:
         """The surfaces' own lines, and then the wires."""
         threads = []
         for surface, relief in zip(self.surfaces, self.reliefs, strict=True):
-            rows, columns = (mesh(relief.heights, surface.cells, (0, 1, 0, 1), way) for way in (0, 1))
+            rows, columns = mesh(relief.heights, surface.cells, (0, 1, 0, 1), self.sides)
             edges = [rows[0], rows[-1], columns[0], columns[-1]]
             for level in (0, 1):  # where the box cuts it off
                 if np.abs(relief.heights - 0.5).max() > 0.5 + SLACK:
                     edges += at_height(level_lines(relief.heights, level, (0, 1, 0, 1)), level)
             inner = [*rows[1:-1], *columns[1:-1]]
             threads += [_Thread.of(Wires(inner, _MESH, False), relief.lowest)] if inner else []
-            threads.append(_Thread.of(Wires(edges, _RIM), relief.lowest))
+            threads.append(_Thread.of(Wires(edges, _RIM, len(self.surfaces) == 1), relief.lowest))
         drawn = (wires for wires in self.wires if len(wires.lines))
         return threads + [_Thread.of(wires, scene=self) for wires in drawn]
 
 
-def mesh(heights: Floats, cells: int, bounds: tuple[float, ...], way: int) -> Floats:
-    """(cells + 1, vertices, 3): lines on a surface, that run across (0) or away (1)."""
+def mesh(heights: Floats, cells: int, bounds: tuple[float, ...], sides: Sides) -> tuple[Floats, Floats]:
+    """Lines on a surface, as (lines, vertices, 3): those that run across, and those that run away."""
     xs, ys = np.linspace(bounds[0], bounds[1], len(heights)), np.linspace(bounds[2], bounds[3], len(heights))
-    nodes = np.dstack([*np.meshgrid(xs, ys), heights])
-    return (nodes.swapaxes(0, 1) if way else nodes)[:: (len(heights) - 1) // cells]
+    nodes, last = np.dstack([*np.meshgrid(xs, ys), heights]), len(heights) - 1
+    deep = cells if sides[0] == sides[1] else max(cells // 4, 1)
+    return nodes[:: last // deep], nodes.swapaxes(0, 1)[:: last // cells]
 
 
 def at_height(lines: Sequence[Floats], height: float) -> list[Floats]:
@@ -188,16 +192,15 @@ class Shot(Layer):
             for layers, pieces in zip((hidden, in_sight), thread.pieces(lens, skin), strict=True):
                 layers.append(Curves(pieces, thread.wires.pen))
         if beads := scene.beads:
-            places = scene.shares(beads.places)
-            seen = lens.see(places)
+            seen = lens.see(scene.shares(beads.places))
             order = np.argsort(seen[:, 2], kind="stable")
-            order = order[_is_inside(places)[order]]
+            order = order[scene.holds(beads.places)[order]]
             is_hidden = skin.hides(seen[order])
             for layers, some in ((hidden, order[is_hidden]), (in_sight, order[~is_hidden])):
                 layers.append(Marks(seen[some, :2], beads.marks, beads.kinds[some]))
         for place, text, down, colour in scene.notes:
-            if _is_inside(shares := scene.shares(place[None]))[0]:
-                x, y, _ = lens.see(shares)[0]
+            if scene.holds(place[None])[0]:
+                x, y, _ = lens.see(scene.shares(place))
                 in_sight.append(Label((x, y), text, colour, offset=(0, down), ground="card"))
         box.paint_walls(painter)
         skin.paint(painter)

@@ -21,7 +21,7 @@ Ramp = tuple[tuple[float, Colour, float], ...]  # a share of the box's height, a
 
 _TONES, _SHADES = 128, 128  # in an image
 _TRACED_TONES, _TRACED_SHADES = 48, 40
-_DARKEST = 0.52  # of its colour, where a surface faces away from the lamp
+_DARKEST = 0.55  # of its colour, where a surface faces away from the lamp
 _FINENESS, _EXPORT_FINENESS = 1.5, 4  # the map's pixels along one of the layout's, which smooths the edges
 _MOST_PIXELS, _MOST_EXPORTED = 700_000, 6_000_000
 _REACH = 1.2  # pixels: what is no further behind a surface than this is on it
@@ -119,7 +119,10 @@ def _brightness(lights: Floats) -> Floats:
 
 def _colours(ramp: Ramp, heights: Floats, style: Theme) -> Floats:
     """(heights, 3), in full light."""
-    paper = np.array(style.colour("card").toTuple())
+    lighter = max(
+        style.colour("card"), style.colour("outline"), key=QColor.lightness
+    )  # black takes no shadow
+    paper = np.array(lighter.toTuple())
     stops = np.array([paper + (style.colour(colour).toTuple() - paper) * share for _, colour, share in ramp])
     return np.column_stack([np.interp(heights, [at for at, *_ in ramp], each) for each in stops.T[:3]])
 

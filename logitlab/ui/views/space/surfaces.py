@@ -16,6 +16,7 @@ from logitlab.explain.space.heights import (
     over_floor,
     round_above,
     scores,
+    usual_range,
     values_at,
     verdicts,
 )
@@ -35,9 +36,10 @@ from logitlab.ui.views.space.scene import Scene, Surface, at_height
 from logitlab.ui.views.space.skin import Ramp
 
 PERCENT = Notches(0, 100, 100, whole=True)
-_STRENGTH = 0.62  # of a class's colour, so that its points still stand out
+_STRENGTH = 0.52  # of a class's colour, so that its points still stand out
 _NOTHING = 0.004  # a probability at which one of several surfaces has merged with the floor
 _TRACED = (256, 256)  # pixels over which the boundary is traced
+_LEAST_REACH = 4  # of the scores' axis, which then holds nearly all of the sigmoid's rise
 _ALL = -1
 _PROBABILITIES = {0.0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1.0: "1"}
 
@@ -88,9 +90,19 @@ def probability(now: Now) -> Showing:
         else:
             boundary = at_height(_boundary(model, ground), level)
     wires = [*boundary_wires(boundary, up.low), *ground.stems(truths, answers)]
-    scene = Scene((*ground.axes, up), ground.sides, surfaces, wires, ground.beads(truths))
-    sentences = [*_about_surface(kind, contest, ground, is_duel=model is not frame.model), *ground.remarks()]
-    return Showing(scene, [chooser], ground.key(), sentences)
+    scene = Scene(
+        (*ground.axes, up),
+        ground.sides,
+        surfaces,
+        wires,
+        ground.beads(truths, answers),
+        clearness=_clearness(surfaces),
+    )
+    sentences = [
+        *_about_surface(kind, contest, ground, is_duel=model is not frame.model),
+        *ground.remarks(scene),
+    ]
+    return Showing(scene, ground.home(now, contest), [chooser], ground.key(), sentences)
 
 
 def score(now: Now) -> Showing:
@@ -151,7 +163,11 @@ def score(now: Now) -> Showing:
         (*ground.axes, up), ground.sides, surfaces, boundary_wires(boundary, 0), ground.beads(heights)
     )
     return Showing(
-        scene, [chooser, squeezer], ground.key(), [*_about_score(model, ground), *ground.remarks()]
+        scene,
+        ground.home(now, contest),
+        [chooser, squeezer],
+        ground.key(),
+        [*_about_score(model, ground), *ground.remarks(scene)],
     )
 
 
@@ -162,7 +178,12 @@ def percentage(text: str) -> int:
 def two_sided(contest: Classifier, level: float) -> Ramp:
     """As on the canvas: plain where the classes are level."""
     low = "muted" if contest.negative is None else contest.negative
-    return (0, low, _STRENGTH), (min(max(level, 0.01), 0.99), "faint", 0.2), (1, contest.positive, _STRENGTH)
+    return (0, low, _STRENGTH), (min(max(level, 0.01), 0.99), "faint", 0.08), (1, contest.positive, _STRENGTH)
+
+
+def _clearness(surfaces: list[Surface]) -> float:
+    """Through many surfaces, so much would show that none of it could be read."""
+    return Scene.clearness / max(len(surfaces) / 2.5, 1)
 
 
 def _is_trained(now: Now, label: int) -> bool:
@@ -176,9 +197,11 @@ def _of_class(heights: Floats, label: int, lowest: float, among: int) -> Surface
 
 def _reach(model: LogisticModel, ground: Ground) -> float:
     """The scores that the box must hold: a plane's, whole. A curved score soars in the corners, unseen."""
+    z = np.append(np.abs(scores(model, ground.points)).max(axis=0), 0)
+    if model.terms.degree > 1:
+        return max(usual_range(z)[1], _LEAST_REACH)
     corners = np.array([(x, y) for x in ground.viewport.bounds[:2] for y in ground.viewport.bounds[2:]])
-    places = [ground.points, *[ground.viewport.places(corners)] * (model.terms.degree == 1)]
-    return float(np.abs(scores(model, np.vstack(places))).max(initial=4))
+    return float(max(np.abs(scores(model, ground.viewport.places(corners))).max(), z.max(), _LEAST_REACH))
 
 
 def _boundary(model: Model, ground: Ground) -> Lines:
@@ -227,7 +250,7 @@ def _title(now: Now, kind: str, contest: Classifier | None) -> str:
 def _about_surface(kind: str, contest: Classifier | None, ground: Ground, is_duel: bool) -> list[str]:
     if contest is None:
         sentences = [
-            tr("One surface a class, and the highest wins. A stem is how far a point’s own is from 1.")
+            tr("The highest surface wins. Each point stands at 1, with a stem down to its own class’s.")
         ]
     else:
         sentences = [tr("Each point stands at its true 0 or 1. Its stem is the model’s error.")]
@@ -241,10 +264,12 @@ def _about_surface(kind: str, contest: Classifier | None, ground: Ground, is_due
 
 
 def _about_score(model: LogisticModel, ground: Ground) -> list[str]:
-    if len(model.weights) == 1 and model.terms.degree == 1:
-        sentences = [tr("The score is a tilted plane. The sigmoid squeezes it between 0 and 1.")]
+    if len(model.weights) == 1 and not ground.viewport.cut.is_flat:
+        sentences = [tr("The score z jumps from level to level. The sigmoid squeezes it into a probability.")]
+    elif len(model.weights) == 1 and model.terms.degree == 1:
+        sentences = [tr("The score z is a tilted plane. The sigmoid squeezes it into a probability.")]
     elif len(model.weights) == 1:
-        sentences = [tr("Curved terms bend the score. The sigmoid squeezes it between 0 and 1.")]
+        sentences = [tr("Curved terms bend the score z. The sigmoid squeezes it into a probability.")]
     elif isinstance(model.scheme, Softmax):
         sentences = [
             tr("The highest score wins. Softmax squeezes the scores into probabilities that add up to 1.")
