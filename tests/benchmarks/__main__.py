@@ -18,6 +18,7 @@ MODULES = (
     "start",
     "editing",
     "smoothness",
+    "space",
     "runtime",
     "fitting",
     "analyses",

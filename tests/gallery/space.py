@@ -1,9 +1,12 @@
 """The 3-D view, in each of its modes."""
 
 from logitlab.experiment import edits
+from logitlab.experiment.store import Store
+from logitlab.training.playhead import Playhead
 from tests.gallery import basics
 from tests.gallery.inside_descent import DIVERGING, all_features, crowd, held_out, long_names, view
 from tests.gallery.projector import dark
+from tests.space_driver import with_categories
 
 
 def space(*arrangements, choices=None, **settings):
@@ -16,6 +19,10 @@ def space(*arrangements, choices=None, **settings):
 
 def best_fit(user):
     user.session.player.show_best()
+
+
+def admissions(user):
+    user.session.use_store(Store(with_categories()), Playhead())
 
 
 def race(user):
@@ -38,6 +45,8 @@ _LIGHT = {
     "separable": space("halfplane", penalty="none"),
     "one-feature": space(basics.one_feature, best_fit),
     "many-features": space(all_features),
+    "categories": space(admissions),
+    "lift-categories": space(admissions, choices=LIFT, degree=2),
     "long-names": space(long_names),
     "ten-classes": space(basics.ten_classes),
     "one-class-of-three": space("blobs", choices={"class": 1}),
@@ -61,6 +70,8 @@ _LIGHT = {
     "lift-xor": space("xor", choices=LIFT, degree=2),
     "lift-one-feature": space(basics.one_feature, best_fit, choices=LIFT, degree=2),
     "lift-many-features": space(all_features, choices=LIFT | {"contest": 2}, degree=2),
+    "lift-not-yet": space("circle", choices=LIFT | {"lift": 0}, degree=2),
+    "presented": space("circle", lambda user: user.present(), choices=LIFT, degree=2),
     "lift-straight": space(choices=LIFT),
 }
 SCENES = {f"space-{name}": arrange for name, arrange in (_BOTH_THEMES | _LIGHT).items()}

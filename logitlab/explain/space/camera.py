@@ -9,7 +9,7 @@ import numpy as np
 from logitlab.arrays import Floats
 
 Sides = tuple[float, float, float]  # of the box: across, away and up
-_TURNS = (-25, 25, -60, 60, -120, 120, -155, 155)  # from which both of the floor's scales can be read
+_TURNS = (-15, 15, -30, 30, -60, 60, -120, 120, -155, 155)  # none is square on
 
 
 class Camera(NamedTuple):

@@ -114,7 +114,7 @@ class Lift:
         viewport, terms, weights = self.viewport, self.model.terms, self.model.data_weights[0]
         left, _, bottom, _ = viewport.bounds
         sides = np.ptp(np.reshape(viewport.bounds, (2, 2)), axis=1)
-        corners = (left, bottom) + np.vstack([(0, 0), np.diag(sides)])
+        corners = np.vstack([(0, 0), np.diag(sides)]) + np.array([left, bottom])
         if not viewport.cut.is_flat and viewport.predictors:
             corners[:, [at for at, axis in enumerate(viewport.axes) if viewport.predictors[axis].levels]] = 0
         slopes = weights[terms.linear] @ terms.powers[terms.linear]

@@ -48,7 +48,7 @@ def bowl(now: Now) -> Showing:
     floor = low - _ROOM_BELOW * span
     titles = [_weight_title(now, term) for term in (across, away)]
     if of_path:
-        titles = [tr("the path’s main direction"), tr("its second direction")]
+        titles = [tr("main direction"), tr("second direction")]
     ticks = {value: text for value, text in round_ticks(floor, low + span, 6).items() if value >= 0}
     up = Axis(floor, low + span, cost_formula(run, of_one_classifier=True), ticks)
     axes = Axis(*land.bounds[:2], titles[0]), Axis(*land.bounds[2:], titles[1]), up
@@ -103,7 +103,7 @@ def bowl(now: Now) -> Showing:
 def _home(now: Now, land: Landscape) -> Camera:
     """It looks up the slope that the descent comes down, and stays while the points are edited."""
     uphill = (_shares(land, land.trail(None, 0)[0]) - _shares(land, land.plane.origin)).clip(-1e6, 1e6)
-    camera = facing(uphill, _TILT, 25) if np.abs(uphill).max() > 1e-6 else Camera(25, _TILT)
+    camera = facing(uphill, _TILT, 45) if np.abs(uphill).max() > 1e-6 else Camera(25, _TILT)
     subject = subject_of(now), now.view.choices.get("space-path"), len(land.plane.anchor)
     return now.remembered("bowl-home", subject, lambda: camera)
 

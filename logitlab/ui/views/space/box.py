@@ -1,7 +1,6 @@
 """The floor and far walls of the box, and its three scales, which move to wherever they can be read."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from math import atan2, degrees
 
 import numpy as np
@@ -59,7 +58,7 @@ class Box:
                 out = -out
             painter.setPen(Pen("muted").qt(self._style))
             painter.drawLine(QLineF(*start, *end))
-            reach = self._paint_ticks(painter, self._ticks[way], start, end, out, taken)
+            reach = self._paint_ticks(painter, way, start, end, out, taken)
             self._paint_title(painter, self._axes[way].title, (start + end) / 2 + out * reach, out, length)
 
     def _pixels(self, places: Floats) -> Floats:
@@ -68,14 +67,14 @@ class Box:
     def _paint_ticks(
         self,
         painter: QPainter,
-        ticks: dict[float, str],
+        way: int,
         start: Floats,
         end: Floats,
         out: Floats,
         taken: list[QRectF],
     ) -> float:
         """Only those labels that have room. It gives how far out they reach."""
-        px, labels, reach = self._style.px, [], 0.0
+        px, ticks, labels, reach = self._style.px, self._ticks[way], [], 0.0
         for share, text in ticks.items():
             at, text = start + share * (end - start), shortened(text, px(_WIDEST_TICK), px(SMALL))
             painter.drawLine(QLineF(*at, *(at + out * px(_TICK))))
@@ -85,18 +84,16 @@ class Box:
             labels.append((QRectF(*corner, *size), text))
             reach = max(reach, px(_TICK + _GAP) + depth)
 
-        def meets(rect: QRectF, others: Sequence[QRectF]) -> bool:
-            return any(map(rect.adjusted(-px(4), -px(1), px(4), px(1)).intersects, others))
-
         painter.setFont(self._style.font(SMALL))
         others = [rect.adjusted(-px(6), 0, px(6), 0) for rect in taken]
-        for stride in range(1, len(labels) + 1):
-            if not any(meets(one[0], [other[0]]) for one, other in pairwise(labels[::stride])):
-                for rect, text in labels[::stride]:
-                    if not meets(rect, others) and self._area.rect.contains(rect):
-                        painter.drawText(rect, _CENTRED, text)
-                        taken.append(rect)
-                break
+        # Outwards from 0 if it is there, since that tick says the most.
+        zero = next((at for at, text in enumerate(ticks.values()) if not text.strip("0.")), 0)
+        for rect, text in (*labels[zero:], *reversed(labels[:zero])):
+            is_free = not any(map(rect.adjusted(-px(4), -px(1), px(4), px(1)).intersects, others))
+            if is_free and self._area.rect.contains(rect):
+                painter.drawText(rect, _CENTRED, text)
+                others.append(rect)
+                taken.append(rect)
         return reach
 
     def _paint_title(self, painter: QPainter, title: str, at: Floats, out: Floats, length: float) -> None:

@@ -95,12 +95,12 @@ class Ground:
         """It looks up the slope from one class to the other, and stays while the points are edited."""
         if len(self.viewport.axes) == 1:
             return Camera(-18, 16)
-        usual = Camera(-30, 24 if contest else 38)
+        usual = Camera(-30, 24 if contest else 30)
         if contest is None or (is_positive := self.labels == contest.positive).all() or not is_positive.any():
             return usual
         shares = self.positions / np.ptp(np.reshape(self.viewport.bounds, (2, 2)), axis=1)
         uphill = shares[is_positive].mean(axis=0) - shares[~is_positive].mean(axis=0)
-        camera = facing(uphill, usual.tilt, 42) if np.linalg.norm(uphill) > 0.08 else usual
+        camera = facing(uphill, usual.tilt, 55) if np.linalg.norm(uphill) > 0.08 else usual
         subject = subject_of(now), self.axes[0].title, self.axes[1].title, contest
         return now.remembered("home", subject, lambda: camera)
 
@@ -137,6 +137,8 @@ class Ground:
             remarks.append(
                 tr("{drawn:,} of {count:,} points are drawn.", drawn=len(self.rows), count=self.among)
             )
+        if self.picture.run.data.cases is not None:
+            remarks.append(tr("A point may stand for many cases."))
         if beyond := np.count_nonzero(~scene.holds(scene.beads.places[: len(self.rows)])):
             remarks.append(
                 tr_count(

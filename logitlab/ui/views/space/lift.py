@@ -5,16 +5,11 @@ import numpy as np
 from logitlab.arrays import Floats
 from logitlab.experiment import edits
 from logitlab.explain.space.camera import Camera
-from logitlab.explain.space.heights import (
-    Lift,
-    alone,
-    level_lines,
-    scores,
-    usual_range,
-)
+from logitlab.explain.space.heights import Lift, alone, floor_positions, level_lines, scores, usual_range
 from logitlab.learn.boundary import Lines
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
+from logitlab.learn.terms import terms_of
 from logitlab.messages import tr
 from logitlab.training.obstacles import Remedy
 from logitlab.ui.plot.chart import Axis, round_ticks
@@ -22,11 +17,12 @@ from logitlab.ui.plot.marks import Dot, Pen
 from logitlab.ui.views.content import NotApplicable, Now
 from logitlab.ui.views.controls import slider
 from logitlab.ui.views.space.ground import Ground, Showing, boundary_wires
-from logitlab.ui.views.space.scene import Scene, Surface, Wires, mesh, uprights
-from logitlab.ui.views.space.surfaces import PERCENT, contest_choice, percentage
+from logitlab.ui.views.space.scene import Scene, Surface, Wires, at_height, mesh, uprights
+from logitlab.ui.views.space.surfaces import PERCENT, contest_choice, floor_scores, percentage
 
 _GLASS = ((0.0, "accent", 0.2), (1.0, "accent", 0.2))
-_SHEET, _DROP = Pen("muted", opacity=0.24), Pen("text", 1, "dashed", 0.45)
+_SHEET, _RIM = Pen("muted", opacity=0.24), Pen("muted", opacity=0.6)
+_DROP = Pen("text", 1, "dashed", 0.45)
 _ROOM_BELOW, _ROOM_ABOVE = 0.3, 0.04  # of the heights' range
 _DROPS = 10
 
@@ -35,7 +31,9 @@ def lift(now: Now) -> Showing:
     formula, run = now.formula, now.picture.run
     if formula.terms.degree < 2:
         reason = tr("The lift needs curved terms, and this model has only straight ones.")
-        raise NotApplicable(reason, Remedy(tr("Use degree 2"), edits.change_settings(degree=2)))
+        can_curve = terms_of(run.data.predictors, 2).degree > 1
+        remedy = Remedy(tr("Use degree 2"), edits.change_settings(degree=2, terms=None))
+        raise NotApplicable(reason, *[remedy] * can_curve)
     chosen, contest, chooser = contest_choice(now)
     tip = tr("Raise the points along the curved terms, from 0% of the way to 100%.")
     lifter = slider(now, "space-lift", tr("Lift"), tip, PERCENT, 100, write="{}%".format, parse=percentage)
@@ -69,26 +67,29 @@ def lift(now: Now) -> Showing:
     ]
     wires = [Wires(_drops(cut, low), _DROP), *boundary_wires(cut, low)]
     if ground.is_whole:  # otherwise the points do not lie on it
-        wires[:0] = [Wires(lines, _SHEET) for lines in mesh(raised(sheet), 16, viewport.bounds, ground.sides)]
+        across, away = mesh(raised(sheet), 16, viewport.bounds, ground.sides)
+        rim = at_height(level_lines(raised(sheet), high, viewport.bounds), high)
+        wires[:0] = [Wires([*across, *away], _SHEET), Wires(rim, _RIM)]
     ticks = {float(raised(np.array(value))): text for value, text in round_ticks(low, high, 6).items()}
     title = tr("curved part of z") if sign > 0 else tr("−(curved part of z)")
     up, glass = Axis(low, high, title, ticks if share else {}), Surface(raised(plane), _GLASS, cells=1)
     scene = Scene(
         (*ground.axes, up), ground.sides, [glass], wires, ground.beads(raised(heights)), clearness=0.55
     )
-    sentences = [*_about(sign, isinstance(formula.scheme, Softmax), ground.is_whole), *ground.remarks(scene)]
+    is_exact = ground.is_whole and viewport.cut.is_flat
+    sentences = [*_about(sign, isinstance(formula.scheme, Softmax), is_exact), *ground.remarks(scene)]
     key = [*ground.key(), (Dot("accent", 5, "accent", opacity=0.25), tr("flat plane"))]
     home = Camera(-30, 11) if len(viewport.axes) > 1 else Camera(-12, 10)
     return Showing(scene, home, [chooser, lifter], key, sentences)
 
 
-def _about(sign: int, is_softmax: bool, is_whole: bool) -> list[str]:
+def _about(sign: int, is_softmax: bool, is_exact: bool) -> list[str]:
     if sign > 0:
         sentences = [tr("Height is the curved terms’ part of the score z.")]
     else:
         sentences = [tr("Height is minus the curved terms’ part of the score z.")]
-    if not is_whole:
-        sentences.append(tr("It includes the straight terms’ part that the floor cannot show."))
+    if not is_exact:
+        sentences.append(tr("It also has the part of the straight terms that the floor cannot show."))
     if is_softmax:
         return [*sentences, tr("The plane parts the two classes just as z, their scores’ difference, does.")]
     return [*sentences, tr("So a flat plane parts the points just as the model does.")]

@@ -117,11 +117,7 @@ def score(now: Now) -> Showing:
         now, "space-squeeze", tr("Squeeze"), tip, PERCENT, 0, write="{}%".format, parse=percentage
     )
     ground, share = Ground.of(now, contest), squeezer.value / 100
-    floor = now.remembered(
-        "scores",
-        (now.picture.frame, contest, ground.viewport),
-        lambda: over_floor(partial(scores, model), ground.viewport),
-    )
+    floor = floor_scores(now, model, contest, ground)
     end = round_above(max(_reach(each, ground) for each in (model, best) if each))
 
     def squeezed(z: Floats) -> Floats:
@@ -169,6 +165,12 @@ def score(now: Now) -> Showing:
         ground.key(),
         [*_about_score(model, ground), *ground.remarks(scene)],
     )
+
+
+def floor_scores(now: Now, model: LogisticModel, contest: Classifier | None, ground: Ground) -> Floats:
+    """They are kept while a slider moves."""
+    subject = now.picture.frame, contest, ground.viewport
+    return now.remembered("scores", subject, lambda: over_floor(partial(scores, model), ground.viewport))
 
 
 def percentage(text: str) -> int:
