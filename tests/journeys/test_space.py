@@ -186,6 +186,7 @@ def test_the_bowl_is_the_cost_and_the_ball_is_at_this_steps(open_window):
 
 def test_rivals_share_the_bowl_only_if_they_have_its_cost(open_window):
     user = open_window(in_space(typed("clouds").experiment, mode="loss"))
+    user.set("steps", 50)
     user.command("compare-optimizers")
     user.settle()
     user.session.player.seek(5)
@@ -249,12 +250,24 @@ def test_drags_and_keys_turn_it_and_the_angle_is_saved(open_window, tmp_path):
     assert shot(other).camera == turned.camera
 
 
+def counted(experiment):
+    cases = 1 + np.arange(len(experiment.data)) ** 2
+    return replace(experiment, data=replace(experiment.data, cases=cases))
+
+
+def test_a_points_area_shows_its_cases(open_window):
+    beads = shot(open_window(in_space(counted(own_points(40))))).scene.beads
+    middle, most = (beads.marks[beads.kinds[row]].size for row in (20, 39))
+    assert (middle / most) ** 2 == pytest.approx(401 / 1522, abs=0.03)
+
+
 STATES = {
     "ten classes": (own_points(100, 10, degree=2), None),
     "one-vs-one": (own_points(60, 3, share=0.2, multiclass="ovo", degree=2), None),
     "one-vs-rest of one feature": (own_points(60, 3, 1, multiclass="ovr", degree=2), 2),
     "many features": (own_points(60, 4, 6, degree=2), 1),
     "categories": (edits.change_settings(degree=2).apply(with_categories()), None),
+    "counted cases": (counted(own_points(40, degree=2)), None),
     "odd names": (odd_names(degree=2), None),
     "separable": (typed("halfplane --penalty none --degree 2").experiment, None),
     "diverged": (own_points(C=0.001, rate=1.0, degree=2), 10_000),

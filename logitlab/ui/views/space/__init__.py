@@ -49,9 +49,7 @@ def content(now: Now) -> Content:
         session.apply(edits.choose(choice, tuple(moved)))
 
     camera, tip = _camera(now.view, choice, showing.home), tr("Go back to the first angle.")
-    reset = link(
-        "space-reset", tr("Turn back"), tip, lambda session: session.apply(edits.choose(choice, None))
-    )
+    reset = link("space-reset", tr("Reset"), tip, lambda session: session.apply(edits.choose(choice, None)))
     shot = Cached("shot", (showing.scene, camera), [Shot(showing.scene, camera)], is_slow=True)
     chart = Chart(_UNUSED, _UNUSED, [shot], margins=(0, 0), indent=0)
     tip = tr("Drag to turn it. After a click, the arrow keys turn it too.")
@@ -69,4 +67,4 @@ def _camera(view: OpenView, choice: str, home: Camera) -> Camera:
 def _all_but(now: Now, camera: str) -> object:
     """What a scene is made from. Turning it changes none of this."""
     descents = [each.run.descent and each.run.descent.status for each in now.pictures if each]
-    return edits.choose(camera, None).apply(now.experiment), list(now.pictures), descents
+    return edits.choose(camera, None).apply(now.experiment), list(now.pictures), descents, now.room

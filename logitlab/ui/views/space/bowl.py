@@ -82,9 +82,7 @@ def bowl(now: Now) -> Showing:
                 slot_titles(experiment)[slot] if len(experiment.models) > 1 else tr("descent"),
             )
         )
-    beads = Beads(
-        np.reshape([at for at, _ in marked], (-1, 3)), [m for _, m in marked], np.arange(len(marked))
-    )
+    beads = Beads.of(np.reshape([at for at, _ in marked], (-1, 3)), [mark for _, mark in marked])
     scene = Scene(
         axes, _SIDES, [Surface(land.heights, _DEPTHS, cells=1)], wires, beads, notes, clearness=0.45
     )

@@ -99,8 +99,8 @@ class Box:
     def _paint_title(self, painter: QPainter, title: str, at: Floats, out: Floats, length: float) -> None:
         """Along its axis and never upside down. A symbol stands upright."""
         px, rect = self._style.px, self._area.rect
-        room = length + px(70) if abs(out[0]) > 0.999 else length  # an upright axis has no neighbour
-        title = shortened(title, max(room, px(110)), px(BODY))
+        room = length * (1.3 if abs(out[0]) > 0.999 else 1)  # an upright axis has no neighbour
+        title = shortened(title, room, px(BODY))
         size = np.array([text_width(title, px(BODY)), px(BODY + 2)])
         angle = (degrees(atan2(out[1], out[0])) + 1e-6) % 180 - 90
         if size[0] <= px(_WIDEST_UPRIGHT):

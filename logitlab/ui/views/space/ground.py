@@ -15,7 +15,7 @@ from logitlab.learn.multiclass import Classifier
 from logitlab.messages import tr, tr_count
 from logitlab.ui.canvas.chart import canvas_axes, is_about
 from logitlab.ui.plot.chart import Axis
-from logitlab.ui.plot.layers import marker_size
+from logitlab.ui.plot.layers import marker_size, size_by_cases
 from logitlab.ui.plot.legend import Entry
 from logitlab.ui.plot.marks import Dot, Mark, Marker, Pen
 from logitlab.ui.views.content import Control, Now
@@ -46,6 +46,7 @@ class Ground:
     positions: Floats  # theirs
     among: int  # how many points they are a sample of
     marked: tuple[int, ...]
+    size: float  # of a marker
 
     @classmethod
     def of(cls, now: Now, contest: Classifier | None = None) -> "Ground":
@@ -72,7 +73,10 @@ class Ground:
         order = now.remembered("order", len(data), lambda: shuffled(len(data)))
         marked = tuple(row for row in now.view.marked[:_MOST_MARKED] if row < len(data) and is_drawn[row])
         rows = np.union1d(order[is_drawn[order]][:MOST_POINTS], marked).astype(int)
-        return cls(picture, viewport, (across, away), rows, positions[rows], int(is_drawn.sum()), marked)
+        size = max(min(marker_size(3 * len(rows)), 9) * min(now.room[0] / 410, now.room[1] / 450, 1), 4)
+        return cls(
+            picture, viewport, (across, away), rows, positions[rows], int(is_drawn.sum()), marked, size
+        )
 
     @property
     def points(self) -> Floats:
@@ -106,18 +110,22 @@ class Ground:
 
     def beads(self, heights: Floats, feet: Floats | None = None) -> Beads:
         """`feet` are the heights at which the stems end."""
-        run, size = self.picture.run, min(marker_size(3 * len(self.rows)), 9)
-        classes, places = range(len(run.data.classes)), np.column_stack([self.positions, heights])
-        marks: list[Mark] = [Marker(k, size, hollow) for hollow in (False, True) for k in classes]
-        marks += [*(Dot(k, 1.3, k) for k in classes), Dot(None, 0.9 * size, "accent", 2)]
+        run, places = self.picture.run, np.column_stack([self.positions, heights])
+        sizes = np.full(len(self.rows), self.size)
+        if (cases := run.data.cases) is not None:
+            sizes = size_by_cases(cases[self.rows] / cases.max(), 0.8 * self.size)
+        looks = zip(
+            self.labels.tolist(), sizes.round().tolist(), run.split.is_test[self.rows].tolist(), strict=True
+        )
+        marks: list[Mark] = [Marker(*look) for look in looks]
         ringed = places[np.isin(self.rows, self.marked)]
-        kinds = self.labels + len(classes) * run.split.is_test[self.rows]
-        groups = [(places, kinds), (ringed, np.full(len(ringed), len(marks) - 1))]
+        marks += [Dot(None, 0.9 * self.size, "accent", 2)] * len(ringed)
+        groups = [places, ringed]
         if feet is not None and len(self.rows) <= _MOST_CLEAR:
             is_long = np.abs(feet - heights) > 0.03
-            ends = np.column_stack([self.positions, feet])[is_long]
-            groups.append((ends, self.labels[is_long] + 2 * len(classes)))
-        return Beads(np.vstack([at for at, _ in groups]), marks, np.concatenate([kind for _, kind in groups]))
+            groups.append(np.column_stack([self.positions, feet])[is_long])
+            marks += [Dot(k, 1.3, k) for k in self.labels[is_long].tolist()]
+        return Beads.of(np.vstack(groups), marks)
 
     def stems(self, start: Floats, end: Floats) -> list[Wires]:
         """In their classes' colours, and the fainter the more there are."""
@@ -138,7 +146,7 @@ class Ground:
                 tr("{drawn:,} of {count:,} points are drawn.", drawn=len(self.rows), count=self.among)
             )
         if self.picture.run.data.cases is not None:
-            remarks.append(tr("A point may stand for many cases."))
+            remarks.append(tr("A point’s area shows its cases."))
         if beyond := np.count_nonzero(~scene.holds(scene.beads.places[: len(self.rows)])):
             remarks.append(
                 tr_count(

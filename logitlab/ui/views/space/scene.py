@@ -49,6 +49,12 @@ class Beads(NamedTuple):
     marks: Sequence[Mark]
     kinds: Ints  # each place's mark
 
+    @classmethod
+    def of(cls, places: Floats, marks: Sequence[Mark]) -> "Beads":
+        """From a mark for each place."""
+        kinds = {mark: at for at, mark in enumerate(sorted(set(marks), key=repr))}
+        return cls(places, list(kinds), np.array([kinds[mark] for mark in marks], int))
+
 
 class Note(NamedTuple):
     place: Floats
