@@ -18,7 +18,7 @@ from logitlab.experiment import edits
 from logitlab.training.playhead import Playhead
 from logitlab.ui.theme import LIGHT
 from logitlab.ui.views.space.ground import BOUNDARY, FLOOR_BOUNDARY, MOST_POINTS
-from tests.driver import RIGHT
+from tests.driver import RIGHT, wait_until
 from tests.export.scenes import odd_names, own_points, typed
 from tests.file_driver import drop, save_as
 from tests.journeys.test_exporting import assert_alike, export_view, output_of
@@ -188,7 +188,7 @@ def test_rivals_share_the_bowl_only_if_they_have_its_cost(open_window):
     user = open_window(in_space(typed("clouds").experiment, mode="loss"))
     user.set("steps", 50)
     user.command("compare-optimizers")
-    user.settle()
+    wait_until(lambda: user.session.player.playhead.playing)
     user.session.player.seek(5)
 
     def racers():
