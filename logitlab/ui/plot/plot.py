@@ -20,13 +20,6 @@ from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.theme import Theme, theme
 
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
-# As far as a drag of so many pixels.
-_TURNS = {
-    Qt.Key.Key_Left: (-10, 0),
-    Qt.Key.Key_Right: (10, 0),
-    Qt.Key.Key_Up: (0, -10),
-    Qt.Key.Key_Down: (0, 10),
-}
 _NO_BUTTON = Qt.MouseButton.NoButton
 
 
@@ -79,7 +72,7 @@ class Plot(QWidget):
 
     picked = Signal(object)  # a Pick
     stepped = Signal(int)  # by the arrow keys, if it takes the focus by Tab
-    turned = Signal(object)  # by pixels right and down, after `let_turn`
+    drawn = Signal()  # a worker has made the slow layers' images
     area_changed = Signal()
 
     def __init__(self, style: Theme | None = None) -> None:
@@ -87,7 +80,6 @@ class Plot(QWidget):
         self.chart, self._style = Chart(Axis(0, 1, ticks={}), Axis(0, 1, ticks={})), style or theme()
         self.area = Area(QRectF(0, 0, 2, 2), Bounds(0, 1, 0, 1), self._style)
         self.button = _NO_BUTTON  # the one that began the present drag
-        self._turns, self._last_pixel = False, QPointF()
         self._laid_out: object = None
         self._pixel_ratio = 1.0
         self._images: dict[Hashable, tuple[object, Image]] = {}
@@ -115,11 +107,9 @@ class Plot(QWidget):
         self.chart = chart
         self._lay_out()
 
-    def let_turn(self) -> None:
-        """By a drag, or by the arrow keys once a click or Tab has given it the keyboard."""
-        self._turns = True
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setCursor(Qt.CursorShape.OpenHandCursor)
+    @property
+    def is_drawing(self) -> bool:
+        return self._lane.busy
 
     def paint_layers(self, painter: QPainter) -> None:
         if self._pixel_ratio != self.devicePixelRatioF():  # the window went to another screen
@@ -147,10 +137,6 @@ class Plot(QWidget):
             event.accept()  # as a shortcut, the arrow would step through the descent
             if kind == QEvent.Type.KeyPress:
                 self.stepped.emit(_STEPS[Qt.Key(event.key())])
-        elif isinstance(event, QKeyEvent) and self._turns and event.key() in _TURNS:
-            event.accept()
-            if kind == QEvent.Type.KeyPress:
-                self.turned.emit(_TURNS[Qt.Key(event.key())])
         else:
             return super().event(event)
         return True
@@ -159,10 +145,7 @@ class Plot(QWidget):
         """One button at a time. The second press of a double click is a press too."""
         with_shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         pick = Pick("hover", event.position(), self.area, self.button, with_shift)
-        moved, self._last_pixel = pick.pixel - self._last_pixel, pick.pixel
         if event.type() == QEvent.Type.MouseMove:
-            if self._turns and self.button == Qt.MouseButton.LeftButton:
-                self.turned.emit((moved.x(), moved.y()))
             self.picked.emit(pick if self.button == _NO_BUTTON else replace(pick, phase="drag"))
         elif event.type() == QEvent.Type.MouseButtonRelease:
             if event.button() == self.button:
@@ -239,6 +222,7 @@ class Plot(QWidget):
     def _on_images(self, images: dict[Hashable, tuple[object, Image]]) -> None:
         self._images |= images
         self._item.update()
+        self.drawn.emit()
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ from logitlab.ui.table.cells import CellTable
 
 _Value = TypeVar("_Value")
 Act = Callable[[Session, Any], object]
+_NO_OVERLAY = Overlay()  # always the same one, or the canvas would be redrawn for each new content
 
 
 class NotApplicable(Exception):
@@ -167,7 +168,7 @@ def row_stretch(parts: Sequence[Part]) -> int:
 class Content:
     parts: Sequence[Parts]
     caption: str = ""
-    overlay: Overlay = field(default_factory=Overlay)
+    overlay: Overlay = _NO_OVERLAY
     on_arrival: Callable[[Session], object] | None = None
     obstacle: NotApplicable | None = None
     hint: str = ""  # what the user can do here. It follows the caption, but not in an export

@@ -13,6 +13,7 @@ from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.layers import Veil
 from logitlab.ui.plot.legend import Legend
 from logitlab.ui.plot.plot import Plot
+from logitlab.ui.plot.turning import Turning
 from logitlab.ui.session import Session
 from logitlab.ui.table.table_view import TableView
 from logitlab.ui.theme import theme
@@ -70,8 +71,7 @@ class PartWidget:
         plot.setFocusPolicy(Qt.FocusPolicy.TabFocus if self.part.on_step else Qt.FocusPolicy.NoFocus)
         plot.setCursor(Qt.CursorShape.PointingHandCursor if self.part.on_pick else Qt.CursorShape.ArrowCursor)
         if self.part.on_turn:
-            plot.let_turn()
-            plot.turned.connect(lambda by: self.part.on_turn(self._session, by))
+            Turning(plot).turned.connect(lambda by: self.part.on_turn(self._session, by))
         plot.picked.connect(self._on_pick)
         plot.stepped.connect(lambda step: self.part.on_step(self._session, step))
         return plot
