@@ -52,6 +52,7 @@ _LIGHT = {
     "one-class-of-three": space("blobs", choices={"class": 1}),
     "one-vs-one": space("blobs", multiclass="ovo"),
     "knn": space("moons", model="knn"),
+    "network": space("xor", model="network"),
     "tree": space("blobs", model="tree"),
     "least-squares": space(model="least-squares"),
     "svm": space("moons", model="svm"),

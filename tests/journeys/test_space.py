@@ -91,6 +91,13 @@ def test_another_models_probabilities_are_a_surface_too(open_window):
     assert shot(user) and not user.reason
 
 
+def test_a_networks_surface_is_that_of_the_step_on_screen(open_window):
+    user = open_window(in_space(own_points(model="network", steps=50)), Playhead(7))
+    scene = shot(user).scene
+    assert user.frame.step == 7
+    assert np.allclose(heights(scene), user.frame.model.probabilities(nodes(scene))[:, 1:])
+
+
 def test_the_surface_follows_the_playhead_and_an_edit(open_window):
     user = open_window(in_space(typed("clouds").experiment), Playhead(0))
     before = heights(shot(user).scene)
