@@ -1,5 +1,6 @@
 """The objective over a plane of weights, and a descent's trail across it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import floor, log10
@@ -24,6 +25,9 @@ _CLOSE_UPS = (40, 400)  # how many steps each holds
 _RUNAWAY = 3  # times the start's distance from the best fit, beyond which a path may leave the map
 _ONE_SCALE = 8  # for a path up to this much longer than wide, so that a round bowl looks round
 _EVERY_STEP_UP_TO, _TRAIL_SPACING = 200, 0.02
+
+Heights = Callable[[Floats], Floats]  # at (positions, 2)
+Refit = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,17 +120,31 @@ def survey(
     if terms is None:
         plane = Slice(part, anchor, _main_directions(path - anchor), np.zeros(2))
     else:
-        chosen = block * objective.term_count + np.array(terms)
-        directions = (np.arange(objective.size) == chosen[:, None]).astype(float)
-        plane = Slice(part, anchor, directions, anchor[chosen])
+        plane = slice_over(objective, part, anchor, block, terms)
     bounds = _bounds_round(plane, path)
     most_rows = max(int(round(_MOST_WORK / _SIDES[0] ** 2 / objective.blocks, -3)), _FEWEST_SAMPLED)
-    sample = most_rows if len(objective.X) > most_rows else None
-    if sample:
-        objective = objective.on_rows(shuffled(len(objective.X))[:sample])
+    objective, sample = sampled(objective, most_rows)
     heights = _heights(objective, plane, bounds)
-    contours, share = _contours(heights, bounds), _share_within(plane, path)
+    contours, share = contours_of(heights, bounds), _share_within(plane, path)
     return Landscape(run, plane, bounds, heights, contours, sample, share, best, close_up)
+
+
+def slice_over(objective: Objective, part: int, anchor: Floats, block: int, terms: tuple[int, int]) -> Slice:
+    chosen = block * objective.term_count + np.array(terms)
+    return Slice(part, anchor, (np.arange(objective.size) == chosen[:, None]).astype(float), anchor[chosen])
+
+
+def sampled(objective: Objective, most_rows: int) -> tuple[Objective, int | None]:
+    """With how many rows it kept, if not all. Rows are drawn by their cases, so no large one is missed."""
+    if len(objective.X) <= most_rows:
+        return objective, None
+    order = shuffled(len(objective.X))
+    order = order[np.argsort(objective.y[order], kind="stable")]  # so each class gets just its share
+    drawn = np.searchsorted(np.cumsum(objective.shares[order]), (np.arange(most_rows) + 0.5) / most_rows)
+    rows, times = np.unique(order[drawn], return_counts=True)
+    few = objective.on_rows(rows)
+    terms = slice(few.term_count)
+    return type(few)(few.X, few.y, times / most_rows, few.l1[terms], few.l2[terms], few.blocks), len(rows)
 
 
 def _first_steps(run: Run, part: int) -> Floats:
@@ -202,32 +220,49 @@ def _bounds_round(plane: Slice, path: Floats) -> Bounds:
     return Bounds(float(left), float(right), float(bottom), float(top))
 
 
-def _heights(objective: Objective, plane: Slice, bounds: Bounds) -> Floats:
-    from scipy.interpolate import RectBivariateSpline
-
+def losses_over(objective: Objective, plane: Slice, refit: Refit | None = None) -> Heights:
+    """The loss without the penalty. `refit` may change a binary classifier's scores, (positions, rows)."""
     rows, blocks = len(objective.X), objective.blocks
-    side = int(np.clip(np.sqrt(_USUAL_WORK / (rows * blocks)), *_SIDES))
-    coarse, fine = np.linspace(0, 1, side), np.linspace(0, 1, _FINE_SIDE)
-    xs, ys = np.linspace(*bounds[:2], side), np.linspace(*bounds[2:], side)
-    # Scores are linear in the weights, so three products with X serve the whole grid.
+    # Scores are linear in the weights, so three products with X serve the whole plane.
     base, across, up = (
         (w.reshape(blocks, -1) @ objective.X.T)[:, None] for w in (plane.anchor, *plane.directions)
     )
-    base = base + across * (xs - plane.origin[0])[:, None]
-    heights = np.empty((side, side))
-    for index, y in enumerate(ys):
+
+    def losses(positions: Floats) -> Floats:
         checkpoint()
-        scores = base + up * (y - plane.origin[1])  # (blocks, xs, rows)
+        x, y = (positions - plane.origin).T[:, :, None]
+        scores = base + across * x + up * y  # (blocks, positions, rows)
         if blocks == 1:
-            logs = log_sigmoid(scores[0] * (2 * objective.y - 1))
+            logs = log_sigmoid((refit(scores[0]) if refit else scores[0]) * (2 * objective.y - 1))
         else:
             logs = log_softmax(scores)[objective.y, :, np.arange(rows)].T
-        w = plane.weights(np.column_stack([xs, np.full(side, y)]))
-        heights[index] = np.abs(w) @ objective.l1 + w**2 @ objective.l2 / 2 - logs @ objective.shares
+        return np.asarray(-logs @ objective.shares)
+
+    return losses
+
+
+def _heights(objective: Objective, plane: Slice, bounds: Bounds) -> Floats:
+    losses = losses_over(objective, plane)
+
+    def costs(positions: Floats) -> Floats:
+        w = plane.weights(positions)
+        return np.asarray(np.abs(w) @ objective.l1 + w**2 @ objective.l2 / 2 + losses(positions))
+
+    side = int(np.clip(np.sqrt(_USUAL_WORK / (len(objective.X) * objective.blocks)), *_SIDES))
+    return heights_over(costs, bounds, side)
+
+
+def heights_over(heights_at: Heights, bounds: Bounds, side: int) -> Floats:
+    """Worked out on a grid of this side, and smoothed to the one that is drawn."""
+    from scipy.interpolate import RectBivariateSpline
+
+    coarse, fine = np.linspace(0, 1, side), np.linspace(0, 1, _FINE_SIDE)
+    xs, ys = np.linspace(*bounds[:2], side), np.linspace(*bounds[2:], side)
+    heights = np.array([heights_at(np.column_stack([xs, np.full(side, y)])) for y in ys])
     return np.asarray(RectBivariateSpline(coarse, coarse, heights)(fine, fine)).clip(min=0)
 
 
-def _contours(heights: Floats, bounds: Bounds) -> list[tuple[float, Lines]]:
+def contours_of(heights: Floats, bounds: Bounds) -> list[tuple[float, Lines]]:
     """At round levels that would be evenly spaced rings in a round bowl."""
     low, high = float(heights.min()), float(heights.max())
     rough = low + (high - low) * np.linspace(0, 1, _LEVELS + 2) ** 2.3

@@ -40,6 +40,8 @@ def test_a_view_works_or_says_why_not(open_window, model, classes, features):
     reasons["classes"] = "nothing to take apart" if classes == 2 else "takes apart logistic regression"
     if model not in ("svm", "tree"):
         reasons["complexity"] = "has no setting that makes it bend"
+    if model in WITHOUT_PROBABILITIES:
+        reasons["effects"] = "gives none"
     for view in VIEWS:
         look(user, view)
         user.window.grab()

@@ -41,6 +41,9 @@ VIEWS = {
     "weights": _inside(
         tr_later("Weights"), tr_later("Each term’s weight, as bars or as a table."), "weights"
     ),
+    "effects": _inside(
+        tr_later("Effects"), tr_later("The probability against one feature, and a new case’s."), "effects"
+    ),
     "threshold": _inside(
         tr_later("Threshold"), tr_later("The confusion matrix, precision, recall and ROC curve."), "threshold"
     ),

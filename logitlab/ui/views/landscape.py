@@ -15,9 +15,10 @@ from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.chart import Axis, Chart
 from logitlab.ui.plot.layers import Cached
 from logitlab.ui.session import Session
-from logitlab.ui.views.content import Content, Control, Now, Parts, Plotted
-from logitlab.ui.views.controls import classifier_choice, drop_down, tick
+from logitlab.ui.views.content import GAP, Content, Control, Now, Parts, Plotted
+from logitlab.ui.views.controls import classifier_choice, drop_down, segments, tick
 from logitlab.ui.views.landscape_layers import Contours, trail_layers
+from logitlab.ui.views.penalty_shape import shape_content
 from logitlab.wording import percent
 
 _AXES = ("landscape-across", "landscape-up")
@@ -26,9 +27,25 @@ _AXES = ("landscape-across", "landscape-up")
 def content(now: Now) -> Content:
     formula, run, step = now.formula, now.picture.run, now.picture.frame.step
     assert run.problem is not None and run.optimum is not None
+    modes = {
+        "cost": (tr("Cost"), tr("Show the contours of what is minimized, with the descent’s trail.")),
+        "penalty": (
+            tr("Penalty’s shape"),
+            tr("Show L1’s diamond or L2’s circle touching the loss’s contours."),
+        ),
+    }
+    mode, names = segments(now, "landscape-mode", modes), now.term_names
+    if mode.value == "penalty":
+        row, chooser = classifier_choice(now, "landscape")
+        has_choice = len(names) - (not run.settings.penalize_intercept) > 2
+        terms = _terms(now, row) if has_choice else (len(names) - 2, len(names) - 1)
+        lists: list[Parts] = [_term_lists(names, terms) if has_choice else None, chooser]
+        return shape_content(
+            now, row, terms, [_weight_title(run, names, term) for term in terms], mode, lists
+        )
     # Raw weights lean on each other, so the valley of a slice through two of them is not the path's.
     leans = not run.settings.standardize and run.problem.objectives[0].size > 2
-    of_path, names = now.view.is_on("landscape-path", leans), now.term_names
+    of_path = now.view.is_on("landscape-path", leans)
     has_rows = not (of_path and isinstance(formula.scheme, Softmax))
     row, chooser = classifier_choice(now, "landscape", enabled=has_rows)
     terms = _terms(now, row)
@@ -57,11 +74,13 @@ def content(now: Now) -> Content:
     chart = Chart(across, up, layers, is_boxed=True, is_square=True)
     tip = tr("The path’s shadow over the contours of the cost; click to start the descent there.")
     plot = Plotted("landscape-plot", tr("Loss landscape"), tip, chart, start_there)
-    parts: list[Parts] = [_plane_controls(names, terms, of_path), chooser, plot]
+    tip = tr("Show the plane that best holds the path, not two of the weights.")
+    switch = tick("landscape-path", tr("Path’s plane"), tip, of_path)
+    parts: list[Parts] = [[mode, GAP, switch], None if of_path else _term_lists(names, terms), chooser, plot]
     return Content(parts, _caption(land, of_path), hint=tr("Click to set the start."))
 
 
-def _plane_controls(names: list[str], terms: tuple[int, int], of_path: bool) -> list[Control]:
+def _term_lists(names: list[str], terms: tuple[int, int]) -> list[Control]:
     def term_list(axis: int, arrow: str, title: str, tip: str) -> Control:
         def choose(session: Session, term: int) -> None:
             """If the other axis has it, the two swap."""
@@ -70,12 +89,11 @@ def _plane_controls(names: list[str], terms: tuple[int, int], of_path: bool) -> 
 
         options = {at: f"{arrow} {name}" for at, name in enumerate(names)}
         control = drop_down(_AXES[axis], title, tip, options, terms[axis], show_title=False)
-        return replace(control, act=choose, enabled=not of_path)
+        return replace(control, act=choose)
 
     across = term_list(0, "→", tr("Across"), tr("Choose the weight that runs across."))
     up = term_list(1, "↑", tr("Up"), tr("Choose the weight that runs up."))
-    tip = tr("Show the plane that best holds the path, not two of the weights.")
-    return [across, up, tick("landscape-path", tr("Path’s plane"), tip, of_path)]
+    return [across, up]
 
 
 def _terms(now: Now, row: int) -> tuple[int, int]:

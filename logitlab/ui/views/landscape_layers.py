@@ -24,6 +24,20 @@ _BEST_FIT = Strokes(Pen("text", 2), ((-5, -5, 5, 5), (-5, 5, 5, -5)))
 
 
 @dataclass(frozen=True, eq=False)
+class Relief(Layer):
+    """The tint and the lines, without words."""
+
+    land: Landscape
+    strength: float = 1
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        lines = [line for _, lines in self.land.contours for line in lines]
+        depths = Image(_depths(self.land.heights, area.style, self.strength), self.land.bounds)
+        paint_layers(painter, [depths, Curves(lines, Pen("accent", opacity=0.47 * self.strength))], area)
+
+
+@dataclass(frozen=True, eq=False)
 class Contours(Layer):
     land: Landscape
     subject: str  # what they are of
@@ -31,10 +45,7 @@ class Contours(Layer):
 
     def paint(self, painter: QPainter, area: Area) -> None:
         land, (left, right, bottom, top) = self.land, self.land.bounds
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        lines = [line for _, lines in land.contours for line in lines]
-        depths = Image(_depths(land.heights, area.style), land.bounds)
-        layers = [depths, Curves(lines, Pen("accent", opacity=0.47))]
+        layers: list[Layer] = [Relief(land)]
         labels = [Label((left, bottom), self.subject, "accent_strong", ground="card")]
         if land.close_up:
             text = tr("close-up of steps 0 to {last}", last=land.close_up)
@@ -92,12 +103,12 @@ def trail_layers(trail: Floats, here: Floats | None, bounds: Bounds) -> list[Lay
     return layers
 
 
-def _depths(heights: Floats, style: Theme) -> QImage:
+def _depths(heights: Floats, style: Theme, strength: float) -> QImage:
     """The accent, the stronger the lower."""
     share = (heights - heights.min()) / (np.ptp(heights) or 1)
     codes = np.ascontiguousarray((255 * (1 - share[::-1] ** 0.4)).astype(np.uint8))
     height, width = codes.shape
     image = QImage(codes.data, width, height, width, QImage.Format.Format_Indexed8)
     accent = style.colour("accent").rgb() & 0xFFFFFF
-    image.setColorTable([int(_DEEPEST_TINT * code) << 24 | accent for code in range(256)])
+    image.setColorTable([int(strength * _DEEPEST_TINT * code) << 24 | accent for code in range(256)])
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
