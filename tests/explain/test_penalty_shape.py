@@ -18,7 +18,7 @@ from tests.textbook import random_run
 
 CASES = {
     "l1": ("clouds --penalty l1 --C 0.1", (1, 2)),
-    "corner": ("clouds --penalty l1 --C 0.019", (1, 2)),
+    "corner": ("clouds --penalty l1 --C 0.028", (1, 2)),
     "l2": ("clouds --C 0.05", (2, 1)),
     "weak": ("clouds --C 3", (1, 2)),
     "elastic": ("clouds --penalty elasticnet --C 0.05", (1, 2)),

@@ -189,7 +189,7 @@ def test_tab_goes_through_thirty_fields_and_bad_input_loses_nothing(user):
         assert complaint in user.notice.text and user.experiment.open_view.choices == choices
 
 
-@pytest.mark.parametrize("model", ["logistic", "knn", "tree", "lda", "naive-bayes"])
+@pytest.mark.parametrize("model", ["logistic", "knn", "tree", "lda", "naive-bayes", "network"])
 def test_a_case_very_far_out_still_gets_an_answer(user, model):
     user.session.apply(edits.change_settings(model=model, degree=5, penalty="none"))
     opened(user)
@@ -206,7 +206,7 @@ def test_the_penaltys_shape_grows_with_c(user):
     user.settle()
     user.press("remedy-0")
     sizes = []
-    for C in (0.019, 0.2):
+    for C in (0.028, 0.2):
         user.set("C", C)
         user.settle()
         (shape,), area = layers(user, "landscape-shape", Shape), user.find("landscape-shape").area
