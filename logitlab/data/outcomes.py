@@ -44,8 +44,15 @@ def by_class(table: Table, label: Column, entries: Sequence[str] | None, is_whol
     return Outcomes(rows, labels[rows], tuple(label.values.names[value] for value in classes))
 
 
-def out_of_trials(table: Table, label: Column, trials: Column, rows: Ints, failure_last: bool) -> Outcomes:
-    """Each row is two points: its failures and its successes."""
+def out_of_trials(
+    table: Table, label: Column, trials: Column, rows: Ints, entries: Sequence[str] | None
+) -> Outcomes:
+    """Each row is two points: its failures and its successes. `entries` can only turn the classes round."""
+    failure = tr("not {name}", name=label.name)
+    keys, success = list(map(value_key, entries or ())), value_key(label.name)
+    if entries is not None and (len(keys) != 2 or keys.count(success) != 1):
+        message = tr_later("With trials, the classes are {names}.")
+        raise input_error(message, names=listed([failure, label.name]))
     successes, tried = counts_in(table, label, rows), counts_in(table, trials, rows)
     if len(over := rows[successes > tried]):
         raise input_error(
@@ -56,8 +63,8 @@ def out_of_trials(table: Table, label: Column, trials: Column, rows: Ints, failu
             trials=trials.cell_text(over[0]),
             column=quoted(trials.name),
         )
-    order = slice(None, None, -1 if failure_last else 1)
-    classes = tuple([tr("not {name}", name=label.name), label.name][order])
+    order = slice(None, None, -1 if keys[:1] == [success] else 1)
+    classes = tuple([failure, label.name][order])
     cases = np.column_stack([tried - successes, successes])[:, order].ravel()
     if np.count_nonzero(cases) > MAX_ROWS:
         message = tr_later(

@@ -1,24 +1,26 @@
 """From a table and a choice of label, features and classes to a data set."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
-from logitlab.data.categories import as_categories, level_notes
-from logitlab.data.cells import listed, quoted, value_key
+from logitlab.data.categories import as_categories
+from logitlab.data.cells import quoted
 from logitlab.data.column import NO_TEXT, Column, Note
 from logitlab.data.dataset import Dataset
+from logitlab.data.exported import exported_layout
 from logitlab.data.grouping import guess_counts, guess_trials
-from logitlab.data.guessing import guess_features, guess_label, remark_notes
+from logitlab.data.guessing import guess_features, guess_label
 from logitlab.data.outcomes import Outcomes, by_class, counts_in, out_of_trials
+from logitlab.data.roles import Roles
+from logitlab.data.selection_notes import columns_with_gaps, selection_notes
 from logitlab.data.table import Table
 from logitlab.errors import InputError, input_error
 from logitlab.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_TERMS
-from logitlab.messages import tr, tr_count, tr_later
+from logitlab.messages import tr_count, tr_later
 from logitlab.predictors import Predictor, Predictors
 
 
@@ -42,19 +44,10 @@ class Selected:
     notes: tuple[Note, ...]  # no code comes twice
 
 
-class Roles(NamedTuple):
-    label: Column
-    features: tuple[Column, ...]
-    counts: Column | None
-    trials: Column | None
-
-    @property
-    def columns(self) -> list[Column]:
-        return [each for each in (*self.features, self.label, self.counts, self.trials) if each is not None]
-
-
 def select(table: Table, selection: Selection) -> Selected:
     """Raises InputError if the choice makes no usable data set."""
+    guessed = tuple(field for field in ("label", "features") if getattr(selection, field) is None)
+    selection = _as_exported(table, selection)
     roles = choose_columns(table, selection)
     outcomes, dropped = _outcomes(table, roles, selection.classes)
     references = {table.column(entry).name: level for entry, level in selection.categorical}
@@ -70,9 +63,37 @@ def select(table: Table, selection: Selection) -> Selected:
         Selection(
             roles.label.name, predictors.names, data.classes, tuple(references.items()), counts, trials
         ),
-        tuple(field for field in ("label", "features") if getattr(selection, field) is None),
-        _merged_by_code([*_case_notes(roles, data), *_notes(table, roles, data, dropped)]),
+        guessed,
+        selection_notes(table, roles, data, dropped),
     )
+
+
+def _as_exported(table: Table, selection: Selection) -> Selection:
+    """LogitLab's own CSV says what its columns are, wherever the selection does not."""
+    if (layout := exported_layout(table)) is None:
+        return selection
+    taken = [
+        table.column(each)
+        for each in (*(selection.features or ()), selection.counts, selection.trials)
+        if each
+    ]
+    if layout.label in taken or (selection.label and table.column(selection.label) is not layout.label):
+        return selection
+    if (
+        layout.counts is not None
+        and layout.counts not in taken
+        and selection.counts is None
+        and not selection.trials
+    ):
+        selection = replace(selection, counts=layout.counts.name)
+    if selection.label is None or selection.features is None:  # or a kind could not be taken back
+        selection = replace(selection, categorical=(*layout.categorical, *selection.categorical))
+    if selection.features is None:
+        selection = replace(
+            selection, features=tuple(each.name for each in layout.features if each not in taken)
+        )
+    classes = selection.classes if selection.classes is not None or selection.trials else layout.classes
+    return replace(selection, label=layout.label.name, classes=classes)
 
 
 def _outcomes(table: Table, roles: Roles, classes: Sequence[str] | None) -> tuple[Outcomes, Ints]:
@@ -81,8 +102,7 @@ def _outcomes(table: Table, roles: Roles, classes: Sequence[str] | None) -> tupl
     for column in roles.columns:
         gaps |= column.missing
     if roles.trials is not None:
-        failure_last = bool(classes and classes[0] == label.name)
-        outcomes = out_of_trials(table, label, roles.trials, np.flatnonzero(~gaps), failure_last)
+        outcomes = out_of_trials(table, label, roles.trials, np.flatnonzero(~gaps), classes)
         dropped = np.flatnonzero(gaps)
     else:
         outcomes = by_class(table, label, classes, ~gaps)
@@ -95,7 +115,7 @@ def _outcomes(table: Table, roles: Roles, classes: Sequence[str] | None) -> tupl
             "Fewer than two classes are left without the {count} row with a missing value in {columns}.",
             "Fewer than two classes are left without the {count} rows with a missing value in {columns}.",
             len(dropped),
-            columns=_columns_with_gaps(roles.columns, dropped),
+            columns=columns_with_gaps(roles.columns, dropped),
         )
         raise InputError(text)
     if len(present.classes) < 2:
@@ -129,13 +149,15 @@ def choose_columns(table: Table, selection: Selection) -> Roles:
         label = guess_label(table, [*features, *taken], selection.classes or ())
     else:
         label = table.column(selection.label)
+    named = [table.column(entry) for entry, _ in selection.categorical]
     if not taken:
-        trials = guess_trials(table, label) if selection.trials is None else None
+        # Whoever names classes of the label, or calls it categories, does not take it for successes.
+        has_classes = label in named or (selection.classes and label.name not in selection.classes)
+        trials = guess_trials(table, label) if selection.trials is None and not has_classes else None
         counts = guess_counts(table, label) if selection.counts is None and trials is None else None
-        counts, trials = (None if each in features else each for each in (counts, trials))
+        counts, trials = (None if each in (*features, *named) else each for each in (counts, trials))
         taken = [each for each in (counts, trials) if each is not None]
     if selection.features is None:
-        named = (table.column(entry) for entry, _ in selection.categorical)
         wanted = [*guess_features(table, label, taken), *named]
         features = tuple(dict.fromkeys(each for each in wanted if each not in (label, *taken)))
 
@@ -186,67 +208,3 @@ def _numbers(table: Table, column: Column, rows: Ints) -> Floats:
             **where(huge[0]),
         )
     return numbers
-
-
-def _columns_with_gaps(columns: Iterable[Column], rows: Ints) -> str:
-    return listed([column.name for column in columns if column.missing[rows].any()])
-
-
-def _case_notes(roles: Roles, data: Dataset) -> Iterable[Note]:
-    if roles.counts is not None:
-        text = tr_later("Each row counts as many cases as column {column} says: {cases:,} in all.")
-        yield "counts", tr(text, column=quoted(roles.counts.name), cases=sum(data.counts))
-    if roles.trials is not None:
-        text = tr_later(
-            "Column {label} is read as successes out of the trials in {column}: {cases:,} in all."
-        )
-        names = {"label": quoted(roles.label.name), "column": quoted(roles.trials.name)}
-        yield "grouped", tr(text, **names, cases=sum(data.counts))
-
-
-def _notes(table: Table, roles: Roles, data: Dataset, dropped: Ints) -> Iterable[Note]:
-    label, features, classes = roles.label, roles.features, data.classes
-    yield from table.notes
-    if len(dropped):
-        sentence = tr_count(
-            "{count} row was left out for a missing value in {columns} (row {row}).",
-            "{count} rows were left out for a missing value in {columns} (the first is row {row}).",
-            len(dropped),
-            columns=_columns_with_gaps(roles.columns, dropped),
-            row=table.lines[dropped[0]],
-        )
-        yield "rows_dropped", sentence
-    yield from remark_notes(table, label, classes)
-    coded = []
-    for column, predictor, values in zip(features, data.predictors, data.values.T, strict=True):
-        if predictor.levels:
-            coded.append(column)
-            yield from level_notes(predictor, values, data.cases)
-    for column in (label, *coded):
-        if respelled := column.values.respelled:
-            sentence = tr(
-                "In column {column}, spellings that differ only in case or spaces "
-                "are one value, such as {rarer} and {usual}.",
-                column=quoted(column.name),
-                rarer=quoted(respelled[0][0]),
-                usual=quoted(respelled[0][1]),
-            )
-            yield "spellings_merged", sentence
-    for column in features:
-        yield from column.notes
-    for name in classes:
-        bare = value_key(name.rstrip(".,;:!"))
-        if twin := next((other for other in classes if other != name and value_key(other) == bare), None):
-            sentence = tr("{names} count as two different classes.", names=listed([name, twin]))
-            yield "similar_classes", sentence
-    if label.is_numeric and (words := [name for name in classes if name in label.texts]):
-        message = tr_later("The label column {column} has text among its numbers: {names}.")
-        sentence = tr(message, column=quoted(label.name), names=listed(words))
-        yield "mixed_labels", sentence
-
-
-def _merged_by_code(notes: Iterable[Note]) -> tuple[Note, ...]:
-    sentences: dict[str, list[str]] = {}
-    for code, sentence in notes:
-        sentences.setdefault(code, []).append(sentence)
-    return tuple((code, " ".join(group)) for code, group in sentences.items())

@@ -24,6 +24,7 @@ class Source:
     guessed: tuple[str, ...] = ()
     notes: tuple[tuple[str, str], ...] = ()  # (code, sentence): what reading left out or assumed
     edited: bool = False  # whether the points are no longer just what the source gave
+    locked: bool = False  # whether they may not be changed
     table: Table | None = field(default=None, compare=False)
 
     @property
@@ -41,6 +42,11 @@ class Source:
         """The app's own titles are translated, and the name of a user's file is not."""
         return self.title if self.is_own_table else tr(self.title)
 
+    @property
+    def is_altered(self) -> bool:
+        """Whether its title names data that its points no longer are. Exports must say so."""
+        return self.edited and bool(self.built_in or self.is_own_table)
+
 
 class Loaded(NamedTuple):
     source: Source
@@ -56,7 +62,7 @@ def blank() -> Loaded:
 def from_table(title: str, table: Table, selection: Selection | None = None) -> Loaded:
     selected = select(table, selection or Selection())
     source = Source(title, None, None, selected.selection, selected.guessed, selected.notes, table=table)
-    return Loaded(source, selected.dataset)
+    return Loaded(replace(source, locked=True), selected.dataset)
 
 
 def built_in(name: str, selection: Selection | None = None, recipe: Recipe | None = None) -> Loaded:
@@ -70,7 +76,7 @@ def built_in(name: str, selection: Selection | None = None, recipe: Recipe | Non
         source, data = _generated(entry, recipe, selection)
     else:
         source, data = from_table(entry.title, entry.table(), selection)
-    return Loaded(replace(source, built_in=name, recipe=recipe), data)
+    return Loaded(replace(source, built_in=name, recipe=recipe, locked=False), data)
 
 
 def _generated(entry: Generated, recipe: Recipe, selection: Selection) -> Loaded:
@@ -86,4 +92,5 @@ def reselected(source: Source, selection: Selection) -> Loaded:
     if source.built_in:
         return built_in(source.built_in, selection, source.recipe)
     assert source.table is not None
-    return from_table(source.title, source.table, selection)
+    new, data = from_table(source.title, source.table, selection)
+    return Loaded(replace(new, locked=source.locked), data)

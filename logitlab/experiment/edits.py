@@ -14,6 +14,7 @@ from logitlab.errors import input_error
 from logitlab.experiment.carrying_over import models_for, with_renamed_terms, with_start_carried_over
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit, edit
+from logitlab.experiment.lock import check_unlocked
 from logitlab.experiment.open_view import Choice
 from logitlab.experiment.settings import SETTINGS, Settings
 from logitlab.experiment.viewport import Bounds, home
@@ -57,6 +58,8 @@ def become(_: Experiment, other: Experiment) -> Experiment:
 
 
 def _with_points(experiment: Experiment, data: Dataset, split: Split | None = None) -> Experiment:
+    """Every change to the points comes through here."""
+    check_unlocked(experiment)
     source = replace(experiment.source, edited=True)
     return replace(experiment, source=source, data=data, split=split or experiment.split)
 
@@ -91,6 +94,7 @@ def move_point(
 
 @edit(tr_later("Remove points"))
 def remove_points(experiment: Experiment, rows: Ints) -> Experiment:
+    check_unlocked(experiment)  # also where the eraser meets no point
     if not len(rows):
         return experiment
     return _with_points(experiment, experiment.data.without(rows), experiment.split.without(rows))
@@ -98,6 +102,7 @@ def remove_points(experiment: Experiment, rows: Ints) -> Experiment:
 
 @edit(tr_later("Relabel points"))
 def relabel(experiment: Experiment, rows: Ints, label: int) -> Experiment:
+    check_unlocked(experiment)
     labels = experiment.data.labels.copy()
     if (labels[rows] == label).all():
         return experiment
@@ -190,7 +195,9 @@ def drop_predictor(experiment: Experiment, predictor: int) -> Experiment:
 
 
 def _with_features(experiment: Experiment, data: Dataset, models: tuple[Settings, ...]) -> Experiment:
-    return replace(_with_points(experiment, data), viewport=experiment.viewport.for_data(data), models=models)
+    """No case comes or goes, and only a remedy asks for it, so the lock does not stand in the way."""
+    source, viewport = replace(experiment.source, edited=True), experiment.viewport.for_data(data)
+    return replace(experiment, source=source, data=data, viewport=viewport, models=models)
 
 
 @edit(tr_later("Change test split"))

@@ -32,6 +32,9 @@ def from_saved(saved: schema.SavedExperiment) -> tuple[Experiment, int | None]:
     viewport = Viewport(**asdict(saved.view), predictors=data.predictors)
     check_viewport(viewport, len(data.predictors))
     split, source = _split(saved.split, len(data)), _source(saved.source)
+    # Earlier formats have no lock. A lesson keeps no table, so its tasks can go on moving points.
+    locked = saved.source.locked if saved.logitlab >= 3 else source.table is not None and not source.edited
+    source = replace(source, locked=locked and source.is_own_table)
     if source.table is not None:
         rows = data.table_rows[data.table_rows != PLACED]
         if not (
@@ -147,7 +150,12 @@ def _source(saved: schema.SavedSource) -> Source:
         source = replace(source, table=_table(saved.table))
     if source.table is not None:
         chosen = saved.selection
-        if not (chosen and chosen.features and {chosen.label, *chosen.features} <= set(source.table.names)):
+        names = set(source.table.names)
+        if not (
+            chosen
+            and chosen.features
+            and {chosen.label, *chosen.features, *filter(None, [chosen.counts, chosen.trials])} <= names
+        ):
             raise input_error("The saved experiment is damaged: its chosen columns are not in its table.")
     return source
 

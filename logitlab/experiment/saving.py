@@ -51,6 +51,7 @@ def to_saved(
             source.notes,
             source.edited,
             _table(source.table, pack) if source.table and keeps_table(source) else None,
+            source.locked,
         ),
         data=schema.SavedData(
             data.features,

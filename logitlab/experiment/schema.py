@@ -64,6 +64,7 @@ class SavedSource(Struct, omit_defaults=True):
     notes: tuple[tuple[str, str], ...] = ()
     edited: bool = False
     table: SavedTable | None = None
+    locked: bool = False  # since format 3
 
 
 class SavedData(Struct, omit_defaults=True):

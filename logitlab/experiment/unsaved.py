@@ -34,7 +34,8 @@ def is_other_data(before: Experiment, after: Experiment) -> bool:
         return False
     if (old.title, old.built_in) != (new.title, new.built_in):
         return True
-    return (not old.built_in and old.table is not new.table) or (is_edited(before) and not is_edited(after))
+    drops_edits = (old.edited and not new.edited) or (is_edited(before) and not is_edited(after))
+    return drops_edits or (not old.built_in and old.table is not new.table)
 
 
 def is_edited(work: Experiment) -> bool:
@@ -59,4 +60,4 @@ def _is_as_offered(work: Experiment) -> bool:
         return False
     classes = source.table.column(source.selection.label or "").values.names
     usual = entry.recipe if isinstance(entry, Generated) else None, entry.selection.features, classes
-    return (source.recipe, work.data.predictors.names, work.data.classes) == usual
+    return (source.recipe, work.data.features, work.data.classes) == usual

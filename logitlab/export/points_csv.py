@@ -1,16 +1,24 @@
-"""The points as CSV, in the layout that `data.guessing.exported_layout` knows again."""
+"""The points as CSV, in the layout that `data.exported` knows again."""
 
 import csv
 import io
 import re
+from collections.abc import Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from logitlab.cancel import chunks
-from logitlab.data.cells import MISSING, number_text, quoted
+from logitlab.data.cells import MISSING, folded, number_text, quoted
+from logitlab.data.dataset import PLACED
+from logitlab.data.exported import reference_heading
+from logitlab.data.listing import edited_points
 from logitlab.errors import input_error
+from logitlab.experiment.document import Experiment
 from logitlab.export.snapshot import Snapshot
+from logitlab.predictors import Predictor
 from logitlab.typed_numbers import plain_number
 
 _FORMULA = re.compile(r"'*[=+\-@]")  # a name's own apostrophes get one more, since reading takes one off
@@ -34,27 +42,65 @@ def table_bytes(snapshot: Snapshot) -> bytes:
         raise input_error("A class named {name} would be read as a missing value, so rename it.", name=name)
     _, frame = snapshot.fit()
     label = experiment.source.selection.label if experiment.source.selection else None
-    header = [*data.features, label or "class", "split", "prediction", *(f"P({c})" for c in data.classes)]
-    names = np.array([guarded(name) for name in data.classes], dtype=object)
+    extras = _extras(experiment)
+    header = [
+        *data.predictors.names,
+        label or "class",
+        "split",
+        "prediction",
+        *(f"P({c})" for c in data.classes),
+    ]
+    names = _cells(data.classes)
+    levels = [_cells(each.levels) if each.levels else None for each in data.predictors]
     parts = np.where(experiment.split.is_test, "test", "train")
     probabilities = frame.model.probabilities(data.points) if frame else None
 
     # Without a byte-order mark, Excel garbles what is not ASCII.
     text = io.TextIOWrapper(file := io.BytesIO(), "utf-8-sig", newline="")
     writer = csv.writer(text)
-    writer.writerow(map(guarded, _distinct(header)))
+    writer.writerow(map(guarded, _distinct([*header, *(name for name, _ in extras)])))
     for rows in chunks(len(data), _CHUNK_ROWS, with_progress=True):
         empty = [""] * len(parts[rows])
         columns = [
-            *data.points[rows].T.tolist(),
+            *(
+                values.tolist() if each is None else each[values.astype(int)]
+                for each, values in zip(levels, data.values[rows].T, strict=True)
+            ),
             names[data.labels[rows]],
             parts[rows].tolist(),
             names[frame.predictions[rows]] if frame else empty,
             *([empty] * len(names) if probabilities is None else probabilities[rows].T.tolist()),
+            *(cells[rows].tolist() for _, cells in extras),
         ]
         writer.writerows(zip(*columns, strict=True))
     text.flush()
     return file.getvalue()
+
+
+def _cells(names: Sequence[str]) -> NDArray[Any]:
+    return np.array([guarded(name) for name in names], dtype=object)
+
+
+def _extras(experiment: Experiment) -> list[tuple[str, NDArray[Any]]]:
+    """The columns that it takes to get the same fit again, and the one that tells of edits."""
+    data, source = experiment.data, experiment.source
+    extras: list[tuple[str, NDArray[Any]]] = [] if data.cases is None else [("cases", data.cases)]
+    for each, values in zip(data.predictors, data.values.T, strict=True):
+        is_reference = values == each.reference
+        if each.levels and not _is_plain(each) and is_reference.any():
+            extras.append(
+                (reference_heading(each.name, each.levels[each.reference]), is_reference.astype(int))
+            )
+    if source.is_altered:
+        edits = np.where(edited_points(source, data), "changed", "no" if source.table else "unknown")
+        extras.append(("edited", np.where(data.table_rows == PLACED, "placed", edits)))
+    return extras
+
+
+def _is_plain(predictor: Predictor) -> bool:
+    """Whether its cells alone are read as categories with this reference."""
+    is_first = predictor.levels[predictor.reference] == min(predictor.levels, key=folded)
+    return is_first and not any(letter.isdigit() for level in predictor.levels for letter in level)
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from logitlab import limits
 from logitlab.data.catalogue import CATALOGUE
+from logitlab.data.column_uses import column_uses
 from logitlab.data.listing import Listing
 from logitlab.data.reading import parse_table
 from logitlab.data.selection import Selection
@@ -17,6 +18,7 @@ from logitlab.errors import InputError
 from logitlab.experiment import edits, file_format, restoring, saving
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.file_format import decode, encode
+from logitlab.experiment.lock import set_lock
 from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.restoring import from_saved
 from logitlab.experiment.saving import to_saved
@@ -81,13 +83,16 @@ def experiments(draw):
     ]:
         experiment = edit.apply(experiment)
     if len(experiment.data) and draw(st.booleans()):
-        experiment = edits.remove_points(np.array([0])).apply(experiment)
+        experiment = set_lock(False).then(edits.remove_points(np.array([0]))).apply(experiment)
     compared = tuple(draw(st.lists(models, min_size=1, max_size=4)))
     return replace(experiment, models=compared, active=draw(st.integers(0, len(compared) - 1)))
 
 
 def cells(experiment):
-    listing = Listing(experiment.source, experiment.data, experiment.split)
+    source = experiment.source
+    uses = column_uses(source.table, source.selection, experiment.data) if source.table else []
+    others = [use.column for use in uses if use.role == "unused"]
+    listing = Listing(source, experiment.data, experiment.split, others)
     columns = range(len(listing.headings))
     return [[listing.line(row), *(listing.text(row, at) for at in columns)] for row in range(len(listing))]
 

@@ -4,12 +4,16 @@ import io
 import numpy as np
 import pytest
 
-from logitlab.data.reading import read_table
+from logitlab.data.reading import parse_table, read_table
+from logitlab.data.selection import Selection
 from logitlab.data.source import from_table
 from logitlab.errors import InputError
 from logitlab.experiment import edits
+from logitlab.experiment.document import Experiment
+from logitlab.experiment.lock import set_lock
 from logitlab.export.points_csv import table_bytes
 from logitlab.export.snapshot import Snapshot
+from tests.column_driver import COHORT, DOSES, applicants
 from tests.export.scenes import edited, odd_names, own_points, renamed, typed
 from tests.references import reference_model
 
@@ -81,3 +85,46 @@ def test_refusals(edit, words):
 def test_without_probabilities_their_cells_are_empty(model):
     _, *rows = rows_of(typed(f"moons --model {model}"))
     assert all(row[-3] and row[-2:] == ["", ""] for row in rows)
+
+
+def of_table(text, **choice):
+    return Experiment.of(from_table("table.csv", parse_table(text), Selection(**choice)))
+
+
+@pytest.mark.parametrize(
+    ("experiment", "added"),
+    [
+        (of_table(applicants(), categorical=(("rank", None),)), ["reference(rank = 1)"]),
+        (of_table(COHORT), ["cases"]),
+        (of_table(COHORT, categorical=(("age", "young"),)), ["cases", "reference(age = young)"]),
+        (of_table(COHORT.replace("age", "cases").replace("old", "=old")), ["cases (2)"]),
+        (edits.swap_classes().apply(of_table(DOSES)), ["cases"]),
+    ],
+)
+def test_categories_counts_and_trials_open_again_to_the_same_fit(tmp_path, experiment, added):
+    data, header = experiment.data, rows_of(Snapshot(experiment))[0]
+    assert header[: len(data.predictors)] == list(data.predictors.names) and header[-len(added) :] == added
+    (tmp_path / "points.csv").write_bytes(table_bytes(Snapshot(edits.resplit(0.3).apply(experiment))))
+    again = Experiment.of(from_table("points.csv", read_table(tmp_path / "points.csv")))
+    assert (again.data.predictors, again.data.classes) == (data.predictors, data.classes)
+    weights = (Snapshot(each).fit()[1].formula.data_weights for each in (again, experiment))
+    assert next(weights) == pytest.approx(next(weights))
+
+
+def test_edited_points_are_told():
+    experiment = set_lock(False).apply(of_table("x,y\n1,a\n2,b\n3,a\n4,b\n"))
+    assert "edited" not in rows_of(Snapshot(experiment))[0]
+    for edit in (
+        edits.move_point(0, (1.5, 0)),
+        edits.relabel(np.array([2]), 1),
+        edits.add_points(np.array([[5.0]]), 0),
+    ):
+        experiment = edit.apply(experiment)
+    assert [row[-1] for row in rows_of(Snapshot(experiment))] == [
+        "edited",
+        "changed",
+        "no",
+        "changed",
+        "no",
+        "placed",
+    ]

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from tests.column_driver import set_role
 from tests.file_driver import (
     DIGITS,
     HOSTILE,
@@ -35,8 +36,7 @@ def penguins(user):
 
 def features(user):
     data_view(user, "breast-cancer")
-    user.press("table-features")
-    user.set("features:mean area", True)
+    set_role(user, "mean area", "feature")
 
 
 def edited(user):

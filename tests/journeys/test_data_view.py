@@ -12,6 +12,7 @@ from logitlab.data.table import Table
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.ui.theme import SMALL, text_width
+from tests.column_driver import set_role, unlock
 from tests.driver import LEFT, PLAIN
 from tests.file_driver import DIGITS, HOSTILE, WORKBOOK, click_row, drop, paste
 
@@ -70,6 +71,7 @@ def test_rows_and_points_follow_each_other(pets):
 
 
 def test_placed_and_edited_points_are_listed_as_they_are(pets):
+    unlock(pets)
     pets.click(15, 30)
     assert shown(pets, 6)[:2] == ["train, placed", "cat"]
     assert [float(each) for each in shown(pets, 6)[2:4]] == pytest.approx(
@@ -92,15 +94,14 @@ def test_placed_and_edited_points_are_listed_as_they_are(pets):
 
 
 def test_label_features_and_classes_can_be_changed(pets):
-    tick(pets, "features", age=True, kg=False)
+    set_role(pets, "age", "feature")
+    set_role(pets, "kg", "unused")
     assert pets.experiment.data.points.tolist() == [[25, 3], [50, 4], [22, 1], [40, 2], [60, 9]]
     tick(pets, "classes", fox=False)
     assert pets.experiment.data.classes == ("cat", "dog") and shown(pets, 4)[0] == "class not kept"
-    pets.set("table-label", "tame")
-    pets.settle()
+    set_role(pets, "tame", "class")
     assert pets.experiment.data.classes == ("n", "y") and pets.experiment.data.features == ("cm", "age")
-    pets.set("table-label", "age")
-    pets.settle()
+    set_role(pets, "age", "class")
     assert pets.experiment.data.features == ("cm",)
 
 
@@ -135,7 +136,8 @@ def test_a_failed_guess_can_be_mended_or_given_up(user):
         user.settle()
         assert is_as_it_was(user, before) and not user.shows("table-problem")
     paste(user, table)
-    tick(user, "features", b=False, c=True)
+    set_role(user, "b", "unused")
+    set_role(user, "c", "feature")
     assert user.experiment.data.features[-1] == "c" and len(user.experiment.data) == 4
 
 

@@ -2,7 +2,7 @@
 
 A point that it placed must stay recoverable until it does something that says otherwise.
 
-LOGITLAB_ACTIONS=50000 makes it a long run, and LOGITLAB_SEED another one.
+LOGITLAB_ACTIONS=50000 makes it a long run, and LOGITLAB_SEED another one. Every other window starts on a table.
 """
 
 import os
@@ -29,6 +29,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QCheckBox,
     QComboBox,
     QDialog,
     QFileDialog,
@@ -42,15 +43,17 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from logitlab import ui
-from logitlab.data.selection import Selection
+from logitlab.data.selection import Selection, select
 from logitlab.data.source import built_in
 from logitlab.experiment import edits
+from logitlab.experiment.lock import set_lock
 from logitlab.learn.models import MODELS
 from logitlab.training.run import run_to
 from logitlab.ui.files import recent
 from logitlab.ui.lessons.menu import author_of
 from logitlab.ui.plot.plot import Plot
 from logitlab.ui.views.catalogue import VIEWS
+from tests.column_driver import COHORT, DOSES, applicants
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, Driver, forget_the_user, pause, wait_until
 from tests.file_driver import answer, drop, question, recent_menu
 from tests.owed_work import holds, missing
@@ -110,6 +113,7 @@ LEFT_OUT = {"quit", "new-window"}
 REMOVING = {"undo", "redo", "remove-class", "Ctrl+Z", "Ctrl+Shift+Z"}
 REMOVING |= {"editor-erase", "editor-update", "editor-reveal"}
 TABLE = "name,hours,score,passed\nAl,1.5,3,no\nBo,4.5,8,yes\nCy,2,7,no\nDi,3,5,yes\n"
+STATISTICS = {"categories": applicants(60), "counts": COHORT, "trials": DOSES}
 
 
 class Record:
@@ -117,6 +121,7 @@ class Record:
 
     def __init__(self):
         self.faults, self.painted, self.history, self.actions = {}, [], deque(maxlen=16), 0
+        self.windows = 0
 
     def add(self, kind, details):
         self.faults.setdefault(kind, f"{details}\nafter: {', '.join(self.history)}")
@@ -141,6 +146,7 @@ def action(method):
             method(self, Random(number + self.record.actions))  # Hypothesis favours a few small numbers
             self.look_around()
             self.check_that_nothing_is_lost(before)
+            self.check_that_an_unedited_table_is_whole()
         except Exception as error:
             self.record.add_error(error)
 
@@ -157,6 +163,9 @@ class RandomUser(RuleBasedStateMachine):
         self.owed, self.has_said, self.users = set(), False, []
         self.open_a_window()
         self.start, self.first_store = self.session.experiment, self.session.store
+        record.windows += 1
+        if record.windows % 2 == 0:
+            self.open_a_table_or_turn_its_lock(number=record.windows)
 
     def open_a_window(self):
         self.users.append(Driver())
@@ -181,6 +190,12 @@ class RandomUser(RuleBasedStateMachine):
         self.owed -= lost
         assert self.has_said or not lost, "points were lost"
 
+    def check_that_an_unedited_table_is_whole(self):
+        source, data = self.session.experiment.source, self.session.experiment.data
+        if source.is_own_table and source.table and not source.edited:
+            written = select(source.table, source.selection).dataset
+            assert (data.counts, data.predictors) == (written.counts, written.predictors)
+
     def finish_files(self):
         wait_until(lambda: not (self.window.isVisible() and self.session.busy))
 
@@ -201,6 +216,8 @@ class RandomUser(RuleBasedStateMachine):
     def place_a_point(self, random):
         self.close_popups()
         self.window.commands.actions["tool-point"].trigger()
+        if self.session.experiment.source.locked and random.random() < 0.7:
+            self.session.apply(set_lock(False))
         pause(0)
         before, canvas = self.session.store.experiment, self.window.canvas
         QTest.mouseClick(canvas, LEFT, PLAIN, self.path_over(random, canvas)[0])
@@ -240,6 +257,47 @@ class RandomUser(RuleBasedStateMachine):
             self.session.apply(edits.load(built_in("iris", Selection(None, IRIS))))
         elif self.user.shows("on-plane"):
             random.choice(list(self.user.find("on-plane").buttons.values())).click()
+
+    @action
+    def open_a_table_or_turn_its_lock(self, random):
+        self.close_popups()
+        self.finish_files()
+        if self.user.shows("lock") and random.random() < 0.7:
+            self.user.press("lock")
+            return
+        self.settle()
+        self.note(name := random.choice(list(STATISTICS)))
+        QApplication.clipboard().setText(STATISTICS[name])
+        self.window.commands.actions["paste"].trigger()
+        self.finish_files()
+
+    @action
+    def change_a_role_a_kind_or_a_reference(self, random):
+        self.close_popups()
+        if self.session.experiment.open_view.name != "table":
+            self.window.commands.actions["view-table"].trigger()
+        self.settle(with_view=True)
+        if not self.user.shows("table-columns") or not (view := self.user.find("table-columns").view).uses:
+            return
+        index = view.model().index(random.randrange(len(view.uses)), random.choice([1, 1, 2, 3]))
+        view.scrollTo(index)
+        QTest.mouseClick(view.viewport(), LEFT, PLAIN, view.visualRect(index).center())
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            entry = random.choice(menu.actions())
+            self.note((view.uses[index.row()].column.name, entry.text()))
+            QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entry).center())
+        self.close_popups()
+        self.finish_files()
+
+    @action
+    def switch_some_terms(self, random):
+        self.close_popups()
+        if self.user.shows("choose-terms") and self.user.find("choose-terms").isEnabled():
+            self.user.press("choose-terms")
+            for _ in range(random.randint(1, 3)):
+                if box := self.pick(random, QCheckBox):
+                    QTest.mouseClick(box, LEFT, PLAIN, QPoint(8, box.height() // 2))
+            self.close_popups()
 
     @action
     def use_a_command(self, random):

@@ -133,13 +133,17 @@ class PointerInput(QObject):
 
     def _show_pointer(self, pick: Pick) -> None:
         session = self._session
-        cursor = TOOLS[session.desk.tool].cursor if pick.is_inside else Qt.CursorShape.ArrowCursor
+        tool, is_locked = TOOLS[session.desk.tool], session.experiment.source.locked
+        cursor = tool.locked_cursor if is_locked else tool.cursor
+        cursor = cursor if pick.is_inside else Qt.CursorShape.ArrowCursor
         self._on_handle = (
             pick.is_inside and self._slot == session.experiment.active and session.overlay.has_handle(pick)
         )
         pointed = nearest_row(session, pick) if pick.is_inside and not self.is_busy else None
         self._hovered = pointed if session.desk.tool == "point" else None
-        if self._on_handle or self.row_in_hand is not None:
+        if is_locked and self.row_in_hand is not None:
+            cursor = Qt.CursorShape.PointingHandCursor
+        elif self._on_handle or self.row_in_hand is not None:
             cursor = Qt.CursorShape.ClosedHandCursor if self._is_dragging else Qt.CursorShape.OpenHandCursor
         if cursor != self._canvas.cursor().shape():
             self._canvas.setCursor(cursor)

@@ -7,14 +7,20 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from logitlab.arrays import Floats, Ints
+from logitlab.data.cells import listed
+from logitlab.data.dataset import PLACED
 from logitlab.experiment import edits
+from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit
 from logitlab.experiment.viewport import Bounds
-from logitlab.messages import tr_later
+from logitlab.messages import tr, tr_later
+from logitlab.training.obstacles import Notice, Remedy
 from logitlab.ui.plot.area import Pick
 from logitlab.ui.session import Session
+from logitlab.wording import isolated
 
 _BRUSH_RADIUS, _SPRAY_RADIUS = 16, 34  # pixels
+_MOST_VALUES = 4
 _SLIP = 4  # a click that moves less than this is not a drag
 
 
@@ -24,6 +30,20 @@ def _positions(session: Session) -> Floats:
 
 def nearest_row(session: Session, pick: Pick) -> int | None:
     return pick.nearest(_positions(session))
+
+
+def _row_notice(experiment: Experiment, point: int) -> Notice:
+    data, source = experiment.data, experiment.source
+    chosen = source.selection
+    label = chosen.label if chosen and chosen.label and not chosen.trials else tr("class")
+    own = zip(data.predictors, data.values[point], strict=True)
+    pairs = [(label, data.classes[data.labels[point]]), *((each.name, each.text(at, 7)) for each, at in own)]
+    values = listed([f"{isolated(name)} = {isolated(text)}" for name, text in pairs], str, _MOST_VALUES)
+    if source.table and (row := data.table_rows[point]) != PLACED:
+        text = tr("Row {row}: {values}.", row=source.table.lines[row], values=values)
+    else:
+        text = tr("Point {number:,}: {values}.", number=point + 1, values=values)
+    return Notice("message", text, Remedy(tr("Show in the table"), edits.open_view("table")), "hint")
 
 
 class Stroke:
@@ -62,7 +82,15 @@ class PlaceOrMove(Stroke):
         self._moving, self._grip, self.held = False, QPointF(), nearest_row(session, press)
         if self.held is not None:
             self._grip = press.area.to_point(*_positions(session)[self.held]) - press.pixel
-            session.apply(edits.mark(self.held) if session.experiment.open_view.name else edits.mark())
+            is_locked, has_view = session.experiment.source.locked, session.experiment.open_view.name
+            session.apply(edits.mark(self.held) if has_view or is_locked else edits.mark())
+            if is_locked:
+                session.choose(
+                    message=None if has_view else _row_notice(session.experiment, self.held), quoted=()
+                )
+        elif session.experiment.source.locked and session.experiment.open_view.marked:
+            session.apply(edits.mark())  # a click beside the points lets the marked one go
+            session.choose(message=None)
         elif self._add([press.pixel]):
             self.held = len(session.experiment.data) - 1
         self._rows = len(session.experiment.data)
@@ -128,6 +156,8 @@ class Tool:
     stroke: Callable[[Session, Pick], Stroke]
     radius: int = 0  # of the ring that shows how far it works
     cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
+    locked_hint: str = tr_later("Locked. Unlock the table to use this tool.")  # "": it changes no points
+    locked_cursor: Qt.CursorShape = Qt.CursorShape.ForbiddenCursor
 
 
 TOOLS = {
@@ -137,6 +167,8 @@ TOOLS = {
         tr_later("Click to add a point, drag one to move it, right-click to remove it."),
         tr_later("Click to add a point. Drag to move it."),
         PlaceOrMove,
+        locked_hint=tr_later("Locked. Click a point to see its row."),
+        locked_cursor=Qt.CursorShape.ArrowCursor,
     ),
     "spray": Tool(
         tr_later("Spray"),
@@ -169,5 +201,7 @@ TOOLS = {
         tr_later("Drag to move the view. Scroll to zoom. Home fits it to the data."),
         Pan,
         cursor=Qt.CursorShape.OpenHandCursor,
+        locked_hint="",
+        locked_cursor=Qt.CursorShape.OpenHandCursor,
     ),
 }

@@ -10,6 +10,7 @@ from logitlab.ui.controls.canvas_grid import CanvasGrid
 from logitlab.ui.controls.chips import Chips
 from logitlab.ui.controls.notice_strip import NoticeStrip
 from logitlab.ui.controls.slice_bar import SliceBar
+from logitlab.ui.controls.table_lock import lock_button
 from logitlab.ui.inputs import show_while
 from logitlab.ui.plot.legend import Legend
 from logitlab.ui.session import Session
@@ -36,9 +37,11 @@ class CanvasCard(Card):
         chips = (
             [Chips(session, can_add=False)] if presenting else []
         )  # there is no toolbar to name the classes
+        lock = lock_button(session)
         footer = row(
             *chips,
             tools,
+            lock,
             self.hint,
             self.busy,
             self.strip.notes,
@@ -59,6 +62,7 @@ class CanvasCard(Card):
         layout = column(slice_bar, self.grid, self.footer, spacing=2, margins=(8, 9, 9, 5))
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        show_while(session, lock, lambda: session.experiment.source.is_own_table)
         show_while(session, slice_bar, lambda: len(session.experiment.data.predictors) > 2)
         session.watch(
             self,
@@ -72,7 +76,8 @@ class CanvasCard(Card):
         if activity := self._session.activity:
             text, share = activity
             return (text, -1) if share is None else (f"{text} {share:.0%}", round(100 * share))
-        session, hint = self._session, tr(TOOLS[self._session.desk.tool].hint)
+        session, tool = self._session, TOOLS[self._session.desk.tool]
+        hint = tr(tool.locked_hint if session.experiment.source.locked and tool.locked_hint else tool.hint)
         if session.desk.tool == "point" and session.experiment.settings.has_weights:
             hint = f"{hint} {tr('Space to train.')}"
         hint = (session.desk.tool == "point" and session.overlay.hint) or hint

@@ -48,20 +48,25 @@ class Chip(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.clicked.connect(self._choose)
 
-    def show_class(self, name: str, count: int) -> None:
+    def show_class(self, name: str, count: int, is_locked: bool) -> None:
         self.name, self.count = class_phrase(name), f"{count:,}"
-        key = (self.label + 1) % 10
-        describe(
-            self,
-            tr_count("Class {name}, {count} point", "Class {name}, {count} points", count, name=name),
-            tr_count(
+        title = tr_count("Class {name}, {count} point", "Class {name}, {count} points", count, name=name)
+        if is_locked:
+            tip = tr_count(
+                "“{name}” has {count} case. Double-click to rename it.",
+                "“{name}” has {count} cases. Double-click to rename it.",
+                count,
+                name=isolated(name),
+            )
+        else:
+            tip = tr_count(
                 "“{name}” has {count} point. Click to add more (key {key}); double-click to rename it.",
                 "“{name}” has {count} points. Click to add more (key {key}); double-click to rename it.",
                 count,
                 name=isolated(name),
-                key=key,
-            ),
-        )
+                key=(self.label + 1) % 10,
+            )
+        describe(self, title, tip)
         self.updateGeometry()
         self.update()
 
@@ -141,21 +146,23 @@ class Chips(QWidget):
         self._row = row(self.add, spacing=4)
         self.setLayout(self._row)
         self.setObjectName("classes")
-        session.watch(
-            self, lambda: (session.experiment.data.classes, session.experiment.data.counts), self._show
-        )
+        session.watch(self, self._classes, self._show)
         session.watch(self, lambda: (session.desk.label, len(self.chips)), self._show_chosen)
 
-    def _show(self, classes: tuple[tuple[str, ...], tuple[int, ...]]) -> None:
-        names, counts = classes
+    def _classes(self) -> tuple[tuple[str, ...], tuple[int, ...], bool]:
+        experiment = self._session.experiment
+        return experiment.data.classes, experiment.data.counts, experiment.source.locked
+
+    def _show(self, classes: tuple[tuple[str, ...], tuple[int, ...], bool]) -> None:
+        names, counts, is_locked = classes
         while len(self.chips) < len(names):
             self.chips.append(Chip(self._session, len(self.chips)))
             self._row.insertWidget(len(self.chips) - 1, self.chips[-1])
         for chip in self.chips:
             if chip.label < len(names):
-                chip.show_class(names[chip.label], counts[chip.label])
+                chip.show_class(names[chip.label], counts[chip.label], is_locked)
             chip.setVisible(chip.label < len(names))
-        self.add.setVisible(self._can_add and len(names) < MAX_CLASSES)
+        self.add.setVisible(self._can_add and len(names) < MAX_CLASSES and not is_locked)
 
     def _show_chosen(self, _: object) -> None:
         for chip in self.chips:

@@ -2,28 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject
 
-from logitlab.data.choosing import Unfinished, attempt, changed
+from logitlab.data.choosing import Unfinished, attempt
+from logitlab.data.opening import read_again
 from logitlab.data.selection import Selection
 from logitlab.data.source import Loaded, Source
 from logitlab.experiment import edits
-from logitlab.messages import tr
+from logitlab.experiment.rechoosing import rechoose
 from logitlab.ui.scheduler import Pace
 from logitlab.ui.session import Session
 
 DATA_VIEW = "table"
 
 Take = Callable[[Loaded], object]
-
-
-def table_choice(path: Path, sheet: str | None = None) -> Loaded | Unfinished:
-    from logitlab.data.reading import read_table
-
-    return attempt(Source(path.name, table=read_table(path, sheet)), Selection())
+Change = Callable[[Selection], Selection]
 
 
 class ColumnChooser(QObject):
@@ -34,9 +28,11 @@ class ColumnChooser(QObject):
         self._session = session
         self.unfinished: Unfinished | None = None
         self._take: Take = self._load
+        self._asked: Source | None = None  # with the selection that is being worked out
         session.watch(
             self, lambda: (session.experiment.open_view.name, id(session.experiment.source)), self._on_change
         )
+        session.watch(self, lambda: session.loader.busy, self._on_loading)
 
     @classmethod
     def of(cls, session: Session) -> "ColumnChooser":
@@ -51,16 +47,22 @@ class ColumnChooser(QObject):
     def selection(self) -> Selection:
         return self.source.selection or Selection()
 
-    def change(self, **changes: Any) -> None:
-        source, selection = self.source, changed(self.selection, **changes)
-        self._attempt(lambda: attempt(source, selection))
+    def change(self, change: Change) -> None:
+        """In a large table, a change may come before the last one has been worked out, and adds to it."""
+        source = self._asked or self.source
+        selection = change(source.selection or Selection())
+        if source.table and selection != source.selection:
+            self._attempt(lambda: attempt(source, selection))
+            self._asked = replace(source, selection=selection)
 
-    def change_sheet(self, sheet: str) -> None:
-        if (table := self.source.table) and (path := table.path) and sheet != table.sheet:
-            self._attempt(lambda: table_choice(path, sheet))
+    def read_again(self, sheet: str | None = None, header_row: int | None = None) -> None:
+        source, self._asked = self.source, None
+        if source.table is not None and (source.table.path or source.table.text):
+            self._attempt(lambda: read_again(source, sheet, header_row))
 
     def offer(self, outcome: Loaded | Unfinished, take: Take) -> None:
         """`take` gets the data, now or when the user has finished the choice."""
+        self._asked = None
         if isinstance(outcome, Unfinished):
             self._session.apply(edits.open_view(DATA_VIEW).then(edits.mark()))
             self.unfinished, self._take = outcome, take
@@ -78,8 +80,13 @@ class ColumnChooser(QObject):
         self._session.loader.request(work, lambda outcome: self.offer(outcome, take), Pace.BEFORE_PAINTING)
 
     def _load(self, loaded: Loaded) -> None:
-        self._session.apply(replace(edits.load(loaded), label=tr("Choose columns")))
+        self._session.apply(rechoose(loaded))
+
+    def _on_loading(self, is_busy: bool) -> None:
+        if not is_busy:
+            self._asked = None
 
     def _on_change(self, _: object) -> None:
+        self._asked = None
         if self.unfinished:
             self.give_up()

@@ -3,21 +3,23 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from logitlab.arrays import Ints
 from logitlab.data.catalogue import CATALOGUE, MIN_SIZE, Measured
+from logitlab.data.dataset import Dataset
+from logitlab.data.positive import positive_last
 from logitlab.data.selection import Selection
-from logitlab.data.source import built_in, reselected
+from logitlab.data.source import built_in
 from logitlab.data.table import Table
 from logitlab.experiment import edits
 from logitlab.limits import MAX_CLASSES, MAX_SEED
 from logitlab.messages import tr, tr_count, tr_later
 from logitlab.typed_numbers import parse_number
-from logitlab.ui.controls.column_chooser import ColumnChooser
+from logitlab.ui.controls.column_chooser import DATA_VIEW, ColumnChooser
 from logitlab.ui.inputs import Check, Field, Input, Notches, Slider, bind, show_while
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
@@ -32,15 +34,30 @@ def open_data_options(session: Session, anchor: QWidget) -> None:
     parts: list[Part] = []
     if source.recipe:
         parts += [heading(tr("Generate")), recipe_controls(session), 6]
+    elif source.table and source.is_own_table:
+        parts += [heading(tr("Columns")), _data_view_button(session), 6]
     elif source.table:
-        parts += [heading(tr("Features")), feature_checks(session, source.table), 6]
-        parts += [heading(tr("Classes")), class_checks(session, source.table), 6]
-    if parts and source.edited:
+        ColumnChooser.of(session).give_up()  # these lists are about the data on the canvas
+        parts += [heading(tr("Features")), _feature_checks(session, source.table), 6]
+        if not (source.selection and source.selection.trials):
+            parts += [heading(tr("Classes")), class_checks(session, source.table), 6]
+    if parts and source.edited and not source.is_own_table:
         parts += [label(tr("A change above starts again from the unedited points."), "muted", wrap=True), 6]
     parts += [heading(tr("Test split")), split_controls(session)]
     if isinstance(entry := CATALOGUE.get(source.built_in or ""), Measured):
         parts += [6, label(tr("Data: {credit}", credit=tr(entry.credit)), "muted", wrap=True)]
     Popover(anchor, column(*parts))
+
+
+def _data_view_button(session: Session) -> QWidget:
+    def show() -> None:
+        opener.window().close()
+        session.apply(edits.open_view(DATA_VIEW))
+
+    tip = tr("Each column’s role and kind, and the classes to keep.")
+    opener = button(tr("Choose in the data view"), tip, show)
+    opener.setObjectName("choose-columns")
+    return opener
 
 
 def _seed_field(tip: str, action: str, action_tip: str, read: Callable[[], int]) -> Field:
@@ -51,6 +68,11 @@ def _seed_field(tip: str, action: str, action_tip: str, read: Callable[[], int])
 
 
 def split_controls(session: Session) -> QWidget:
+    def held_out(data: Dataset, test: Ints) -> str:
+        if data.cases is None:
+            return tr_count("{count} point", "{count} points", len(test))
+        return tr_count("{count} case", "{count} cases", data.case_count(test))
+
     share = Slider(
         tr("Test set"),
         tr("The share of the points that is kept out of training, to test the model on."),
@@ -62,8 +84,8 @@ def split_controls(session: Session) -> QWidget:
     bind(session, share, lambda: session.experiment.split.share, lambda value: edits.resplit(share=value))
     session.watch(
         share,
-        lambda: len(session.experiment.split.test),
-        lambda rows: share.note.setText(tr_count("{count} point", "{count} points", rows)),
+        lambda: held_out(session.experiment.data, session.experiment.split.test),
+        share.note.setText,
     )
 
     def current_seed() -> int:
@@ -119,54 +141,51 @@ def recipe_controls(session: Session) -> QWidget:
     return controls
 
 
-def reselect(session: Session, **changes: Any) -> None:
-    """Change fields of the source's Selection."""
-    source = session.experiment.source
-    selection = replace(source.selection or Selection(), **changes)
-    session.apply_when_ready(
-        lambda: replace(edits.load(reselected(source, selection)), label=tr("Choose columns"))
-    )
+def _feature_checks(session: Session, table: Table) -> QWidget:
+    """For a built-in set, which has few columns."""
+    label = ColumnChooser.of(session).selection.label
+    names = [name for name in table.names if name != label]
+    return _checks(session, "features", names, 1, tr_later("Use “{name}” as a feature."))
 
 
-def feature_checks(session: Session, table: Table, chooser: ColumnChooser | None = None) -> QWidget:
-    """With a chooser, they are about its choice, which may be unfinished."""
-    selection = _selection(session, chooser)
-    usable = (each.name for each in table.columns if each.name != selection.label)
-    names = list(islice(usable, _MOST_LISTED + 1))
-    return _checks(session, chooser, "features", names, 1, tr_later("Use “{name}” as a feature."))
-
-
-def class_checks(session: Session, table: Table, chooser: ColumnChooser | None = None) -> QWidget:
-    values = table.column(_selection(session, chooser).label or "").values
+def class_checks(session: Session, table: Table) -> QWidget:
+    values = table.column(ColumnChooser.of(session).selection.label or "").values
     listed = np.sort(np.argsort(-np.array(values.counts), kind="stable")[: _MOST_LISTED + 1])  # the commonest
     names = [values.names[value] for value in listed.tolist()]
-    return _checks(session, chooser, "classes", names, 2, tr_later("Keep the points of “{name}”."))
+    return _checks(session, "classes", names, 2, tr_later("Keep the points of “{name}”."))
 
 
-def _selection(session: Session, chooser: ColumnChooser | None) -> Selection:
-    return chooser.selection if chooser else session.experiment.source.selection or Selection()
+def _checks(session: Session, field: str, offered: list[str], fewest: int, tip: str) -> QWidget:
+    chooser = ColumnChooser.of(session)
+    is_own = chooser.source.is_own_table
 
-
-def _checks(
-    session: Session, chooser: ColumnChooser | None, field: str, offered: list[str], fewest: int, tip: str
-) -> QWidget:
     def chosen() -> tuple[str, ...]:
-        return getattr(_selection(session, chooser), field) or ()
+        return getattr(chooser.selection, field) or ()
 
     def may_change(name: str) -> bool:
         if name in chosen():
-            return len(chosen()) > fewest or bool(chooser and chooser.unfinished)
+            return len(chosen()) > fewest or bool(chooser.unfinished)
         return field != "classes" or len(chosen()) < MAX_CLASSES
 
     def check_for(name: str) -> Check:
         check = Check(name, tr(tip, name=name))
         check.setObjectName(f"{field}:{name}")
 
+        def toggled(on: bool, selection: Selection) -> Selection:
+            old = getattr(selection, field) or ()
+            kept = tuple(
+                each for each in dict.fromkeys([*names, *old]) if (on if each == name else each in old)
+            )
+            if field == "features":
+                return replace(selection, features=kept)
+            return replace(
+                selection,
+                classes=tuple(kept[at] for at in positive_last(kept)) if len(kept) == 2 and is_own else kept,
+            )
+
         def toggle(on: bool) -> None:
-            wanted = {*chosen(), name} if on else set(chosen()) - {name}
             check.show_value(not on)  # the tick changes only once the data has changed
-            change = chooser.change if chooser else partial(reselect, session)
-            change(**{field: tuple(each for each in dict.fromkeys([*names, *chosen()]) if each in wanted)})
+            chooser.change(partial(toggled, on))
 
         check.chosen.connect(toggle)
         session.watch(check, lambda: name in chosen(), check.show_value)
@@ -179,5 +198,5 @@ def _checks(
         more = tr("There are more; the command line’s {option} takes any.", option=f"--{field}")
         parts.append(label(more, "muted", wrap=True))
     scrolled = Scrolled(holding(column(*parts, spacing=0)))
-    scrolled.setMaximumHeight(theme().px(275 if chooser else 165))
+    scrolled.setMaximumHeight(theme().px(275 if is_own else 165))
     return scrolled

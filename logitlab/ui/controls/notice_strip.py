@@ -89,7 +89,8 @@ class NoticeStrip(QFrame):
             text, remedy, level = wording
             self.text.setText(_QUOTED.sub(lambda name: isolated(name[0]), text))
             self.remedy.setText(literal(remedy))
-            describe(self.remedy, remedy, tr("{remedy}. Undo takes it back.", remedy=remedy))
+            tip = tr("{remedy}. Undo takes it back.", remedy=remedy) if level == "trouble" else remedy
+            describe(self.remedy, remedy, tip)
             self.remedy.setVisible(bool(remedy))
             self.setProperty("role", level)
             self.style().polish(self)
@@ -97,11 +98,12 @@ class NoticeStrip(QFrame):
         self.setVisible(wording is not None)
 
     def _passing_hint(self) -> str | None:
-        """One that offers a remedy, was asked for, or says how to get a model at all, stays."""
+        """An answer passes. One that was asked for, offers a remedy or says how to get a model, stays."""
         notice = self.notice
-        if notice is None or notice.level != "hint" or notice.remedy or self._session.desk.asks_for_notes:
+        if notice is None or notice.level != "hint" or self._session.desk.asks_for_notes:
             return None
-        return notice.text if notice.code == "message" or self._session.live.picture else None
+        passes = notice.code == "message" or (self._session.live.picture and not notice.remedy)
+        return notice.text if passes else None
 
     def _time_reading(self, text: str | None) -> None:
         if text:

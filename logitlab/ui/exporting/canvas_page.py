@@ -23,7 +23,7 @@ from logitlab.export.snapshot import Snapshot
 from logitlab.messages import tr
 from logitlab.training.run import Frame, Run
 from logitlab.ui.canvas.chart import BOUNDARY_PEN, canvas_axes, canvas_layers, legend_entries
-from logitlab.ui.exporting.page import MARGIN, ExportPage
+from logitlab.ui.exporting.page import MARGIN, ExportPage, edit_note
 from logitlab.ui.plot.layers import Cached, Layer, Points, Shade
 from logitlab.ui.plot.legend import Entry, legend_places, paint_legend
 from logitlab.ui.plot.marks import Marker
@@ -46,7 +46,8 @@ class CanvasPage(ExportPage):
         self._snapshot, self._size, self._speed = snapshot, size, speed
         self.width, self.height, self.scale = size.width, size.height, size.scale
         self._experiment = experiment = snapshot.experiment
-        count, self._note = len(experiment.models), _cut_note(experiment)
+        count = len(experiment.models)
+        self._note = " ".join(filter(None, [edit_note(experiment.source), _cut_note(experiment)]))
         self._pictures: list[Picture | None] = [None] * count
         self._gif_fits: list[tuple[Run, Frame | None]] = []  # of the frame that is being painted
         self._still_points: dict[int, Layer] = {}
@@ -139,6 +140,8 @@ class CanvasPage(ExportPage):
 
     def _titles(self) -> list[str]:
         experiment, name = self._experiment, self._experiment.source.shown_title
+        if experiment.source.is_altered:
+            name = tr("{name} (edited)", name=name)
         if len(experiment.models) > 1:
             return slot_titles(experiment)
         summary = experiment.settings.summary(len(experiment.data.classes))

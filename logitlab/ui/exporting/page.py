@@ -12,6 +12,7 @@ from PySide6.QtGui import QFont, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
+from logitlab.data.source import Source
 from logitlab.messages import tr
 from logitlab.ui.theme import FONT_FAMILY, LIGHT, load_fonts
 
@@ -103,6 +104,11 @@ class ExportPage(ABC):
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or the shading becomes a JPEG
             self._paint_on_paper(painter)
         return bytes(file.data().data())
+
+
+def edit_note(source: Source) -> str:
+    """What a figure says when its points are no longer those of the data that it is named after."""
+    return tr("The data was edited in LogitLab.") if source.is_altered else ""
 
 
 def start_without_display() -> None:

@@ -8,10 +8,9 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from logitlab.atomic import KnownFile
-from logitlab.data.cells import listed, quoted
-from logitlab.data.choosing import Unfinished, attempt
-from logitlab.data.selection import Selection
-from logitlab.data.source import Loaded, Source, blank
+from logitlab.data.choosing import Unfinished
+from logitlab.data.opening import open_file, open_text
+from logitlab.data.source import Loaded, blank
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import SUFFIX, is_saved, read_saved
@@ -19,10 +18,11 @@ from logitlab.experiment.store import Store
 from logitlab.lessons import course
 from logitlab.messages import tr, tr_count
 from logitlab.training.playhead import Playhead
-from logitlab.ui.controls.column_chooser import ColumnChooser, table_choice
+from logitlab.ui.controls.column_chooser import ColumnChooser
 from logitlab.ui.dialogs import ask_to_open
 from logitlab.ui.files import recent
 from logitlab.ui.files.document import Document
+from logitlab.ui.files.opening_notice import QUOTED_NOTES, opening_notice
 from logitlab.ui.files.recovery import Work
 from logitlab.ui.files.shelf import Shelved
 from logitlab.ui.lessons.menu import open_lesson
@@ -60,7 +60,7 @@ class Opener(QObject):
             self._session.loader.request(lambda: _read(path), self._replace)
         else:
             self.tables.add(path.absolute())
-            self._load_table(lambda: table_choice(path), lambda loaded: self._take_file(loaded, path))
+            self._load_table(lambda: open_file(path), lambda loaded: self._take_file(loaded, path))
 
     def open_recent(self, path: Path) -> None:
         if not path.exists():
@@ -86,11 +86,10 @@ class Opener(QObject):
         self.document.begin(work.about.file, saved=saved)
 
     def tell_guess(self) -> None:
-        source, said = self._session.experiment.source, self._session.desk.message
-        if source.guessed and source.selection:
-            guess = _guess_sentence(source.selection, source.guessed)
-            sentences = guess, dict(source.notes).get("rows_dropped"), said.text if said else None
-            self._session.say(" ".join(filter(None, sentences)), "hint", ("rows_dropped",))
+        session, said = self._session, self._session.desk.message
+        if session.experiment.source.is_own_table:
+            notice = opening_notice(session.experiment, said.text if said else "")
+            session.choose(message=notice, quoted=(), closed=frozenset(QUOTED_NOTES))
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() not in _DRAGS or not isinstance(event, QDropEvent):
@@ -119,7 +118,7 @@ class Opener(QObject):
         elif files:
             self.open(files[0])
         elif text.strip():
-            self._load_table(lambda: _pasted(text), lambda loaded: self._use(loaded, tr("Paste table")))
+            self._load_table(lambda: open_text(text), lambda loaded: self._use(loaded, tr("Paste table")))
         return bool(files or text.strip())
 
     def _load_table(self, work: Callable[[], Loaded | Unfinished], take: Callable[[Loaded], object]) -> None:
@@ -153,31 +152,5 @@ def _read(path: Path) -> Work:
     return Work.of(*read_saved(path), file)
 
 
-def _guess_sentence(chosen: Selection, guessed: tuple[str, ...]) -> str:
-    label, features = quoted(chosen.label or ""), chosen.features or ()
-    if "features" not in guessed:
-        return tr("Guessed the label {label}; choose others in the data view (D).", label=label)
-    if "label" not in guessed:
-        return tr_count(
-            "Guessed the feature {features}; choose others in the data view (D).",
-            "Guessed the features {features}; choose others in the data view (D).",
-            len(features),
-            features=listed(features),
-        )
-    return tr_count(
-        "Guessed the label {label}, and the feature {features}; choose others in the data view (D).",
-        "Guessed the label {label}, and the features {features}; choose others in the data view (D).",
-        len(features),
-        label=label,
-        features=listed(features),
-    )
-
-
 def _files(content: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
-
-
-def _pasted(text: str) -> Loaded | Unfinished:
-    from logitlab.data.reading import parse_table
-
-    return attempt(Source(tr("Pasted table"), table=parse_table(text)), Selection())

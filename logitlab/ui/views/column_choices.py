@@ -1,98 +1,162 @@
-"""The controls above the data's rows: sheet, label, features, kept classes and the positive class."""
+"""The controls above the data's rows: the sheet and header row, the columns, and the classes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from logitlab.data.choosing import label_names
+from logitlab.data.cells import folded
+from logitlab.data.column_uses import ColumnUse, column_uses
 from logitlab.data.selection import Selection
 from logitlab.data.source import Source
+from logitlab.data.table import Table
 from logitlab.experiment import edits
 from logitlab.messages import tr
 from logitlab.ui.controls.column_chooser import ColumnChooser
-from logitlab.ui.controls.data_options import class_checks, feature_checks
-from logitlab.ui.inputs import Choice, DropDown
+from logitlab.ui.controls.data_options import class_checks
+from logitlab.ui.inputs import Choice, DropDown, Field
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.views.content import Control, Now
+from logitlab.ui.views.column_list import ROW_HEIGHT, ColumnList, ListedColumns
+from logitlab.ui.views.content import Act, Control, Now
 from logitlab.ui.views.controls import BLANK
 from logitlab.ui.widgets import Popover, column, describe, holding, label, row
 
-_TITLE_WIDTH, _PAIRS_FROM = 54, 350  # pixels
+_TITLE_WIDTH, _PAIRS_FROM = 50, 350  # pixels
+_LIST_SHARE = 0.38  # of the view's height, at most
+_FIND, _FIND_FROM = "table-find", 13  # columns
+_MOST_HEADER_ROWS = 200
 
 
-def column_choices(now: Now, source: Source) -> list[list[Control]]:
-    """Two to a row, where there is room."""
+def listed_columns(now: Now, source: Source) -> ListedColumns:
+    """All, or those whose name or role has the text that is searched for."""
+    table, selection = source.table, source.selection or Selection()
+    if not table:
+        return ListedColumns([], 0)
+    data = None if now.unfinished else now.experiment.data
+    uses = now.remembered("uses", (table, selection, data), lambda: column_uses(table, selection, data))
+    wanted, most = folded(_searched(now, table)), max(int(_LIST_SHARE * now.room[1] / ROW_HEIGHT), 2)
+
+    def has_it(use: ColumnUse) -> bool:
+        return wanted in folded(use.column.name) or wanted == folded(tr(use.role))
+
+    in_sight = len(uses) if len(uses) <= most + 1 else most + 0.5  # half a row shows that there are more
+    return now.remembered(
+        "listed",
+        (uses, wanted, in_sight),
+        lambda: ListedColumns(list(filter(has_it, uses)) if wanted else uses, in_sight),
+    )
+
+
+def _searched(now: Now, table: Table) -> str:
+    text = now.view.choices.get(_FIND)
+    return text if isinstance(text, str) and len(table.columns) >= _FIND_FROM else ""
+
+
+def column_choices(now: Now, source: Source, listed: ListedColumns) -> list[list[Control]]:
     table, selection, classes = source.table, source.selection or Selection(), now.experiment.data.classes
-    controls = []
-    if table and len(table.sheets) > 1:
-        controls.append(_one_of("sheet", tr("Sheet"), tr("The sheet to read."), table.sheets, table.sheet))
+    rows, outcome = [] if table is None else _in_pairs(now, _reading_controls(now, table)), []
     if table:
-        offered = {*now.remembered("labels", table, lambda: label_names(table)), selection.label}
-        names = [name for name in table.names if name in offered]
-        tip = tr("The column that holds each point’s class.")
-        controls.append(_one_of("label", tr("Label"), tip, names, selection.label))
-        for field, title, tip in (
-            ("features", tr("Features"), tr("The columns that place each point.")),
-            ("classes", tr("Classes"), tr("The classes to keep.")),
-        ):
-            build = partial(_several_of, field, title, tip)
-            controls.append(Control(f"table-{field}-row", build, enabled=selection.label is not None))
+        rows.append([Control("table-columns", lambda _: ColumnList(), None, listed, _change, stretch=1)])
+        if not selection.trials:
+            outcome.append(Control("table-classes-row", _kept_classes, enabled=selection.label is not None))
     if len(classes) == 2 and not now.unfinished:
-        tip = tr("The class whose probability the model gives.")
-        controls.append(_one_of("positive", tr("Positive"), tip, sorted(classes), classes[1]))
-    if now.room[0] < _PAIRS_FROM:
-        return [[replace(each, stretch=1)] for each in controls]
-    controls += [BLANK] * (len(controls) % 2)
-    return [[replace(each, stretch=1) for each in controls[at : at + 2]] for at in range(0, len(controls), 2)]
+        tip, names = (
+            tr("The class whose probability the model gives."),
+            {name: name for name in sorted(classes)},
+        )
+        outcome.append(_one_of("positive", tr("Positive"), tip, names, classes[1], _swap))
+    return rows + _in_pairs(now, outcome)
 
 
-def _one_of(field: str, title: str, tip: str, options: Sequence[str], value: str | None) -> Control:
+def _change(session: Session, change: Any) -> None:
+    ColumnChooser.of(session).change(change)
+
+
+def _swap(session: Session, _: str) -> None:
+    session.apply(edits.swap_classes())
+
+
+def _reading_controls(now: Now, table: Table) -> list[Control]:
+    def read_sheet(session: Session, sheet: str) -> None:
+        ColumnChooser.of(session).read_again(sheet=sheet)
+
+    def read_from(session: Session, line: int) -> None:
+        ColumnChooser.of(session).read_again(header_row=line)
+
+    controls = []
+    if len(table.sheets) > 1:
+        sheets = {name: name for name in table.sheets}
+        controls.append(
+            _one_of("sheet", tr("Sheet"), tr("The sheet to read."), sheets, table.sheet, read_sheet)
+        )
+    if table.can_choose_header:
+        end = min(int(table.lines[-1]), _MOST_HEADER_ROWS) if table else _MOST_HEADER_ROWS
+        lines = sorted({*range(1, end), table.header_row} - {0, -1})
+        options = {0: tr("none"), **{line: tr("row {row}", row=line) for line in lines}}
+        tip = tr("The row of the file that names the columns. The rows above it are passed over.")
+        controls.append(_one_of("header", tr("Header"), tip, options, table.header_row, read_from))
+    if len(table.columns) >= _FIND_FROM:
+        controls.append(Control(_FIND, _finder, value=_searched(now, table)))
+    return controls
+
+
+def _in_pairs(now: Now, controls: Sequence[Control]) -> list[list[Control]]:
+    """Two to a row, where there is room."""
+    count = 1 if now.room[0] < _PAIRS_FROM else 2
+    if len(controls) % count:
+        controls = [*controls, replace(BLANK, name=f"beside-{controls[-1].name}")]
+    filled = [replace(each, stretch=1) for each in controls]
+    return [filled[at : at + count] for at in range(0, len(filled), count)]
+
+
+def _one_of(field: str, title: str, tip: str, options: Mapping[Any, str], value: object, act: Act) -> Control:
     def build(_: Session) -> QWidget:
-        choice = Choice(title, tip, {each: each for each in options})
+        choice = Choice(title, tip, options)
         choice.title.setMinimumWidth(theme().px(_TITLE_WIDTH))
         choice.box.setPlaceholderText(tr("Choose…"))
         choice.box.view().setMinimumWidth(theme().px(200))
         return choice
 
-    def choose(session: Session, new: str) -> None:
-        if new == value:
-            return
-        if field == "sheet":
-            ColumnChooser.of(session).change_sheet(new)
-        elif field == "label":
-            ColumnChooser.of(session).change(label=new)
-        else:
-            session.apply(edits.swap_classes())
-
-    return Control(f"table-{field}", build, options, value or "", choose)
+    return Control(
+        f"table-{field}", build, options, value, lambda session, new: new == value or act(session, new)
+    )
 
 
-class _CheckList(DropDown):
-    """It says how many features or classes are chosen, and drops down their tick boxes."""
+def _finder(_: Session) -> QWidget:
+    tip = tr("List only the columns with this in their name, or with this role.")
+    field = Field(tr("Find"), tip, str, str, width=140)
+    field.entry.setAlignment(Qt.AlignmentFlag.AlignLeft)
+    field.entry.setPlaceholderText(tr("a name or a role"))
+    field.entry.setMaxLength(100)
+    return field
 
-    def __init__(self, session: Session, field: str) -> None:
+
+class _ClassList(DropDown):
+    """It says how many classes are kept, and drops down their tick boxes."""
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._chooser, self._field = session, ColumnChooser.of(session), field
-        self.setObjectName(f"table-{field}")
+        self._session, self._chooser = session, ColumnChooser.of(session)
+        self.setObjectName("table-classes")
         self.addItem("")
         session.watch(self, self._summary, partial(self.setItemText, 0))
 
     def showPopup(self) -> None:
-        checks = feature_checks if self._field == "features" else class_checks
         # Under the whole row, since a child of this box would be styled as its list.
         if (table := self._chooser.source.table) and (anchor := self.parentWidget()):
-            Popover(anchor, column(checks(self._session, table, self._chooser)), 240)
+            Popover(anchor, column(class_checks(self._session, table)), 240)
 
     def _summary(self) -> str:
-        chosen = getattr(self._chooser.selection, self._field)
-        return tr("{count:,} chosen", count=len(chosen)) if chosen else tr("Choose…")
+        kept = self._chooser.selection.classes
+        return tr("{count:,} kept", count=len(kept)) if kept else tr("Choose…")
 
 
-def _several_of(field: str, title: str, tip: str, session: Session) -> QWidget:
-    name, box = label(title), _CheckList(session, field)
+def _kept_classes(session: Session) -> QWidget:
+    name, box = label(tr("Classes")), _ClassList(session)
     name.setMinimumWidth(theme().px(_TITLE_WIDTH))
-    describe(box, title, tip)
+    describe(box, tr("Classes"), tr("The classes to keep."))
     return holding(row(name, box))

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QWidget
 
 from logitlab.data.listing import Listing
+from logitlab.data.source import Source
 from logitlab.experiment import edits
 from logitlab.messages import tr, tr_count
 from logitlab.typed_numbers import plain_number
@@ -13,8 +14,8 @@ from logitlab.ui.plot.marks import Marker
 from logitlab.ui.session import Session
 from logitlab.ui.table.cells import Cell, CellTable, LazyRows, TableRow
 from logitlab.ui.theme import SMALL
-from logitlab.ui.views.column_choices import column_choices
-from logitlab.ui.views.content import Content, Control, NotApplicable, Now, Tabulated, Words
+from logitlab.ui.views.column_choices import column_choices, listed_columns
+from logitlab.ui.views.content import Content, Control, NotApplicable, Now, Parts, Tabulated, Words
 from logitlab.ui.views.controls import link
 from logitlab.ui.widgets import button, label, row
 
@@ -25,54 +26,80 @@ _ROW = "table-row"  # a selected row that has no point to mark
 def content(now: Now) -> Content:
     experiment, unfinished, data = now.experiment, now.unfinished, now.experiment.data
     source = unfinished.source if unfinished else experiment.source
-    if not (source.table or len(data)):
+    if source.table is None and not len(data):
         reason = tr("There are no points yet. Click on the canvas, or open, drop or paste a table.")
         raise NotApplicable(reason)
-    listing = Listing(source) if unfinished else Listing(source, data, experiment.split)
-    selected, left_out = _selected_row(now, listing), 0 if unfinished else len(listing) - len(data)
+    columns, problem = listed_columns(now, source), unfinished.problem if unfinished else ""
+    parts: list[Parts] = [
+        Control("table-trouble", partial(_trouble, problem), problem) if unfinished else None,
+        *column_choices(now, source, columns),
+    ]
+    if unfinished and not source.table:
+        text = tr(
+            "If “{name}” has a title or notes above its table, choose the header row.", name=source.title
+        )
+        return Content([*parts, Words("table-summary", text, "muted")])
+    shown = (None, None) if unfinished else (data, experiment.split)
+    listing = now.remembered(
+        "listing",
+        (source, source.table, shown, columns if source.table else None),
+        lambda: Listing(
+            source, shown[0], shown[1], [use.column for use in columns.uses if use.role == "unused"]
+        ),
+    )
+    selected = _selected_row(now, listing)
 
     def select(session: Session, place: tuple[int, int] | None) -> None:
         if unfinished or session.experiment.data is data:
-            point = listing.point(place[0]) if place else None
-            mark = edits.mark() if point is None else edits.mark(point)
-            session.apply(mark.then(edits.choose(_ROW, place[0] if place and point is None else None)))
+            points = listing.points(place[0]).tolist() if place else []
+            row = edits.choose(_ROW, place[0] if place and not points else None)
+            session.apply(edits.mark(*points).then(row))
 
     def find_next(session: Session) -> None:
         select(session, (listing.next_left_out(selected[0] if selected else -1), 0))
 
-    problem = unfinished.problem if unfinished else ""
-    summary = Words("table-summary", _summary(now, len(listing), left_out), "muted")
+    summary = Words("table-summary", _summary(source, listing), "muted")
     finder = link("table-next", tr("Next left out"), tr("Go to the next row that is left out."), find_next)
     table = CellTable(LazyRows(len(listing), partial(_row, listing)), "scrolls", None, _header(listing), True)
     tip = tr("Select a row to mark its point on the canvas.")
-    parts = [
-        *column_choices(now, source),
-        Control("table-trouble", partial(_trouble, problem), problem) if unfinished else None,
+    parts += [
         Tabulated("table-rows", tr("Rows"), tip, table, select, selected),
-        [summary, finder if left_out else None],
+        [summary, finder if len(listing.left_out) else None],
     ]
     is_edited = source.edited and source.table is not None
     return Content(parts, tr("Other columns or classes bring back the unedited points.") if is_edited else "")
 
 
-def _summary(now: Now, rows: int, left_out: int) -> str:
-    if now.unfinished:
-        return tr_count(
-            "{count} row of “{name}”, not in use yet",
-            "{count} rows of “{name}”, not in use yet",
-            rows,
-            name=now.unfinished.source.shown_title,
-        )
-    points = tr_count("{count} point", "{count} points", rows - left_out)
-    missing = tr_count("{count} row left out", "{count} rows left out", left_out)
-    return f"{points}, {missing}" if left_out else points
+def _summary(source: Source, listing: Listing) -> str:
+    data, left_out = listing.data, len(listing.left_out)
+    used = len(listing) - left_out
+    if data is None:
+        name = source.shown_title
+        said = [
+            tr_count(
+                "{count} row of “{name}”, not in use yet",
+                "{count} rows of “{name}”, not in use yet",
+                used,
+                name=name,
+            )
+        ]
+    elif data.cases is None:
+        said = [tr_count("{count} point", "{count} points", used)]
+    else:
+        rows = tr_count("{count} row", "{count} rows", used)
+        said = [tr_count("{count} case in {rows}", "{count} cases in {rows}", sum(data.counts), rows=rows)]
+    if left_out:
+        said.append(tr_count("{count} row left out", "{count} rows left out", left_out))
+    if listing.unlisted:
+        said.append(tr_count("{count} more column to find", "{count} more columns to find", listing.unlisted))
+    return tr(", ").join(said)
 
 
 def _selected_row(now: Now, listing: Listing) -> tuple[int, int] | None:
     if now.view.marked and not now.unfinished:
         return listing.row(now.view.marked[0]), 0
     at = now.view.choices.get(_ROW)
-    return (at, 0) if type(at) is int and 0 <= at < len(listing) and listing.point(at) is None else None
+    return (at, 0) if type(at) is int and 0 <= at < len(listing) and not len(listing.points(at)) else None
 
 
 def _trouble(problem: str, session: Session) -> QWidget:
@@ -89,7 +116,9 @@ def _trouble(problem: str, session: Session) -> QWidget:
 
 def _is_numeric(listing: Listing, column: int) -> bool:
     heading = listing.headings[column]
-    return heading.role not in ("use", "label") and (heading.column is None or heading.column.is_numeric)
+    if heading.role in ("use", "class"):
+        return heading.role == "class" and any(each.role == "trials" for each in listing.headings[:3])
+    return heading.column is None or heading.column.is_numeric
 
 
 def _header(listing: Listing) -> TableRow:
@@ -98,26 +127,28 @@ def _header(listing: Listing) -> TableRow:
         about = {
             "use": tr("Whether the row trains the model or tests it, or why it is left out."),
             "feature": tr("“{name}” is a feature.", name=name),
-            "label": tr("“{name}” is the label.", name=name),
+            "class": tr("“{name}” is the outcome.", name=name),
+            "counts": tr("“{name}” says how many cases each row stands for.", name=name),
+            "trials": tr("“{name}” says how many trials each row stands for.", name=name),
         }.get(role) or tr("“{name}” is not used.", name=name)
-        text, is_used = " ".join(name.split()), role in ("feature", "label")
+        text, is_used = " ".join(name.split()), role not in ("use", "unused")
         cells.append(Cell(text, _is_numeric(listing, column), SMALL, is_used, whole=about))
     return TableRow(cells)
 
 
 def _row(listing: Listing, at: int) -> TableRow:
     """Each cell on one line, and with a long number rounded. Its tooltip has all of it."""
-    point, is_left_out = listing.point(at), listing.is_left_out(at)
+    label, is_left_out = listing.class_of(at), listing.is_left_out(at)
     cells = [Cell(listing.line(at), 1, SMALL, colour="muted", fill=("hover", 1), is_number=True)]
     for column, heading in enumerate(listing.headings):
         whole, is_numeric = listing.text(at, column), _is_numeric(listing, column)
         text, value = " ".join(whole[:_LONGEST_CELL].split()), plain_number(whole) if is_numeric else None
         if value is not None and len(text) > _LONGEST_NUMBER and "." in text:
             text = f"{value:.4f}" if 0.01 <= abs(value) < 1e12 else f"{value:.2e}"
-        is_used = heading.role in ("feature", "label") and not is_left_out
+        is_used = heading.role not in ("use", "unused") and not is_left_out
         cell = Cell(text, is_numeric, SMALL, colour="text" if is_used else "muted", whole=whole)
-        if heading.role == "label" and listing.data is not None and point is not None:
-            cell = cell._replace(mark=Marker(int(listing.data.labels[point]), 9, listing.is_test[point]))
+        if heading.role == "class" and label is not None:
+            cell = cell._replace(mark=Marker(label, 9, bool(listing.is_test[listing.points(at)].all())))
         is_struck = is_left_out and heading.role != "use"
         cells.append(cell._replace(is_number=value is not None, is_struck=is_struck))
     return TableRow(cells, fill="window" if is_left_out else None, is_ruled=True)

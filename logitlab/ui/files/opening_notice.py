@@ -1,0 +1,47 @@
+"""What is said when a table has been opened: the positive class, and what was guessed."""
+
+from logitlab.data.cells import listed, quoted
+from logitlab.data.source import Source
+from logitlab.experiment import edits
+from logitlab.experiment.document import Experiment
+from logitlab.messages import tr, tr_count
+from logitlab.training.obstacles import Notice, Remedy
+
+QUOTED_NOTES = ("counts", "grouped", "rows_dropped")  # the others follow it, one at a time
+_MOST_NAMED = 3
+
+
+def opening_notice(experiment: Experiment, also: str = "") -> Notice:
+    source, classes = experiment.source, experiment.data.classes
+    assert source.selection is not None
+    label, notes, swap = quoted(source.selection.label or ""), dict(source.notes), None
+    if len(classes) == 2:
+        swap = Remedy(tr("Swap"), edits.swap_classes())
+        outcome = tr("The positive class is {name}, in {label}.", name=quoted(classes[1]), label=label)
+        if source.selection.trials:  # its note names the column
+            outcome = tr("The positive class is {name}.", name=quoted(classes[1]))
+    else:
+        outcome = tr("The {count} classes are those of {label}.", count=len(classes), label=label)
+    sentences = outcome, *map(notes.get, QUOTED_NOTES), _features_sentence(source), also
+    return Notice("message", " ".join(filter(None, sentences)), swap, "hint")
+
+
+def _features_sentence(source: Source) -> str:
+    if not source.guessed or source.selection is None or source.table is None:
+        return ""
+    chosen = source.selection
+    features = chosen.features or ()
+    unused = len(source.table.columns) - len(features) - 1 - bool(chosen.counts or chosen.trials)
+    named = tr_count(
+        "Guessed the feature {features}.",
+        "Guessed the features {features}.",
+        len(features),
+        features=listed(features, most=_MOST_NAMED),
+    )
+    rest = tr_count(
+        "{count} column is unused: see the data view (D).",
+        "{count} columns are unused: see the data view (D).",
+        unused,
+    )
+    pointer = rest if unused else tr("The data view (D) has each column’s role.")
+    return f"{named} {pointer}" if "features" in source.guessed else pointer
