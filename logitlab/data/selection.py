@@ -158,7 +158,11 @@ def choose_columns(table: Table, selection: Selection) -> Roles:
         counts, trials = (None if each in (*features, *named) else each for each in (counts, trials))
         taken = [each for each in (counts, trials) if each is not None]
     if selection.features is None:
-        wanted = [*guess_features(table, label, taken), *named]
+        try:
+            wanted = [*guess_features(table, label, taken), *named]
+        except InputError:
+            if not (wanted := named):
+                raise
         features = tuple(dict.fromkeys(each for each in wanted if each not in (label, *taken)))
 
     if not features:

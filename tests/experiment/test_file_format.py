@@ -81,7 +81,7 @@ def experiments(draw):
         edits.change_viewport(**draw(st.fixed_dictionaries(switches))),
         edits.show_plane(draw(st.booleans())),
     ]:
-        experiment = edit.apply(experiment)
+        experiment = set_lock(False).then(edit).apply(experiment)
     if len(experiment.data) and draw(st.booleans()):
         experiment = set_lock(False).then(edits.remove_points(np.array([0]))).apply(experiment)
     compared = tuple(draw(st.lists(models, min_size=1, max_size=4)))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from logitlab.data.source import from_table
@@ -75,6 +76,7 @@ def test_a_reference_or_a_kind_keeps_the_view_the_terms_and_the_class_names(admi
         edits.zoom(2),
     ):
         admissions.session.apply(edit)
+    admissions.settle()
     before = admissions.experiment.viewport
     set_reference(admissions, "rank", "2")
     assert admissions.experiment.viewport.bounds == before.bounds
@@ -112,8 +114,8 @@ def test_the_keyboard_and_a_selection_of_several_change_roles(admissions):
     admissions.key("Down")
     admissions.key("Down")
     admissions.key("Return")
-    for key in ("Down", "Down", "Return"):
-        admissions.key(key)
+    for key in (*[Qt.Key.Key_Up] * 3, Qt.Key.Key_Return):
+        QTest.keyClick(QApplication.activePopupWidget(), key)
     assert listed(admissions)["rank"][0] == "feature"
     click_column(admissions, "admit", NAME)
     click_column(admissions, "grade", NAME, Qt.KeyboardModifier.ShiftModifier)
@@ -142,7 +144,7 @@ def test_counts_are_told_listed_and_can_be_turned_off(user):
 
 def test_trials_with_names_that_say_nothing_are_set_by_hand(user):
     open_table(user, "q,p,x\n30,2,1.5\n25,4,2.5\n28,2,3.5\n33,4,4.5\n")
-    set_role(user, "p", "class")
+    assert user.experiment.data.classes == ("2", "4")
     set_role(user, "q", "trials")
     assert listed(user)["p"] == ("class", "number", "successes")
     assert user.experiment.data.counts == (104, 12) and user.experiment.data.features == ("x",)
@@ -199,12 +201,15 @@ def test_the_header_row_can_be_chosen(user, tmp_path):
 
 def test_a_table_that_cannot_be_read_waits_for_its_header_row(user):
     before = user.experiment.data
-    paste(user, "hours,passed\n" + "1,no\n" * 9 + "hours,score,passed\n1,2,no\n2,4,yes\n3,1,no\n4,1,yes\n")
+    paste(
+        user,
+        "hours,passed\n" + "1,no\n2,yes\n" * 9 + "hours,score,passed\n1,2,no\n2,4,yes\n3,1,no\n4,1,yes\n",
+    )
     assert "3 cells" in user.find("table-problem").text() and user.experiment.data is before
     user.set("table-header", 90)
     user.settle()
     assert "90" in user.find("table-problem").text()
-    user.set("table-header", 11)
+    user.set("table-header", 20)
     user.settle()
     assert user.experiment.data.features == ("hours", "score") and "positive class" in user.notice.text
 

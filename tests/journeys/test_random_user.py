@@ -2,7 +2,8 @@
 
 A point that it placed must stay recoverable until it does something that says otherwise.
 
-LOGITLAB_ACTIONS=50000 makes it a long run, and LOGITLAB_SEED another one. Every other window starts on a table.
+LOGITLAB_ACTIONS=50000 makes it a long run, and LOGITLAB_SEED another one.
+Every other window starts on a table.
 """
 
 import os

@@ -85,9 +85,7 @@ class PlaceOrMove(Stroke):
             is_locked, has_view = session.experiment.source.locked, session.experiment.open_view.name
             session.apply(edits.mark(self.held) if has_view or is_locked else edits.mark())
             if is_locked:
-                session.choose(
-                    message=None if has_view else _row_notice(session.experiment, self.held), quoted=()
-                )
+                session.choose(message=None if has_view else _row_notice(session.experiment, self.held))
         elif session.experiment.source.locked and session.experiment.open_view.marked:
             session.apply(edits.mark())  # a click beside the points lets the marked one go
             session.choose(message=None)

@@ -81,6 +81,8 @@ class ColumnChooser(QObject):
 
     def _load(self, loaded: Loaded) -> None:
         self._session.apply(rechoose(loaded))
+        # The list of columns shows all that these notes say.
+        self._session.choose(closed=self._session.desk.closed | {"text_coded", "counts", "grouped"})
 
     def _on_loading(self, is_busy: bool) -> None:
         if not is_busy:

@@ -137,7 +137,7 @@ class NoticeStrip(QFrame):
     def _close(self) -> None:
         desk = self._session.desk
         if self.notice and self.notice.code == "message":
-            self._session.choose(message=None, closed=desk.closed.union(desk.quoted))
+            self._session.choose(message=None)
         elif self.notice:
             self._session.choose(closed=desk.closed | {self.notice.code})
 

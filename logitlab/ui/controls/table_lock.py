@@ -38,4 +38,4 @@ def lock_button(session: Session) -> QPushButton:
 
 def _offer_to_unlock(session: Session, reason: str) -> None:
     notice = Notice("message", reason, Remedy(tr("Unlock"), set_lock(False)), "hint")
-    session.choose(message=notice, quoted=())
+    session.choose(message=notice)

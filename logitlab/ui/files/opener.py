@@ -22,7 +22,7 @@ from logitlab.ui.controls.column_chooser import ColumnChooser
 from logitlab.ui.dialogs import ask_to_open
 from logitlab.ui.files import recent
 from logitlab.ui.files.document import Document
-from logitlab.ui.files.opening_notice import QUOTED_NOTES, opening_notice
+from logitlab.ui.files.opening_notice import TOLD_NOTES, opening_notice
 from logitlab.ui.files.recovery import Work
 from logitlab.ui.files.shelf import Shelved
 from logitlab.ui.lessons.menu import open_lesson
@@ -89,7 +89,7 @@ class Opener(QObject):
         session, said = self._session, self._session.desk.message
         if session.experiment.source.is_own_table:
             notice = opening_notice(session.experiment, said.text if said else "")
-            session.choose(message=notice, quoted=(), closed=frozenset(QUOTED_NOTES))
+            session.choose(message=notice, closed=TOLD_NOTES)
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() not in _DRAGS or not isinstance(event, QDropEvent):

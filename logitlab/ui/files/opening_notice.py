@@ -7,7 +7,8 @@ from logitlab.experiment.document import Experiment
 from logitlab.messages import tr, tr_count
 from logitlab.training.obstacles import Notice, Remedy
 
-QUOTED_NOTES = ("counts", "grouped", "rows_dropped")  # the others follow it, one at a time
+_CASE_NOTES = "counts", "grouped"
+TOLD_NOTES = frozenset({*_CASE_NOTES, "rows_dropped"})  # the others follow it, one at a time
 _MOST_NAMED = 3
 
 
@@ -22,7 +23,9 @@ def opening_notice(experiment: Experiment, also: str = "") -> Notice:
             outcome = tr("The positive class is {name}.", name=quoted(classes[1]))
     else:
         outcome = tr("The {count} classes are those of {label}.", count=len(classes), label=label)
-    sentences = outcome, *map(notes.get, QUOTED_NOTES), _features_sentence(source), also
+    left_out = len(source.table) - experiment.data.row_count if source.table else 0
+    rows = tr_count("{count} row was left out.", "{count} rows were left out.", left_out) if left_out else ""
+    sentences = outcome, *map(notes.get, _CASE_NOTES), rows, _features_sentence(source), also
     return Notice("message", " ".join(filter(None, sentences)), swap, "hint")
 
 

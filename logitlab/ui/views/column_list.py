@@ -23,7 +23,7 @@ from logitlab.ui.widgets import describe, literal, row
 
 NAME, ROLE, KIND, DETAIL = range(4)
 ROW_HEIGHT = 26
-_WIDTHS, _ARROW, _LONGEST_ENTRY = (70, 53, 66, 88), 15, 260
+_WIDTHS, _ARROW, _LONGEST_ENTRY = (68, 57, 70, 84), 15, 260
 _ROLES: dict[Role, tuple[str, str]] = {
     "class": (tr_later("class"), tr_later("The outcome that the model predicts.")),
     "feature": (tr_later("feature"), tr_later("The model predicts from it.")),
@@ -190,7 +190,9 @@ class _Columns(TableView):
             action.setCheckable(change is not None)
             action.setChecked(is_chosen)
             action.setToolTip(tip or "<qt></qt>")  # or the user's text would be shown as markup
-            if not is_chosen:
+            if is_chosen:
+                menu.setActiveAction(action)
+            else:
                 action.triggered.connect(partial(self._ask, change))
         menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
 
