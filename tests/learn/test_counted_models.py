@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from logitlab.experiment.viewport import Viewport
 from tests.counted import repeated, table_data
 from tests.references import dataset, run_of
 
@@ -86,3 +87,20 @@ def test_k_is_limited_by_the_cases_and_not_by_the_rows():
     run = run_of(data, model="knn", k=8)
     assert run.fit.caveats[0].changes == {"k": 7}
     assert run.best.model.probabilities(data.points)[0] == pytest.approx([3 / 7, 4 / 7])
+
+
+@pytest.mark.parametrize("most", [3, 10**12])
+@pytest.mark.parametrize(("classes", "k"), [(2, 1), (2, 12), (3, 7), (2, 260)])
+@pytest.mark.parametrize("features", ["dose age", "dose ward"])
+def test_the_knn_map_has_the_fair_vote_at_every_pixel(features, classes, k, most):
+    data = table_data(features, classes, 200, most)
+    data = replace(data, points=data.points[np.arange(200) % 120])  # so that some piles have two classes
+    model, grid = run_of(data, model="knn", k=k).best.model, Viewport.of(data).grid(70, 50)
+    shading, shares = (
+        model.shading(grid),
+        model.probabilities(grid.places(*map(np.ravel, np.meshgrid(grid.xs, grid.ys)))),
+    )
+    assert np.array_equal(shading.favourite[shading.codes].ravel(), shares.argmax(axis=1))
+    np.testing.assert_allclose(
+        shading.lead[shading.codes].ravel(), np.diff(np.sort(shares))[:, -1], atol=1 / 255
+    )

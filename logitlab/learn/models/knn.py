@@ -9,10 +9,11 @@ import numpy as np
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.learn.grid import Grid, Shading
-from logitlab.learn.knn_map import VoteMap, Voters, encode, legend
+from logitlab.learn.knn_map import VoteMap, encode, legend
 from logitlab.learn.model import Model
 from logitlab.learn.models.counted_knn import CountedKnnModel
 from logitlab.learn.models.estimator import Caveat, Estimator, Fit, ScikitCall, Training
+from logitlab.learn.models.knn_voters import seen_from
 from logitlab.learn.models.scikit import FeatureScaler
 from logitlab.messages import tr, tr_count, tr_later
 
@@ -103,7 +104,7 @@ class KnnModel(Model):
         """The winning class and its lead at every pixel."""
         if not grid.plane.is_flat:
             return super().shading(grid)
-        votes = VoteMap(*self._seen_from(grid), self.class_count, self.k)
+        votes = VoteMap(*seen_from(grid, self._scaled, self._points, self._labels), self.class_count, self.k)
         if votes.most_copies > 1:
             self._break_ties(votes, grid)
         return Shading(votes.codes, *legend(self.class_count, self.k))
@@ -117,22 +118,6 @@ class KnnModel(Model):
         asked = np.diff(run, prepend=-1).any(axis=0)
         places = grid.places(grid.xs[columns[asked]], grid.ys[rows[asked]])
         votes.codes[rows, columns] = encode(self._votes(places).T, self.k)[asked.cumsum() - 1]
-
-    def _seen_from(self, grid: Grid) -> tuple[Voters, Floats, Floats]:
-        """The training rows and the grid's xs and ys, all in the units of distance.
-
-        On askew axes every squared distance gains the same term in x·y, which changes no order.
-        """
-        plane, scaled = grid.plane, self._scaled
-        centre, steps = plane.position_of(scaled.mean), plane.directions / scaled.scale
-        lengths = np.hypot.reduce(steps, axis=1)
-        units = steps / np.where(lengths > 0, lengths, 1)[:, None]  # with one feature, y stays at 0
-        offsets = self._points - scaled(plane.places(centre[:1], centre[1:]))
-        x, y = np.einsum("ij,kj->ki", offsets, units)
-        offsets -= np.outer(x, units[0]) + np.outer(y, units[1])
-        off_plane = np.einsum("ij,ij->i", offsets, offsets) - 2 * (units[0] @ units[1]) * x * y
-        xs, ys = (grid.xs - centre[0]) * lengths[0], (grid.ys - centre[1]) * lengths[1]
-        return Voters(x, y, off_plane, self._labels), xs, ys
 
     def _votes(self, places: Floats) -> Ints:
         votes = np.empty((len(places), self.class_count), dtype=np.intp)
