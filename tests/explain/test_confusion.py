@@ -1,12 +1,16 @@
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.calibration import calibration_curve
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from statsmodels.stats.proportion import proportion_confint
 
 from logitlab.data.split import Split
-from logitlab.explain.confusion import BINS, outcomes_of
+from logitlab.explain.calibration import calibration
+from logitlab.explain.confusion import BINS, outcomes_of, precision_recall
+from tests.counted import on_table, repeated, table_data
 from tests.references import clouds, dataset, reference_model, run_of
 
 
@@ -76,3 +80,36 @@ def test_the_curve_survives_probabilities_that_round_to_0_and_1():
     blown_up = run.frame_of(run.optimum.weights * 1e90, 9)
     areas = [outcomes_of(run, frame, test=False).rocs[1].area for frame in (run.best, blown_up)]
     assert areas[0] == areas[1] > 0.6
+
+
+@pytest.mark.parametrize("test", [False, True])
+@pytest.mark.parametrize("most", [None, 9])
+@pytest.mark.parametrize(("classes", "model"), [(2, "logistic"), (3, "logistic"), (2, "tree")])
+def test_curves_and_calibration_are_those_of_the_repeated_rows(classes, model, most, test):
+    experiment = on_table(table_data(classes=classes, rows=400, most=most), 0.3, model=model)
+    run = run_of(experiment.data, experiment.split, model=model)
+    ours = outcomes_of(run, run.best, test=test)
+    rows = repeated(run.data.only(ours.rows)) if most else run.data.only(ours.rows)
+    predicted, chances = run.best.model.predict(rows.points), run.best.model.probabilities(rows.points)
+    np.testing.assert_array_equal(ours.matrix, metrics.confusion_matrix(rows.labels, predicted))
+    assert classes > 2 or ours.histograms.sum(axis=1).tolist() == list(rows.counts)
+    for k, roc in ours.rocs.items():
+        yes, p = rows.labels == k, chances[:, k]
+        assert roc.area == pytest.approx(metrics.roc_auc_score(yes, p))
+        assert ours.specificity(k).share == pytest.approx(metrics.recall_score(~yes, predicted != k))
+        curve = precision_recall(ours, k)
+        assert curve.area == pytest.approx(metrics.average_precision_score(yes, p))
+        assert metrics.auc(*curve.curve.T) == pytest.approx(curve.area, abs=2e-3)
+        assert curve.curve[0, 0] == 0 and curve.curve[-1] == pytest.approx([1, yes.mean()])
+        found = calibration(ours, k)
+        observed, promised = calibration_curve(yes, (p - 1e-12).clip(0), n_bins=10)  # edges count downwards
+        assert found.observed == pytest.approx(observed) and found.predicted == pytest.approx(
+            promised, abs=1e-9
+        )
+        wilson = proportion_confint(np.rint(observed * found.cases), found.cases, method="wilson")
+        assert pytest.approx(np.array(wilson), abs=1e-12) == found.intervals.T and found.cases.sum() == len(
+            rows
+        )
+        assert (found.brier, found.mean_probability) == pytest.approx(
+            (metrics.brier_score_loss(yes, p), p.mean())
+        )
