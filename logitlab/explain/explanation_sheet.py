@@ -5,9 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
+from logitlab.data.dataset import Dataset
+from logitlab.explain.amounts import amount, short_count
 from logitlab.explain.classifier_names import row_titles
 from logitlab.explain.equation import class_phrase
 from logitlab.explain.explanation import Explanation, explain
+from logitlab.explain.line_by_hand import feature_scaling
 from logitlab.explain.shortlists import largest_first, largest_terms
 from logitlab.explain.worksheet import Row, factor, fixed, precise, term_title
 from logitlab.learn.logistic import LogisticModel
@@ -16,7 +19,7 @@ from logitlab.learn.multiclass import Softmax
 from logitlab.learn.objective import quiet_overflow
 from logitlab.messages import tr, tr_count, tr_later
 from logitlab.training.run import Run
-from logitlab.wording import number, percent
+from logitlab.wording import isolated, number, percent
 
 _MOST_TERMS, _MOST_PULLS, _MOST_SCORES, _MOST_LINES = 6, 3, 4, 11
 _LARGEST_EXPONENT = 700
@@ -26,7 +29,7 @@ def _heading(run: Run, model: Model, place: Floats, row: int | None) -> Row:
     classes, predicted = run.data.classes, int(model.predict(place[None])[0])
     guess = class_phrase(classes[predicted])
     if row is None:
-        title = tr("The place ({values})", values=", ".join(map(number, place.tolist())))
+        title = tr("The place ({values})", values=", ".join(_values(run.data, place)))
         return Row(title, note=tr("predicted: {name}", name=guess), kind="title")
     label, is_test = int(run.data.labels[row]), row in run.split.test
     title = tr_later("Test point {row:,}: {name}") if is_test else tr_later("Point {row:,}: {name}")
@@ -35,7 +38,18 @@ def _heading(run: Run, model: Model, place: Floats, row: int | None) -> Row:
     else:
         verdict = tr("predicted: {name}, which is wrong", name=guess)
     title = tr(title, row=row + 1, name=class_phrase(classes[label]))
+    if run.data.cases is not None:
+        title = tr("{point}, {cases}", point=title, cases=amount(run.data, int(run.data.cases[row])))
     return Row(title, (), verdict, "title", label, is_test)
+
+
+def _values(data: Dataset, place: Floats) -> list[str]:
+    """With the names of its levels, unless it lies between them, as it may on the model's plane."""
+    predictors = data.predictors
+    if not np.array_equal(predictors.snapped(place[None])[0], place):
+        return list(map(number, place.tolist()))
+    values = predictors.values_of(place[None])[0].tolist()
+    return [isolated(each.text(value, 3)) for each, value in zip(predictors, values, strict=True)]
 
 
 def verdict_sheet(run: Run, model: Model, place: Floats, row: int | None) -> list[Row]:
@@ -78,7 +92,9 @@ def logistic_sheet(
     formula = "−log p" if found.y else "−log (1 − p)"
     if is_softmax and not found.y:
         formula = tr("−log {p}, its own class’s p", p=factor(found.own_p))
-    return [*sheet, Row(tr("loss"), (factor(found.loss),), formula), *_pulls(run, model, found)]
+    cases = run.data.case_count(np.array([row]))
+    loss = Row(tr("loss") if cases == 1 else tr("loss of each"), (factor(found.loss),), formula)
+    return [*sheet, loss, *_pulls(run, model, found, cases)]
 
 
 def _softmax_note(scores: Floats) -> str:
@@ -105,7 +121,7 @@ def _products(run: Run, model: LogisticModel, found: Explanation, z: float) -> I
         yield Row(title, (fixed(z - sum(products[shown].tolist())),))
 
 
-def _pulls(run: Run, model: LogisticModel, found: Explanation) -> Iterator[Row]:
+def _pulls(run: Run, model: LogisticModel, found: Explanation, cases: int) -> Iterator[Row]:
     pull = found.pull
     if pull is None or found.share is None or found.y is None:
         yield Row(tr("A test point has no pull: training never sees it."), kind="aside")
@@ -116,36 +132,48 @@ def _pulls(run: Run, model: LogisticModel, found: Explanation) -> Iterator[Row]:
     yield Row(tr("term") if len(shown) == len(pull) else tr("terms pulled most"), names, kind="header")
     values = tuple(map(factor, found.trained_values[shown].tolist()))
     yield Row(tr("standardized") if run.settings.standardize else tr("value"), values)
-    # Under balanced weights a point counts as one of this many.
-    among = number(1 / found.share, 7 if not run.settings.balanced else 4)
+    # Under balanced weights a case counts as one of this many.
+    among = number(cases / found.share, 7 if not run.settings.balanced else 4)
     pulls = tuple(factor(value, 5) for value in pull[shown].tolist())
-    yield Row(tr("pull: × error ÷ {rows}", rows=among), pulls, kind="result")
+    if cases > 1:
+        one = tuple(factor(value / cases, 5) for value in pull[shown].tolist())
+        yield Row(tr("× error ÷ {rows}", rows=among), one)
+        yield Row(tr("pull: × {cases}", cases=amount(run.data, cases)), pulls, kind="result")
+    else:
+        yield Row(tr("pull: × error ÷ {rows}", rows=among), pulls, kind="result")
 
 
-def neighbour_rows(run: Run, model: Model, place: Floats) -> Ints:
-    """The rows of the data that vote, nearest first. Empty for a model that has no neighbours."""
-    voters = model.neighbours(place[None])
-    return np.asarray(run.split.train[[] if voters is None else voters[0]])
+def neighbour_rows(run: Run, model: Model, place: Floats) -> tuple[Ints, Floats] | None:
+    """The rows of the data that vote, nearest first, and their votes. None if the model has no neighbours."""
+    ballots = model.ballots(place)
+    return ballots and (run.split.train[ballots[0]], ballots[1])
 
 
-def vote_sheet(run: Run, model: Model, place: Floats, row: int | None, voters: Ints) -> list[Row]:
-    data, standardized = run.data, run.settings.standardize
-    votes = np.bincount(data.labels[voters], minlength=len(data.classes))
+def vote_sheet(
+    run: Run, model: Model, place: Floats, row: int | None, voters: Ints, ballots: Floats
+) -> list[Row]:
+    data, standardized, is_counted = run.data, run.settings.standardize, run.data.cases is not None
+    votes, k = np.bincount(data.labels[voters], ballots, len(data.classes)).round(9), round(ballots.sum())
     voted = [label for label in largest_first(votes).tolist() if votes[label]]
     listed = voters[: max(_MOST_LINES - len(voted), 3) - 1].tolist()
-    spread = data.points[run.split.train].std(axis=0) if standardized else np.ones(len(place))
-    distances = np.linalg.norm((data.points[listed] - place) / np.where(spread > 0, spread, 1), axis=1)
+    spread = feature_scaling(run).scale[1:] if standardized else 1
+    distances = np.linalg.norm((data.points[listed] - place) / spread, axis=1)
     unit = tr("standardized distance") if standardized else tr("distance")
-    sheet = [_heading(run, model, place, row), Row(tr("neighbour"), (unit,), kind="header")]
-    for voter, distance in zip(listed, distances.tolist(), strict=True):
+    short_unit = tr("std. distance") if standardized else unit
+    heads = (short_unit, tr("cases"), tr("votes")) if is_counted else (unit,)
+    sheet = [_heading(run, model, place, row), Row(tr("neighbour"), heads, kind="header")]
+    for voter, distance, own in zip(listed, distances.tolist(), ballots.tolist(), strict=False):
+        counts = (short_count(data.case_count(np.array([voter]))), number(own)) * is_counted
         title = tr_later("point {row:,} (itself)") if voter == row else tr_later("point {row:,}")
-        sheet.append(Row(tr(title, row=voter + 1), (factor(distance),), label=int(data.labels[voter])))
+        sheet.append(
+            Row(tr(title, row=voter + 1), (factor(distance), *counts), label=int(data.labels[voter]))
+        )
     if len(voters) > len(listed):
         sheet.append(Row(tr("and {count:,} more", count=len(voters) - len(listed)), kind="aside"))
     sheet.append(Row(tr("their vote"), (tr("votes"), tr("share")), kind="header"))
     for label in voted:
-        tally = tr("{part:,} of {whole:,}", part=votes[label], whole=len(voters))
-        name, share = class_phrase(data.classes[label]), percent(votes[label] / len(voters))
+        tally = tr("{part} of {whole:,}", part=number(votes[label], max(len(str(k)), 3)), whole=k)
+        name, share = class_phrase(data.classes[label]), percent(votes[label] / k)
         sheet.append(Row(name, (tally, share), kind="result" if label == voted[0] else "plain", label=label))
     if (votes == votes.max()).sum() > 1:
         sheet.append(Row(tr("A tie goes to the first of the tied classes."), kind="aside"))

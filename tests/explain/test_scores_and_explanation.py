@@ -132,9 +132,9 @@ def test_the_vote_is_of_scikit_learns_neighbours():
     scaler = StandardScaler().fit(training := run.data.points[run.split.train])
     search = NearestNeighbors(n_neighbors=7).fit(scaler.transform(training))
     distances, nearest = (each[0] for each in search.kneighbors(scaler.transform([place])))
-    voters = neighbour_rows(run, run.best.model, place)
+    voters, votes = neighbour_rows(run, run.best.model, place)
     assert voters.tolist() == run.split.train[nearest].tolist()
-    sheet = vote_sheet(run, run.best.model, place, None, voters)
+    sheet = vote_sheet(run, run.best.model, place, None, voters, votes)
     assert [read(row.cells[0]) for row in sheet[2:9]] == pytest.approx(distances, abs=1e-3)
     winner = next(row for row in sheet if row.kind == "result")
     assert winner.cells[0] == f"{np.bincount(labels[voters]).max()} of 7"

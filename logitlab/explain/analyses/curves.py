@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from logitlab.arrays import Floats, Ints
 from logitlab.errors import InputError
 from logitlab.experiment.settings import SETTINGS, Settings, Sweep
+from logitlab.explain.analyses.dealing import Counted, Rows, nested_samples
 from logitlab.explain.analyses.study import Fold, Score, Study
 from logitlab.learn.models.estimator import Fit
 from logitlab.learn.terms import term_count
@@ -51,9 +53,10 @@ def sweep_values(study: Study, field: str) -> Sequence[float]:
     """In rising order, without those that the model refuses or that a fold has too few rows for."""
     values, rows, classes = _sweep(field).values, study.smallest_fold, study.trained_class_count
     if field == "degree":
-        values = [
-            d for d in values if d <= 2 or term_count(study.data.predictors, int(d)) <= _MOST_SWEPT_TERMS
-        ]
+        terms = partial(term_count, study.data.predictors)
+        values = [d for d in values if d <= 2 or terms(int(d)) <= _MOST_SWEPT_TERMS]
+        # Categories have no powers, so with nothing else the terms run out.
+        values = [d for d in values if d == 1 or terms(int(d)) > terms(int(d) - 1)]
 
     def is_usable(value: float) -> bool:
         estimator = study.at(field, value).settings.estimator
@@ -97,6 +100,9 @@ def learning_folds(study: Study) -> list[Fold]:
     """The training rows are shuffled so that any first few hold the classes in proportion."""
     random, folds = np.random.default_rng(0), []
     for train, held_out in study.folds():
+        if isinstance(train, Counted):  # cases have no order: `_samples` deals them
+            folds.append(Fold(train, held_out))
+            continue
         rows = random.permutation(train)
         labels, place = study.data.labels[rows], np.empty(len(rows))
         for label in np.unique(labels):
@@ -114,11 +120,18 @@ def learning_sizes(study: Study) -> Ints:
     return np.unique(np.geomspace(max(needed, min(10, most // 2)), most, _SIZES).round().astype(int))
 
 
+def _samples(study: Study, rows: Rows, sizes: list[int]) -> Sequence[Rows]:
+    if isinstance(rows, Counted):
+        return nested_samples(rows, study.data.labels, sizes)
+    return [rows[:size] for size in sizes]
+
+
 def learning_curve(study: Study) -> Iterator[Point]:
-    folds = learning_folds(study)
+    folds, sizes = learning_folds(study), learning_sizes(study).tolist()
+    samples = [_samples(study, fold.train, sizes) for fold in folds]
     earlier: Sequence[Fit | None] = [None] * len(folds)
-    for size in learning_sizes(study).tolist():
-        cut = [Fold(fold.train[:size], fold.held_out) for fold in folds]
+    for at, size in enumerate(sizes):
+        cut = [Fold(own[at], fold.held_out) for own, fold in zip(samples, folds, strict=True)]
         with suppress(InputError):  # a few rows may allow no model, where more do
             earlier = fits = [study.fit(fold.train, fit) for fold, fit in zip(cut, earlier, strict=True)]
             yield _point(size, study, cut, fits, None)

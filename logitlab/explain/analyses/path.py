@@ -10,6 +10,7 @@ from logitlab.arrays import Floats
 from logitlab.explain.analyses.study import Study
 
 PATH_VALUES = 50
+_LOWEST_POWER = -12  # of ten, that C can be set to
 
 
 class Stop(NamedTuple):
@@ -18,8 +19,8 @@ class Stop(NamedTuple):
 
 
 def path_values(study: Study) -> Floats:
-    """From where the penalty, of strength 1 / (C·rows), leaves next to nothing of any weight."""
-    lowest = min(floor(log10(0.5 / len(study.split.train))), -2)
+    """From where the penalty, of strength 1 / (C·cases), leaves next to nothing of any weight."""
+    lowest = max(min(floor(log10(0.5 / study.data.case_count(study.split.train))), -2), _LOWEST_POWER)
     return np.logspace(lowest, max(lowest + 6, 2), PATH_VALUES)
 
 

@@ -5,14 +5,15 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from logitlab.arrays import Ints, mean_over
+from logitlab.arrays import mean_over
 from logitlab.data.dataset import Dataset
 from logitlab.data.split import Split
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import SETTINGS, Settings
+from logitlab.explain.analyses.dealing import Counted, Rows, dealt_folds
 from logitlab.learn.model import Model
-from logitlab.learn.models.estimator import Fit
+from logitlab.learn.models.estimator import Fit, Training
 from logitlab.messages import tr
 from logitlab.training.run import training_rows
 
@@ -22,8 +23,8 @@ FOLDS = 5
 class Fold(NamedTuple):
     """Rows of the data, all of them training rows."""
 
-    train: Ints
-    held_out: Ints
+    train: Rows
+    held_out: Rows
 
 
 class Score(NamedTuple):
@@ -54,16 +55,27 @@ class Study:
     def at(self, field: str, value: float) -> Self:
         return replace(self, settings=replace(self.settings, **{field: value}))  # type: ignore[arg-type]
 
-    def fit(self, rows: Ints, earlier: Fit | None = None) -> Fit:
-        """Features and terms are scaled on these rows alone."""
-        return self.settings.estimator.fit(training_rows(self.data, rows), earlier)
+    def taken(self, rows: Rows) -> Training:
+        if isinstance(rows, Counted):
+            return training_rows(self.data, rows.rows)._replace(cases=rows.cases)
+        return training_rows(self.data, rows)
 
-    def score(self, model: Model, rows: Ints) -> Score:
-        points, labels, _, cases, _ = training_rows(self.data, rows)
+    @property
+    def counted(self) -> Counted | None:
+        """The training rows, if they have counts."""
+        cases = self.data.cases_of(self.split.train)
+        return None if cases is None else Counted(self.split.train, cases)
+
+    def fit(self, rows: Rows, earlier: Fit | None = None) -> Fit:
+        """Features and terms are scaled on these rows alone."""
+        return self.settings.estimator.fit(self.taken(rows), earlier)
+
+    def score(self, model: Model, rows: Rows) -> Score:
+        points, labels, _, cases, _ = self.taken(rows)
         predictions, loss = model.predict_with_loss(points, labels, cases)
         return Score(mean_over(predictions == labels, cases), loss)
 
-    def training_score(self, fit: Fit, rows: Ints) -> Score:
+    def training_score(self, fit: Fit, rows: Rows) -> Score:
         """On the rows that it was fitted to. A problem already holds their terms."""
         if not (fit.problem and fit.optimum):
             return self.score(fit.model, rows)
@@ -79,13 +91,13 @@ class Study:
 
     @property
     def smallest_fold(self) -> int:
-        """How many training rows every fold has."""
-        return len(self.split.train) * (self.fold_count - 1) // self.fold_count
+        """How many training cases every fold has."""
+        return self.data.case_count(self.split.train) * (self.fold_count - 1) // self.fold_count
 
     @property
     def rarest_class(self) -> tuple[str, int]:
         """Among those with training rows: its name, and how many it has."""
-        counts = np.bincount(self.data.labels[self.split.train])
+        counts = self.data.counts_among(self.split.train)
         label = min(np.flatnonzero(counts), key=counts.__getitem__)
         return self.data.classes[label], int(counts[label])
 
@@ -109,6 +121,8 @@ class Study:
 
         if reason := self.why_no_folds():
             raise InputError(reason)
+        if counted := self.counted:
+            return [Fold(*parts) for parts in dealt_folds(counted, self.data.labels, self.fold_count)]
         rows, folder = self.split.train, StratifiedKFold(self.fold_count, shuffle=True, random_state=0)
         parts = folder.split(rows, self.data.labels[rows])
         return [Fold(rows[train], rows[held_out]) for train, held_out in parts]

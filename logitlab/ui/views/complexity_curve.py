@@ -49,7 +49,7 @@ def content(now: Now) -> Content:
     tip = tr("Scores on the folds’ own and held-out rows, and on the test points; click to set a value.")
     rows: list[Parts] = [
         [segments(now, "against", options) if len(options) > 1 else None, GAP, metrics],
-        curve.scores(len(study.split.test)),
+        curve.scores(study.data.case_count(study.split.test)),
         curve.plot("complexity-plot", tr("Complexity curve"), tip, tr(setting.sweep.axis_title), best),
         [replace(chooser, enabled=best is not None), GAP],
     ]

@@ -103,17 +103,19 @@ def _by_weights(now: Now, place: Floats, point: int | None) -> _Explained:
 def _by_model(now: Now, place: Floats, point: int | None, centre: Floats) -> _Explained:
     """Lines lead to the neighbours that vote, if there are any."""
     run, model = now.picture.run, now.picture.frame.model
-    if not len(voters := neighbour_rows(run, model, place)):
+    if not (voting := neighbour_rows(run, model, place)):
         sheet = verdict_sheet(run, model, place, point)
         rows = [row for row in sheet if row.kind != "aside"]
         remarks = " ".join(row.title for row in sheet if row.kind == "aside")
         return _Explained(rows, "", remarks=remarks)
-    drawn = thinned(voters, _MOST_LINES)
+    drawn = thinned(voting[0], _MOST_LINES)
     ends = np.hstack([np.tile(centre, (len(drawn), 1)), now.picture.viewport.positions(run.data)[drawn]])
     labels, width = run.data.labels[drawn], 2 if len(drawn) <= 30 else 1
     lines = [Sticks(ends[labels == k], Pen(k, width)) for k in np.unique(labels).tolist()]
     caption = tr("The nearest points vote.")
-    return _Explained(vote_sheet(run, model, place, point, voters), caption, lines)
+    if run.data.cases is not None:
+        caption = tr("The nearest cases vote. Equally near ones share the last votes.")
+    return _Explained(vote_sheet(run, model, place, point, *voting), caption, lines)
 
 
 def _plane(experiment: Experiment) -> tuple[float, ...]:

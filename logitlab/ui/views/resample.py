@@ -79,7 +79,8 @@ def content(now: Now) -> Content:
             under[slot] = [Cached(("refits", id(refits[0].draw)), refits, [faint], is_slow=True)]
     draws = [each.draw for each in _refits(now.pieces, experiment.active)]
     is_fresh = why_no_fresh_points(experiment.source) is None
-    unseen = tr("fresh points") if is_fresh else tr("points left out")
+    left_out = tr("points left out") if experiment.data.cases is None else tr("cases left out")
+    unseen = tr("fresh points") if is_fresh else left_out
     pairs = [(one.train_accuracy, one.unseen_accuracy) for one in draws if one.unseen_accuracy is not None]
     means = [percent(float(np.mean(side))) for side in zip(*pairs, strict=True)] or ["…"] * 2
     rate = disagreement_rate(draws)
@@ -109,12 +110,18 @@ def _verdict(now: Now, draws: list[Draw], is_fresh: bool) -> str:
     if len(draws) < DRAWS and not now.is_analysed:
         return tr("Fitting… {done} of {all}", done=len(draws), all=DRAWS)
     what = tr("The faint lines are best fits to {n} bootstrap samples of the training points.", n=len(draws))
-    if is_fresh:
+    if now.experiment.data.cases is not None:
+        what = tr(
+            "The faint lines are best fits to {n} bootstrap samples of the training cases.", n=len(draws)
+        )
+    elif is_fresh:
         what = tr("The faint lines are best fits to {n} fresh draws of the data.", n=len(draws))
     if separable := sum(draw.separable for draw in draws):
         return what + " " + tr("{n} can be separated perfectly, so their lines are one of many.", n=separable)
     sentences = [what, tr("The wider they scatter, the more the model owes to chance.")]
-    for setting in (SETTINGS[name] for name in sweepable(now.experiment.settings)[:1]):
+    settings = now.experiment.settings
+    loose = [name for name in sweepable(settings) if name != "degree" or settings.degree > 1]
+    for setting in (SETTINGS[name] for name in loose[:1]):
         if setting.sweep and setting.sweep.rising_is_freer:
             sentences.append(tr("Lower “{setting}” to draw them together.", setting=tr(setting.title)))
         else:

@@ -7,6 +7,7 @@ from math import log10
 import numpy as np
 
 from logitlab.arrays import Floats
+from logitlab.explain.amounts import amount
 from logitlab.explain.analyses.curves import Metric, Point, values_of
 from logitlab.explain.analyses.study import FOLDS, Study
 from logitlab.explain.uncertainty import interval_in_words
@@ -90,7 +91,8 @@ class ScoreCurve:
             return tr("Cross-validating… {done} of {all}", done=len(self.now.pieces), all=len(self.values))
         sentences, (name, count) = [finding], self.study.rarest_class
         if count < FOLDS:
-            sentences.append(tr("There are only {n} folds, as “{name}” has {n} points.", n=count, name=name))
+            few = tr_later("There are only {n} folds, as “{name}” has {points}.")
+            sentences.append(tr(few, n=count, name=name, points=amount(self.study.data, count)))
         separable = [self.named(point.value) for point in self.now.pieces if point.separable]
         if len(separable) > 1:
             reading = tr(

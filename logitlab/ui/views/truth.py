@@ -9,11 +9,12 @@ import numpy as np
 from logitlab.data.source import Source
 from logitlab.experiment import edits
 from logitlab.experiment.comparison import slot_titles
+from logitlab.explain.amounts import amount
 from logitlab.explain.analyses import truth
 from logitlab.explain.picture import Picture
 from logitlab.explain.readings import likely_range
 from logitlab.explain.uncertainty import accuracy_interval
-from logitlab.messages import tr, tr_count
+from logitlab.messages import tr, tr_later
 from logitlab.ui.canvas.chart import TRUTH_PEN, shows_truth, truth_layer
 from logitlab.ui.plot.chart import Axis, Chart, accuracy_axis
 from logitlab.ui.plot.layers import Bars, Label, Layer, Rule, mark_at
@@ -34,6 +35,7 @@ class _Line(NamedTuple):
     name: str
     colour: str
     rows: int = 0
+    counted: str = ""  # the rows, in words
     accuracy: float | None = None  # None while it is being worked out
     is_test: bool = False
     has_interval: bool = True  # training accuracy has none: its error is a bias, not chance
@@ -86,13 +88,18 @@ def _keep(session: Session, is_on: bool) -> None:
 
 def _lines(now: Now, slot: int, picture: Picture) -> Iterator[_Line]:
     frame, split, colour = picture.frame, picture.run.split, f"model-{slot}"
+    data = picture.run.data
+    train, test, fresh = (
+        (n, amount(data, n))
+        for n in (data.case_count(split.train), data.case_count(split.test), truth.FRESH_ROWS)
+    )
     if len(now.experiment.models) > 1:
         yield _Line(slot_titles(now.experiment)[slot], colour)
-    yield _Line(tr("train"), "muted", len(split.train), frame.train_accuracy, has_interval=False)
+    yield _Line(tr("train"), "muted", *train, frame.train_accuracy, has_interval=False)
     if len(split.test):
-        yield _Line(tr("test"), colour, len(split.test), frame.test_accuracy, is_test=True)
+        yield _Line(tr("test"), colour, *test, frame.test_accuracy, is_test=True)
     if not truth.why_no_fresh_points(now.experiment.source):
-        yield _Line(tr("fresh"), colour, truth.FRESH_ROWS, dict(now.pieces).get(slot))
+        yield _Line(tr("fresh"), colour, *fresh, dict(now.pieces).get(slot))
 
 
 def _caption(source: Source, picture: Picture | None) -> str:
@@ -101,12 +108,9 @@ def _caption(source: Source, picture: Picture | None) -> str:
         text = tr("On fresh points, no model can expect to beat the dotted true boundary.")
     if not (picture and len(picture.run.split.test)):
         return text
-    doubt = tr_count(
-        "{count} test point can only place the accuracy at {range} (95% interval).",
-        "{count} test points can only place the accuracy at {range} (95% interval).",
-        len(picture.run.split.test),
-        range=likely_range(picture),
-    )
+    data, rows = picture.run.data, picture.run.split.test
+    message = tr_later("A test on {points} can only place the accuracy at {range} (95% interval).")
+    doubt = tr(message, points=amount(data, data.case_count(rows)), range=likely_range(picture))
     return f"{doubt} {text}"
 
 
@@ -134,8 +138,7 @@ def _line_layers(line: _Line, left: float, y: int, is_roomy: bool) -> Iterator[L
     yield label(line.name, offset=(-_NAMES_WIDTH, raised))
     yield label(value, size=BODY + 3 * is_roomy, bold=True, side=-1, offset=(-6, raised))
     if is_roomy:
-        count = tr_count("{count} point", "{count} points", line.rows)
-        yield label(count, "muted", offset=(-_NAMES_WIDTH, 10))
+        yield label(line.counted, "muted", offset=(-_NAMES_WIDTH, 10))
     if ends := line.interval:
         yield Bars(np.array([[ends[0], y - 0.28, ends[1], y + 0.28]]), line.colour, 0.28, 14)
     if line.accuracy is not None:
