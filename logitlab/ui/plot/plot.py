@@ -80,6 +80,7 @@ class Plot(QWidget):
         self.chart, self._style = Chart(Axis(0, 1, ticks={}), Axis(0, 1, ticks={})), style or theme()
         self.area = Area(QRectF(0, 0, 2, 2), Bounds(0, 1, 0, 1), self._style)
         self.button = _NO_BUTTON  # the one that began the present drag
+        self.pace = Pace.BEFORE_PAINTING  # of the work on slow layers
         self._laid_out: object = None
         self._pixel_ratio = 1.0
         self._images: dict[Hashable, tuple[object, Image]] = {}
@@ -171,7 +172,7 @@ class Plot(QWidget):
             self._lane.request(
                 lambda: {each.name: (key, each.image(area, ratio)) for each, key in stale},
                 self._on_images,
-                Pace.BEFORE_PAINTING,
+                self.pace,
                 question=[key for _, key in stale],
                 subject=True,
             )

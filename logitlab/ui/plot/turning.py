@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 
 from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.plot import Plot
+from logitlab.ui.scheduler import Pace
 from logitlab.ui.timers import timer
 
 _KEY_PIXELS = 10  # a key turns as far as a drag of so many
@@ -23,6 +24,7 @@ class Turning(QObject):
         self._resting = timer(self, _FRAME_MS, self._tell_if_free)
         plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         plot.setCursor(Qt.CursorShape.OpenHandCursor)
+        plot.pace = Pace.SOON  # the image is the whole picture, so a repaint gains nothing by waiting
         plot.installEventFilter(self)
         plot.picked.connect(self._on_pick)
         plot.drawn.connect(self._tell)

@@ -19,7 +19,7 @@ from logitlab.explain.space.depth import SLACK, Relief
 from logitlab.explain.space.heights import level_lines
 from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.chart import Axis
-from logitlab.ui.plot.layers import Curves, Label, Layer, Marks, saved
+from logitlab.ui.plot.layers import Curves, Label, Layer, Marks, Sticks, saved
 from logitlab.ui.plot.marks import Mark, Pen
 from logitlab.ui.theme import Colour
 from logitlab.ui.views.space.box import Box
@@ -168,6 +168,13 @@ class _Thread(NamedTuple):
         return list(runs(1)) if self.wires.shows_through else [], list(runs(2))
 
 
+def _drawn(pieces: list[Floats], pen: Pen) -> Layer:
+    """Straight ones, such as a thousand stems, take one call."""
+    if pen.dash == "solid" and all(len(piece) == 2 for piece in pieces):
+        return Sticks(np.reshape(pieces, (-1, 4)), pen)
+    return Curves(pieces, pen)
+
+
 def _is_inside(places: Floats) -> Bools:
     x, y, z = (np.abs(places - 0.5) <= 0.5 + SLACK).T
     return np.asarray(x & y & z)
@@ -193,10 +200,10 @@ class Shot(Layer):
         skin = Skin(scene.reliefs, [surface.ramp for surface in scene.surfaces], lens, area, painter)
         hidden: list[Layer] = []
         in_sight: list[Layer] = []
+        checkpoint()
         for thread in scene.threads:
-            checkpoint()
             for layers, pieces in zip((hidden, in_sight), thread.pieces(lens, skin), strict=True):
-                layers.append(Curves(pieces, thread.wires.pen))
+                layers += [_drawn(pieces, thread.wires.pen)] if pieces else []
         if beads := scene.beads:
             seen = lens.see(scene.shares(beads.places))
             order = np.argsort(seen[:, 2], kind="stable")
@@ -213,7 +220,7 @@ class Shot(Layer):
         for layers, opacity in ((hidden, scene.clearness), (in_sight, 1)):
             with saved(painter):
                 painter.setOpacity(opacity)
+                checkpoint()
                 for layer in layers:
-                    checkpoint()
                     layer.paint(painter, area)
         box.paint_scales(painter)
