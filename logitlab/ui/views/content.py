@@ -178,5 +178,9 @@ class Content:
         rows = ([row] if isinstance(row, Part) else list(filter(None, row or ())) for row in self.parts)
         return [row for row in rows if any(part is not GAP for part in row)]
 
+    @property
+    def turns(self) -> bool:
+        return any(isinstance(part, Plotted) and part.on_turn for row in self.rows for part in row)
+
     def part(self, name: str) -> Any:
         return next(part for row in self.rows for part in row if part.name == name)

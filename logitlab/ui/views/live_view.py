@@ -87,7 +87,9 @@ class LiveView(QObject):
             now = replace(now, pieces=self._pieces, is_analysed=not self.is_analysing)
         picture = session.live.picture
         work = partial(_content, module, now, self._refusal)
-        self._describer.request(work, self._on_content, Pace.BEFORE_PAINTING, subject=picture and picture.run)
+        # Another worker has yet to draw a picture that turns, so a repaint gains nothing by waiting for it.
+        pace = Pace.SOON if self.content and self.content.turns else Pace.BEFORE_PAINTING
+        self._describer.request(work, self._on_content, pace, subject=picture and picture.run)
 
     def _analyse(self, module: ModuleType, now: Now) -> None:
         try:

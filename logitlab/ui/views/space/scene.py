@@ -200,8 +200,8 @@ class Shot(Layer):
         skin = Skin(scene.reliefs, [surface.ramp for surface in scene.surfaces], lens, area, painter)
         hidden: list[Layer] = []
         in_sight: list[Layer] = []
-        checkpoint()
         for thread in scene.threads:
+            checkpoint()
             for layers, pieces in zip((hidden, in_sight), thread.pieces(lens, skin), strict=True):
                 layers += [_drawn(pieces, thread.wires.pen)] if pieces else []
         if beads := scene.beads:
