@@ -13,6 +13,7 @@ from logitlab.experiment.document import Experiment
 from logitlab.training.playhead import Playhead
 from logitlab.ui.folders import preferences, user_folder
 from logitlab.ui.timers import timer
+from logitlab.ui.views.catalogue import VIEWS
 from logitlab.ui.window import Window
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -120,10 +121,13 @@ class Driver:
         QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
 
     def command(self, name):
-        """Choose a command from its menu."""
+        """Choose a command from its menu, or a view from the list of views."""
         action = self.window.commands.actions[name]
+        if name.removeprefix("view-") in VIEWS:
+            self.window.findChild(QMenu, "inside").popup(self.window.mapToGlobal(QPoint(10, 60)))
+            return self.press(f"open-{name}")
         menu = next(owner for owner in action.associatedObjects() if isinstance(owner, QMenu))
-        self._choose_in(menu, action)
+        return self._choose_in(menu, action)
 
     def _choose_in(self, menu, action):
         menu.popup(self.window.mapToGlobal(QPoint(10, 60)))

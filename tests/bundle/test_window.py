@@ -4,8 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QColor
 
 from logitlab.lessons.course import course
 from logitlab.ui.theme import LIGHT
@@ -61,33 +60,13 @@ def test_a_lesson_opens(app):
         window.quit()
 
 
-def keys_that_open_each_view(twin):
-    """Read from the menus of the same window, run from its source."""
-    submenus = {menu.menuAction(): menu for menu in twin.findChildren(QMenu)}
-    keys_to = {}
-
-    def walk(menu, keys):
-        entries = [action for action in menu.actions() if action.isEnabled() and not action.isSeparator()]
-        for index, action in enumerate(entries):
-            keys_to[action] = [*keys, *["Down"] * index, "Return"]
-            if action in submenus:
-                walk(submenus[action], keys_to[action])
-
-    for title in twin.menuBar().actions():
-        walk(submenus[title], [QKeySequence.mnemonic(title.text()).toString().lower()])
-    return {name: keys_to[twin.commands.actions[f"view-{name}"]] for name in VIEWS}
-
-
-def test_every_view_opens(app, user):
+def test_every_view_opens(app):
     """Each is imported only now, by name."""
-    views = keys_that_open_each_view(user.window)
-    user.window.hide()
-    pause(0)
     with app.open() as window:
         window.wait_for_boundary()
-        for name, keys in views.items():
+        for place, name in enumerate(VIEWS):
             before = window.look_when_still(BESIDE_CANVAS)
-            window.keys(*keys)
+            window.keys("alt+l", "Home", *["Down"] * place, "Return")
             window.wait_until(lambda old=before: share_changed(old, window.look(BESIDE_CANVAS)) > 0.01, name)
         window.look_when_still(BESIDE_CANVAS)
         window.quit()

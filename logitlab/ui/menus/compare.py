@@ -1,4 +1,4 @@
-"""The Compare menu: models side by side, the ready-made comparisons, and the analyses."""
+"""The Compare menu: models side by side, and the ready-made comparisons."""
 
 from functools import partial
 
@@ -20,21 +20,17 @@ from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.scheduler import Pace
 from logitlab.ui.session import Session
 from logitlab.ui.shell import Shell
-from logitlab.ui.views.catalogue import ANALYSES, group_commands
 
 
 def install(window: Shell) -> None:
     session, commands = window.session, window.commands
-    tip = tr("Put models side by side, or look for overfitting.")
+    tip = tr("Put models side by side.")
     menu = commands.submenu(None, "compare", tr("&Compare"), tip)
     ready_made = [
         Command(f"compare-{name}", tr(each.title), partial(_compare, session, each), tip=tr(each.about))
         for name, each in COMPARISONS.items()
     ]
-    commands.add(
-        menu, [*ready_made, SEPARATOR, *_arranging(session), SEPARATOR, *_switches(session), SEPARATOR]
-    )
-    commands.add(menu, group_commands(session, ANALYSES))
+    commands.add(menu, [*ready_made, SEPARATOR, *_arranging(session), SEPARATOR, *_switches(session)])
     window.toolbar_entries.append(menu)
 
 
