@@ -1,5 +1,6 @@
 """The list of views."""
 
+from tests.driver import pause
 from tests.gallery.projector import dark, larger_text
 
 
@@ -11,6 +12,7 @@ def with_one_open(user):
     user.command("view-effects")
     user.settle()
     listed(user)
+    pause(0)
     user.key("Right")
 
 

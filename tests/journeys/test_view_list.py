@@ -60,6 +60,7 @@ def test_keys_reach_every_view_and_hand_the_keyboard_back(user):
         user.key(key)
         pause(0)
     assert user.experiment.open_view.name == "sigmoid"
+    user.key("Esc")
 
 
 @pytest.mark.parametrize(

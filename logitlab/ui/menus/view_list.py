@@ -3,7 +3,7 @@
 from itertools import groupby
 from math import ceil
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
@@ -21,8 +21,6 @@ _WRAPPED = Qt.TextFlag.TextWordWrap
 class _Tile(QAbstractButton):
     """Like a menu's entry, it is lit by the pointer and by the keys alike."""
 
-    pointed_at = Signal(object)
-
     def __init__(self, name: str, width: int, is_open: bool) -> None:
         super().__init__()
         self.name, self._entry, self._is_open, px = name, VIEWS[name], is_open, theme().px
@@ -35,14 +33,6 @@ class _Tile(QAbstractButton):
         metrics, room = QFontMetrics(theme().font(SMALL)), width - self._indent - px(_PADDING)
         line = metrics.boundingRect(0, 0, room, 0, _WRAPPED, tr(self._entry.about))
         self.setFixedSize(width, max(px(SKETCH_SIZE[1]), px(_TITLE) + line.height()) + 2 * px(_PADDING))
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.MouseMove:
-            self.pointed_at.emit(self)
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.ignore()  # the list takes them
 
     def paintEvent(self, event: QPaintEvent) -> None:
         style, padding = theme(), theme().px(_PADDING)
@@ -101,7 +91,7 @@ class ViewList(QWidget):
         tiles = [_Tile(name, width, name == open_view) for name in VIEWS if VIEWS[name].group == question]
         for tile in tiles:
             tile.clicked.connect(self._on_clicked)
-            tile.pointed_at.connect(self._light)
+            tile.installEventFilter(self)
         self._tiles += tiles
         return holding(column(title, *tiles, spacing=1))
 
@@ -109,6 +99,14 @@ class ViewList(QWidget):
         if event.type() in (QEvent.Type.Show, QEvent.Type.FocusIn):
             self._go_to(self._current)
         return super().event(event)
+
+    def eventFilter(self, tile: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseMove and isinstance(tile, _Tile):
+            self._light(tile)
+        elif event.type() == QEvent.Type.KeyPress:  # before the button or the scroll area can take it
+            self.event(event)
+            return True
+        return False
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         self._go_to(self._after(1 if forwards else -1))
@@ -132,7 +130,7 @@ class ViewList(QWidget):
                 next((each for each in onward if each.text().casefold().startswith(letter)), self._current)
             )
         else:
-            event.ignore()  # the menu closes, or moves along the menu bar
+            event.ignore()  # Esc goes on to the menu
 
     def _after(self, steps: int) -> _Tile:
         return self._tiles[(self._tiles.index(self._current) + steps) % len(self._tiles)]

@@ -56,7 +56,7 @@ VIEWS = {
         "predict",
         "space",
         tr_later("3-D"),
-        tr_later("Turn the probability surface, the score’s plane, the loss bowl and the lift."),
+        tr_later("The probability surface, the score’s plane, the loss bowl and the lift."),
         {
             "tint": "M5 34C26 34 18 7 42 7L59 15C35 15 43 42 22 42Z",
             "accent": "M5 34C26 34 18 7 42 7L59 15C35 15 43 42 22 42Z",

@@ -17,13 +17,21 @@ from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, LIGHT, Colour, shortened
 from logitlab.ui.views.content import GAP, Content, Control, Key, NotApplicable, Now, Parts, Plotted, Words
 from logitlab.ui.views.controls import drop_down, link, remedy_button, tick
-from logitlab.ui.views.effects.case import Case, case_overlay, case_parts, likeliest_first, value_phrase
+from logitlab.ui.views.effects.case import (
+    Case,
+    CaseMark,
+    case_overlay,
+    case_parts,
+    likeliest_first,
+    value_phrase,
+)
 from logitlab.ui.views.effects.figure import Figure, Series, share_mark
 from logitlab.wording import isolated
 
 # Not the first two of the classes' colours, or a group would pass for a class.
 _GROUP_COLOURS: tuple[Colour, ...] = (6, 2, 4, 5, 8, 7, 3, 9)
 _MOST_LISTED, _MOST_RATES, _MOST_HELD_WITH_SHARES = 3, 4, 2
+_ONE_ROW = 400  # pixels that the controls need, side by side
 _MOST_AT_FIRST, _MOST_SEARCHED = 6, 30  # levels of the groups that are offered, and columns looked at
 
 
@@ -55,7 +63,7 @@ def content(now: Now) -> Content:
     ]
     tip = tr("The model’s probability along one feature, while the others stand still.")
     parts: list[Parts] = [
-        [*controls, *switches, None if controls else GAP],
+        *([[*controls, *switches]] if controls and now.room[0] > _ONE_ROW else [controls, [*switches, GAP]]),
         chooser,
         *_key(figure, now.room[0], shows_shares),
         Plotted("effects-plot", tr("Effects"), tip, chart, stretch=3),
@@ -148,6 +156,8 @@ def _key(figure: Figure, width: int, shows_shares: bool) -> list[Parts]:
         entries.append(whisker if has_levels else (Pen("text", 10, opacity=0.15), tr("95% band")))
     if shows_shares:
         entries.append((share_mark("muted", 5), tr("observed")))
+    if figure.case:
+        entries.append((CaseMark(), tr("new case")))
     places = legend_places(entries, width - 16, LIGHT)
     lines = groupby(zip(entries, places, strict=True), lambda each: each[1].top())
     return [Key(f"effects-key-{at}", [entry for entry, _ in line]) for at, (_, line) in enumerate(lines)]

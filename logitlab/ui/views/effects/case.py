@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGridLayout
 
@@ -21,19 +21,29 @@ from logitlab.ui.canvas.chart import is_about
 from logitlab.ui.inputs import Choice, Field, Input
 from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.layers import Label, Layer, mark_at, paint_layers
-from logitlab.ui.plot.marks import Dot
+from logitlab.ui.plot.marks import Dot, Mark
 from logitlab.ui.session import Overlay, Session
-from logitlab.ui.theme import theme
+from logitlab.ui.theme import BODY, Theme, text_width, theme
 from logitlab.ui.views.content import Control, Now, Parts, Words
 from logitlab.ui.views.controls import link
 from logitlab.ui.widgets import Line, Scrolled, column, describe, heading, holding
 from logitlab.wording import isolated, number
 
-CASE_MARKS = (Dot("card", 7, "text", 2), Dot("text", 2.6, "text"))
 _CHOICE = "effects-case:"  # and a predictor's name
 _DIGITS, _FIELD = 12, 78
 _ROW, _MOST_ROWS = 28, 2.5  # half a row shows that there are more
-_SHORT_NAME, _MOST_CLASSES = 7, 3
+_WIDEST_NAME, _MOST_CLASSES = 110, 3
+
+
+@dataclass(frozen=True)
+class CaseMark(Mark):
+    @property
+    def extent(self) -> float:
+        return 9
+
+    def paint(self, painter: QPainter, at: QPointF, style: Theme, scale: float) -> None:
+        for dot in (Dot("card", 6.5, "text", 2), Dot("text", 2.4, "text")):
+            dot.paint(painter, at, style, scale)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +77,9 @@ def value_phrase(predictor: Predictor, value: float) -> str:
 class CaseForm(Input):
     """A field for each number and a list for each set of levels. It gives a predictor's name and a value."""
 
-    def __init__(self, predictors: Predictors) -> None:
+    def __init__(self, predictors: Predictors, across: int) -> None:
         super().__init__()
         self._inputs = [self._input(each) for each in predictors]
-        across = 3 if len(predictors) != 4 and max(map(len, predictors.names)) <= _SHORT_NAME else 2
         grid, px = QGridLayout(), theme().px
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(px(5))
@@ -87,7 +96,8 @@ class CaseForm(Input):
             grid.setRowMinimumHeight(line, px(_ROW))
             grid.setColumnStretch(2 * place + 1, 1)
         self.setLayout(column(Scrolled(fields := holding(grid))))
-        self.setFixedHeight(round(fields.sizeHint().height() * min(_MOST_ROWS / grid.rowCount(), 1)))
+        shown = _MOST_ROWS / grid.rowCount() if grid.rowCount() > _MOST_ROWS + 1 else 1
+        self.setFixedHeight(round(fields.sizeHint().height() * shown))
 
     def show_value(self, value: tuple[str | float, ...]) -> None:
         for control, each in zip(self._inputs, value, strict=True):
@@ -103,6 +113,7 @@ class CaseForm(Input):
         else:
             control = Field(name, tip, partial(_parse, name), partial(number, digits=_DIGITS), _FIELD)
             control.first_row.setSpacing(0)
+            control.note.hide()
         control.title.hide()  # it cannot shorten itself
         control.setFixedWidth(theme().px(_FIELD))
         control.setObjectName(_CHOICE + name)
@@ -131,7 +142,10 @@ def case_parts(now: Now, case: Case, shown: list[int], labels: list[int]) -> lis
         each.levels[int(value)] if each.levels else float(value)
         for each, value in zip(predictors, case.values, strict=True)
     )
-    form = Control("effects-form", lambda _: CaseForm(predictors), predictors, values, choose, stretch=1)
+    widest = min(max(text_width(name, BODY) for name in predictors.names), _WIDEST_NAME)
+    across = int(np.clip(now.room[0] // (widest + _FIELD + 12), 1, 2 if len(predictors) == 4 else 3))
+    shape = predictors, across
+    form = Control("effects-form", lambda _: CaseForm(*shape), shape, values, choose, stretch=1)
     if not case.typed:
         return [form]
     answer = _answer(now, case, case.phrases(predictors, shown), labels)
@@ -220,6 +234,6 @@ class CaseOnCanvas(Layer):
             arrow = "→↘↓↙←↖↑↗"[round(np.arctan2(away.y(), away.x()) / (np.pi / 4)) % 8]
             text = tr("{arrow} new case, beyond the edge", arrow=arrow)
         below = 20 if area.to_point(*at).y() < area.rect.center().y() else -20
-        marks = [mark_at(at, each) for each in CASE_MARKS] * is_inside
-        tag = Label(at, text, bold=True, offset=(0, below * is_inside), ground="card")
+        marks = [mark_at(at, CaseMark())] * is_inside
+        tag = Label(at, text, bold=True, offset=(0, below), ground="card")
         paint_layers(painter, [*marks, tag], area)

@@ -16,7 +16,7 @@ from logitlab.ui.plot.chart import Axis, Chart, round_ticks
 from logitlab.ui.plot.layers import Band, Curves, Label, Layer, Marks, Rule, Sticks, mark_at, paint_layers
 from logitlab.ui.plot.marks import Dot, Pen
 from logitlab.ui.theme import Colour
-from logitlab.ui.views.effects.case import CASE_MARKS
+from logitlab.ui.views.effects.case import CaseMark
 from logitlab.wording import percent
 
 _RADII = (2.0, 8.0)  # of the fewest cases, and of the most
@@ -135,7 +135,7 @@ class Figure:
         x, (p, interval) = self.case
         x += next((self._shift(each) for each in self.series if each.has_case), 0)
         whiskers = [self._whiskers(np.array([x]), interval, Pen("text", 1.8))] if interval else []
-        return [*whiskers, *(mark_at((x, p[0]), each) for each in CASE_MARKS)]
+        return [*whiskers, mark_at((x, p[0]), CaseMark())]
 
 
 def share_mark(colour: Colour, radius: float) -> Dot:
