@@ -216,6 +216,8 @@ class ColumnList(Input):
     def show_value(self, value: ListedColumns) -> None:
         if value is self._shown:
             return
+        if len(value.uses) != len(self.view.uses):
+            self.view.scrollToTop()
         self._shown, self.view.uses = value, value.uses
         header = TableRow(
             [Cell(text, size=SMALL) for text in (tr("Column"), tr("Role"), tr("Kind"), tr("Details"))]

@@ -1,6 +1,8 @@
 """The data view: the rows, and the choice of what to use of them."""
 
-from functools import partial
+from collections.abc import Sequence
+from functools import cache, lru_cache, partial
+from typing import Any
 
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -20,6 +22,7 @@ from logitlab.ui.views.controls import link
 from logitlab.ui.widgets import button, label, row
 
 _LONGEST_CELL, _LONGEST_NUMBER = 200, 12
+_KEPT_ROWS = 128
 _ROW = "table-row"  # a selected row that has no point to mark
 
 
@@ -60,7 +63,7 @@ def content(now: Now) -> Content:
 
     summary = Words("table-summary", _summary(source, listing), "muted")
     finder = link("table-next", tr("Next left out"), tr("Go to the next row that is left out."), find_next)
-    table = CellTable(LazyRows(len(listing), partial(_row, listing)), "scrolls", None, _header(listing), True)
+    table = now.remembered("rows", listing, lambda: _table(listing))
     tip = tr("Select a row to mark its point on the canvas.")
     parts += [
         Tabulated("table-rows", tr("Rows"), tip, table, select, selected),
@@ -68,6 +71,12 @@ def content(now: Now) -> Content:
     ]
     is_edited = source.edited and source.table is not None
     return Content(parts, tr("Other columns or classes bring back the unedited points.") if is_edited else "")
+
+
+def _table(listing: Listing) -> CellTable:
+    """Its rows are kept, since each new layout measures the same ones."""
+    rows = LazyRows(len(listing), lru_cache(_KEPT_ROWS)(partial(_row, listing)))
+    return CellTable(rows, "scrolls", None, _header(listing), True)
 
 
 def _summary(source: Source, listing: Listing) -> str:
@@ -91,7 +100,7 @@ def _summary(source: Source, listing: Listing) -> str:
     if left_out:
         said.append(tr_count("{count} row left out", "{count} rows left out", left_out))
     if listing.unlisted:
-        said.append(tr_count("{count} more column to find", "{count} more columns to find", listing.unlisted))
+        said.append(tr_count("{count} column not shown", "{count} columns not shown", listing.unlisted))
     return tr(", ").join(said)
 
 
@@ -136,19 +145,34 @@ def _header(listing: Listing) -> TableRow:
     return TableRow(cells)
 
 
+class _Cells(Sequence[Cell]):
+    """Each is made when it is asked for: Qt asks many rows for their line number alone."""
+
+    def __init__(self, listing: Listing, at: int) -> None:
+        self._places, self._cell = range(len(listing.headings) + 1), cache(partial(_cell, listing, at))
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._cell(self._places[index] - 1)
+
+
 def _row(listing: Listing, at: int) -> TableRow:
-    """Each cell on one line, and with a long number rounded. Its tooltip has all of it."""
-    label, is_left_out = listing.class_of(at), listing.is_left_out(at)
-    cells = [Cell(listing.line(at), 1, SMALL, colour="muted", fill=("hover", 1), is_number=True)]
-    for column, heading in enumerate(listing.headings):
-        whole, is_numeric = listing.text(at, column), _is_numeric(listing, column)
-        text, value = " ".join(whole[:_LONGEST_CELL].split()), plain_number(whole) if is_numeric else None
-        if value is not None and len(text) > _LONGEST_NUMBER and "." in text:
-            text = f"{value:.4f}" if 0.01 <= abs(value) < 1e12 else f"{value:.2e}"
-        is_used = heading.role not in ("use", "unused") and not is_left_out
-        cell = Cell(text, is_numeric, SMALL, colour="text" if is_used else "muted", whole=whole)
-        if heading.role == "class" and label is not None:
-            cell = cell._replace(mark=Marker(label, 9, bool(listing.is_test[listing.points(at)].all())))
-        is_struck = is_left_out and heading.role != "use"
-        cells.append(cell._replace(is_number=value is not None, is_struck=is_struck))
-    return TableRow(cells, fill="window" if is_left_out else None, is_ruled=True)
+    return TableRow(_Cells(listing, at), fill="window" if listing.is_left_out(at) else None, is_ruled=True)
+
+
+def _cell(listing: Listing, at: int, column: int) -> Cell:
+    """On one line, and with a long number rounded. Its tooltip has all of it."""
+    if column < 0:
+        return Cell(listing.line(at), 1, SMALL, colour="muted", fill=("hover", 1), is_number=True)
+    role, is_left_out = listing.headings[column].role, listing.is_left_out(at)
+    whole, is_numeric = listing.text(at, column), _is_numeric(listing, column)
+    text, value = " ".join(whole[:_LONGEST_CELL].split()), plain_number(whole) if is_numeric else None
+    if value is not None and len(text) > _LONGEST_NUMBER and "." in text:
+        text = f"{value:.4f}" if 0.01 <= abs(value) < 1e12 else f"{value:.2e}"
+    is_used = role not in ("use", "unused") and not is_left_out
+    cell = Cell(text, is_numeric, SMALL, colour="text" if is_used else "muted", whole=whole)
+    if role == "class" and (label := listing.class_of(at)) is not None:
+        cell = cell._replace(mark=Marker(label, 9, bool(listing.is_test[listing.points(at)].all())))
+    return cell._replace(is_number=value is not None, is_struck=is_left_out and role != "use")
