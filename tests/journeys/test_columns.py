@@ -126,7 +126,7 @@ def test_the_keyboard_and_a_selection_of_several_change_roles(admissions):
 def test_a_change_adds_to_one_that_is_still_being_worked_out(admissions):
     chooser = ColumnChooser.of(admissions.session)
     for name in ("rank", "id"):
-        chooser.change(lambda chosen, name=name: replace(chosen, features=(*chosen.features, name)))
+        chooser.alter(lambda chosen, name=name: replace(chosen, features=(*chosen.features, name)))
     admissions.settle()
     assert admissions.experiment.data.features == ("score", "grade", "rank", "id")
 

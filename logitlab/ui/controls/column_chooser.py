@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject
 
-from logitlab.data.choosing import Unfinished, attempt
+from logitlab.data.choosing import Unfinished, attempt, changed
 from logitlab.data.opening import read_again
 from logitlab.data.selection import Selection
 from logitlab.data.source import Loaded, Source
@@ -47,7 +48,11 @@ class ColumnChooser(QObject):
     def selection(self) -> Selection:
         return self.source.selection or Selection()
 
-    def change(self, change: Change) -> None:
+    def change(self, **changes: Any) -> None:
+        """Fields of the selection."""
+        self.alter(lambda selection: changed(selection, **changes))
+
+    def alter(self, change: Change) -> None:
         """In a large table, a change may come before the last one has been worked out, and adds to it."""
         source = self._asked or self.source
         selection = change(source.selection or Selection())

@@ -185,7 +185,7 @@ def _checks(session: Session, field: str, offered: list[str], fewest: int, tip: 
 
         def toggle(on: bool) -> None:
             check.show_value(not on)  # the tick changes only once the data has changed
-            chooser.change(partial(toggled, on))
+            chooser.alter(partial(toggled, on))
 
         check.chosen.connect(toggle)
         session.watch(check, lambda: name in chosen(), check.show_value)

@@ -73,7 +73,7 @@ def column_choices(now: Now, source: Source, listed: ListedColumns) -> list[list
 
 
 def _change(session: Session, change: Any) -> None:
-    ColumnChooser.of(session).change(change)
+    ColumnChooser.of(session).alter(change)
 
 
 def _swap(session: Session, _: str) -> None:
