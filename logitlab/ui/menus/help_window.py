@@ -18,6 +18,7 @@ GLOSSARY_PAGE = "glossary"
 PAGES = {
     "using": tr_later("Using LogitLab"),
     "look-inside": tr_later("Look inside"),
+    "three-dimensions": tr_later("In three dimensions"),
     "comparing": tr_later("Comparing models"),
     "tables": tr_later("Tables"),
     "teaching": tr_later("Teaching"),
