@@ -118,4 +118,8 @@ def _curve(across: Floats, up: Floats) -> Curve:
     travelled = np.append(0, (abs(np.diff(across)) + abs(np.diff(up))).cumsum())
     moved = np.diff(np.floor(travelled * _CURVE_STEPS)) > 0
     kept = np.append(moved, True) | np.append(True, moved)
-    return Curve(np.column_stack([across, up])[kept], float(np.trapezoid(up, across)))
+    line = np.column_stack([across, up])[kept]
+    line = line[np.append(True, np.diff(line, axis=0).any(axis=1))]
+    steps = np.sign(np.diff(line, axis=0))
+    is_corner = (steps[1:] != steps[:-1]).any(axis=1) | steps[1:].all(axis=1)  # a straight run needs only its ends
+    return Curve(line[np.concatenate([[True], is_corner, [True]])], float(np.trapezoid(up, across)))

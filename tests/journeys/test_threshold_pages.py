@@ -6,8 +6,10 @@ from sklearn import metrics
 
 from logitlab.experiment import edits
 from logitlab.ui.plot.layers import Label, Marks
+from tests.export.scenes import own_points, renamed
 from tests.gallery.inside_model import choose, look
 from tests.gallery.outcomes import counted
+from tests.journeys.test_exporting import MARKUP, export_view, on_linux, texts_of
 from tests.references import reference_model
 from tests.view_driver import layers, texts
 
@@ -79,3 +81,14 @@ def test_views_of_a_table_with_counts_speak_of_its_cases(user):
     assert sum(int(text) for row in texts(user, "confusion-matrix")[2:] for text in row[1:]) == held_out
     look(user, "truth")
     assert f"A test on {held_out} cases" in user.content.caption
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("page", "words"), [("roc", "sensitivity"), ("precision", "average precision"), ("calibration", MARKUP[1])]
+)
+def test_each_page_exports_and_says_which_data_it_counts(open_window, tmp_path, page, words):
+    opening = edits.open_view("threshold").then(edits.choose("threshold-page", page))
+    user = open_window(opening.apply(renamed(own_points(200), MARKUP, MARKUP)))
+    for text in texts_of(*export_view(user, tmp_path, ("svg", "pdf"))):
+        assert words in text and "On the training data." in text

@@ -21,6 +21,7 @@ _KERNEL_WORK = 1_000_000_000  # rows² × features
 _SOLVER_WORK = 500_000_000  # iterations × rows, over all duels
 _ITERATION_WORK = 50  # what an iteration costs besides, in rows
 _HEAVIEST = 1e4  # C × a row's cases. The solver's steps and its rounding both grow with this
+_LOWERED = "C is lowered, or so many cases would be too much for the solver."  # untranslated
 
 
 class _SvmModel(ScikitModel):
@@ -81,7 +82,8 @@ class Svm(ScikitEstimator):
             points = self.scaled_points(training)
             offsets = points - np.average(points, 0, training.cases).mean()
             arguments["gamma"] = 1 / (float(np.average(offsets**2, 0, training.cases).sum()) or 1)
-        return ScikitCall("sklearn.svm", "SVC", arguments, has_margin=True)
+        remark = _LOWERED if arguments["C"] != self.C else ""
+        return ScikitCall("sklearn.svm", "SVC", arguments, has_margin=True, remark=remark)
 
     def _usable_c(self, training: Training) -> float:
         if training.cases is None:
@@ -104,7 +106,7 @@ class Svm(ScikitEstimator):
         easier = {"standardize": True, "C": min(self.C, 1.0)}
         helps = self.C > 1 or not self.standardize
         caveat = Caveat("inexact", text, tr("Use the default scaling and penalty"), easier if helps else {})
-        return replace(fit, caveats=(caveat,))
+        return replace(fit, caveats=(caveat, *fit.caveats))
 
     def in_words(self, model: ScikitModel) -> str:
         return tr_count(

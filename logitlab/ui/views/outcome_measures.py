@@ -54,7 +54,7 @@ def large_measures(found: list[Measure], tip: str) -> Tabulated:
         TableRow([Cell(text, 0.5, SMALL) for text in titles], 17),
         TableRow([Cell(text, 0.5, HEADING, colour="muted") for text in bases], 16),
     ]
-    table = CellTable(rows, widths=[max(len(title), 17) for title in titles])
+    table = CellTable(rows, widths=[max(len(each.title), 0.9 * len(each.basis), 13) for each in found])
     return Tabulated("measures", tr("Measures"), tip, table, stretch=3)
 
 

@@ -74,9 +74,7 @@ def _matrix_page(now: Now, outcomes: Outcomes, is_test: bool) -> Content:
         counts = matrix(outcomes, names, is_test, cell, now.room[0] // 2 - 4)
         roc, numbers = roc_plot(outcomes, is_small=True), measures(outcomes, names, of_class, tip)
         is_tall = len(classes) == 2 and now.room[1] >= _HISTOGRAMS_FROM
-        strip = histograms(outcomes, picture.run) if is_tall else None
-        # Without probabilities there are no histograms, and the curve has their place.
-        rows = [roc, counts, numbers] if is_tall and not strip else [strip, [counts, roc], numbers]
+        rows = [histograms(outcomes, picture.run) if is_tall else None, [counts, roc], numbers]
     marked = {now.experiment.active: [_marked(picture, outcomes, cell)]} if cell else {}
     hint = "" if cell else tr("Click a cell.")
     return Content(rows, _caption(picture, outcomes, cell), Overlay(over=marked), hint=hint)

@@ -12,11 +12,14 @@ from sklearn.preprocessing import StandardScaler
 
 from logitlab.explain.analyses import curves
 from logitlab.explain.analyses.dealing import Counted, bootstrap, nested_samples
+from logitlab.explain.analyses.disagreement import disagreement
 from logitlab.explain.analyses.path import path_values, regularization_path
 from logitlab.explain.analyses.resample import disagreement_rate, resampled
 from logitlab.explain.analyses.study import Study
 from logitlab.explain.explanation import explain
 from logitlab.explain.explanation_sheet import logistic_sheet, neighbour_rows, vote_sheet
+from logitlab.explain.picture import picture_of
+from logitlab.explain.single_classifiers import disputed_points
 from tests.counted import on_table, repeated, table_data
 from tests.references import dataset, run_of
 
@@ -122,3 +125,16 @@ def test_the_vote_sheet_shows_shared_votes():
     sheet = vote_sheet(run, run.best.model, place, None, *neighbour_rows(run, run.best.model, place))
     assert [line.cells[1:] for line in sheet[2:5]] == [("2", "2"), ("1", "0.5"), ("3", "1.5")]
     assert [line.cells for line in sheet[-2:]] == [("2.5 of 4", "62.5%"), ("1.5 of 4", "37.5%")]
+
+
+def test_disagreement_and_disputes_on_a_categorical_axis():
+    data, size = table_data("dose ward", 3), (40, 30)
+    viewport = on_table(data).viewport
+    runs = [run_of(data, multiclass="ovr"), run_of(data, multiclass="ovo", terms=(("dose", "ward"),))]
+    first, second = (picture_of(run, run.best, viewport, size) for run in runs)
+    grid = viewport.grid(*size)
+    places = grid.places(*map(np.ravel, np.meshgrid(grid.xs, grid.ys)))
+    differs = runs[0].best.model.predict(places) != runs[1].best.model.predict(places)
+    assert differs.any() and np.array_equal(disagreement(first, [second], size).ravel(), differs)
+    plain = run_of(repeated(data), multiclass="ovr")
+    assert disputed_points(first) == disputed_points(picture_of(plain, plain.best, viewport, size))
