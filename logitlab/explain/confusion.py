@@ -121,5 +121,7 @@ def _curve(across: Floats, up: Floats) -> Curve:
     line = np.column_stack([across, up])[kept]
     line = line[np.append(True, np.diff(line, axis=0).any(axis=1))]
     steps = np.sign(np.diff(line, axis=0))
-    is_corner = (steps[1:] != steps[:-1]).any(axis=1) | steps[1:].all(axis=1)  # a straight run needs only its ends
+    is_corner = (steps[1:] != steps[:-1]).any(axis=1) | steps[1:].all(
+        axis=1
+    )  # a straight run needs only its ends
     return Curve(line[np.concatenate([[True], is_corner, [True]])], float(np.trapezoid(up, across)))

@@ -85,10 +85,11 @@ def test_views_of_a_table_with_counts_speak_of_its_cases(user):
 
 @on_linux
 @pytest.mark.parametrize(
-    ("page", "words"), [("roc", "sensitivity"), ("precision", "average precision"), ("calibration", MARKUP[1])]
+    ("page", "words"),
+    [("roc", "sensitivity"), ("precision", "average precision"), ("calibration", MARKUP[1])],
 )
 def test_each_page_exports_and_says_which_data_it_counts(open_window, tmp_path, page, words):
     opening = edits.open_view("threshold").then(edits.choose("threshold-page", page))
     user = open_window(opening.apply(renamed(own_points(200), MARKUP, MARKUP)))
     for text in texts_of(*export_view(user, tmp_path, ("svg", "pdf"))):
-        assert words in text and "On the training data." in text
+        assert all(each.replace(" ", "") in text for each in (words, "On the training data."))

@@ -22,6 +22,7 @@ from logitlab.ui.views.outcome_parts import MOST_SIDE_BY_SIDE, histograms, matri
 from logitlab.wording import number, percent
 
 _HISTOGRAMS_FROM = 400  # pixels of height
+_BUTTONS_FROM = 340  # pixels of width
 
 
 def content(now: Now) -> Content:
@@ -44,11 +45,11 @@ def content(now: Now) -> Content:
     page = segments(now, "threshold-page", pages)
     shown = _PAGES[page.value](now, outcomes, is_test)
     has_slider = page.value != "calibration" and run.settings.uses("threshold", len(outcomes.classes))
-    controls: list[Parts] = [
-        page,
-        [counted, GAP, setting("balanced")],
-        setting("threshold") if has_slider else None,
-    ]
+    controls: list[Parts] = [page, [counted, GAP, setting("balanced")]]
+    if now.room[0] < _BUTTONS_FROM:  # balancing is among the model's settings too
+        titles, tip = {name: text for name, (text, _) in pages.items()}, tr("Choose what is shown.")
+        controls = [[drop_down(page.name, tr("Show"), tip, titles, page.value, show_title=False), counted]]
+    controls.append(setting("threshold") if has_slider else None)
     return replace(shown, parts=[*controls, *shown.parts])
 
 
