@@ -20,6 +20,7 @@ from logitlab.messages import tr, tr_count, tr_later
 PACKAGE = Path(logitlab.__file__).parent
 FILES = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
 
+WRITE_CODE = ("export/script", "export/table_docx", "export/table_text")
 # How many of the first arguments are messages.
 MESSAGE_COUNTS = {"tr": 1, "tr_later": 1, "tr_count": 2, "input_error": 1}
 # Two words, a word beside a blank, or a capitalized word alone.
@@ -100,7 +101,7 @@ def faults(source: str, may_hold_code: bool = False) -> list[str]:
 
 @pytest.mark.parametrize("name", FILES)
 def test_text_is_whole_messages(name):
-    found = faults((PACKAGE / name).read_text("utf-8"), may_hold_code=name.startswith("export/script"))
+    found = faults((PACKAGE / name).read_text("utf-8"), may_hold_code=name.startswith(WRITE_CODE))
     if found:
         pytest.fail("\n".join(f"logitlab/{name}:{fault}" for fault in found), pytrace=False)
 

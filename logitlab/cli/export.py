@@ -7,11 +7,12 @@ from pathlib import Path
 
 from logitlab.atomic import is_same_file, write_atomically
 from logitlab.cli.data_options import source_path
+from logitlab.cli.fit_table import add_step_option, with_typed_steps
 from logitlab.cli.options import add_experiment_options, state_from
 from logitlab.cli.parser import NUMBER, Parser
 from logitlab.errors import InputError, input_error
 from logitlab.experiment.unsaved import is_source_of
-from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
+from logitlab.export.formats import PICTURE_SUFFIXES, TABLE_FORMATS, TEXT_FORMATS
 from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
 from logitlab.messages import tr
@@ -23,6 +24,10 @@ def main(arguments: list[str]) -> int:
     parser = Parser("export", tr("Write what the window would show, without opening it."))
     parser.add_source()
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=_SUFFIXES)
+    parser.add_argument(
+        "--table", action="store_true", help=tr("make a .csv the regression table, and not the points")
+    )
+    add_step_option(parser)
     picture = parser.add_argument_group(tr("pictures")).add_argument
     picture(
         "--figure-size", type=_sides, metavar="WxH", help=tr("of the layout (default 800x600 for one model)")
@@ -36,12 +41,15 @@ def main(arguments: list[str]) -> int:
         raise input_error(
             "--figure-size and --scale are for pictures, and “{name}” is not one.", name=path.name
         )
+    if options.table and suffix not in TABLE_FORMATS:
+        raise input_error("With --table, “{name}” must end in .csv, .docx or .tex.", name=path.name)
     experiment, playhead = state_from(options)
+    experiment = with_typed_steps(experiment, options)
     if is_source_of(experiment, path):
         raise _over_the_source(path)
     snapshot = Snapshot(experiment, playhead.step)
     if suffix in TEXT_FORMATS:
-        content = TEXT_FORMATS[suffix](snapshot)
+        content = (TABLE_FORMATS if options.table else TEXT_FORMATS)[suffix](snapshot)
     else:
         size = Size.usual(len(experiment.models), suffix)
         width, height = options.figure_size or (size.width, size.height)

@@ -5,12 +5,23 @@ from typing import Any
 
 import numpy as np
 
+from logitlab.cli.fit_table import add_step_option, inference_json, table_lines, with_typed_steps
 from logitlab.cli.options import add_experiment_options, state_from
 from logitlab.cli.parser import Parser
 from logitlab.cli.typed_text import parse_case
 from logitlab.data.source import Source
+from logitlab.explain import inference
+from logitlab.explain.coefficients import Estimates
 from logitlab.explain.equation import equation, term_names
-from logitlab.explain.notices import data_notices, descent_notices, fit_notices, source_notices
+from logitlab.explain.notices import (
+    data_notices,
+    descent_notices,
+    end_notices,
+    extrapolation_notices,
+    fit_notices,
+    source_notices,
+)
+from logitlab.explain.odds_steps import steps_of
 from logitlab.explain.readings import cost_formula
 from logitlab.messages import tr, tr_count
 from logitlab.training.run import Frame, Run, run_to
@@ -24,16 +35,21 @@ def main(arguments: list[str]) -> int:
         "--at", action="append", default=[], metavar="X,Y,…", help=tr("predict here; repeatable")
     )
     parser.add_argument("--json", action="store_true", help=tr("print JSON instead of a report"))
+    add_step_option(parser)
     add_experiment_options(parser)
     options = parser.parse(arguments)
     experiment, playhead = state_from(options)
     places = [parse_case(text, experiment.data.predictors) for text in options.at]
+    steps = steps_of(with_typed_steps(experiment, options).open_view, experiment.data.predictors)
     run, frame = run_to(experiment, playhead.step)
     result = _result(experiment.source, run, frame, places)
+    estimates = Estimates(experiment.source, run, frame, steps)
     if options.json:
+        if found := inference_json(estimates):
+            result["inference"] = found
         print(json.dumps(result, allow_nan=False, ensure_ascii=False))
     else:
-        print(_report(result, run, frame))
+        print(_report(result, run, frame), *table_lines(estimates), sep="\n")
     return 0
 
 
@@ -69,6 +85,10 @@ def _result(source: Source, run: Run, frame: Frame, places: list[tuple[float, ..
         result |= {"steps": frame.step, "status": run.descent.status if at_end else "step_limit"}
         result["rate"] = run.descent.rate
         notices += descent_notices(run, at_end)
+    elif run.end:
+        result |= {"steps": run.end.steps, "status": run.end.status, "rate": run.end.rate}
+        notices += end_notices(run)
+    notices += extrapolation_notices(run, np.array(places))
     result["notices"] = {notice.code: notice.text for notice in notices}
     if places:
         result["predictions"] = [_prediction(run, frame, place) for place in places]
@@ -82,6 +102,8 @@ def _prediction(run: Run, frame: Frame, place: tuple[float, ...]) -> dict[str, A
     prediction: dict[str, Any] = {"at": at, "class": run.data.classes[model.predict(places)[0]]}
     if (probabilities := model.probabilities(places)) is not None:
         prediction["probabilities"] = probabilities[0].tolist()
+    if not inference.obstacle(run, frame):
+        prediction["interval"] = [float(end[0]) for end in inference.probability_interval(run, places)]
     if (votes := model.votes(places)) is not None:
         prediction["votes"] = votes[0].tolist()
     return prediction
@@ -120,11 +142,13 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
         (tr("Features"), marked("features", ", ".join(result["features"]))),
         (tr("Model"), run.settings.summary(len(run.data.classes))),
     ]
-    if model := frame.formula:
-        method = tr(run.descent.optimizer.title) if run.descent else tr("The search for the best fit")
+    if "status" in result:
+        descends = run.descent or run.end
+        method = tr(run.settings.descent_rule.title) if descends else tr("The search for the best fit")
         if "rate" in result:
             method = tr("{method} at rate {rate}", method=method, rate=number(result["rate"], 6))
         rows.append((tr("Training"), f"{method}: {_ending(result['status'], result['steps'])}"))
+    if model := frame.formula:
         rows += [
             ("", without_isolates(" ".join(equation(model, run.data, row, 9).pieces)))
             for row in range(len(model.weights))
@@ -142,6 +166,9 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
         shares = [percent(p) for p in prediction.get("probabilities", ())]
         shares += [tr_count("{count} vote", "{count} votes", votes) for votes in prediction.get("votes", ())]
         detail = ", ".join(f"{name}: {share}" for name, share in zip(result["classes"], shares, strict=False))
+        if "interval" in prediction:
+            low, high = map(percent, prediction["interval"])
+            detail = tr("{shares}, with a 95% interval of {low} to {high}", shares=detail, low=low, high=high)
         place = tr(
             "At {values}",
             values=", ".join(each if isinstance(each, str) else number(each, 6) for each in prediction["at"]),

@@ -24,8 +24,8 @@ from logitlab.training.run import Frame, Run
 Z_95 = NormalDist().inv_cdf(0.975)
 
 # Both are the flattest direction of the loss beside the steepest, as square roots of curvature.
-_COLLINEAR = 1e-10
-_PLAINLY_CURVED = 1e-3  # down to here the Hessian itself keeps ten digits
+COLLINEAR = 1e-10
+PLAINLY_CURVED = 1e-3  # down to here the Hessian itself keeps ten digits
 _CHUNK_ENTRIES = 2_000_000
 
 _Result = TypeVar("_Result")
@@ -33,13 +33,12 @@ _Result = TypeVar("_Result")
 
 def once_a_run(work: Callable[[Run], _Result]) -> Callable[[Run], _Result]:
     """There is no lock, so the window never waits for a worker. At worst both work out the same result."""
-    results: WeakKeyDictionary[Run, _Result] = WeakKeyDictionary()
+    results: WeakKeyDictionary[object, _Result] = WeakKeyDictionary()
 
     @wraps(work)
     def remembered(run: Run) -> _Result:
-        if run not in results:
-            results[run] = work(run)
-        return results[run]
+        key = run.problem or run  # an export's copy of a run has the same problem
+        return results[key] if key in results else results.setdefault(key, work(run))
 
     return remembered
 
@@ -138,11 +137,11 @@ def covariance(run: Run) -> Covariance | None:
     if len(objective.X) < objective.size or not lengths.all():
         return None
     curvatures, directions = np.linalg.eigh(hessian / lengths / lengths[:, None])
-    if curvatures[0] > _PLAINLY_CURVED**2 * curvatures[-1]:
+    if curvatures[0] > PLAINLY_CURVED**2 * curvatures[-1]:
         sizes, directions = np.sqrt(curvatures), directions.T
     else:
         _, sizes, directions = np.linalg.svd(objective.hessian_root(weights) / lengths)
-        if sizes[-1] < _COLLINEAR * sizes[0]:
+        if sizes[-1] < COLLINEAR * sizes[0]:
             return None
     cases = run.data.case_count(run.split.train)
     return Covariance(directions / sizes[:, None] / lengths / np.sqrt(cases), scaling)

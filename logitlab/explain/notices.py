@@ -1,14 +1,18 @@
 """What a class should be told about a fit, a descent or the data, with remedies that delete nothing."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.data.cells import listed
+from logitlab.data.dataset import PLACED, Dataset
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import edit
+from logitlab.explain.collinearity import collinear_notices
+from logitlab.explain.inference import outside_the_data
 from logitlab.limits import MAX_SEED, MAX_STEPS
 from logitlab.messages import tr, tr_count, tr_later
 from logitlab.training.obstacles import Notice, Remedy, notice_of
@@ -61,6 +65,8 @@ def descent_notices(run: Run, at_end: bool) -> Iterator[Notice]:
     descent, settings = run.descent, run.settings
     if run.descent_obstacle:
         yield run.descent_obstacle
+    if at_end:
+        yield from end_notices(run)
     if descent is None or run.optimum is None:
         return
     automatic = Remedy(tr("Use the automatic rate"), edits.change_settings(rate=None), resumes=True)
@@ -90,79 +96,133 @@ def descent_notices(run: Run, at_end: bool) -> Iterator[Notice]:
         how_far = tr_later("The cost is {gap} above the best fit’s.")
     how_far = tr(how_far, gap=number(max(last - best, 0), 2))
     if descent.status == "step_limit":
-        stopped = tr_count(
-            "Stopped at the limit of {count} step.", "Stopped at the limit of {count} steps.", settings.steps
-        )
-        longer = edits.change_settings(steps=min(max(10 * settings.steps, 100), MAX_STEPS))
-        more = Remedy(tr("Continue"), longer, resumes=True) if settings.steps < MAX_STEPS else None
-        yield Notice("step_limit", f"{stopped} {how_far}", more)
+        yield _step_limit_notice(settings.steps, how_far)
     elif run.found_optimum:  # or the fit's own notice says why
         stopped = tr("Progress was so slow that the stop rule ended the descent early.")
         yield Notice("stalled", f"{stopped} {how_far}", automatic if typed_rate else None)
+
+
+def _step_limit_notice(steps: int, how_far: str) -> Notice:
+    stopped = tr_count(
+        "Stopped at the limit of {count} step.", "Stopped at the limit of {count} steps.", steps
+    )
+    longer = edits.change_settings(steps=min(max(10 * steps, 100), MAX_STEPS))
+    more = Remedy(tr("Continue"), longer, resumes=True) if steps < MAX_STEPS else None
+    return Notice("step_limit", f"{stopped} {how_far}", more)
+
+
+def end_notices(run: Run) -> Iterator[Notice]:
+    """For a model that is just where its descent ends. The step limit is its usual end, and so no trouble."""
+    if run.end is None or run.fit is None:
+        return
+    if run.end.status == "step_limit":
+        how_far = tr("More steps may lower the loss further.")
+        yield replace(_step_limit_notice(run.settings.steps, how_far), level="remark")
+    elif run.end.status == "diverged" and all(caveat.code != "diverged" for caveat in run.fit.caveats):
+        yield Notice("diverged", tr("The weights blew up after step {step:,}.", step=run.end.steps))
+
+
+def extrapolation_notices(run: Run, cases: Floats) -> Iterator[Notice]:
+    """`cases` is (cases, predictors)."""
+    outside = sorted({at for values in cases for at in outside_the_data(run, values)})
+    if outside:
+        names = listed([run.data.predictors.names[at] for at in outside])
+        text = tr_later("A prediction lies outside the training data in {names}, so it is an extrapolation.")
+        yield Notice("extrapolated", tr(text, names=names))
 
 
 def data_notices(run: Run) -> Iterator[Notice]:
     """These look at every row, so they wait for a pause in the editing."""
     if run.obstacle:
         return
-    data, settings = run.data, run.settings
-    columns = np.ascontiguousarray(data.points[run.split.train].T)
+    data, train = run.data, run.split.train
+    columns = np.ascontiguousarray(data.points[train].T)
     spans = np.ptp(columns, axis=1)
-    constant = spans == 0
-    deviations = spans * (columns / np.where(constant, 1, spans)[:, None]).std(axis=1)  # tiny squares vanish
-    if constant.any():
-        feature = int(constant.argmax())
-        name = data.features[feature]
-        text = tr("“{name}” is the same for every training point, so it tells the model nothing.", name=name)
+    used = np.flatnonzero(run.problem.terms.powers.any(axis=0)) if run.problem else np.arange(len(spans))
+    if len(constant := used[spans[used] == 0]):
+        text = _constant_text(run, int(constant[0]))
         yield Notice("constant_feature", text, level="remark" if len(data) < 10 else "hint")
+    yield from collinear_notices(run)
+    is_number = np.array([not data.predictors[owner].levels for owner in data.predictors.owners])
+    if len(numbers := used[is_number[used] & (spans[used] > 0)]):
+        cases, columns = data.cases_of(train), columns[numbers]
+        means = np.average(columns, axis=1, weights=cases)
+        scaled = (columns - means[:, None]) / spans[numbers, None]  # or tiny squares would vanish
+        deviations = spans[numbers] * np.sqrt(np.average(scaled**2, axis=1, weights=cases))
+        yield from _offset_notices(run, numbers[np.abs(means) > _HUGE_OFFSET * deviations])
+        yield from _unit_notices(run, numbers[deviations > 0], deviations[deviations > 0])
+    yield from _duplicate_notices(data)
 
-    standardize = Remedy(tr("Standardize"), edits.change_settings(standardize=True))
-    offset = np.flatnonzero(~constant & (np.abs(columns.mean(axis=1)) > _HUGE_OFFSET * deviations))
-    if len(offset) and run.problem:
-        name = data.features[offset[0]]
-        if run.problem.terms.degree > 1:
-            text = tr(
-                "“{name}” varies very little beside its size, so its powers are all but the same.", name=name
-            )
-            centre = Remedy(tr("Centre it"), edits.centre_features(tuple(offset.tolist())))
-            yield Notice("huge_offset", text, centre)
-        elif not settings.standardize:
-            text = tr("“{name}” varies very little beside its size, so a descent crawls.", name=name)
-            yield Notice("huge_offset", text, standardize)
 
-    varied = np.flatnonzero(deviations)
-    if not settings.standardize and len(varied) and (run.problem or settings.estimator.uses_distances):
-        narrow, wide = varied[deviations[varied].argmin()], varied[deviations[varied].argmax()]
-        if (ratio := min(float(deviations[wide]) / float(deviations[narrow]), 1e300)) > _UNEQUAL_UNITS:
-            if run.problem:
-                text = tr_later("“{wide}” spreads {ratio} times as far as “{narrow}”, so a descent crawls.")
-            else:
-                text = tr_later(
-                    "“{wide}” spreads {ratio} times as far as “{narrow}”, so it alone decides who is near."
-                )
-            text = tr(text, wide=data.features[wide], ratio=number(ratio, 2), narrow=data.features[narrow])
-            yield Notice("different_units", text, standardize)
+def _constant_text(run: Run, feature: int) -> str:
+    predictors = run.data.predictors
+    owner = predictors.owners[feature]
+    predictor = predictors[owner]
+    if np.ptp(run.data.values[run.split.train, owner]) == 0:
+        text = tr_later("“{name}” is the same for every training point, so it tells the model nothing.")
+        return tr(text, name=predictor.name)
+    level = predictor.levels[predictor.compared[predictors.columns[owner].index(feature)]]
+    text = tr_later(
+        "No training point has the level “{level}” of “{name}”, so the model learns nothing of it."
+    )
+    return tr(text, level=level, name=predictor.name)
 
-    repeats, disputed = _repeats(data.points, data.labels)
-    if len(repeats):
-        found = tr_count(
-            "{count} point lies exactly on another.", "{count} points lie exactly on another.", len(repeats)
+
+def _standardizing() -> Remedy:
+    return Remedy(tr("Standardize"), edits.change_settings(standardize=True))
+
+
+def _offset_notices(run: Run, offset: Ints) -> Iterator[Notice]:
+    if not (len(offset) and run.problem):
+        return
+    powers, names = run.problem.terms.powers, run.data.features
+    if len(raised := offset[powers[powers.sum(axis=1) > 1][:, offset].any(axis=0)]):
+        name = names[raised[0]]
+        text = tr(
+            "“{name}” varies very little beside its size, so its powers are all but the same.", name=name
         )
-        if disputed:
-            effect = tr(
-                "Each counts in full, and where their classes differ no model can get them all right."
-            )
-        else:
-            effect = tr("Each counts in full.")
-        yield Notice("duplicates", f"{found} {effect}", level="remark")
+        yield Notice(
+            "huge_offset", text, Remedy(tr("Centre it"), edits.centre_features(tuple(raised.tolist())))
+        )
+    elif not run.settings.standardize:
+        text = tr("“{name}” varies very little beside its size, so a descent crawls.", name=names[offset[0]])
+        yield Notice("huge_offset", text, _standardizing())
+
+
+def _unit_notices(run: Run, features: Ints, deviations: Floats) -> Iterator[Notice]:
+    if run.settings.standardize or not len(features):
+        return
+    if run.can_descend or run.problem:
+        text = tr_later("“{wide}” spreads {ratio} times as far as “{narrow}”, so a descent crawls.")
+    elif run.settings.estimator.uses_distances:
+        text = tr_later(
+            "“{wide}” spreads {ratio} times as far as “{narrow}”, so it alone decides who is near."
+        )
+    else:
+        return
+    if (ratio := min(float(deviations.max()) / float(deviations.min()), 1e300)) > _UNEQUAL_UNITS:
+        narrow, wide = (run.data.features[features[at]] for at in (deviations.argmin(), deviations.argmax()))
+        yield Notice(
+            "different_units", tr(text, wide=wide, ratio=number(ratio, 2), narrow=narrow), _standardizing()
+        )
+
+
+def _duplicate_notices(data: Dataset) -> Iterator[Notice]:
+    """The points that one row of counts or trials has become are no duplicates of each other."""
+    rows = np.where(data.table_rows == PLACED, -1 - np.arange(len(data)), data.table_rows)
+    order = np.lexsort([rows, *data.points.T])
+    same = (data.points[order[1:]] == data.points[order[:-1]]).all(axis=1)
+    if not (repeats := int(np.count_nonzero(same & (np.diff(rows[order]) != 0)))):
+        return
+    found = tr_count(
+        "{count} point lies exactly on another.", "{count} points lie exactly on another.", repeats
+    )
+    if np.diff(data.labels[order])[same].any():
+        effect = tr("Each counts in full, and where their classes differ no model can get them all right.")
+    else:
+        effect = tr("Each counts in full.")
+    yield Notice("duplicates", f"{found} {effect}", level="remark")
 
 
 def source_notices(notes: tuple[tuple[str, str], ...]) -> list[Notice]:
     return [Notice(code, text, level="hint") for code, text in notes]
-
-
-def _repeats(points: Floats, labels: Ints) -> tuple[Ints, bool]:
-    """The rows that repeat an earlier row's place, and whether any has another class than that row."""
-    order = np.lexsort(points.T)
-    same = (points[order[1:]] == points[order[:-1]]).all(axis=1)
-    return order[1:][same], bool((labels[order[1:]] != labels[order[:-1]])[same].any())

@@ -1,6 +1,7 @@
 """The kinds of file that can be exported, by suffix."""
 
 from collections.abc import Callable
+from functools import partial
 
 from logitlab.export.points_csv import table_bytes
 from logitlab.export.script import script_text
@@ -16,8 +17,20 @@ def _experiment_bytes(snapshot: Snapshot) -> bytes:
     return encode(experiment, step and min(step, max(model.steps for model in experiment.models)))
 
 
+def _regression_table(suffix: str, snapshot: Snapshot) -> bytes:
+    from logitlab.export import table_docx, table_report, table_text
+
+    writers = {".docx": table_docx.docx_bytes, ".csv": table_text.csv_bytes, ".tex": table_text.latex_bytes}
+    return writers[suffix](table_report.report_of(snapshot))
+
+
+TABLE_FORMATS: dict[str, Callable[[Snapshot], bytes]] = {
+    suffix: partial(_regression_table, suffix) for suffix in (".docx", ".csv", ".tex")
+}
 TEXT_FORMATS: dict[str, Callable[[Snapshot], bytes]] = {
     ".py": lambda snapshot: script_text(snapshot).encode(),
     ".csv": table_bytes,
     ".logitlab": _experiment_bytes,
+    ".docx": TABLE_FORMATS[".docx"],
+    ".tex": TABLE_FORMATS[".tex"],
 }

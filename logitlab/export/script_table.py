@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logitlab.explain.coefficients import errors_obstacle, standard_errors
+from logitlab.explain.inference import obstacle
 from logitlab.export.literals import enclosed, lines, text, texts
 from logitlab.training.run import Frame, Run
 
@@ -47,12 +47,7 @@ for name, own in terms_of.items():
 
 def table_part(run: Run, frame: Frame) -> str | None:
     """Wherever the window has standard errors. It reads the `intercept` and `coef` that were printed."""
-    if (
-        run.problem is None
-        or frame.formula is None
-        or errors_obstacle(run, frame)
-        or not standard_errors(run)
-    ):
+    if run.problem is None or frame.formula is None or obstacle(run, frame):
         return None
     data, terms = run.data, run.problem.terms
     owned = [

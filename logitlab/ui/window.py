@@ -17,6 +17,7 @@ from logitlab.ui.lessons import menu as lessons
 from logitlab.ui.menus import about, appearance, basic_commands, compare, key_list, look_inside
 from logitlab.ui.shell import Shell
 from logitlab.ui.views.card import ViewCard
+from logitlab.ui.views.catalogue import is_wide
 from logitlab.ui.views.live_view import LiveView
 from logitlab.ui.widgets import column, holding, row
 
@@ -49,7 +50,11 @@ class Window(Shell):
         stage = QSplitter(childrenCollapsible=False, handleWidth=_GAP)
         stage.addWidget(self.canvas_card)
         stage.addWidget(self.view_card)
-        stage.setSizes([5300, 4700])
+        session.watch(
+            stage,
+            lambda: is_wide(session.experiment.open_view),
+            lambda wide: stage.setSizes([3800, 6200] if wide else [5300, 4700]),
+        )
         banners = [build() for build in self.banners]
         left = column(*([] if self.presenting else banners), stage, self.timeline, spacing=_GAP)
         left.setStretchFactor(stage, 1)

@@ -21,6 +21,7 @@ MODULES = (
     "space",
     "runtime",
     "fitting",
+    "inference",
     "analyses",
     "files",
     "exports",

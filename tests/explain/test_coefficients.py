@@ -1,15 +1,10 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import PolynomialFeatures
 
-from logitlab.explain.coefficients import (
-    errors_obstacle,
-    exp_text,
-    log_odds_ratios,
-    rival_of,
-    standard_errors,
-)
+from logitlab.explain.coefficients import exp_text, figures, log_odds_ratios, p_text, rival_of
+from logitlab.explain.inference import covariance, obstacle
 from logitlab.explain.shortlists import largest_terms
 from tests.references import clouds, dataset, reference_model, run_of
 
@@ -21,11 +16,9 @@ def test_standard_errors_are_those_of_statsmodels(features, degree, standardize)
     points = 3 * points + 5
     run = run_of(dataset(points, labels), penalty="none", degree=degree, standardize=standardize)
     terms = PolynomialFeatures(degree, include_bias=False).fit_transform(points)
-    trained = StandardScaler().fit_transform(terms) if standardize else terms
-    assert errors_obstacle(run, run.best) is None
-    for ours, columns in zip(standard_errors(run), (terms, trained), strict=True):
-        theirs = sm.Logit(labels, sm.add_constant(columns)).fit(disp=0, tol=1e-12)
-        np.testing.assert_allclose(ours, theirs.bse, rtol=1e-5)
+    assert obstacle(run, run.best) is None
+    theirs = sm.Logit(labels, sm.add_constant(terms)).fit(disp=0, tol=1e-12)
+    np.testing.assert_allclose(covariance(run).standard_errors, theirs.bse, rtol=1e-5)
 
 
 @pytest.mark.parametrize("standardize", [True, False])
@@ -33,7 +26,7 @@ def test_standard_errors_are_those_of_statsmodels(features, degree, standardize)
 def test_collinear_terms_have_no_standard_errors(extra, standardize):
     points, labels = clouds(2, rows=200, spread=0.4)
     data = dataset(np.column_stack([points, extra(points)]), labels)
-    assert standard_errors(run_of(data, penalty="none", standardize=standardize)) is None
+    assert covariance(run_of(data, penalty="none", standardize=standardize)) is None
 
 
 @pytest.mark.parametrize(
@@ -48,7 +41,7 @@ def test_collinear_terms_have_no_standard_errors(extra, standardize):
 )
 def test_it_says_why_standard_errors_would_mislead(points, labels, settings, word):
     run = run_of(dataset(points, labels), **{"penalty": "none", **settings})
-    assert word in errors_obstacle(run, run.best).text
+    assert word in obstacle(run, run.best).text
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -64,8 +57,24 @@ def test_an_odds_ratio_is_what_one_unit_does_to_the_odds(classes):
 
 def test_odds_ratios_are_written_at_any_size():
     logarithms = (0, 1, 0.0004, 1000, -1000, np.log(10) * 400 - 1e-6, 3e50)
-    texts = ["1", "2.72", "1.0004", "2.0e434", "5.1e−435", "1.0e400", "exp(3e50)"]
+    texts = ["1", "2.72", "1.00040", "2.0e434", "5.1e−435", "1.0e400", "exp(3e50)"]
     assert [exp_text(each) for each in logarithms] == texts
+
+
+def test_a_table_keeps_the_zeros_that_count_and_the_digits_of_a_tiny_p():
+    assert [figures(each) for each in (1.5, -0.099996, 5e-7, 123456, 0)] == [
+        "1.50",
+        "−0.100",
+        "5.00e−7",
+        "123,000",
+        "0",
+    ]
+    assert [p_text(p) for p in (0.05, 0.00043, 4.9955e-108, 0.0)] == [
+        "0.0500",
+        "0.00043",
+        "5.0e−108",
+        "<1e−300",
+    ]
 
 
 def test_the_largest_terms_keep_their_order_and_the_intercept():

@@ -9,7 +9,8 @@ from logitlab.experiment.document import Experiment
 from logitlab.explain.notices import data_notices, descent_notices, fit_notices
 from logitlab.learn.optimizers import OPTIMIZERS
 from logitlab.training.run import Run
-from tests.references import clouds, dataset
+from tests.references import clouds, dataset, run_of
+from tests.textbook import random_run
 
 POINTS, LABELS = clouds(0)
 
@@ -99,3 +100,37 @@ def test_reshuffling_finds_a_split_that_trains_on_every_class():
         experiment = edits.resplit(0.5, seed).apply(experiment_of(range(12), [0, 1] * 5 + [2, 3], steps=0))
         if notice := notices(experiment).get("class_missing"):
             assert "class_missing" not in notices(notice.remedy.edit.apply(experiment))
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize(("classes", "scheme"), [(2, "softmax"), (3, "softmax"), (3, "ovr"), (4, "ovo")])
+def test_collinear_terms_are_named_and_one_can_be_left_out(classes, scheme, standardize):
+    points, labels = clouds(1, rows=200, classes=classes, features=3, spread=0.3)
+    settings = {"penalty": "none", "multiclass": scheme, "standardize": standardize, "steps": 0}
+    assert "collinear" not in notices(experiment_of(points, labels, **settings))
+    points = np.column_stack([points, 60 * points[:, 0] - points[:, 2] + 7])
+    experiment = experiment_of(points, labels, **settings)
+    notice = notices(experiment)["collinear"]
+    assert "“x1”, “x3” and “x4”" in notice.text and notice.remedy.label == "Leave out “x4”"
+    assert "collinear" not in notices(notice.remedy.edit.apply(experiment))
+    assert "collinear" not in notices(experiment_of(points, labels, steps=0))
+
+
+def test_more_terms_than_points_are_collinear():
+    notice = notices(experiment_of(POINTS[:8], [0, 1] * 4, penalty="none", degree=4, steps=0))["collinear"]
+    assert notice.remedy.label == "Add a penalty"
+
+
+def test_the_points_of_one_row_are_no_duplicates_and_levels_have_no_units():
+    for seed in (1, 2, 5):  # counts with a split, trials, and trials with a split
+        run = random_run(seed, terms=(("dose",), ("site",)), standardize=False)
+        assert len(run.data) > 300 and list(data_notices(run)) == []
+    twice = run.data.extended(run.data.points[:1], 0)
+    (notice,) = data_notices(run_of(twice))
+    assert notice.text.startswith("1 point lies exactly on another")
+
+
+def test_a_level_that_no_training_point_has_is_named():
+    data = random_run(0).data
+    (notice,) = data_notices(run_of(data.only(np.flatnonzero(data.values[:, 1] != 2))))
+    assert notice.code == "constant_feature" and "“west” of “site”" in notice.text

@@ -248,7 +248,7 @@ def test_a_table_that_scrolls_is_exported_whole(open_window, tmp_path):
     png, svg, pdf = export_view(user, tmp_path)
     assert_alike(png, svg, pdf)
     rows = user.content.part("weight-table").table.rows
-    assert len(rows) == 3 * 12
+    assert len(rows) == 12 + 1 + 11
     for text in texts_of(svg, pdf):
         assert unspaced("".join(cell.text for row in rows for cell in row.cells)) in text
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QGuiApplication
 from sklearn import metrics
 
 from logitlab.experiment import edits
@@ -13,7 +12,7 @@ from logitlab.ui.plot.layers import Bars, Label, Sticks
 from logitlab.wording import steady
 from tests.driver import wait_until
 from tests.gallery import basics
-from tests.gallery.inside_model import choose, drag_handle, look, map_centre, point_at_map, weights_table
+from tests.gallery.inside_model import choose, drag_handle, look, map_centre, point_at_map
 from tests.references import reference_model, reference_weights
 from tests.view_driver import layers, texts
 
@@ -62,26 +61,6 @@ def test_of_230_terms_the_survivors_are_named_and_all_are_listed(user):
     assert texts(user, "weight-table")[230:] == [["x₂²⁰", "exactly 0", "exactly 0", "1"]]
 
 
-def test_the_table_has_the_intervals_of_statsmodels_only_at_the_plain_best_fit(user):
-    weights_table(user)
-    data = user.experiment.data
-    theirs = sm.Logit(data.labels, sm.add_constant(data.points)).fit(disp=0)
-    act(user, "weights-copy")
-    _, *lines = (line.split("\t") for line in QGuiApplication.clipboard().text().splitlines())
-    copied = np.array([line[1:] for line in lines], dtype=float)
-    expected = np.column_stack([theirs.params, theirs.bse, theirs.conf_int()])
-    np.testing.assert_allclose(copied[:, :4], expected, rtol=1e-6)
-    low, high = np.exp(theirs.conf_int()[1])
-    assert texts(user, "weight-table")[5][-1] == f"{low:.3g} to {high:.3g}"
-    choose(user, "penalty", "l2")
-    assert "penalty" in user.find("weights-note").text() and len(texts(user, "weight-table")) == 3
-    act(user, "weights-mend")
-    assert len(texts(user, "weight-table")) == 9 and not user.shows("weights-note")
-    user.scrub(5)
-    user.settle()
-    assert "not to a step" in user.find("weights-note").text() and len(texts(user, "weight-table")) == 3
-
-
 def test_weights_for_several_classes_and_for_knn(user):
     basics.knn(user)
     look(user, "weights")
@@ -90,7 +69,7 @@ def test_weights_for_several_classes_and_for_knn(user):
     choose(user, "weights-classifier", 2)
     assert list(bars(user).values()) == user.frame.formula.weights[2].tolist()
     choose(user, "weights-mode", "table")
-    assert "virginica against setosa" in user.content.caption
+    assert "virginica against setosa" in user.find("weights-reading").text()
 
 
 def test_the_threshold_moves_the_matrix_and_its_marked_points(user):

@@ -99,6 +99,7 @@ def test_right_to_left_names_stay_beside_their_weights_and_are_copied_clean(open
     user.set("weights-mode", "table")
     user.settle()
     user.press("weights-copy")
+    user.settle()
     assert f"\n{AGE}\t" in QApplication.clipboard().text()
     user.cell("weight-table", 1, 0)
     user.key("Ctrl+C")
@@ -133,12 +134,15 @@ def test_the_weights_table_is_saved_whole_and_copied_under_the_right_headings(op
     user.settle()
     assert {"intercept", *user.experiment.data.features} <= set(view_text(user).splitlines())
     user.press("weights-copy")
-    titles, *rows = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
-    assert len(rows) == 12
+    user.settle()
+    titles, *rows = (line.split("\t") for line in QApplication.clipboard().text().splitlines()[:13])
+    assert rows[-1][0] == user.experiment.data.features[-1]
     for row in rows:
         cell = dict(zip(titles[1:], map(float, row[1:]), strict=True))
-        assert cell["weight, 95% from"] + cell["weight, 95% to"] == pytest.approx(2 * cell["weight"])
-        assert cell["odds ratio"] == pytest.approx(np.exp(cell["weight"]), rel=0.01)
+        assert cell["odds ratio, 95% from"] * cell["odds ratio, 95% to"] == pytest.approx(
+            cell["odds ratio"] ** 2
+        )
+        assert cell["odds ratio"] == pytest.approx(np.exp(cell["estimate"]))
 
 
 def test_after_a_stopped_fit_no_view_asks_for_points(open_window):

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QRect
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from logitlab.messages import tr, tr_count
 from logitlab.training.obstacles import Notice
@@ -16,6 +16,8 @@ from logitlab.wording import isolated
 
 _QUOTED = re.compile("(?<=“)[^”]+(?=”)")
 _GLANCE, _PER_LETTER = 4000, 60  # milliseconds that a hint is given to be read
+_LEAST_TEXT = 220  # pixels across
+_Direction = QBoxLayout.Direction
 
 
 class NoticeStrip(QFrame):
@@ -40,7 +42,9 @@ class NoticeStrip(QFrame):
             role="quiet",
             show_text=False,
         )
-        layout = row(self.text, self.remedy, self.dismiss, spacing=8, margins=(12, 5, 5, 5))
+        self._message = row(self.text, self.remedy, spacing=8)
+        self._message.setStretch(0, 1)
+        layout = row(self._message, self.dismiss, spacing=8, margins=(12, 5, 5, 5))
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.notes = button(
@@ -126,6 +130,8 @@ class NoticeStrip(QFrame):
             not self.remedy.isHidden()
         )
         width = min(self.text.fontMetrics().horizontalAdvance(self.text.text()) + buttons + 34, room.width())
+        is_narrow = room.width() - buttons < theme().px(_LEAST_TEXT)  # then the remedy goes under the text
+        self._message.setDirection(_Direction.TopToBottom if is_narrow else _Direction.LeftToRight)
         height = max(self.heightForWidth(width), theme().px(40))
         self.setGeometry(QRect(room.center().x() - width // 2, room.top(), width, height))
         self.raise_()

@@ -6,16 +6,19 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QClipboard, QGuiApplication
 
 from logitlab.atomic import KnownFile
 from logitlab.errors import InputError, input_error
 from logitlab.experiment.unsaved import is_source_of
-from logitlab.export.formats import TEXT_FORMATS
+from logitlab.export.formats import TABLE_FORMATS, TEXT_FORMATS
 from logitlab.export.gif import check_descent
 from logitlab.export.script import script_text
 from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
+from logitlab.export.table_report import report_of
+from logitlab.export.table_text import html_text, tabbed_text
 from logitlab.messages import tr, tr_later
 from logitlab.ui.dialogs import ask_to_save
 from logitlab.ui.exporting.canvas_page import CanvasPage
@@ -32,6 +35,8 @@ _KINDS = {
     ".gif": tr_later("GIF animation"),
     ".py": tr_later("Python script"),
     ".csv": tr_later("CSV table"),
+    ".docx": tr_later("Word document"),
+    ".tex": tr_later("LaTeX table"),
 }
 
 
@@ -58,6 +63,9 @@ class Exporter:
     def save_text(self, suffix: str) -> None:
         self._save(suffix, partial(TEXT_FORMATS[suffix], self._snapshot()))
 
+    def save_table(self, suffix: str) -> None:
+        self._save(suffix, partial(TABLE_FORMATS[suffix], self._snapshot()), "-regression")
+
     def save_view(self, suffix: str) -> None:
         view = self._session.findChild(LiveView)
         assert view is not None and view.entry is not None
@@ -77,6 +85,21 @@ class Exporter:
     def copy_script(self) -> None:
         done = tr("The script is on the clipboard, with its data.")
         self._copy(partial(script_text, self._snapshot()), QClipboard.setText, done)
+
+    def copy_table(self) -> None:
+        snapshot = self._snapshot()
+
+        def make() -> tuple[str, str]:
+            report = report_of(snapshot)
+            return html_text(report), tabbed_text(report)
+
+        def put(clipboard: QClipboard, texts: tuple[str, str]) -> None:
+            content = QMimeData()
+            content.setHtml(texts[0])
+            content.setText(texts[1])
+            clipboard.setMimeData(content)
+
+        self._copy(make, put, tr("The table is on the clipboard."))
 
     def _copy(self, make: Callable[[], object], put: Callable[..., None], done: str) -> None:
         def finish(content: object) -> None:

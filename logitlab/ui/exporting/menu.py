@@ -33,6 +33,15 @@ def install(window: Shell) -> None:
             enabled=lambda: session.experiment.open_view.name in VIEWS,
         )
 
+    def table(kind: str, text: str) -> Command:
+        return Command(
+            f"export-table-{kind}",
+            text,
+            lambda: exporter().save_table(f".{kind}"),
+            tip=tr("Save the table of the Weights view, with its estimates, odds ratios and tests."),
+            enabled=lambda: bool(session.live.frame and session.live.frame.formula),
+        )
+
     commands.menus["file"].addSeparator()
     commands.add(
         commands.submenu("file", "export", tr("Export")),
@@ -47,6 +56,10 @@ def install(window: Shell) -> None:
             ),
             SEPARATOR,
             *map(view, ("png", "svg", "pdf")),
+            SEPARATOR,
+            table("docx", tr("Regression table for Word…")),
+            table("csv", tr("Regression table as CSV…")),
+            table("tex", tr("Regression table as LaTeX…")),
             SEPARATOR,
             Command(
                 "export-py",
@@ -69,4 +82,5 @@ def install(window: Shell) -> None:
     copy = Command("copy-picture", tr("Copy picture"), lambda: exporter().copy_picture(), keys, tip)
     commands.add("file", [copy])
     commands.add(None, [Command("copy-script", tr("Copy script"), lambda: exporter().copy_script())])
+    commands.add(None, [Command("copy-table", tr("Copy table"), lambda: exporter().copy_table())])
     commands.add("view", [view_command(session, "code")])

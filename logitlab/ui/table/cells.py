@@ -14,6 +14,7 @@ from logitlab.ui.theme import BODY, SMALL, Colour, Theme, shortened, text_width
 _PAD, _MARK = 5, 17
 _SAMPLED_ROWS, _MEASURED_COLUMNS, _USUAL_WIDTH, _NARROWEST, _WIDEST = 24, 60, 90, 72, 150
 _SMALLEST_TYPE, _LARGEST_TYPE, _MOST_AIR = 0.6, 1.7, 1.4  # of a table that is fitted to its room
+_SMALLEST_SCROLLED, _SLACK = 11, 0.03  # type size in pixels, and the share of a width that is to spare
 _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
@@ -28,6 +29,7 @@ class Cell(NamedTuple):
     note: str = ""  # under the text, in small type
     mark: Mark | None = None
     fill: tuple[Colour, float] | None = None  # with its opacity
+    indent: int = 0  # pixels
     span: int = 1  # columns; those that it covers hold empty cells
     is_number: bool = False  # then it is never shortened, which would make it another number
     is_struck: bool = False
@@ -71,6 +73,7 @@ class CellTable:
     widths: Sequence[float] | None = None  # stretched to the room. None: as the contents need
     header: TableRow | None = None
     has_gutter: bool = False  # whether the first column only numbers the rows, and so stays in sight
+    shrinks: bool = False  # whether its type gets a little smaller before it scrolls sideways
 
     @property
     def column_count(self) -> int:
@@ -93,6 +96,11 @@ def layout_of(table: CellTable, room: QSizeF, style: Theme) -> Layout:
         scale = min(max(min(room.width() / sum(widths), down), _SMALLEST_TYPE), _LARGEST_TYPE)
         stretch *= min(down, _MOST_AIR * scale)
         style = replace(style, text_scale=style.text_scale * int(scale * BODY) / BODY)
+    elif table.shrinks and 0 < room.width() < sum(widths):
+        size = max(int(style.px(BODY) * (room.width() / sum(widths) + _SLACK)), _SMALLEST_SCROLLED)
+        scale = max(room.width() / sum(widths), size / style.px(BODY) - _SLACK)
+        widths, style = [int(each * scale) for each in widths], replace(style, text_scale=size / BODY)
+        stretch = max(style.text_scale, min(stretch, 1))
     gutter, widths = widths[: table.has_gutter], widths[table.has_gutter :]
     if table.fit != "scrolls" or sum(widths) < room.width() - sum(gutter):
         widths = [int(each * (room.width() - sum(gutter)) / sum(widths)) for each in widths]
@@ -104,10 +112,14 @@ def _needed_widths(table: CellTable) -> list[float]:
     rows, count = [*filter(None, [table.header]), *sample], table.column_count
 
     def needed(cell: Cell) -> float:
+        if cell.span > 1:
+            return 0
         width = text_width(cell.text, cell.size, cell.bold, cell.is_number) + _MARK * bool(cell.mark)
+        width += cell.indent
         if not cell.is_number:  # words may be longer in the rows that were not sampled
             width = min(max(width, 0 if cell.align else _NARROWEST), _WIDEST)
-        return 8 * ceil(width / 8) + 2 * _PAD + 2  # in steps, so that columns hold still while numbers run
+        step = 2 if table.shrinks else 8  # so that columns hold still while numbers run
+        return step * ceil(width / step) + 2 * _PAD + 2
 
     measured = [max(needed(row.cells[at]) for row in rows) for at in range(min(count, _MEASURED_COLUMNS))]
     return measured + [_USUAL_WIDTH] * (count - len(measured))
@@ -115,6 +127,7 @@ def _needed_widths(table: CellTable) -> list[float]:
 
 def paint_cell(painter: QPainter, rect: QRectF, cell: Cell, style: Theme) -> None:
     px = style.px
+    rect = rect.adjusted(px(cell.indent), 0, 0, 0)
     if cell.fill:
         painter.fillRect(rect.toRect().adjusted(1, 1, -1, -1), style.colour(*cell.fill))
     small = Cell(cell.note, cell.align, SMALL - bool(cell.align), colour="text" if cell.fill else "muted")

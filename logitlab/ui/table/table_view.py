@@ -18,11 +18,11 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from logitlab.export.points_csv import guarded
+from logitlab.export.table_text import spreadsheet_text
 from logitlab.messages import tr
 from logitlab.ui.table.cells import Cell, CellTable, Layout, layout_of, paint_cell, paint_row_ground
-from logitlab.ui.theme import theme
-from logitlab.wording import MINUS, without_isolates
+from logitlab.ui.theme import Theme, theme
+from logitlab.wording import MINUS
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role, _Align, _Bar = Qt.ItemDataRole, Qt.AlignmentFlag, Qt.ScrollBarPolicy
@@ -37,7 +37,7 @@ class _Model(QAbstractTableModel):
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self.shape = 0, 0
+        self.shape, self.style = (0, 0), theme()
         self.show_table(CellTable([], widths=[1]))
 
     def show_table(self, table: CellTable) -> None:
@@ -59,23 +59,23 @@ class _Model(QAbstractTableModel):
         return cell
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
-        return _described(self.cell(index.row(), index.column()), role)
+        return _described(self.cell(index.row(), index.column()), role, self.style)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
             is_numbered = self.table.has_gutter and section < self.shape[0]
-            return _described(self.row(section).cells[0], role) if is_numbered else None
+            return _described(self.row(section).cells[0], role, self.style) if is_numbered else None
         if self.table.header and section < self.shape[1]:
-            return _described(self.table.header.cells[section + self.table.has_gutter], role)
+            return _described(self.table.header.cells[section + self.table.has_gutter], role, self.style)
         return None
 
 
-def _described(cell: Cell, role: int) -> Any:
+def _described(cell: Cell, role: int, style: Theme) -> Any:
     match role:
         case _Role.ToolTipRole if cell.whole:
             return f"<qt>{escape(cell.whole[:_LONGEST_TIP])}</qt>"
         case _Role.FontRole:
-            return theme().font(cell.size, bold=cell.bold)
+            return style.font(cell.size, bold=cell.bold)
         case _Role.TextAlignmentRole:
             return (_Align.AlignRight if cell.align else _Align.AlignLeft) | _Align.AlignVCenter
     return cell.text if role == _Role.DisplayRole else None
@@ -90,7 +90,12 @@ class _Delegate(QStyledItemDelegate):
         if is_selected:
             row = row._replace(fill="card" if cell.fill else "accent_soft")
         paint_row_ground(painter, rect, row, style)
-        paint_cell(painter, rect, cell, style)
+        room, shown = view.covering(index.row(), index.column(), rect)
+        painter.save()
+        if room != rect:
+            painter.setClipRect(rect)
+        paint_cell(painter, room, shown, style)
+        painter.restore()
         if is_selected and cell.fill:  # its colour means something, so it is only framed
             painter.setPen(QPen(style.colour("accent"), 3, j=Qt.PenJoinStyle.MiterJoin))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -128,6 +133,14 @@ class TableView(QTableView):
     def selected(self) -> tuple[int, int] | None:
         ranges = self.selectionModel().selection()
         return None if ranges.isEmpty() else (ranges.at(0).top(), ranges.at(0).left())
+
+    def covering(self, row: int, column: int, rect: QRectF) -> tuple[QRectF, Cell]:
+        """The cell that shows in a place, and its whole room. Qt is not told of spans in rows that scroll."""
+        cell = self.cells.cell(row, 0)
+        if self.cells.table.fit != "scrolls" or cell.span == 1 or column >= cell.span:
+            return rect, self.cells.cell(row, column)
+        width = sum(map(self.columnWidth, range(cell.span)))
+        return QRectF(self.columnViewportPosition(0), rect.top(), width, rect.height()), cell
 
     def show_table(self, table: CellTable) -> None:
         scrolled = self.verticalScrollBar().value()
@@ -202,6 +215,7 @@ class TableView(QTableView):
         table, gutter = self.cells.table, self.verticalHeader()
         room = QSizeF(self.viewport().size()) + QSizeF(gutter.width() * table.has_gutter, 0)
         self.fitted = fitted = layout_of(table, room, theme())
+        self.cells.style = fitted.style
         rows = list(islice(table.rows, 1 if table.fit == "scrolls" else None))
         heights = list(map(fitted.height_of, rows))
         spans = {(y, x): cell.span for y, row in enumerate(rows) for x, cell in enumerate(row.cells)}
@@ -210,7 +224,7 @@ class TableView(QTableView):
         self._arranged = arranged
         self.clearSpans()
         for (y, x), span in spans.items():
-            if span > 1:
+            if span > 1 and table.fit != "scrolls":
                 self.setSpan(y, x, 1, span)
         for column, width in enumerate(fitted.widths[table.has_gutter :]):
             self.setColumnWidth(column, width)
@@ -222,12 +236,6 @@ class TableView(QTableView):
     def _on_selection(self) -> None:
         if not self._is_following:
             self.chosen.emit(self.selected)
-
-
-def spreadsheet_text(text: str) -> str:
-    """On one line, and so that a spreadsheet never runs it."""
-    text = guarded(" ".join(without_isolates(text).split()))
-    return f"'{text}" if text.startswith('"') else text
 
 
 def _copied(cell: Cell) -> str:

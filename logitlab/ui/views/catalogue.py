@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from logitlab.experiment import edits
+from logitlab.experiment.open_view import OpenView
 from logitlab.messages import tr, tr_later
 from logitlab.ui.commands import Command
 from logitlab.ui.session import Session
@@ -218,6 +219,11 @@ VIEWS = {
         {"line": "M21 14L10 24L21 34M43 14L54 24L43 34", "accent": "M36 10L28 38"},
     ),
 }
+
+
+def is_wide(view: OpenView) -> bool:
+    """Whether it needs more room than the canvas. The regression table has up to eight columns."""
+    return view.name == "weights" and view.choices.get("weights-mode") in ("table", "models")
 
 
 def view_command(session: Session, name: str, *keys: str) -> Command:

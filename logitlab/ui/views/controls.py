@@ -81,7 +81,7 @@ def setting(name: str) -> Control:
     return Control(name, build, act=lambda *_: None)
 
 
-def command(name: str, text: str, tip: str, action: str) -> Control:
+def command(name: str, text: str, tip: str, action: str, role: str | None = None) -> Control:
     """A button for one of the window's commands."""
 
     def trigger(session: Session) -> None:
@@ -89,7 +89,7 @@ def command(name: str, text: str, tip: str, action: str) -> Control:
         assert isinstance(window, Shell)
         window.commands.actions[action].trigger()
 
-    return push(name, text, tip, trigger)
+    return push(name, text, tip, trigger, role)
 
 
 def hold_out(session: Session) -> None:

@@ -1,103 +1,226 @@
-"""The weights in both units, with their odds ratios and, where there are any, their standard errors."""
+"""The regression table, with a sentence that reads the selected row, for one model or for two."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QWidget
 
-from logitlab.arrays import Floats
-from logitlab.explain import coefficients
-from logitlab.explain.coefficients import Z_95, Errors, exp_text
-from logitlab.explain.equation import class_phrase
+from logitlab.experiment import edits
+from logitlab.experiment.comparison import slot_titles
+from logitlab.explain import side_by_side
+from logitlab.explain.coefficients import Estimates
+from logitlab.explain.inference import plain_obstacle
+from logitlab.explain.model_terms import terms_where
+from logitlab.explain.odds_steps import choose_step, steps_of
+from logitlab.explain.picture import Picture
+from logitlab.explain.regression_table import fit_sentence, outcome_sentence, tests_block, weights_block
+from logitlab.explain.report import Block, Line
+from logitlab.explain.significance import (
+    FeatureTests,
+    feature_tests,
+    terms_by_predictor,
+    tests_so_far,
+    working_out_tests,
+)
+from logitlab.explain.table_reading import reading
 from logitlab.messages import tr
+from logitlab.training.obstacles import fit_obstacle
+from logitlab.training.run import Run
+from logitlab.typed_numbers import parse_number
+from logitlab.ui.inputs import Field
 from logitlab.ui.session import Session
-from logitlab.ui.table.cells import Cell, CellTable, LazyRows, TableRow, number_cell
-from logitlab.ui.table.table_view import spreadsheet_text
-from logitlab.ui.theme import HEADING, SMALL
-from logitlab.ui.views.content import GAP, Content, Control, Now, Part, Tabulated, Words
-from logitlab.ui.views.controls import link, remedy_button
-from logitlab.wording import MINUS, number
+from logitlab.ui.shell import Shell
+from logitlab.ui.table.report_cells import cell_table, places_of
+from logitlab.ui.theme import BODY, shortened
+from logitlab.ui.views.content import (
+    GAP,
+    Analysis,
+    Content,
+    Control,
+    NotApplicable,
+    Now,
+    Part,
+    Parts,
+    Tabulated,
+    Words,
+)
+from logitlab.ui.views.controls import command, drop_down, link, remedy_button
+from logitlab.ui.widgets import button
+from logitlab.wording import number
+
+_SELECTED = "weights-cell"
+_AT_ONCE = 100_000  # rows × terms × features. Up to here, the tests keep up with a drag
+_LONGEST_NAME, _ONE_ROW = 75, 520  # pixels: of a name in a link, and of a row with the step and both links
 
 
-@dataclass(frozen=True, eq=False)
-class _Weights:
-    """The intercept comes first in each."""
-
-    names: list[str]
-    in_units: list[Floats]  # the data's, and then the standardized ones if there are any
-    log_odds: Floats
-    errors: Errors | None
-
-    def table(self) -> CellTable:
-        titles = [*[tr("weight"), tr("standardized")][: len(self.in_units)], tr("odds ratio")]
-        header = [Cell(tr("term"), 0, SMALL, True), *(Cell(each, 1, SMALL, True) for each in titles)]
-        rows = LazyRows(len(self.names) * (3 if self.errors else 1), self._row)
-        return CellTable(rows, "scrolls", header=TableRow(header))
-
-    def _row(self, index: int) -> TableRow:
-        """A term's own line, then those of its standard error and its interval."""
-        term, line = divmod(index, 3 if self.errors else 1)
-        weights = [float(each[term]) for each in self.in_units]
-        if self.errors is None or line == 0:
-            cells = [number_cell(number(w, 4) if w else tr("exactly 0"), whole=repr(w)) for w in weights]
-            name, odds = self.names[term], number_cell(exp_text(self.log_odds[term]))
-            return TableRow([Cell(name, whole=name), *cells, odds], is_ruled=self.errors is None)
-        errors = [each[term] for each in self.errors][: len(weights)]
-        ends = [(w - Z_95 * e, w + Z_95 * e) for w, e in zip(weights, errors, strict=True)]
-        title, texts = tr("standard error"), [*map(number, errors), ""]
-        if line == 2:
-            pairs = [*(map(number, pair) for pair in ends), map(exp_text, ends[0])]
-            title, texts = tr("95% interval"), [tr("{low} to {high}", low=a, high=b) for a, b in pairs]
-        cells = [number_cell(text, size=HEADING, colour="muted", is_number=line == 1) for text in texts]
-        return TableRow([Cell(title, size=HEADING, colour="muted"), *cells], is_ruled=line == 2)
-
-    def as_text(self) -> str:
-        """For a spreadsheet, with every digit. Each interval stands beside the number that it is of."""
-        columns = {tr("weight"): self.in_units[0]}
-        if self.errors:
-            margin = Z_95 * self.errors.in_data_units
-            columns[tr("standard error")] = self.errors.in_data_units
-            columns[tr("weight, 95% from")] = self.in_units[0] - margin
-            columns[tr("weight, 95% to")] = self.in_units[0] + margin
-        columns |= dict(zip([tr("standardized weight")], self.in_units[1:], strict=False))
-        texts = {title: map(repr, each.tolist()) for title, each in columns.items()}
-        texts[tr("odds ratio")] = map(_plain_exp, self.log_odds.tolist())
-        lines = zip(map(spreadsheet_text, self.names), *texts.values(), strict=True)
-        return "\n".join(map("\t".join, [(tr("term"), *texts), *lines]))
+def _is_quick(run: Run) -> bool:
+    assert run.problem is not None
+    return (len(run.split.train) + 200) * len(run.problem.terms) * len(run.data.predictors) <= _AT_ONCE
 
 
-def _plain_exp(logarithm: float) -> str:
-    return exp_text(logarithm).replace(MINUS, "-").replace(",", "")
+def tests_analysis(now: Now) -> Analysis:
+    """The tests are kept with their run, so the pieces only say that there is news."""
+    run = now.picture.run
+    if plain_obstacle(run, now.picture.frame) or _is_quick(run):
+        raise NotApplicable("")
+    return Analysis(run, partial(working_out_tests, run))
+
+
+def _estimates(now: Now, picture: Picture, row: int = 0) -> Estimates:
+    steps = steps_of(now.view, picture.run.data.predictors)
+    return Estimates(now.experiment.source, picture.run, picture.frame, steps, row)
 
 
 def table_content(now: Now, row: int, mode: Control, chooser: Control | None) -> Content:
-    formula, run = now.formula, now.picture.run
-    notice = coefficients.errors_obstacle(run, now.picture.frame)
-    errors = None if notice else now.remembered("errors", run, lambda: coefficients.standard_errors(run))
-    in_units = [formula.data_weights[row], *[formula.weights[row]] * run.settings.standardize]
-    weights = _Weights(now.term_names, in_units, coefficients.log_odds_ratios(formula, row), errors)
+    estimates = _estimates(now, now.picture, row)
+    run, blocks, tests = estimates.run, [weights_block(estimates)], FeatureTests()
+    summary = [outcome_sentence(estimates)]
+    if not estimates.obstacle:
+        tests = feature_tests(run) if _is_quick(run) else tests_so_far(run)
+        blocks.append(tests_block(estimates, tests))
+        summary.append(fit_sentence(estimates))
+    table, line = _table(now, blocks)
+    if line:
+        sentences = reading(estimates, line, tests)
+    else:
+        sentences = [tr("Each test refits the model without one feature, and asks whether it fits worse.")]
+    field, links = _step_field(estimates, line), _comparisons(now, line)
+    note = Words("weights-note", estimates.obstacle.text, "muted") if estimates.obstacle else None
+    parts: list[Parts] = [
+        [mode, GAP, *_handing_in()],
+        chooser,
+        _summary(now, summary),
+        table,
+        [note, _remedy(estimates)],
+        Words("weights-reading", " ".join(sentences)),
+        *([[field, GAP, *links]] if now.room[0] >= _ONE_ROW else [[field, GAP], [*links, GAP]]),
+    ]
+    return Content(parts, hint=tr("Click a row to read it."))
 
-    def copy(session: Session) -> None:
-        QGuiApplication.clipboard().setText(weights.as_text())
-        session.say(tr("The table of weights is on the clipboard."), "hint")
 
-    collinear = tr(
-        "No standard errors: some terms are collinear (constant, or a mix of the others), so the data cannot "
-        "tell their weights apart."
+def side_by_side_content(now: Now, mode: Control) -> Content:
+    experiment, own = now.experiment, now.picture
+    partner = side_by_side.chosen_partner(experiment)
+    assert partner is not None
+    other = now.pictures[partner]
+    titles = {slot: slot_titles(experiment)[slot] for slot in side_by_side.partners(experiment)}
+    tip = tr("Choose the model to put beside the active one.")
+    chooser = drop_down(side_by_side.PARTNER, tr("Beside"), tip, titles, partner) if len(titles) > 1 else None
+    if not (
+        other and other.frame.formula and (other.run.data, other.run.split) == (own.run.data, own.run.split)
+    ):
+        if obstacle := fit_obstacle(experiment.data, experiment.split, experiment.models[partner]):
+            return Content([[mode, GAP], chooser], obstacle=NotApplicable(obstacle.text))
+        if "side-by-side" not in now.memory:
+            return Content([[mode, GAP], chooser], obstacle=NotApplicable(tr("Fitting…")))
+        pair = now.memory["side-by-side"]  # one fit is an edit ahead of the other, so the table waits
+    else:
+        in_order = (own, other) if experiment.active < partner else (other, own)
+        pair = side_by_side.SideBySide.of(*(_estimates(now, each) for each in in_order))
+        now.memory["side-by-side"] = pair
+    table, line = _table(now, [pair.block()], first_row=1)
+    assert line is not None
+    parts: list[Parts] = [
+        [mode, GAP, *_handing_in()],
+        chooser,
+        _summary(now, [outcome_sentence(pair.first), *pair.fits()]),
+        table,
+        [Words("weights-test", pair.test()), _remedy(_estimates(now, own))],
+        Words("weights-reading", "\n".join(pair.reading(line))),
+        [_step_field(pair.first, line), GAP],
+    ]
+    return Content(parts, tr("OR is the odds ratio."), hint=tr("Click a row to read it."))
+
+
+def _table(now: Now, blocks: list[Block], first_row: int = 0) -> tuple[Tabulated, Line | None]:
+    """And its selected line. Rows count from the intercept, so both tables select the same term."""
+    places = places_of(blocks)
+    row, column = map(int, now.view.numbers(_SELECTED, 2) or (-1, 0))
+    if not 0 <= (row := row - first_row) < len(places):
+        row = next(at for at, (_, line) in enumerate(places) if line and line.monomial)
+    column = column if 0 <= column < len(blocks[0].header) else 0
+
+    def select(session: Session, place: tuple[int, int] | None) -> None:
+        if place:
+            session.apply(edits.choose(_SELECTED, (float(place[0] + first_row), float(place[1]))))
+
+    title, tip = tr("The weights as a table"), tr("Click a row, and the sentence below says what it means.")
+    table = Tabulated("weight-table", title, tip, cell_table(places, row), select, (row, column))
+    return table, places[row][1]
+
+
+def _summary(now: Now, sentences: list[str]) -> Words:
+    edited = [tr("The data were edited.")] * now.experiment.source.edited
+    return Words("weights-summary", "\n".join([" ".join([sentences[0], *edited]), *sentences[1:]]), "muted")
+
+
+def _remedy(estimates: Estimates) -> Control | None:
+    tip = tr("Change this, to get standard errors.")
+    if estimates.obstacle and estimates.obstacle.remedy:
+        return remedy_button("weights-mend", estimates.obstacle.remedy, tip, "link")
+    if estimates.frame.step is not None and not plain_obstacle(estimates.run):
+        return command("weights-mend", tr("Show the best fit"), tip, "best", "link")
+    return None
+
+
+def _handing_in() -> list[Part]:
+    def export_link(session: Session) -> QWidget:
+        window = session.parent()
+        assert isinstance(window, Shell)
+        widget = button(tr("Export…"), tr("Save the table for Word, as CSV or as LaTeX."), role="link")
+        menu = QMenu(widget)
+        menu.addActions([window.commands.actions[f"export-table-{kind}"] for kind in ("docx", "csv", "tex")])
+        widget.clicked.connect(lambda: menu.popup(widget.mapToGlobal(widget.rect().bottomLeft())))
+        return widget
+
+    tip = tr("Copy the table, to paste into a document or a spreadsheet.")
+    copy = command("weights-copy", tr("Copy"), tip, "copy-table", "link")
+    return [copy, Control("weights-export", export_link, act=lambda *_: None)]
+
+
+def _step_field(estimates: Estimates, line: Line | None) -> Control | None:
+    if not (line and line.kind == "term" and line.predictor is not None):
+        return None
+    name = estimates.run.data.predictors.names[line.predictor]
+    tip = tr("The increase in {name} that its odds ratio is for, such as 100.", name=name)
+    field = partial(Field, tr("Odds ratio per"), tip, parse_number, lambda step: number(step, 7), 64)
+    step = estimates.steps[line.predictor]
+    return Control(
+        "weights-step", lambda _: field(), name, step, lambda s, new: s.apply(choose_step(name, new))
     )
-    footer: list[Part] = [] if errors else [Words("weights-note", notice.text if notice else collinear)]
-    if notice and notice.remedy:
-        tip = tr("Change this, to get standard errors.")
-        footer.append(remedy_button("weights-mend", notice.remedy, tip, "link"))
-    copier = link("weights-copy", tr("Copy"), tr("Copy the table, to paste into a spreadsheet."), copy)
-    tip = tr("An odds ratio, exp(weight), multiplies the odds when its term grows by 1 and the others stay.")
-    table = Tabulated("weight-table", tr("The weights as a table"), tip, weights.table())
-    return Content([[mode, GAP, copier], chooser, table, footer], _caption(now, row))
 
 
-def _caption(now: Now, row: int) -> str:
-    formula, classes = now.formula, now.picture.run.data.classes
-    a = class_phrase(classes[formula.classifiers[row].positive])
-    if formula.scheme.class_count > 2 and (rival := coefficients.rival_of(formula, row)) is not None:
-        b = class_phrase(classes[rival])
-        return tr("One unit more multiplies the odds of {a} against {b} by the odds ratio.", a=a, b=b)
-    return tr("One unit more multiplies the odds of {name} by the odds ratio.", name=a)
+def _comparisons(now: Now, line: Line | None) -> list[Part]:
+    """Links that add a model with the selected feature alone, or without it."""
+    run = now.picture.run
+    if (
+        not line
+        or line.predictor is None
+        or len(terms_by_predictor(run)) < 2
+        or run.settings.penalty != "none"
+    ):
+        return []
+    if sum(map(bool, run.data.counts)) != 2:
+        return []
+    name = run.data.predictors.names[line.predictor]
+    short = shortened(name, _LONGEST_NAME, BODY)
+    offers = [
+        (
+            "weights-alone",
+            tr("Compare with {name} alone", name=short),
+            tr("Add the crude model, which has only {name}, and put the two side by side.", name=name),
+            terms_where(run, lambda term: set(term) == {name}),
+        ),
+        (
+            "weights-without",
+            tr("Without {name}", name=short),
+            tr("Add a model without {name}, and put the two side by side.", name=name),
+            terms_where(run, lambda term: name not in term),
+        ),
+    ]
+
+    def compare(terms: tuple[tuple[str, ...], ...], session: Session) -> None:
+        session.apply(side_by_side.compare_with_terms(terms))
+
+    links = (link(part, text, tip, partial(compare, terms)) for part, text, tip, terms in offers if terms)
+    return [replace(each, shape=(each.shape, name)) for each in links]

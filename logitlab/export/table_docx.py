@@ -1,0 +1,87 @@
+"""A report as a Word document: a zip of three small XML files, which is all that the format needs."""
+
+import io
+from html import escape
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from logitlab.explain.report import Block, Report
+from logitlab.export.table_text import one_line
+
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_PACKAGE = {
+    "[Content_Types].xml": (
+        f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
+        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        '<Default Extension="xml" ContentType="application/xml"/>'
+        '<Override PartName="/word/document.xml" '
+        'ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/>'
+        "</Types>"
+    ),
+    "_rels/.rels": (
+        f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
+        f'<Relationship Id="rId1" Type="{_SCHEMAS}/officeDocument/2006/relationships/officeDocument" '
+        'Target="word/document.xml"/></Relationships>'
+    ),
+}
+# Lengths are in twentieths of a point, and type in half points.
+_PAGE, _MARGIN = (11_906, 16_838), 1_134
+_LETTER, _PADDING, _INDENT = 100, 100, 240
+_RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
+
+
+def _paragraph(text: str, layout: str = '<w:spacing w:before="120" w:after="60"/>', look: str = "") -> str:
+    run = f'<w:r><w:rPr>{look}<w:sz w:val="20"/></w:rPr><w:t>{escape(one_line(text))}</w:t></w:r>'
+    return f"<w:p><w:pPr>{layout}</w:pPr>{run}</w:p>"
+
+
+def _widths(rows: list[list[str]]) -> list[int]:
+    """Numbers get the room that they need, and names wrap in what is left."""
+    name, *numbers = (_LETTER * max(map(len, column)) + 3 * _PADDING for column in zip(*rows, strict=True))
+    return [min(name + _INDENT, max(_PAGE[0] - 2 * _MARGIN - sum(numbers), 12 * _LETTER)), *numbers]
+
+
+def _table(block: Block) -> str:
+    header, rows = [title.text for title in block.header], list(block.rows())
+    widths = _widths([header, *(texts for _, texts in rows)])
+
+    def row(texts: list[str], indent: int = 0, is_header: bool = False) -> str:
+        edge, look = f"<w:tcBorders><w:bottom {_RULE}/></w:tcBorders>" * is_header, "<w:b/>" * is_header
+        sides = [f'<w:ind w:left="{indent}"/>', *['<w:jc w:val="right"/>'] * (len(texts) - 1)]
+        cells = (
+            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{edge}</w:tcPr>'
+            + _paragraph(text, f'<w:spacing w:before="30" w:after="30"/>{side}', look)
+            + "</w:tc>"
+            for text, width, side in zip(texts, widths, sides, strict=True)
+        )
+        return f"<w:tr>{'<w:trPr><w:tblHeader/></w:trPr>' * is_header}{''.join(cells)}</w:tr>"
+
+    padding = f'w:w="{_PADDING}" w:type="dxa"'
+    parts = [
+        _paragraph(block.title, look="<w:i/>") * bool(block.title),
+        f'<w:tbl><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/>',
+        f"<w:tblBorders><w:top {_RULE}/><w:bottom {_RULE}/></w:tblBorders>",
+        f"<w:tblCellMar><w:left {padding}/><w:right {padding}/></w:tblCellMar></w:tblPr><w:tblGrid>",
+        *(f'<w:gridCol w:w="{width}"/>' for width in widths),
+        "</w:tblGrid>",
+        row(header, is_header=True),
+        *(row(texts, _INDENT * (line.kind == "level")) for line, texts in rows),
+        "</w:tbl>",
+    ]
+    return "".join(parts)
+
+
+def docx_bytes(report: Report) -> bytes:
+    margins = " ".join(f'w:{side}="{_MARGIN}"' for side in ("top", "right", "bottom", "left"))
+    parts = [
+        f'<w:document xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main"><w:body>',
+        _paragraph(report.title, look="<w:b/>"),
+        *map(_paragraph, report.above),
+        *map(_table, report.blocks),
+        *map(_paragraph, report.below),
+        f'<w:sectPr><w:pgSz w:w="{_PAGE[0]}" w:h="{_PAGE[1]}"/>',
+        f'<w:pgMar {margins} w:header="0" w:footer="0" w:gutter="0"/></w:sectPr></w:body></w:document>',
+    ]
+    with ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, xml in (_PACKAGE | {"word/document.xml": "".join(parts)}).items():
+            archive.writestr(ZipInfo(name), f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}', ZIP_DEFLATED)
+    return file.getvalue()
