@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from logitlab.errors import input_error
-from logitlab.lessons.quantities import QUANTITIES, Shown
+from logitlab.lessons.quantities import QUANTITIES
+from logitlab.lessons.quantity import Shown
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import SETTINGS
 from logitlab.lessons.goals import Goal
-from logitlab.lessons.quantities import OF_MARKED, Shown
+from logitlab.lessons.quantities import OF_MARKED
+from logitlab.lessons.quantity import Shown
 from logitlab.training.playhead import Playhead
 from logitlab.typed_numbers import parse_number
 

@@ -1,51 +1,22 @@
 """The closed table of live numbers that a lesson can name. A new one is one entry in `QUANTITIES`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from math import isfinite
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from logitlab.arrays import Floats
 from logitlab.data.cells import listed
-from logitlab.data.source import Source
 from logitlab.explain.worksheet import term_title
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.objective import log_sigmoid, sigmoid
+from logitlab.lessons.quantity import Quantity, Shown, Value, decimal, loss_quantity, of_weights, percentage
+from logitlab.lessons.statistical_quantities import STATISTICAL
 from logitlab.messages import tr, tr_count, tr_later
-from logitlab.training.run import Frame, Run
-from logitlab.wording import number, percent, steady
+from logitlab.training.run import Frame
+from logitlab.wording import number, percent
 
-Value = float | str | None  # None where the model has no such number
 _MOST_NAMED = 4
-
-
-class Shown(NamedTuple):
-    """One model as it is on screen."""
-
-    run: Run
-    frame: Frame
-    source: Source
-    marked: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True)
-class Quantity:
-    title: str
-    read: Callable[[Shown], Value]
-    write: Callable[[Any], str] = "{:,}".format
-    widest: str = ""  # a sample of its longest text, so that a sentence does not reflow during a descent
-    slow: bool = False  # whether only a worker may read it
-
-    def value(self, shown: Shown) -> Value:
-        with np.errstate(all="ignore"):
-            value = self.read(shown)
-        return value if value is None or isinstance(value, str) or isfinite(value) else None
-
-
-def _of_weights(read: Callable[[LogisticModel, Shown], Value]) -> Callable[[Shown], Value]:
-    return lambda shown: read(shown.frame.formula, shown) if shown.frame.formula else None
 
 
 def _setting(name: str) -> Callable[[Shown], Value]:
@@ -63,7 +34,7 @@ def _neighbours(shown: Shown) -> int | None:
 
 def _of_row(read: Callable[[Floats], Value]) -> Callable[[Shown], Value]:
     """Of the one row of weights that two classes have, in the data's units."""
-    return _of_weights(lambda model, _: read(model.data_weights[0]) if len(model.weights) == 1 else None)
+    return of_weights(lambda model, _: read(model.data_weights[0]) if len(model.weights) == 1 else None)
 
 
 def _weight(term: int) -> Callable[[Shown], Value]:
@@ -80,24 +51,7 @@ def _of_marked(read: Callable[[float, int], Any]) -> Callable[[Shown], Value]:
         sign = 1 if data.labels[rows[0]] == model.trained_classes[1] else -1
         return float(read(float(model.scores(data.points[list(rows)])[0, 0]), sign))
 
-    return _of_weights(of)
-
-
-def _of_counts(read: Callable[[int, int, int], Value]) -> Callable[[Shown], Value]:
-    """Of the second class's training points: those found, those missed, and the false alarms."""
-
-    def of(shown: Shown) -> Value:
-        if len(shown.run.data.classes) != 2:
-            return None
-        rows = shown.run.split.train
-        real, called = shown.run.data.labels[rows] == 1, shown.frame.predictions[rows] == 1
-        return read(int((real & called).sum()), int((real & ~called).sum()), int((~real & called).sum()))
-
-    return of
-
-
-def _share(part: int, rest: int) -> float | None:
-    return part / (part + rest) if part + rest else None
+    return of_weights(of)
 
 
 def _cost(frame: Frame | None) -> float | None:
@@ -136,28 +90,16 @@ def _fresh(shown: Shown) -> Value:
 OF_MARKED = ("score", "probability", "point_loss")
 
 
-def _percentage(title: str, read: Callable[[Shown], Value]) -> Quantity:
-    return Quantity(title, read, percent, "00.0%")
-
-
-def _loss(title: str, read: Callable[[Shown], Value]) -> Quantity:
-    return Quantity(title, read, lambda value: steady(value, 3), "0.000")
-
-
-def _decimal(title: str, read: Callable[[Shown], Value]) -> Quantity:
-    return Quantity(title, read, steady, "−00.00")
-
-
 QUANTITIES: dict[str, Quantity] = {
-    "train": _percentage(tr_later("Training accuracy"), lambda shown: shown.frame.train_accuracy),
-    "test": _percentage(tr_later("Test accuracy"), lambda shown: shown.frame.test_accuracy),
+    "train": percentage(tr_later("Training accuracy"), lambda shown: shown.frame.train_accuracy),
+    "test": percentage(tr_later("Test accuracy"), lambda shown: shown.frame.test_accuracy),
     "fresh": Quantity(tr_later("Accuracy on fresh points"), _fresh, percent, "00.0%", slow=True),
-    "loss": _loss(tr_later("Loss"), lambda shown: shown.frame.loss),
-    "best_loss": _loss(
+    "loss": loss_quantity(tr_later("Loss"), lambda shown: shown.frame.loss),
+    "best_loss": loss_quantity(
         tr_later("The best fit’s loss"), lambda shown: shown.run.best.loss if shown.run.best else None
     ),
-    "cost": _loss(tr_later("Cost, which training minimizes"), lambda shown: _cost(shown.frame)),
-    "best_cost": _loss(tr_later("The best fit’s cost"), lambda shown: _cost(shown.run.best)),
+    "cost": loss_quantity(tr_later("Cost, which training minimizes"), lambda shown: _cost(shown.frame)),
+    "best_cost": loss_quantity(tr_later("The best fit’s cost"), lambda shown: _cost(shown.run.best)),
     "mistakes": Quantity(tr_later("Training points that are wrong"), _mistakes("train"), widest="00"),
     "test_mistakes": Quantity(tr_later("Test points that are wrong"), _mistakes("test")),
     "train_points": Quantity(tr_later("Training points"), lambda shown: len(shown.run.split.train)),
@@ -167,23 +109,23 @@ QUANTITIES: dict[str, Quantity] = {
     "rate": Quantity(
         tr_later("Learning rate"), lambda shown: shown.run.descent.rate if shown.run.descent else None, number
     ),
-    "intercept": _decimal(tr_later("Intercept"), _weight(0)),
-    "w1": _decimal(tr_later("First weight"), _weight(1)),
-    "w2": _decimal(tr_later("Second weight"), _weight(2)),
-    "length": _decimal(
+    "intercept": decimal(tr_later("Intercept"), _weight(0)),
+    "w1": decimal(tr_later("First weight"), _weight(1)),
+    "w2": decimal(tr_later("Second weight"), _weight(2)),
+    "length": decimal(
         tr_later("Length of the weights, as trained"),
-        _of_weights(lambda model, _: float(np.linalg.norm(model.weights[:, 1:]))),
+        of_weights(lambda model, _: float(np.linalg.norm(model.weights[:, 1:]))),
     ),
-    "crossing": _decimal(
+    "crossing": decimal(
         tr_later("Where one feature’s score is 0"),
         _of_row(lambda weights: float(-weights[0] / weights[1]) if len(weights) == 2 else None),
     ),
-    "terms": Quantity(tr_later("Terms"), _of_weights(lambda model, _: len(model.terms) - 1)),
+    "terms": Quantity(tr_later("Terms"), of_weights(lambda model, _: len(model.terms) - 1)),
     "kept": Quantity(
         tr_later("Terms with a weight"),
-        _of_weights(lambda model, _: int(model.weights[:, 1:].any(axis=0).sum())),
+        of_weights(lambda model, _: int(model.weights[:, 1:].any(axis=0).sum())),
     ),
-    "kept_names": Quantity(tr_later("Names of the terms with a weight"), _of_weights(_kept_names), str),
+    "kept_names": Quantity(tr_later("Names of the terms with a weight"), of_weights(_kept_names), str),
     "degree": Quantity(tr_later("Degree"), _setting("degree")),
     "C": Quantity("C", _setting("C"), number),
     "lambda": Quantity(
@@ -191,18 +133,13 @@ QUANTITIES: dict[str, Quantity] = {
     ),
     "k": Quantity(tr_later("Neighbours, k"), _neighbours),
     "threshold": Quantity(tr_later("Threshold"), _setting("threshold"), number),
-    "recall": _percentage(tr_later("Recall"), _of_counts(lambda found, missed, _: _share(found, missed))),
-    "precision": _percentage(
-        tr_later("Precision"), _of_counts(lambda found, _, alarms: _share(found, alarms))
-    ),
-    "missed": Quantity(tr_later("Misses"), _of_counts(lambda _, missed, __: missed), widest="00"),
-    "false_alarms": Quantity(tr_later("False alarms"), _of_counts(lambda _, __, alarms: alarms), widest="00"),
-    "score": _decimal(tr_later("The marked point’s score"), _of_marked(lambda z, _: z)),
-    "probability": _percentage(
+    **STATISTICAL,
+    "score": decimal(tr_later("The marked point’s score"), _of_marked(lambda z, _: z)),
+    "probability": percentage(
         tr_later("The marked point’s probability of its own class"),
         _of_marked(lambda z, sign: sigmoid(np.array([z * sign]))[0]),
     ),
-    "point_loss": _decimal(
+    "point_loss": decimal(
         tr_later("The marked point’s loss"),
         _of_marked(lambda z, sign: 0 - log_sigmoid(np.array([z * sign]))[0]),
     ),

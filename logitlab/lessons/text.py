@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from logitlab.cancel import checkpoint
-from logitlab.lessons.quantities import QUANTITIES, Shown
+from logitlab.lessons.quantities import QUANTITIES
+from logitlab.lessons.quantity import Shown
 from logitlab.limits import MAX_MODELS
 
 ABSENT = "–"

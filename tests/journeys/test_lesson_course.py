@@ -7,8 +7,9 @@ import pytest
 from logitlab.lessons.course import course
 from logitlab.lessons.text import ABSENT, pieces
 from logitlab.ui.lessons.step_text import USUAL_LINES
-from tests.lessons.claims import CLAIMS, FIGURE, Model
+from tests.lessons.claims import CLAIMS
 from tests.lessons.classroom import begin, click_on, said
+from tests.lessons.shown_model import FIGURE, Model
 
 _SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z0-9{])")
 

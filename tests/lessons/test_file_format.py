@@ -19,7 +19,8 @@ from logitlab.lessons.course import course, find_lesson, listings
 from logitlab.lessons.file_format import decode, encode, load
 from logitlab.lessons.goals import Goal
 from logitlab.lessons.lesson import MAX_MARKED, Lesson, Scene, Step
-from logitlab.lessons.quantities import QUANTITIES, Shown
+from logitlab.lessons.quantities import QUANTITIES
+from logitlab.lessons.quantity import Shown
 from logitlab.lessons.text import Blank, read_blanks
 from logitlab.training.run import Run
 
@@ -221,7 +222,9 @@ def test_any_bytes_may_be_damaged(content, where, cut, put):
 
 
 def test_lessons_are_found_by_name_number_or_path(tmp_path):
-    assert find_lesson("Descent") == find_lesson("3") == course()["descent"]
+    assert (
+        find_lesson("Descent") == find_lesson(str(list(course()).index("descent") + 1)) == course()["descent"]
+    )
     assert find_lesson(str(FORMAT_1)) == find_lesson(FORMAT_1) == FORMAT_1
     assert [each.title for each in listings()] == [load(path).title for path in course().values()]
     for missing in ("calculus", "", "x" * 5_000, tmp_path):

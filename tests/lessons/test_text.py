@@ -14,7 +14,8 @@ from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.lessons.file_format import load
 from logitlab.lessons.goals import GOALS
-from logitlab.lessons.quantities import QUANTITIES, Shown
+from logitlab.lessons.quantities import QUANTITIES
+from logitlab.lessons.quantity import Shown
 from logitlab.lessons.schema import Change
 from logitlab.lessons.text import ABSENT, Blank, Bold, Maths, blanks, filled, from_plain, pieces, read_blanks
 from logitlab.training.run import run_to

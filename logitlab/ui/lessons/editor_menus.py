@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QMenu
 
 from logitlab.experiment.settings import SETTINGS
 from logitlab.lessons.lesson import Scene
-from logitlab.lessons.quantities import QUANTITIES, Shown
+from logitlab.lessons.quantities import QUANTITIES
+from logitlab.lessons.quantity import Shown
 from logitlab.lessons.text import Blank
 from logitlab.messages import tr, tr_later
 from logitlab.ui.lessons.author import Author

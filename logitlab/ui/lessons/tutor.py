@@ -10,7 +10,8 @@ from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
 from logitlab.lessons.course import Place, place_of
 from logitlab.lessons.lesson import OTHER_CONTROLS, Attempt, Lesson, Page, Progress, Reply, Step
-from logitlab.lessons.quantities import OF_MARKED, Shown
+from logitlab.lessons.quantities import OF_MARKED
+from logitlab.lessons.quantity import Shown
 from logitlab.lessons.text import Blank, blanks, read_blanks
 from logitlab.messages import tr
 from logitlab.ui.lessons.scenes import Bookmark, current_scene, show_scene
