@@ -1,5 +1,7 @@
 """The Effects view, on tables of the same shape as three exercises and on the hard cases."""
 
+from dataclasses import replace
+
 from logitlab.ui.controls.column_chooser import ColumnChooser
 from tests import exercises
 from tests.file_driver import HOSTILE, paste
@@ -29,7 +31,7 @@ def thirty_features(user):
     user.load("breast-cancer")
     chooser = ColumnChooser.of(user.session)
     names = [each.name for each in chooser.source.table.columns if each.name != chooser.selection.label]
-    chooser.change(features=tuple(names))
+    chooser.alter(lambda selection: replace(selection, features=tuple(names)))
 
 
 DEFAULTS, ADMISSIONS, LAUNCHES = map(table, (exercises.defaults, exercises.admissions, exercises.launches))

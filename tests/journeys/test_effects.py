@@ -1,6 +1,7 @@
 """The Effects view and the penalty's shape, by real input. What is drawn is checked against statsmodels."""
 
 import io
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -8,10 +9,12 @@ import statsmodels.api as sm
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from logitlab.data.selection import Selection
 from logitlab.data.source import Loaded, Source
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.explain.effects import group_values, observed
+from logitlab.ui.controls.column_chooser import ColumnChooser
 from logitlab.ui.plot.layers import Band, Curves, Label, Marks, Rule, Sticks
 from logitlab.ui.views.penalty_shape import Shape
 from tests import exercises
@@ -60,7 +63,7 @@ def test_a_cold_launch_is_predicted_with_a_warning_and_is_exported_and_saved(use
     assert "from 52 to 82" in words(user, "warning") and user.find(PLOT).area.bounds.left < 31
     solid, dashed = layers(user, PLOT, Curves)
     assert (solid.lines[0][0, 0], dashed.pen.dash, *dashed.lines[0][[0, -1], 0]) == (52, "dashed", 31, 52)
-    assert "no data here" in [each.text for each in layers(user, PLOT, Label)]
+    assert "no data" in [each.text for each in layers(user, PLOT, Label)]
     assert layers(user, PLOT, Sticks)[0].ends[0] == pytest.approx([31, low, 31, high])
     assert user.session.overlay.over[0][0].position == pytest.approx((31, p))
 
@@ -215,3 +218,22 @@ def test_the_penaltys_shape_grows_with_c(user):
         assert np.ptp(area.to_pixels(shape.outline), axis=0).std() < 0.01  # as wide as it is high
         assert ("At this corner" in user.content.caption) == (C < 0.1)
     assert sizes[0] < sizes[1]
+
+
+def test_every_pair_of_awkward_features_can_be_drawn(user):
+    random = np.random.default_rng(0)
+    rows = (f"{row % 2},7,site {row % 12},{1e9 + random.random()},{row % 3 // 2}" for row in range(96))
+    paste(user, "\n".join(["ill,constant,site,time,smoker", *rows]))
+    names = ("constant", "site", "time", "smoker")
+    ColumnChooser.of(user.session).alter(lambda _: Selection("ill", names))
+    user.settle()
+    opened(user)
+    enter(user, constant=8, site="site 9")
+    for across, by in permutations(names, 2):
+        choices = {"effects-across": across, "effects-by": by, "effects-rates": True, "effects-shares": True}
+        for choice in choices.items():
+            user.session.apply(edits.choose(*choice))
+        user.settle()
+        user.window.grab()
+        assert user.find(PLOT).chart.across.title == across and f"{by} = " in words(user, "answer")
+        assert ("commonest levels" in user.content.caption) == (by == "site")

@@ -4,6 +4,7 @@ from itertools import groupby
 
 import numpy as np
 
+from logitlab.data.choosing import with_kind
 from logitlab.experiment import edits
 from logitlab.explain import inference
 from logitlab.explain.effects import MOST_GROUPS, estimate, group_values, observed, stops, used_predictors
@@ -189,20 +190,18 @@ def _group_adder(now: Now) -> Control | None:
         return None
     if not all(each.has_powers for each in now.experiment.data.predictors):
         return None
-    features = selection.features or ()
-    taken = {selection.label, selection.counts, selection.trials, *features}
+    taken = {selection.label, selection.counts, selection.trials, *(selection.features or ())}
     unused = (each for each in source.table.columns[:_MOST_SEARCHED] if each.name not in taken)
-    fitting = (each.name for each in unused if each.can_be_label and len(each.values) <= _MOST_AT_FIRST)
-    if (name := next(fitting, None)) is None:
+    fitting = (each for each in unused if each.can_be_label and len(each.values) <= _MOST_AT_FIRST)
+    if (column := next(fitting, None)) is None:
         return None
 
     def add(session: Session) -> None:
-        categorical = {name: None, **dict(selection.categorical)}
-        ColumnChooser.of(session).change(features=(*features, name), categorical=tuple(categorical.items()))
-        session.apply(edits.choose("effects-by", name))
+        ColumnChooser.of(session).alter(lambda chosen: with_kind(chosen, column, is_categories=True))
+        session.apply(edits.choose("effects-by", column.name))
 
     tip = tr("Make this column a feature, with a curve for each of its levels.")
-    return link("effects-add", tr("Add {name}", name=shortened(name, 120, BODY)), tip, add)
+    return link("effects-add", tr("Add {name}", name=shortened(column.name, 120, BODY)), tip, add)
 
 
 def _why_no_bands(now: Now) -> Parts:

@@ -88,7 +88,7 @@ class Figure:
                 bands[:0] = [ground, Rule(Pen("trouble_edge"), x=edge)]
                 is_high = np.mean([np.interp(end, xs, each.fitted.p) for each in self.series]) > 0.5
                 at = (edge + far) / 2, 0.08 if is_high else 0.92
-                curves.append(Label(at, tr("no data here"), "muted"))
+                curves += [Label(at, tr("no data"), "muted")] * bool(abs(far - edge) > 0.13 * (right - left))
         return bands + curves
 
     def _at_levels(self) -> list[Layer]:
