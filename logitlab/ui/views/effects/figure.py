@@ -163,6 +163,8 @@ class RateTags(Layer):
     def paint(self, painter: QPainter, area: Area) -> None:
         scale = area.style.text_scale
         up = 1 if max(tag.at[1] for tag in self.tags) < 0.7 else -1
+        # Where names would cover the curves, the colours alone say whose each is.
+        is_tight = any(tag.box(area).width() > 0.55 * area.rect.width() for tag in self.tags)
         placed, last = [], -np.inf
         others = [-up * area.to_point(*each.at).y() / scale for each in self.tags]
         for tag in sorted(self.tags, key=lambda tag: up * tag.at[1]):
@@ -170,5 +172,6 @@ class RateTags(Layer):
             last = max(line + 11, last + _TAG_LINE)
             for other in sorted(others):  # nor may it cover another's line
                 last = other + 11 if abs(other - last) < 11 else last
-            placed.append(replace(tag, offset=(0, -up * (last - line)), widest=0.6))
+            text = _rate_text("", tag.at[1]) if is_tight else tag.text
+            placed.append(replace(tag, text=text, offset=(0, -up * (last - line))))
         paint_layers(painter, placed, area)
