@@ -27,6 +27,7 @@ class Picture:
     shading: Shading  # with one feature, a single row
     boundary: Lines
     margins: Lines
+    unit_lines: Lines  # where each hidden unit gives ½
     curves: dict[int, Floats]  # with one feature, by class
     target: Lines  # during a descent, the best fit's boundary and curves
     strays: Ints  # the rows whose prediction is not that of the ground under them
@@ -65,6 +66,7 @@ def picture_of(
         shading,
         boundary,
         margins,
+        _in_data_units(model.unit_lines(grid), viewport, size),
         curves,
         target,
         strays,

@@ -9,6 +9,7 @@ from logitlab.export.script_counted import WRITTEN_OUT
 from logitlab.export.script_data import data_part
 from logitlab.export.script_descent import LOOPS, counted_fit_part, descent_part, given_part
 from logitlab.export.script_model import ModelPart, best_fit_part, classifier, scikit_part
+from logitlab.export.script_network import network_part
 from logitlab.export.script_plot import plot_part
 from logitlab.export.script_table import table_part
 from logitlab.export.snapshot import Snapshot
@@ -31,6 +32,7 @@ _IMPORTS = {
     "sklearn.metrics": "log_loss",
     "sklearn.model_selection": "train_test_split",
     "sklearn.multiclass": "OneVsOneClassifier OneVsRestClassifier",
+    "sklearn.neural_network": "MLPClassifier",
     "sklearn.pipeline": "make_pipeline",
     "sklearn.preprocessing": "FunctionTransformer PolynomialFeatures StandardScaler add_dummy_feature",
     "sklearn.utils": "compute_sample_weight",
@@ -71,6 +73,8 @@ def _accuracy(run: Run, model: ModelPart, part: str) -> str:
 
 
 def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
+    if layer := frame.model.hidden_layer():
+        return network_part(run, frame, layer, brief)
     if run.problem is None or frame.formula is None:
         return scikit_part(run, frame)
     fitted = best_fit_part if run.data.cases is None else counted_fit_part

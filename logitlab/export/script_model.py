@@ -11,7 +11,7 @@ from logitlab.export.script_counted import WRITTEN_OUT
 from logitlab.export.solver_choice import solver_for
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.models.estimator import ScikitCall
-from logitlab.learn.multiclass import OneVsOne, OneVsRest, TwoClasses
+from logitlab.learn.multiclass import OneVsOne, OneVsRest, Scheme, TwoClasses
 from logitlab.learn.terms import Terms
 from logitlab.messages import tr
 from logitlab.training.run import Frame, Run, training_rows
@@ -87,16 +87,8 @@ def best_fit_part(run: Run, remark: str | None = None) -> ModelPart:
             [*term_steps(run.problem.terms, settings, settings.penalize_intercept), "classifier"], "y_train"
         ),
     )
-    predict, curves = "model.predict", "model.predict_proba({})"
+    (code, predict), curves = with_threshold(code, scheme), "model.predict_proba({})"
     loss = 'print("loss:", log_loss(y_train, model.predict_proba(X_train)))'
-    if isinstance(scheme, TwoClasses) and scheme.threshold != 0.5:
-        predict = "predict"
-        code += lines(
-            "\n\n\ndef predict(X):",
-            f"    above = model.predict_proba(X)[:, 1] > {scheme.threshold}  # the threshold",
-            "    return model.classes_[above.astype(int)]",
-            "",
-        )
     if isinstance(scheme, OneVsOne):
         curves = f"model.decision_function({{}}).round() / {scheme.class_count - 1}"
         loss = lines(
@@ -107,6 +99,19 @@ def best_fit_part(run: Run, remark: str | None = None) -> ModelPart:
             'print("loss:", np.mean(losses))',
         )
     return ModelPart(code, predict, curves, lines(_weights(run.problem, settings), loss))
+
+
+def with_threshold(code: str, scheme: Scheme) -> tuple[str, str]:
+    """The code that makes `model`, and the function that predicts. scikit-learn's own cuts at one half."""
+    if not isinstance(scheme, TwoClasses) or scheme.threshold == 0.5:
+        return code, "model.predict"
+    cut = lines(
+        "\n\n\ndef predict(X):",
+        f"    above = model.predict_proba(X)[:, 1] > {scheme.threshold}  # the threshold",
+        "    return model.classes_[above.astype(int)]",
+        "",
+    )
+    return code + cut, "predict"
 
 
 def products(terms: Terms) -> str | None:

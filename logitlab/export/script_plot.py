@@ -136,7 +136,7 @@ def _trained(run: Run) -> list[int]:
 
 
 def _shading(run: Run, model: ModelPart, kind: CurveKind, aspect: str) -> str:
-    scheme = run.problem.scheme if run.problem else None
+    scheme = run.trainable.scheme if run.trainable else None
     strength = {
         "probability": f"{TINT} * np.diff(np.sort(p))[:, -1]  # the favourite's lead",
         "duels": f"{TINT} * (p.max(axis=1) == 1)  # where a class wins every duel",
@@ -152,7 +152,7 @@ def _shading(run: Run, model: ModelPart, kind: CurveKind, aspect: str) -> str:
 
 
 def _lines(experiment: Experiment, run: Run, model: ModelPart) -> str:
-    scheme, trained = run.problem.scheme if run.problem else None, _trained(run)
+    scheme, trained = run.trainable.scheme if run.trainable else None, _trained(run)
     if isinstance(scheme, TwoClasses):
         boundary = f'plt.contour(xx, yy, p[:, 1].reshape(xx.shape), [{scheme.threshold}], colors="k")'
     else:

@@ -15,9 +15,9 @@ from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.logistic_map import _code_table
 from logitlab.learn.multiclass import TwoClasses
-from logitlab.learn.objective import quiet_overflow, sigmoid
+from logitlab.learn.objective import quiet_overflow
 
-_BAND_ENTRIES = 200_000  # of the units' outputs
+_BAND_ENTRIES = 100_000  # of the units' outputs
 _SINGLE_PRECISION_PART, _DOUBLE_PRECISION_PART = 80, 700  # of a score, up to which e to its power is finite
 _SINGLE_PRECISION_SUM = 2_000  # of the output weights' sizes; up to here a score is right to 0.0005
 
@@ -34,14 +34,20 @@ def _bands(grid: Grid, hidden: LogisticModel, V: Floats) -> Iterator[tuple[slice
         by_row, by_column = np.exp(-by_row), np.exp(-by_column)
     if largest < _SINGLE_PRECISION_PART and np.abs(V).sum(axis=1).max() < _SINGLE_PRECISION_SUM:
         by_row, by_column, V = (each.astype(np.float32) for each in (by_row, by_column, V))
-    for rows in chunks(len(ys), 1 + _BAND_ENTRIES // by_column.size):
+    height = 1 + _BAND_ENTRIES // by_column.size
+    room = np.empty(
+        height * by_column.size, V.dtype
+    )  # a new array for each band would cost more than filling it
+    for rows in chunks(len(ys), height):
+        down, across = by_row[:, rows, None], by_column[:, None]
+        H = room[: down.size * len(xs)].reshape(len(down), -1, len(xs))
         if is_factored:
-            H: Floats = by_row[:, rows, None] * by_column[:, None]
-            H += 1
-            np.divide(1, H, out=H)
+            np.multiply(down, across, out=H)
         else:
-            H = sigmoid(by_row[:, rows, None] + by_column[:, None])
-        scores = V[:, 1:].dot(H.reshape(len(H), -1))
+            np.exp(-(down + across), out=H)
+        H += 1
+        np.divide(1, H, out=H)
+        scores = V[:, 1:] @ H.reshape(len(H), -1)
         scores += V[:, :1]
         yield rows, scores.reshape(len(V), -1, len(xs))
 

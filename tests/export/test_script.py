@@ -93,7 +93,7 @@ def compare(found, run, frame, tolerance):
         np.testing.assert_allclose(found["p"], curves[:, np.unique(found["y_train"])], 0, 100 * tolerance)
     if frame.formula is None:
         assert found["predictions"] == model.predict(grid).tolist()
-    if frame.loss is not None:
+    else:
         weights = np.column_stack([found["intercept"], found["coef"]])
         assert weights == pytest.approx(model.data_weights, rel=1e3 * tolerance, abs=1e3 * tolerance)
         if run.settings.penalty == "l1":
@@ -367,7 +367,7 @@ def test_counts_categories_and_chosen_terms(agrees, classes, scheme, step, optio
 
 
 @pytest.mark.parametrize("most", [9, 10**12])
-@pytest.mark.parametrize("model", ["logistic", "knn", "least-squares", "lda", "naive-bayes", "svm", "tree"])
+@pytest.mark.parametrize("model", ["logistic", "knn", "least-squares", "lda", "naive-bayes", "svm", "tree", "network"])
 def test_every_model_of_counted_rows(agrees, model, most):
     options = {"kernel": "rbf"} if model == "svm" else {}
     agrees(Snapshot(on_table(table_data("dose ward", 3, 40, most), 0.25, model=model, **options)))
@@ -427,3 +427,13 @@ def test_the_names_of_levels_stay_text(agrees):
     assert tuple(tick.get_text() for tick in ticks) == odd[1].levels and not ticks[1].get_parse_math()
     assert tuple(names["terms_of"]) == odd.names
     plt.rcdefaults()
+
+
+@pytest.mark.parametrize(
+    ("classes", "features", "step", "settings"),
+    [(2, 2, None, {}), (2, 1, 20, {"threshold": 0.3, "hidden": 1}), (4, 3, None, {"optimizer": "lbfgs"})],
+)
+def test_a_network_is_given_to_scikit_learn(agrees, classes, features, step, settings):
+    experiment = own_points(60, classes, features, share=0.25)
+    experiment = edits.change_settings(model="network", steps=50, **settings).apply(experiment)
+    assert "no exact best fit" in agrees(Snapshot(experiment, step))[0]

@@ -40,6 +40,7 @@ Pictures = Sequence[Picture | None]  # one a model
 BOUNDARY_PEN = Pen("text", 2.4)
 TRUTH_PEN = Pen("mistake", 3, "dotted")  # round dots, which no fitted boundary has
 _TARGET_PEN, _MARGIN_PEN = Pen("muted", 1.5, "dashed"), Pen("text", 1, "dashed")
+_UNIT_PEN = Pen("text", 1, "dashed", opacity=0.45)
 _BAND_KEY = Pen("text", 11, opacity=0.14)
 _GAP_PEN = Pen("card", 2)
 _MOST_COUNTED = 80
@@ -112,6 +113,7 @@ def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay
     rings = [Rings(positions[list(experiment.open_view.marked)], len(data), "accent", 2)]
     if picture:
         under += [Curves(picture.target, _TARGET_PEN)] * _shows_target(picture, overlay)
+        under += [Curves(picture.unit_lines, _UNIT_PEN)] * bool(picture.unit_lines)
         lines = [Contours(picture), Curves(picture.margins, _MARGIN_PEN), *model_lines(picture, BOUNDARY_PEN)]
         over = [ContourLabels(picture), *[WeightVector(picture)] * _shows_weights(picture)]
     if picture and len(picture.run.data) == len(data):
@@ -207,6 +209,7 @@ def legend_entries(experiment: Experiment, picture: Picture | None, overlay: Ove
         entries += [(_TARGET_PEN, tr("best fit"))] * _shows_target(picture, overlay)
         entries += [(_BAND_KEY, tr("95% interval"))] * (picture.band is not None)
         entries += [(_MARGIN_PEN, tr("margin"))] * bool(picture.margins)
+        entries += [(_UNIT_PEN, tr("a unit’s line"))] * bool(picture.unit_lines)
         entries += [(Tally((("muted", 2),)), tr("in one place"))] * _shows_counts(
             picture.piles, experiment.data
         )

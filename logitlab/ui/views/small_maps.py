@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from logitlab.arrays import Ints
 from logitlab.cancel import checkpoint
+from logitlab.experiment import edits
 from logitlab.experiment.viewport import Viewport
 from logitlab.explain.classifier_names import classifier_title
 from logitlab.explain.picture import Picture, Pixels, picture_of
@@ -18,12 +19,15 @@ from logitlab.explain.shortlists import shuffled
 from logitlab.explain.single_classifiers import dispute_map, picture_alone, rows_seen
 from logitlab.learn.multiclass import Classifier
 from logitlab.messages import tr
-from logitlab.ui.canvas.chart import model_lines
-from logitlab.ui.plot.area import Area
-from logitlab.ui.plot.layers import Curves, Image, Layer, Points, Shade, paint_layers, saved
+from logitlab.ui.canvas.chart import canvas_axes, is_about, model_lines
+from logitlab.ui.plot.area import Area, Pick
+from logitlab.ui.plot.chart import Axis, Chart
+from logitlab.ui.plot.layers import Cached, Curves, Image, Layer, Points, Shade, paint_layers, saved
 from logitlab.ui.plot.marks import Marker, Pen
+from logitlab.ui.session import Session
 from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import HEADING, SMALL, Theme, text_width
+from logitlab.ui.views.content import Now, Plotted
 
 _PERIOD = 8  # of the patterns, in pixels
 _MOST_POINTS = 6_000  # over all the maps
@@ -46,6 +50,45 @@ def map_places(area: Area, count: int) -> list[QRectF]:
     ]
 
 
+def _chosen(now: Now, count: int) -> tuple[int, int]:
+    """The map that was clicked, and the one under the pointer. −1 is none."""
+    kept, pointed = (now.view.one_of(name, range(count), -1) for name in ("classes-kept", "classes-pointed"))
+    return kept, pointed
+
+
+def laid_map(now: Now, count: int) -> int:
+    """The one whose line is laid on the canvas, or −1."""
+    kept, pointed = _chosen(now, count)
+    return kept if pointed < 0 else pointed
+
+
+def maps_viewport(now: Now) -> Viewport:
+    """The picture's, before it was widened to fill the canvas."""
+    return now.experiment.viewport if is_about(now.picture, now.experiment) else now.picture.viewport
+
+
+def maps_plot(now: Now, maps: Layer, shown: object, count: int, total: int, title: str, tip: str) -> Plotted:
+    """The first `count` of the maps can be chosen. They are painted again when `shown` changes."""
+    kept, pointed = _chosen(now, count)
+
+    def point_at(session: Session, pick: Pick) -> None:
+        places = map_places(pick.area, total)
+        found = next((row for row in range(count) if places[row].contains(pick.pixel)), None)
+        session.apply(edits.choose("classes-pointed", found if pick.is_inside else None))
+        if pick.phase == "press":
+            session.apply(edits.choose("classes-kept", None if found == kept else found))
+
+    def keep_next(session: Session, step: int) -> None:
+        session.apply(edits.choose("classes-kept", min(max(kept + step, -1), count - 1)))
+
+    pens = {pointed: Pen("text", 2), kept: Pen("accent", 3)}
+    layers: list[Layer] = [Cached(("maps", count, total), shown, [maps], True)]
+    layers += [MapOutline(total, row, pen) for row, pen in pens.items() if row >= 0]
+    axes = canvas_axes(now.experiment, now.experiment.active)
+    chart = Chart(Axis(0, 1, axes.across.title, {}), Axis(0, 1, axes.up.title, {}), layers, margins=(0, 1))
+    return Plotted("small-maps", title, tip, chart, point_at, keep_next)
+
+
 def seen_points(picture: Picture) -> list[Points]:
     """For each classifier, those that it is trained on, or a fair sample of them."""
     run, positions, found = picture.run, picture.viewport.positions(picture.run.data), []
@@ -57,7 +100,7 @@ def seen_points(picture: Picture) -> list[Points]:
     return found
 
 
-def _pixels(painter: QPainter, rect: QRectF) -> Pixels:
+def map_pixels(painter: QPainter, rect: QRectF) -> Pixels:
     size = (rect.size() * painter.deviceTransform().m11()).toSize()
     return max(size.width(), 2), max(size.height(), 2)
 
@@ -71,7 +114,7 @@ class SmallMaps(Layer):
 
     def paint(self, painter: QPainter, area: Area) -> None:
         places, style = map_places(area, len(self.classifiers) + 1), area.style
-        size, pen = _pixels(painter, places[0]), Pen("text", 1.6 if places[0].width() > 90 else 1)
+        size, pen = map_pixels(painter, places[0]), Pen("text", 1.6 if places[0].width() > 90 else 1)
         type_size = SMALL if len(places) <= _MOST_ROOMY else HEADING - 1
         picture = replace(self.picture, viewport=self.viewport.filling(*size))
         for row, place in enumerate(places):
@@ -86,11 +129,11 @@ class SmallMaps(Layer):
             with saved(painter):
                 painter.setClipRect(place.toRect(), Qt.ClipOperation.IntersectClip)
                 self._paint_map(painter, own, picture, row, pen)
-            _outline(painter, place, Pen("outline"), style)
+            outline(painter, place, Pen("outline"), style)
 
     def _paint_map(self, painter: QPainter, area: Area, picture: Picture, row: int, pen: Pen) -> None:
         """The one after the last classifier's is the whole model's."""
-        size, style = _pixels(painter, area.rect), area.style
+        size, style = map_pixels(painter, area.rect), area.style
         if row == len(self.classifiers):
             whole = picture_of(
                 picture.run, replace(picture.frame, step=None), picture.viewport, size, picture
@@ -131,10 +174,10 @@ class MapOutline(Layer):
     pen: Pen
 
     def paint(self, painter: QPainter, area: Area) -> None:
-        _outline(painter, map_places(area, self.count)[self.which], self.pen, area.style)
+        outline(painter, map_places(area, self.count)[self.which], self.pen, area.style)
 
 
-def _outline(painter: QPainter, place: QRectF, pen: Pen, style: Theme) -> None:
+def outline(painter: QPainter, place: QRectF, pen: Pen, style: Theme) -> None:
     painter.setPen(pen.qt(style))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(place.adjusted(0.5, 0.5, -0.5, -0.5))
@@ -147,7 +190,7 @@ class Disputes(Layer):
     picture: Picture
 
     def paint(self, painter: QPainter, area: Area) -> None:
-        width, height = _pixels(painter, area.rect)
+        width, height = map_pixels(painter, area.rect)
         period = max(round(_PERIOD * painter.deviceTransform().m11()), 2)
         spots = (np.arange(height) % period * period)[:, None] + np.arange(width) % period
         image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
