@@ -13,7 +13,7 @@ def network_part(run: Run, frame: Frame, layer: HiddenLayer, brief: bool) -> Mod
     code = lines(
         "# The model",
         comment(
-            "A network has no exact best fit, and scikit-learn would start elsewhere and end elsewhere. "
+            "A network has no exact best fit, and scikit-learn has its own random start. "
             f"So it is given LogitLab's own weights {when}: a row of W for each hidden unit, "
             "and of V for each output, intercept first."
         ),
@@ -22,7 +22,7 @@ def network_part(run: Run, frame: Frame, layer: HiddenLayer, brief: bool) -> Mod
         enclosed("network = MLPClassifier(", [f"({len(layer.units)},)", 'activation="logistic"'], ")"),
         "model = make_pipeline(StandardScaler(), network)",
         enclosed("A = model[:-1].fit_transform(", ["X_train", *[SCALER_WEIGHTS] * counted], ")"),
-        "network.partial_fit(A, y_train, np.unique(y_train))  # only sets it up",
+        "network.partial_fit(A, y_train, classes=np.unique(y_train))  # to set it up",
         "network.coefs_ = [W[:, 1:].T, V[:, 1:].T]",
         "network.intercepts_ = [W[:, 0], V[:, 0]]",
     )

@@ -74,3 +74,13 @@ def test_the_baseline_guesses_the_commonest_training_class(model):
     )
     guesser = DummyClassifier().fit(*train)
     assert run.baseline == (guesser.predict([[0, 0]])[0], guesser.score(*train), guesser.score(*test))
+
+
+def test_the_likely_range_counts_cases():
+    experiment = on_table(table_data(most=500), 0.25)
+    run, frame = run_to(experiment, None)
+    picture = picture_of(run, frame, Viewport.of(run.data), (40, 30))
+    low, high = map(float, likely_range(picture).removesuffix("%").split("–"))
+    cases = int(run.data.cases[run.split.test].sum())
+    peer = binomtest(round(frame.test_accuracy * cases), cases).proportion_ci(method="wilson")
+    assert (low, high) == pytest.approx((100 * peer.low, 100 * peer.high), abs=0.11)

@@ -367,7 +367,9 @@ def test_counts_categories_and_chosen_terms(agrees, classes, scheme, step, optio
 
 
 @pytest.mark.parametrize("most", [9, 10**12])
-@pytest.mark.parametrize("model", ["logistic", "knn", "least-squares", "lda", "naive-bayes", "svm", "tree", "network"])
+@pytest.mark.parametrize(
+    "model", ["logistic", "knn", "least-squares", "lda", "naive-bayes", "svm", "tree", "network"]
+)
 def test_every_model_of_counted_rows(agrees, model, most):
     options = {"kernel": "rbf"} if model == "svm" else {}
     agrees(Snapshot(on_table(table_data("dose ward", 3, 40, most), 0.25, model=model, **options)))

@@ -146,6 +146,7 @@ def _hidden(session: Session, name: str) -> Input:
     another.setObjectName("another-seed")
     slider.rows.addLayout(row(units, STRETCH, another))
     session.watch(another, lambda: matters("seed", session.experiment), another.setEnabled)
+    session.watch(units, lambda: session.experiment.open_view.name != "classes", units.setEnabled)
     return slider
 
 
