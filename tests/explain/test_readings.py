@@ -8,14 +8,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit, softmax
+from scipy.stats import binomtest
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 
 from logitlab.experiment import edits
-from logitlab.explain.readings import cost_formula, written_sum
+from logitlab.experiment.viewport import Viewport
+from logitlab.explain.picture import picture_of
+from logitlab.explain.readings import cost_formula, likely_range, written_sum
 from logitlab.learn.logistic import Cost
 from logitlab.training.run import run_to
+from tests.counted import on_table, table_data
 from tests.export.scenes import own_points
 
 
