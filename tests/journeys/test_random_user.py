@@ -293,8 +293,9 @@ class RandomUser(RuleBasedStateMachine):
     @action
     def switch_some_terms(self, random):
         self.close_popups()
-        if self.user.shows("choose-terms") and self.user.find("choose-terms").isEnabled():
-            self.user.press("choose-terms")
+        openers = self.window.findChildren(QAbstractButton, "choose-terms")
+        if usable := [each for each in openers if each.isVisible() and each.isEnabled()]:
+            self.user.press(random.choice(usable))
             for _ in range(random.randint(1, 3)):
                 if box := self.pick(random, QCheckBox):
                     QTest.mouseClick(box, LEFT, PLAIN, QPoint(8, box.height() // 2))
