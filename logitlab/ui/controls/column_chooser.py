@@ -33,7 +33,6 @@ class ColumnChooser(QObject):
         session.watch(
             self, lambda: (session.experiment.open_view.name, id(session.experiment.source)), self._on_change
         )
-        session.watch(self, lambda: session.loader.busy, self._on_loading)
 
     @classmethod
     def of(cls, session: Session) -> "ColumnChooser":
@@ -54,7 +53,7 @@ class ColumnChooser(QObject):
 
     def alter(self, change: Change) -> None:
         """In a large table, a change may come before the last one has been worked out, and adds to it."""
-        source = self._asked or self.source
+        source = self._asked if self._asked and self._session.loader.busy else self.source
         selection = change(source.selection or Selection())
         if source.table and selection != source.selection:
             self._attempt(lambda: attempt(source, selection))
@@ -88,10 +87,6 @@ class ColumnChooser(QObject):
         self._session.apply(rechoose(loaded))
         # The list of columns shows all that these notes say.
         self._session.choose(closed=self._session.desk.closed | {"text_coded", "counts", "grouped"})
-
-    def _on_loading(self, is_busy: bool) -> None:
-        if not is_busy:
-            self._asked = None
 
     def _on_change(self, _: object) -> None:
         self._asked = None
