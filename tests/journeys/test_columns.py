@@ -240,3 +240,9 @@ def test_hostile_levels_stay_text(user):
     entries = click_column(user, "class", DETAIL).actions()[1:]
     assert [each.text() for each in entries] == ["<b>y</b>", "=1+1 && 합격"]
     assert not any("<b>" in each.toolTip() for each in entries)
+
+
+def test_the_notice_leaves_the_positive_class_of_one_feature_in_sight(user):
+    paste(user, DOSES)
+    strip, canvas = user.window.canvas_card.strip, user.window.canvas
+    assert strip.isVisible() and strip.y() > canvas.mapTo(strip.parentWidget(), user.pixel(3, 1)).y() + 12

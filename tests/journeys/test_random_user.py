@@ -532,7 +532,9 @@ class RandomUser(RuleBasedStateMachine):
             ):
                 assert (live.run.data, live.run.settings) == (experiment.data, experiment.models[slot])
                 step = live.frame.step
-                alone = replace(experiment, models=(replace(live.run.settings, steps=step or 0),), active=0)
+                own = live.run.settings
+                steps = own.steps if own.ends_in_fit and step is None else step or 0
+                alone = replace(experiment, models=(replace(own, steps=steps),), active=0)
                 self.compare(live.frame, run_to(alone, step)[1])
 
     def compare(self, shown, fresh):

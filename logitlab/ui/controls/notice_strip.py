@@ -15,6 +15,7 @@ from logitlab.ui.widgets import button, describe, label, literal, row
 from logitlab.wording import isolated
 
 _QUOTED = re.compile("(?<=“)[^”]+(?=”)")
+_LANE = 0.08  # of the height
 _GLANCE, _PER_LETTER = 4000, 60  # milliseconds that a hint is given to be read
 _LEAST_TEXT = 220  # pixels across
 _Direction = QBoxLayout.Direction
@@ -60,7 +61,7 @@ class NoticeStrip(QFrame):
         parent.installEventFilter(self)
         session.watch(self, self._wording, self._show)
         session.watch(self, self._passing_hint, self._time_reading)
-        session.watch(self, lambda: len(session.models), lambda _: self._place())
+        session.watch(self, lambda: (len(session.models), self._has_points_on_top()), lambda _: self._place())
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -121,11 +122,17 @@ class NoticeStrip(QFrame):
         else:
             self._close()
 
+    def _has_points_on_top(self) -> bool:
+        """With one feature, all of the positive class lies along the top, and must not be covered."""
+        data = self._session.experiment.data
+        return len(data.predictors) == 1 and len(data.classes) == 2
+
     def _place(self) -> None:
         parent, margin = self.parentWidget(), theme().px(10)
         assert parent is not None
         headers = theme().px(26) * (len(self._session.models) > 1)
-        room = parent.rect().adjusted(theme().px(52) + margin, margin + headers, -margin, 0)
+        lane = round(_LANE * parent.height()) + theme().px(8) if self._has_points_on_top() else 0
+        room = parent.rect().adjusted(theme().px(52) + margin, margin + headers + lane, -margin, 0)
         buttons = self.dismiss.sizeHint().width() + (self.remedy.sizeHint().width() + 8) * (
             not self.remedy.isHidden()
         )
