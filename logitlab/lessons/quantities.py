@@ -24,12 +24,20 @@ def _setting(name: str) -> Callable[[Shown], Value]:
 
 
 def _mistakes(part: str) -> Callable[[Shown], Value]:
-    return lambda shown: int(shown.frame.wrong[getattr(shown.run.split, part)].sum())
+    def count(shown: Shown) -> int:
+        rows = getattr(shown.run.split, part)
+        return shown.run.data.case_count(rows[shown.frame.wrong[rows]])
+
+    return count
+
+
+def _cases(part: str) -> Callable[[Shown], int]:
+    return lambda shown: shown.run.data.case_count(getattr(shown.run.split, part))
 
 
 def _neighbours(shown: Shown) -> int | None:
     run = shown.run
-    return min(run.settings.k, len(run.split.train)) if run.settings.uses("k") else None
+    return min(run.settings.k, _cases("train")(shown)) if run.settings.uses("k") else None
 
 
 def _of_row(read: Callable[[Floats], Value]) -> Callable[[Shown], Value]:
@@ -87,7 +95,16 @@ def _fresh(shown: Shown) -> Value:
     return fresh_accuracy(shown.frame.model, source) if same and not why_no_fresh_points(source) else None
 
 
-OF_MARKED = ("score", "probability", "point_loss")
+def _fitted_value(shown: Shown) -> Value:
+    """The height of a one-feature picture's curve, which for least squares is no probability."""
+    data, rows = shown.run.data, list(shown.marked[:1])
+    if not rows or rows[0] >= len(data) or len(data.classes) != 2:
+        return None
+    curves = shown.frame.model.curves(data.points[rows])
+    return None if curves is None else float(curves[0, 1])
+
+
+OF_MARKED = ("score", "probability", "point_loss", "point_odds", "fitted")
 
 
 QUANTITIES: dict[str, Quantity] = {
@@ -102,8 +119,8 @@ QUANTITIES: dict[str, Quantity] = {
     "best_cost": loss_quantity(tr_later("The best fit’s cost"), lambda shown: _cost(shown.run.best)),
     "mistakes": Quantity(tr_later("Training points that are wrong"), _mistakes("train"), widest="00"),
     "test_mistakes": Quantity(tr_later("Test points that are wrong"), _mistakes("test")),
-    "train_points": Quantity(tr_later("Training points"), lambda shown: len(shown.run.split.train)),
-    "test_points": Quantity(tr_later("Test points"), lambda shown: len(shown.run.split.test)),
+    "train_points": Quantity(tr_later("Training points"), _cases("train")),
+    "test_points": Quantity(tr_later("Test points"), _cases("test")),
     "step": Quantity(tr_later("This step"), _step, widest="00,000"),
     "last_step": Quantity(tr_later("The descent’s last step"), _last_step),
     "rate": Quantity(
@@ -139,6 +156,10 @@ QUANTITIES: dict[str, Quantity] = {
         tr_later("The marked point’s probability of its own class"),
         _of_marked(lambda z, sign: sigmoid(np.array([z * sign]))[0]),
     ),
+    "point_odds": decimal(
+        tr_later("The marked point’s odds of the second class"), _of_marked(lambda z, _: np.exp(z))
+    ),
+    "fitted": decimal(tr_later("The marked point’s fitted value"), _fitted_value),
     "point_loss": decimal(
         tr_later("The marked point’s loss"),
         _of_marked(lambda z, sign: 0 - log_sigmoid(np.array([z * sign]))[0]),

@@ -37,7 +37,9 @@ def test_the_window_opens_on_the_source_and_the_options(launch):
     assert user.find("degree").entry.text() == "2" and user.frame.step == 25
 
 
-@pytest.mark.parametrize("wanted", ["descent", "3", str(course()["descent"])])
+@pytest.mark.parametrize(
+    "wanted", ["descent", str(list(course()).index("descent") + 1), str(course()["descent"])]
+)
 def test_a_lesson_opens_by_name_number_or_path(launch, wanted):
     user = launch("--lesson", wanted)
     assert user.session.store is not user.session.own_store

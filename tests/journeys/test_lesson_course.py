@@ -11,21 +11,23 @@ from tests.lessons.claims import CLAIMS
 from tests.lessons.classroom import begin, click_on, said
 from tests.lessons.shown_model import FIGURE, Model
 
-_SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z0-9{])")
+_SENTENCE_END = re.compile(r"(?<=[.?]) ")
+_FORMULA = re.compile(r"\$[^$]+\$")
 
 
 def unchecked_numbers(template, text, phrases):
     """The sentences that have a typed number, not a live one, and no claim that touches them."""
     spans = [(text.index(phrase), text.index(phrase) + len(phrase)) for phrase in phrases]
-    for written, shown in zip(_SENTENCE_END.split(template), _SENTENCE_END.split(text), strict=False):
+    sentences = _SENTENCE_END.split(template.replace("**", ""))
+    for written, shown in zip(sentences, _SENTENCE_END.split(text), strict=False):
         start = text.index(shown)
         typed = "".join(piece for piece in pieces(written) if isinstance(piece, str))
         if re.search(r"\b[0-9]", typed) and not any(a < start + len(shown) and b > start for a, b in spans):
             yield shown
 
 
-def test_the_course_has_its_twelve_lessons_and_each_has_claims():
-    assert list(course()) == list(CLAIMS) and len(CLAIMS) == 12
+def test_each_lesson_has_claims():
+    assert course().keys() == CLAIMS.keys()
 
 
 @pytest.mark.parametrize("name", course())
@@ -42,12 +44,13 @@ def test_every_page_is_true(user, name):
         assert (stored, user.session.desk.controls) == (scene.experiment, scene.controls), key
         assert user.experiment.open_view.name is None or not user.content.obstacle, key
         assert user.notice is None, key
-        assert not re.search(f"[{{}}…{ABSENT}]|\\b(nan|inf)\\b", text), text
+        assert not re.search(f"[{{}}…{ABSENT}]|\\b(nan|inf)\\b", _FORMULA.sub("", text)), text
         assert user.find("lesson-text").lines == USUAL_LINES, key
         heights.add(user.find("lesson").height())
 
-        phrases = claims.pop(key)
-        assert [phrase for phrase in phrases if phrase not in text] == [], text
+        claimed = claims.pop(key)
+        phrases = {phrase: holds for phrase, holds in claimed.items() if phrase in text}
+        faults += [(key, "not said", phrase, text) for phrase in claimed.keys() - phrases.keys()]
         model = Model(user)
         faults += [
             (key, phrase) for phrase, holds in phrases.items() if holds is not FIGURE and not holds(model)
@@ -57,7 +60,8 @@ def test_every_page_is_true(user, name):
         if step.goals:
             met = all(goal.met(each) for goal in step.goals for each in tutor.shown()[:1])
             assert met == page.answered, f"{key}: a task starts unsolved, and Show me solves it"
-    assert faults == [] and claims == {}
+    assert not faults, "\n".join(map(str, faults))
+    assert claims == {}
     assert len(heights) == 1 and heights.pop() <= 115
     user.press("lesson-close")
     assert user.experiment is own

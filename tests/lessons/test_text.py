@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from logitlab.lessons.quantities import QUANTITIES
 from logitlab.lessons.quantity import Shown
 from logitlab.lessons.schema import Change
 from logitlab.lessons.text import ABSENT, Blank, Bold, Maths, blanks, filled, from_plain, pieces, read_blanks
-from logitlab.training.run import run_to
+from logitlab.training.run import Run, run_to
 
 
 def shown(name, step=None, selection=None, **settings):
@@ -56,8 +57,26 @@ def test_the_numbers_are_scikit_learns():
         "score": fit.decision_function(X[[1]])[0],
         "probability": chance,
         "point_loss": -np.log(chance),
+        "point_odds": np.exp(fit.decision_function(X[[1]])[0]),
+        "fitted": fit.predict_proba(X[[1]])[0, 1],
     }
     assert {name: QUANTITIES[name].value(model) for name in expected} == approx(expected, rel=1e-6)
+
+
+def test_counts_are_of_cases():
+    model = shown("clouds", model="knn", k=500)
+    data, split, cases = model.run.data, model.run.split, np.arange(1, 101) % 4 + 1
+    run = Run(replace(data, cases=cases), split, model.run.settings)
+    counted = model._replace(run=run, frame=run.frame(None))
+    wrong = cases * counted.frame.wrong
+    expected = {
+        "train_points": cases[split.train].sum(),
+        "test_points": cases[split.test].sum(),
+        "mistakes": wrong[split.train].sum(),
+        "test_mistakes": wrong[split.test].sum(),
+        "k": cases[split.train].sum(),
+    }
+    assert {name: QUANTITIES[name].value(counted) for name in expected} == expected
 
 
 @pytest.mark.parametrize(
