@@ -120,6 +120,7 @@ def _latex_number(text: str) -> str:
 def _latex_table(block: Block) -> Iterator[str]:
     if block.title:
         yield rf"\emph{{{_latex(block.title)}}}\par\smallskip"
+    yield r"\makebox[\linewidth]{%"  # one that is too wide goes into both margins alike
     yield rf"\begin{{tabular}}{{l{'r' * (len(block.header) - 1)}}}"
     yield r"\hline"
     yield " & ".join(_latex(title.text) for title in block.header) + r" \\"
@@ -128,18 +129,18 @@ def _latex_table(block: Block) -> Iterator[str]:
         indent = r"\quad " * (line.kind == "level")
         yield " & ".join([indent + _latex(name), *map(_latex_number, numbers)]) + r" \\"
     yield r"\hline"
-    yield r"\end{tabular}\par\medskip"
+    yield r"\end{tabular}}\par\medskip"
 
 
 def latex_bytes(report: Report) -> bytes:
     """A table to put into a document with \\input. It needs no package."""
     lines = [
         r"\begin{table}[htbp]",
-        r"\centering\small",
+        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
         rf"\caption{{{_latex(report.title)}}}\smallskip",
         *(rf"{_latex(note)}\par\smallskip" for note in report.above),
         *(line for block in report.blocks for line in _latex_table(block)),
-        rf"\parbox{{\linewidth}}{{\footnotesize {_latex(' '.join(report.below))}}}",
+        rf"\parbox{{\linewidth}}{{{_latex(' '.join(report.below))}}}",
         r"\end{table}",
     ]
     return "".join(f"{line}\n" for line in lines).encode()

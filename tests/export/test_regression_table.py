@@ -68,9 +68,9 @@ def word_tables(content):
 
 def latex_tables(content):
     """It may hold only known commands, with balanced braces and a cell for every column."""
-    text = content.decode()
-    known = "begin end centering small caption smallskip medskip par hline quad emph parbox"
-    signs = "linewidth footnotesize times cdot chi textbackslash textasciitilde"
+    text = content.decode().replace("{%\n", "{")
+    known = "begin end centering caption smallskip medskip par hline quad emph parbox"
+    signs = "makebox linewidth footnotesize setlength tabcolsep times cdot chi textbackslash textasciitilde"
     signs += " textasciicircum textless textgreater"
     assert set(re.findall(r"\\([a-zA-Z]+)", text)) <= {*known.split(), *signs.split()}
     bare = re.sub(r"\$[^$]*\$", "", re.sub(r"\\[^a-zA-Z]", "", text))

@@ -108,7 +108,8 @@ def layout_of(table: CellTable, room: QSizeF, style: Theme) -> Layout:
 
 
 def _needed_widths(table: CellTable) -> list[float]:
-    sample = [table.rows[at] for at in range(0, len(table.rows), len(table.rows) // _SAMPLED_ROWS + 1)]
+    stride = len(table.rows) // (_SAMPLED_ROWS * (1 + table.shrinks)) + 1  # a tight table has less to spare
+    sample = [table.rows[at] for at in range(0, len(table.rows), stride)]
     rows, count = [*filter(None, [table.header]), *sample], table.column_count
 
     def needed(cell: Cell) -> float:

@@ -30,6 +30,7 @@ _TABS = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 _ROOT = QModelIndex()
 _MOST_COPIED = 100_000  # cells
 _LONGEST_TIP = 1_000
+_FEWEST_ROWS = 7
 
 
 class _Model(QAbstractTableModel):
@@ -153,6 +154,8 @@ class TableView(QTableView):
         self.setAutoScroll(table.fit == "scrolls")
         if table.fit == "fixed":
             self.setFixedHeight(sum(theme().px(row.height) for row in table.rows))
+        elif table.shrinks:  # in a small window, what is around it scrolls sooner
+            self.setMinimumHeight(theme().px(table.rows[0].height * min(len(table.rows) + 2, _FEWEST_ROWS)))
         self._arrange()
         self.verticalScrollBar().setValue(scrolled)
         for view in (self, self.horizontalHeader(), self.verticalHeader()):
