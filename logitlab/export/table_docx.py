@@ -24,34 +24,42 @@ _PACKAGE = {
     ),
 }
 # Lengths are in twentieths of a point, and type in half points.
-_PAGE, _MARGIN = (11_906, 16_838), 1_134
-_LETTER, _PADDING, _INDENT = 100, 100, 240
+_PAGE, _MARGIN = (11_906, 16_838), 1_000
+_LETTER, _PADDING, _INDENT = 118, 70, 240  # a letter is as in the widest font that may stand in
+_FONT = '<w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:cs="Arial"/>'
 _RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
 
 
 def _paragraph(text: str, layout: str = '<w:spacing w:before="120" w:after="60"/>', look: str = "") -> str:
-    run = f'<w:r><w:rPr>{look}<w:sz w:val="20"/></w:rPr><w:t>{escape(one_line(text))}</w:t></w:r>'
+    run = f'<w:r><w:rPr>{_FONT}{look}<w:sz w:val="18"/></w:rPr><w:t>{escape(one_line(text))}</w:t></w:r>'
     return f"<w:p><w:pPr>{layout}</w:pPr>{run}</w:p>"
 
 
 def _widths(rows: list[list[str]]) -> list[int]:
     """Numbers get the room that they need, and names wrap in what is left."""
-    name, *numbers = (_LETTER * max(map(len, column)) + 3 * _PADDING for column in zip(*rows, strict=True))
+
+    def needed(text: str) -> int:
+        return _LETTER * (2 * len(text) - sum(map(text.count, " .,il"))) // 2 + 3 * _PADDING
+
+    name, *numbers = (max(map(needed, column)) for column in zip(*rows, strict=True))
     return [min(name + _INDENT, max(_PAGE[0] - 2 * _MARGIN - sum(numbers), 12 * _LETTER)), *numbers]
 
 
 def _table(block: Block) -> str:
     header, rows = [title.text for title in block.header], list(block.rows())
-    widths = _widths([header, *(texts for _, texts in rows)])
+    widths = _widths([header, *(texts for line, texts in rows if line.kind != "heading")])
 
     def row(texts: list[str], indent: int = 0, is_header: bool = False) -> str:
+        """A single text spans all the columns."""
+        own = widths if len(texts) > 1 else [sum(widths)]
+        span = f'<w:gridSpan w:val="{len(widths)}"/>' * (len(texts) == 1)
         edge, look = f"<w:tcBorders><w:bottom {_RULE}/></w:tcBorders>" * is_header, "<w:b/>" * is_header
         sides = [f'<w:ind w:left="{indent}"/>', *['<w:jc w:val="right"/>'] * (len(texts) - 1)]
         cells = (
-            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{edge}</w:tcPr>'
+            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{span}{edge}</w:tcPr>'
             + _paragraph(text, f'<w:spacing w:before="30" w:after="30"/>{side}', look)
             + "</w:tc>"
-            for text, width, side in zip(texts, widths, sides, strict=True)
+            for text, width, side in zip(texts, own, sides, strict=True)
         )
         return f"<w:tr>{'<w:trPr><w:tblHeader/></w:trPr>' * is_header}{''.join(cells)}</w:tr>"
 
@@ -64,7 +72,10 @@ def _table(block: Block) -> str:
         *(f'<w:gridCol w:w="{width}"/>' for width in widths),
         "</w:tblGrid>",
         row(header, is_header=True),
-        *(row(texts, _INDENT * (line.kind == "level")) for line, texts in rows),
+        *(
+            row(texts[:1] if line.kind == "heading" else texts, _INDENT * (line.kind == "level"))
+            for line, texts in rows
+        ),
         "</w:tbl>",
     ]
     return "".join(parts)

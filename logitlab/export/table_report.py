@@ -24,8 +24,8 @@ def report_of(snapshot: Snapshot) -> Report:
     experiment, source = snapshot.experiment, snapshot.experiment.source
     estimates = _estimates(snapshot, experiment.active)
     shown, above = [estimates], [outcome_sentence(estimates)]
-    if source.edited:
-        above.append(tr("The data were edited in LogitLab, so they are not just those of the source."))
+    if source.is_altered:
+        above.append(tr("The data was edited in LogitLab."))
     if (partner := chosen_partner(experiment)) is not None:
         shown.append(_estimates(snapshot, partner))
         pair = SideBySide.of(*shown[:: 1 if experiment.active < partner else -1])
@@ -47,6 +47,8 @@ def report_of(snapshot: Snapshot) -> Report:
         below.append(tr("These are the weights at step {step:,} of the descent.", step=step))
     if any(each.errors is not None for each in shown):
         below.append(tr("The intervals are Wald intervals."))
+    if any(each.model.terms.degree > 1 for each in shown):
+        below.append(tr("The odds ratio of a term in an interaction or a power cannot be read alone."))
     if any(map(has_steps, shown)):
         below.append(tr("Each odds ratio is for the increase under “per”."))
     return Report(tr("Logistic regression: {data}", data=source.shown_title), above, blocks, below)

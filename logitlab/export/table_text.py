@@ -126,8 +126,8 @@ def _latex_table(block: Block) -> Iterator[str]:
     yield " & ".join(_latex(title.text) for title in block.header) + r" \\"
     yield r"\hline"
     for line, (name, *numbers) in block.rows():
-        indent = r"\quad " * (line.kind == "level")
-        yield " & ".join([indent + _latex(name), *map(_latex_number, numbers)]) + r" \\"
+        first = {"level": r"\quad %s", "heading": r"\rlap{%s}"}.get(line.kind, "%s") % _latex(name)
+        yield " & ".join([first, *map(_latex_number, numbers)]) + r" \\"
     yield r"\hline"
     yield r"\end{tabular}}\par\medskip"
 
@@ -136,7 +136,7 @@ def latex_bytes(report: Report) -> bytes:
     """A table to put into a document with \\input. It needs no package."""
     lines = [
         r"\begin{table}[htbp]",
-        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}\renewcommand{\arraystretch}{1.25}",
         rf"\caption{{{_latex(report.title)}}}\smallskip",
         *(rf"{_latex(note)}\par\smallskip" for note in report.above),
         *(line for block in report.blocks for line in _latex_table(block)),

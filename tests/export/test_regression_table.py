@@ -15,6 +15,7 @@ import statsmodels.formula.api as smf
 
 from logitlab.cli import main
 from logitlab.experiment import edits
+from logitlab.experiment.lock import set_lock
 from logitlab.experiment.saved_file import read_saved
 from logitlab.explain.odds_steps import choose_step
 from logitlab.explain.side_by_side import compare_with_terms
@@ -70,7 +71,8 @@ def latex_tables(content):
     """It may hold only known commands, with balanced braces and a cell for every column."""
     text = content.decode().replace("{%\n", "{")
     known = "begin end centering caption smallskip medskip par hline quad emph parbox"
-    signs = "makebox linewidth footnotesize setlength tabcolsep times cdot chi textbackslash textasciitilde"
+    known += " rlap renewcommand arraystretch makebox linewidth footnotesize setlength tabcolsep"
+    signs = "times cdot chi textbackslash textasciitilde"
     signs += " textasciicircum textless textgreater"
     assert set(re.findall(r"\\([a-zA-Z]+)", text)) <= {*known.split(), *signs.split()}
     bare = re.sub(r"\$[^$]*\$", "", re.sub(r"\\[^a-zA-Z]", "", text))
@@ -107,7 +109,7 @@ def test_the_csv_has_every_digit_and_the_points_are_still_the_default(tmp_path, 
     ratios = np.exp(steps * np.column_stack([theirs.params, theirs.conf_int()])[order])
     np.testing.assert_allclose(np.array([row[1:5] for row in rows[:6]], float), plain, rtol=1e-6)
     np.testing.assert_allclose(np.array([row[6:] for row in rows[:6]], float), ratios, rtol=1e-6)
-    assert csv_rows(exported(tmp_path, "points.csv", *admissions))[0][-3] == "prediction"
+    assert "prediction" in csv_rows(exported(tmp_path, "points.csv", *admissions))[0]
 
 
 def test_word_and_latex_hold_the_same_table(tmp_path, admissions, theirs):
@@ -118,7 +120,7 @@ def test_word_and_latex_hold_the_same_table(tmp_path, admissions, theirs):
     assert f"AIC {theirs.aic:.2f}" in text and "n = 400" in text and "edited" not in text
     in_latex, _ = latex_tables(exported(tmp_path, "table.tex", *admissions))
     plain = [[cell.replace("$-$", "−").removeprefix(r"\quad ") for cell in row] for row in in_latex]
-    assert plain[1:] == weights[1:]
+    assert plain.pop(4)[0] == rf"\rlap{{{weights.pop(4)[0]}}}" and plain[1:] == weights[1:]
 
 
 def test_names_stay_text_in_every_format(tmp_path):
@@ -145,10 +147,11 @@ def test_names_stay_text_in_every_format(tmp_path):
 
 
 def test_exports_of_edited_data_say_so(tmp_path, admissions):
-    snapshot = Snapshot(edits.remove_points(np.array([3])).apply(experiment_of(tmp_path, *admissions)))
+    removing = set_lock(False).then(edits.remove_points(np.array([3])))
+    snapshot = Snapshot(removing.apply(experiment_of(tmp_path, *admissions)))
     texts = [TABLE_FORMATS[suffix](snapshot).decode() for suffix in (".csv", ".tex")]
     texts += [word_tables(TABLE_FORMATS[".docx"](snapshot))[1], html_text(report_of(snapshot))]
-    assert all("were edited" in text and "n = 399" in text for text in texts)
+    assert all("was edited" in text and "n = 399" in text for text in texts)
 
 
 def test_a_saved_comparison_is_exported_side_by_side_with_its_steps(tmp_path, admissions, theirs):

@@ -89,7 +89,7 @@ def table_content(now: Now, row: int, mode: Control, chooser: Control | None) ->
     parts: list[Parts] = [
         [mode, GAP, *_handing_in()],
         chooser,
-        _summary(now, summary),
+        _summary(summary),
         table,
         [note, _remedy(estimates)],
         Words("weights-reading", " ".join(sentences)),
@@ -123,7 +123,7 @@ def side_by_side_content(now: Now, mode: Control) -> Content:
     parts: list[Parts] = [
         [mode, GAP, *_handing_in()],
         chooser,
-        _summary(now, [outcome_sentence(pair.first), *pair.fits()]),
+        _summary([outcome_sentence(pair.first), *pair.fits()]),
         table,
         [Words("weights-test", pair.test()), _remedy(_estimates(now, own))],
         Words("weights-reading", "\n".join(pair.reading(line))),
@@ -149,9 +149,8 @@ def _table(now: Now, blocks: list[Block], first_row: int = 0) -> tuple[Tabulated
     return table, places[row][1]
 
 
-def _summary(now: Now, sentences: list[str]) -> Words:
-    edited = [tr("The data were edited.")] * now.experiment.source.edited
-    return Words("weights-summary", "\n".join([" ".join([sentences[0], *edited]), *sentences[1:]]), "muted")
+def _summary(sentences: list[str]) -> Words:
+    return Words("weights-summary", "\n".join(sentences), "muted")
 
 
 def _remedy(estimates: Estimates) -> Control | None:
