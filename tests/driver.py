@@ -135,10 +135,13 @@ class Driver:
         assert action.isEnabled(), f"{action.text()} is disabled"
         QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
 
-    def present(self):
+    def present(self, size=None):
         """Without a window manager, nothing else makes the window fill the screen."""
         self.key("F5")
         self.window.setGeometry(self.window.screen().geometry())
+        if size:  # as if it were moved to a screen of that size
+            pause(0)
+            self.window.setGeometry(0, 0, *size)
         self.settle()
 
     def load(self, name):

@@ -18,7 +18,11 @@ MAX_LESSON_STEPS = 100
 MAX_TITLE, MAX_PROMPT, MAX_TEXT = 80, 300, 1_000  # characters
 MAX_MARKED = 1_000
 MAX_GOALS = MAX_OPTIONS = 5
-OTHER_CONTROLS = ("timeline", "tools", "classes", "split", "recipe", "numbers")  # besides the settings
+OTHER_CONTROLS = (  # besides the settings
+    *("timeline", "tools", "classes", "split", "recipe", "numbers", "slice", "caption", "view-controls"),
+    *("no-canvas", "small-canvas", "half-canvas"),
+    *("space-lift", "space-mode", "sigmoid-curve", "sigmoid-squared", "weights-mode", "choose-for-me"),
+)
 
 CoursePath = Literal["machine-learning", "statistics"]
 ReplyKind = Literal["choice", "number", "sentence", "picture"]

@@ -26,6 +26,7 @@ class Shell(QMainWindow):
         self.toolbar_entries: list[QAction | QMenu] = []  # each gets a button at the toolbar's right
         self.banners: list[Callable[[], QWidget]] = []  # each builds a card for above the canvas
         self.close_guards: list[Callable[[], bool]] = []  # each may veto closing
+        self.escapes: list[Callable[[], bool]] = []  # each may end something, for Esc to stay in Present
         self.files_in_use: list[Callable[[], Iterable[Path]]] = []  # which no export may replace
 
     @property

@@ -41,6 +41,7 @@ class Theme:
     tint: float = TINT
     text_scale: float = 1.0
     mark_scale: float = 1.0  # of markers and lines
+    slide_scale: float = 1.0  # of a lesson's words in Present, which grow with the screen anyway
 
     def colour(self, colour: Colour, opacity: float = 1) -> QColor:
         if not isinstance(colour, str):

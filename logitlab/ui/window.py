@@ -1,12 +1,14 @@
 """The main window, which puts the parts together. None of them imports it."""
 
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSplitter
 
 from logitlab.experiment.document import Experiment
 from logitlab.training.playhead import Playhead
 from logitlab.ui.canvas.canvas import Canvas
 from logitlab.ui.controls.canvas_card import CanvasCard
-from logitlab.ui.controls.present_bar import PresentBar
 from logitlab.ui.controls.sidebar import Sidebar
 from logitlab.ui.controls.timeline import Timeline
 from logitlab.ui.controls.toolbar import Toolbar
@@ -21,19 +23,26 @@ from logitlab.ui.views.catalogue import is_wide
 from logitlab.ui.views.live_view import LiveView
 from logitlab.ui.widgets import column, holding, row
 
+if TYPE_CHECKING:
+    from logitlab.ui.presenting.stage import SlideCanvas
+
 _GAP = 8
+_LEAST, _FRAME = QSize(900, 500), QSize(16, 40)  # but no larger than a scaled screen, with its title bar
 # Each adds its commands and toolbar buttons, in this order.
 _FEATURES = (basic_commands, files, exporting, look_inside, compare, lessons, appearance, key_list, about)
 
 
 class Window(Shell):
+    canvas_card: "CanvasCard | SlideCanvas"
+    view_card: ViewCard
+    timeline: Timeline
+
     def __init__(self, experiment: Experiment, playhead: Playhead = Playhead()) -> None:  # noqa: B008 (it is frozen)
         super().__init__(experiment, playhead)
         self.live_view = LiveView(self.session)
         for feature in _FEATURES:
             feature.install(self)
         self.lay_out()
-        self.setMinimumSize(900, 500)  # a 1920×1080 screen at 200% has 960×540
         self.resize(1280, 720)
 
     @property
@@ -42,11 +51,25 @@ class Window(Shell):
         return self.canvas_card.grid.canvases[self.session.experiment.active]
 
     def lay_out(self) -> None:
+        self.menuBar().setVisible(not self.presenting)
+        least = _LEAST / 2 if self.presenting else _LEAST
+        self.setMinimumSize(least.boundedTo(self.screen().availableSize() - _FRAME))
+        self._lay_out_slide() if self.presenting else self._lay_out_desk()
+
+    def _lay_out_slide(self) -> None:
+        from logitlab.ui.presenting.slide import Slide
+
+        slide = Slide(self, self.live_view)
+        self.canvas_card, self.view_card = slide.stage.canvas, slide.stage.view
+        self.timeline = slide.stage.timeline
+        self.setCentralWidget(slide)
+        slide.take_keyboard()
+
+    def _lay_out_desk(self) -> None:
         session, commands = self.session, self.commands
-        self.canvas_card = CanvasCard(session, commands, self.presenting)
+        self.canvas_card = CanvasCard(session, commands, False)
         self.view_card = ViewCard(session, commands, self.live_view)
-        self.timeline = Timeline(session, commands)
-        self.sidebar = PresentBar(session) if self.presenting else Sidebar(session)
+        self.timeline, self.sidebar = Timeline(session, commands), Sidebar(session)
         stage = QSplitter(childrenCollapsible=False, handleWidth=_GAP)
         stage.addWidget(self.canvas_card)
         stage.addWidget(self.view_card)
@@ -55,19 +78,14 @@ class Window(Shell):
             lambda: is_wide(session.experiment.open_view),
             lambda wide: stage.setSizes([3800, 6200] if wide else [5300, 4700]),
         )
-        banners = [build() for build in self.banners]
-        left = column(*([] if self.presenting else banners), stage, self.timeline, spacing=_GAP)
+        left = column(*(build() for build in self.banners), stage, self.timeline, spacing=_GAP)
         left.setStretchFactor(stage, 1)
-        top = banners if self.presenting else [Toolbar(session, commands, self.toolbar_entries)]
-        margins = (10, 10 if self.presenting else 3, 10, 10)
-        body = column(*top, row(left, self.sidebar, spacing=_GAP), spacing=_GAP, margins=margins)
-        body.setStretch(len(top), 1)
+        toolbar = Toolbar(session, commands, self.toolbar_entries)
+        body = column(toolbar, row(left, self.sidebar, spacing=_GAP), spacing=_GAP, margins=(10, 3, 10, 10))
+        body.setStretch(1, 1)
         self.setCentralWidget(holding(body))
-        self.menuBar().setVisible(not self.presenting)
         show_while(session, self.view_card, lambda: self.live_view.entry is not None)
         show_while(session, self.timeline, self._timeline_matters)
-        if isinstance(self.sidebar, PresentBar):
-            show_while(session, self.sidebar, self.sidebar.matters)
         self.canvas.setFocus()
 
     def _timeline_matters(self) -> bool:

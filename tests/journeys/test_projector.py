@@ -35,7 +35,7 @@ def test_present_shows_only_the_class_s_part_larger_and_esc_leaves(user):
     user.present()
     assert not user.window.menuBar().isVisible() and not user.shows("data")
     assert theme().text_scale > 1.2 and theme().mark_scale > 1.3
-    assert user.frame.step == 15 and user.session.live.picture.size[0] > 1000
+    assert user.frame.step == 15 and user.session.live.picture.size[0] > user.window.width() / 2
     user.key("Right")
     user.key("Esc")
     user.settle()
@@ -50,32 +50,6 @@ def test_f5_fills_the_screen_and_gives_it_back(user):
         user.settle()
 
 
-def test_present_shows_just_the_controls_that_a_step_names(user):
-    user.present()
-    user.session.choose(controls=("C", "tools"))
-    assert [user.shows(name) for name in ("C", "tool-spray", "degree", "timeline")] == [
-        True,
-        True,
-        False,
-        False,
-    ]
-    user.key("Space")
-    assert user.shows("timeline")
-
-
-def test_a_lesson_s_view_or_comparison_takes_the_room_of_a_side_bar_without_controls(user):
-    user.present()
-    user.session.apply(edits.open_view("sigmoid"))
-    assert user.shows("readout")
-    for controls, stays in ((("timeline",), False), (("C",), True), (("numbers",), True), ((), False)):
-        user.session.choose(controls=controls)
-        assert user.shows("readout") == stays, controls
-    user.session.apply(edits.open_view(None))
-    assert user.shows("readout")
-    user.key("Ctrl+D")
-    assert not user.shows("readout")
-
-
 def test_the_dark_theme_reaches_the_shading_and_is_remembered(open_window):
     user = open_window()
     user.command("theme-dark")
@@ -84,20 +58,6 @@ def test_the_dark_theme_reaches_the_shading_and_is_remembered(open_window):
     user.window.close()
     open_window()
     assert theme() == DARK
-
-
-def test_notes_can_still_be_reached_in_present(user):
-    user.load("iris")
-    assert user.shows("notes")
-    user.present()
-    user.press("notes")
-    assert user.notice is not None
-
-
-def test_present_fits_a_full_hd_screen_at_double_scale(user):
-    user.present()
-    user.window.resize(960, 540)
-    assert user.window.size().toTuple() == (960, 540)
 
 
 def test_a_short_threshold_view_gives_the_matrix_the_histograms_room(user):

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QResizeEvent, QWindowStateChangeEvent
 from PySide6.QtWidgets import QApplication
 
 from logitlab.messages import tr, tr_later
@@ -15,8 +16,9 @@ from logitlab.ui.timers import timer
 
 _SCHEMES = {"system": tr_later("Follow the system"), "light": tr_later("Light"), "dark": tr_later("Dark")}
 _TEXT_SCALES = (0.9, 1.0, 1.1, 1.25, 1.4)
-_PROJECTOR = QSize(1280, 720)
-_PRESENT_TEXT, _PRESENT_MOST_TEXT, _PRESENT_MARKS = 1.25, 1.5, 1.4  # scales, on a screen of that size
+_PROJECTOR = QSize(1140, 720)  # the least screen that has room for these scales
+_PRESENT_TEXT, _PRESENT_MOST_TEXT, _PRESENT_MARKS = 1.4, 1.6, 1.4
+_FULL = Qt.WindowState.WindowFullScreen
 
 
 class Appearance(QObject):
@@ -28,7 +30,9 @@ class Appearance(QObject):
         saved = preferences()
         self.scheme = scheme if (scheme := str(saved.value("theme"))) in _SCHEMES else "system"
         self.text_scale = next((s for s in _TEXT_SCALES if str(s) == str(saved.value("text_scale"))), 1.0)
-        self._state_before = window.windowState()
+        self._state_before, self._room = window.windowState(), QSize()  # the room is that of its slide
+        window.installEventFilter(self)
+        window.closed.connect(self._on_closed)
         # Later, since the button that asked for the change is among the widgets that it replaces.
         self._soon = timer(self, 0, self._restyle)
         QApplication.styleHints().colorSchemeChanged.connect(self._on_system_scheme)
@@ -51,19 +55,51 @@ class Appearance(QObject):
         window = self._window
         if presenting:
             self._state_before = window.windowState()
-        window.presenting = presenting
-        window.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before)
-        self._soon.start()
+            self._room = window.screen().size()
+        window.setWindowState(_FULL if presenting else self._state_before)
+        self._switch(presenting)
+
+    def escape(self) -> None:
+        if not any(end() for end in self._window.escapes):
+            self.present(False)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        """The system may end full screen, and gives the window the size of any screen that it moves to."""
+        window = self._window
+        if isinstance(event, QWindowStateChangeEvent) and window.presenting:
+            if event.oldState() & _FULL and not (window.isFullScreen() or window.isMinimized()):
+                self._switch(False)
+        elif isinstance(event, QResizeEvent) and window.presenting:
+            self._room = event.size()
+            if self._wanted() != theme():
+                self._soon.start()
+        return False
+
+    def _switch(self, presenting: bool) -> None:
+        if presenting != self._window.presenting:
+            self._window.presenting = presenting
+            self._window.session.announce()
+            self._soon.start()
+
+    def _on_closed(self) -> None:
+        """The windows that stay get their usual type back."""
+        was_presenting, self._window.presenting = self._window.presenting, False
+        others = [each for each in self._windows() if each.isVisible() and each is not self._window]
+        if was_presenting and others and (appearance := others[0].findChild(Appearance)):
+            appearance._soon.start()
 
     def _wanted(self) -> Theme:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         colours = DARK if self.scheme == "dark" or (self.scheme == "system" and system_is_dark) else LIGHT
-        if not self._window.presenting:
+        presenting = next((each for each in (self._window, *self._windows()) if each.presenting), None)
+        if not (appearance := presenting and presenting.findChild(Appearance)):
             return replace(colours, text_scale=self.text_scale)
-        screen = self._window.screen().size()
+        screen = appearance._room
         room = min(screen.width() / _PROJECTOR.width(), screen.height() / _PROJECTOR.height())
         text = room * min(_PRESENT_TEXT * self.text_scale, _PRESENT_MOST_TEXT)
-        return replace(colours, text_scale=text, mark_scale=room * _PRESENT_MARKS)
+        return replace(
+            colours, text_scale=text, mark_scale=room * _PRESENT_MARKS, slide_scale=max(self.text_scale, 1)
+        )
 
     def _windows(self) -> list[Shell]:
         return [each for each in QApplication.topLevelWidgets() if isinstance(each, Shell)]
@@ -101,7 +137,7 @@ def install(window: Shell) -> None:
         "present",
         tr("Present"),
         lambda: appearance.present(not window.presenting),
-        ("F5",),
+        ("F5", "Shift+F5"),
         tr("Fill the screen, with large type and only what the class needs (F5; Esc leaves)."),
         "present",
         checked=lambda: window.presenting,
@@ -123,7 +159,7 @@ def install(window: Shell) -> None:
     leave = Command(
         "leave",
         tr("Leave Present"),
-        partial(appearance.present, False),
+        appearance.escape,
         ("esc",),
         tr("Leave Present."),
         "close",

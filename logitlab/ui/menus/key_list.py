@@ -1,6 +1,7 @@
 """The list of keys that `?` shows, read from the commands themselves."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -14,18 +15,18 @@ from logitlab.ui.widgets import STRETCH, Scrolled, column, heading, holding, lab
 
 Section = tuple[str, list[tuple[str, str]]]
 
-_COLUMNS = 4
+_COLUMNS, _WIDTH = 4, 1150  # and the pixels that they need, at the usual size of type
 _NATIVE = QKeySequence.SequenceFormat.NativeText
 _CANVAS_KEYS = (
     ("1 … 9, 0", tr_later("Choose a class")),
     (tr_later("Right-click"), tr_later("Remove a point")),
     (tr_later("Wheel"), tr_later("Zoom")),
+    (tr_later("Two fingers"), tr_later("Zoom and pan")),
     (tr_later("Shift-drag"), tr_later("Pan")),
     (tr_later("Shift+arrows"), tr_later("Move the pointer")),
     (tr_later("Enter"), tr_later("Use the tool there")),
     (tr_later("Delete"), tr_later("Remove the point there")),
     (tr_later("Tab"), tr_later("Next control")),
-    (tr_later("Esc"), tr_later("Leave Present")),
 )
 
 
@@ -37,9 +38,22 @@ def _actions_with_keys(menu: QMenu) -> Iterator[QAction]:
             yield action
 
 
+def _all_keys(action: QAction) -> str:
+    """Three to a line. The keypad's Enter is the same key to a reader."""
+    keys = [key.toString(_NATIVE) for key in action.shortcuts() if key != QKeySequence("return")]
+    return "\n".join("  ".join(keys[first : first + 3]) for first in range(0, len(keys), 3))
+
+
 def sections(window: Shell) -> list[Section]:
-    listed = [(tr("Canvas"), [(tr(key), tr(meaning)) for key, meaning in _CANVAS_KEYS])]
+    moved = (
+        {tr_later("Enter"): tr_later("Shift+Enter")} if window.presenting else {}
+    )  # a clicker may send Enter
+    listed = [(tr("Canvas"), [(tr(moved.get(key, key)), tr(meaning)) for key, meaning in _CANVAS_KEYS])]
     seen: set[QAction] = set()  # a command can be in two menus
+    if window.presenting and (menu := window.findChild(QMenu, "present-keys")):
+        actions = [*_actions_with_keys(menu), window.commands.actions["leave"]]
+        seen.update(actions)
+        listed.insert(0, (tr("Present"), [(_all_keys(each), each.iconText()) for each in actions]))
     for title in window.menuBar().actions():
         if new := [each for each in _actions_with_keys(QMenu.menuInAction(title)) if each not in seen]:
             seen.update(new)
@@ -73,9 +87,11 @@ class KeyList(QDialog):
         columns: list[list[Section]] = [[] for _ in range(_COLUMNS)]
         for section in sections(window):
             min(columns, key=lambda stack: sum(len(keys) + 2 for _, keys in stack)).append(section)
-        stacks = [
-            column(*(_block(each, theme()) for each in stack), STRETCH, spacing=16) for stack in columns
-        ]
+        scale = theme().text_scale
+        style = (
+            replace(theme(), text_scale=min(scale, window.width() / _WIDTH)) if window.presenting else theme()
+        )
+        stacks = [column(*(_block(each, style) for each in stack), STRETCH, spacing=16) for stack in columns]
         self.setLayout(column(Scrolled(holding(row(*stacks, spacing=22))), margins=(20, 16)))
         self.resize(self.sizeHint().boundedTo(window.size()))
 

@@ -1,0 +1,158 @@
+"""What the teacher has in hand in Present. It outlives the slide, which is rebuilt with the window."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from PySide6.QtCore import QObject, QPointF
+
+from logitlab.messages import tr
+from logitlab.ui.commands import Command
+from logitlab.ui.lessons.tutor import Tutor
+from logitlab.ui.presenting.clicker import Clicker
+from logitlab.ui.presenting.plan import Plan, plan_for
+from logitlab.ui.shell import Shell
+
+Aid = Literal["spotlight", "pen"] | None
+
+
+class Presenter(QObject):
+    @classmethod
+    def of(cls, window: Shell) -> "Presenter":
+        return window.findChild(cls) or cls(window)
+
+    def __init__(self, window: Shell) -> None:
+        super().__init__(window)
+        tutor = window.findChild(Tutor)
+        assert tutor is not None
+        self._window, self.session, self.tutor = window, window.session, tutor
+        self.aid: Aid = None
+        self.ink: list[list[QPointF]] = []  # strokes, in shares of the slide's width and height
+        self.is_blank = self.shows_dock = False
+        self._all_controls: bool | None = None
+        self._view_alone: bool | None = None
+        self._planned: tuple[object, Plan] | None = None
+        watch = partial(window.session.watch, self)
+        window.commands.add(None, [*self._turning(), *self._aids()])
+        window.escapes.append(self._put_down)
+        Clicker(window, tutor)
+        watch(lambda: (window.presenting, tutor.lesson and id(tutor.step)), self._begin_step)
+        watch(lambda: (window.presenting, self.session.store), self._begin_page)
+
+    @property
+    def plan(self) -> Plan:
+        """Many watches read it, so it is kept for as long as it holds."""
+        experiment, playhead, tutor = self.session.store.experiment, self.session.player.playhead, self.tutor
+        step, choices = tutor.step if tutor.lesson else None, (self._all_controls, self._view_alone)
+        key = experiment.open_view.name, len(experiment.models), playhead, step, tutor.page, choices
+        if self._planned is None or self._planned[0] != key:
+            plan = plan_for(experiment, playhead, step, tutor.page.answered, *choices)
+            self._planned = key, plan
+        return self._planned[1]
+
+    def show_dock(self, is_shown: bool) -> None:
+        self.shows_dock = is_shown
+        self.session.announce()
+
+    def toggle_blank(self) -> None:
+        self.is_blank, self.shows_dock = not self.is_blank, False
+        self.session.announce()
+
+    def _turning(self) -> list[Command]:
+        tutor, player = self.tutor, self.session.player
+
+        def turn(in_lesson: Callable[[], None], steps: int) -> None:
+            """From a blank screen it only brings the slide back, so that the class misses nothing."""
+            if self.is_blank:
+                self.toggle_blank()
+            elif tutor.lesson:
+                in_lesson()
+            elif player.can_play:
+                player.step_by(steps)
+
+        return [
+            Command("slide-next", tr("Next"), partial(turn, tutor.next, 1), tip=tr("Go on."), icon="forward"),
+            Command(
+                "slide-back", tr("Back"), partial(turn, tutor.previous, -1), tip=tr("Go back."), icon="back"
+            ),
+        ]
+
+    def _aids(self) -> list[Command]:
+        session = self.session
+
+        def aid(name: Aid, title: str, tip: str) -> Command:
+            def is_in_hand() -> bool:
+                return self.aid == name
+
+            key = name or "pointer"
+            return Command(key, title, partial(self._take, name), (), tip, key, checked=is_in_hand)
+
+        return [
+            aid("spotlight", tr("Spotlight"), tr("Dim all but the place under the pointer.")),
+            aid("pen", tr("Pen"), tr("Draw on the slide. The marks go with the page.")),
+            Command(
+                "wipe",
+                tr("Clear the pen’s marks"),
+                self._wipe,
+                tip=tr("Clear the pen’s marks."),
+                icon="wipe",
+                enabled=lambda: bool(self.ink),
+            ),
+            Command(
+                "blank-screen", tr("Blank screen"), self.toggle_blank, (), tr("Blank the screen."), "blank"
+            ),
+            Command(
+                "all-controls",
+                tr("Scores and settings"),
+                self._toggle_controls,
+                tip=tr("Show the scores, the model’s settings and the view’s controls."),
+                icon="adjust",
+                checked=self._has_all_controls,
+            ),
+            Command(
+                "view-alone",
+                tr("The view alone"),
+                self._toggle_canvas,
+                tip=tr("Give the canvas’s room to the view."),
+                enabled=lambda: session.experiment.open_view.name is not None,
+                checked=lambda: not self.plan.canvas_share,
+            ),
+            Command("dock", tr("The teacher’s bar"), lambda: self.show_dock(not self.shows_dock)),
+        ]
+
+    def _has_all_controls(self) -> bool:
+        return {"numbers", "slice", "view-controls"} <= set(self.plan.names)
+
+    def _toggle_controls(self) -> None:
+        self._all_controls = not self._has_all_controls()
+        self.session.announce()
+
+    def _toggle_canvas(self) -> None:
+        self._view_alone = bool(self.plan.canvas_share)
+        self.session.announce()
+
+    def _take(self, aid: Aid) -> None:
+        """Taking it again puts it down."""
+        self.aid = None if aid == self.aid else aid
+        self.session.announce()
+
+    def _wipe(self) -> None:
+        self.ink = []
+        self.session.announce()
+
+    def _put_down(self) -> bool:
+        """Whether Esc had something to end."""
+        had_something = bool(self.is_blank or self.aid or self.shows_dock)
+        self.is_blank = self.shows_dock = False
+        self._take(self.aid) if self.aid else self.session.announce()
+        return had_something
+
+    def _begin_step(self, _: object) -> None:
+        self._all_controls = self._view_alone = None
+        self.session.announce()
+
+    def _begin_page(self, _: object) -> None:
+        is_presenting, self.ink, self.is_blank = self._window.presenting, [], False
+        if not is_presenting:
+            self.aid, self.shows_dock = None, False
+        self.session.announce()

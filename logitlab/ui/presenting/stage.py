@@ -1,0 +1,192 @@
+"""The slide's pictures: the canvas, the view and the timeline, without what the step does not use."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QObject, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QWidget
+
+from logitlab.explain.equation import class_phrase
+from logitlab.messages import tr
+from logitlab.ui.canvas.chart import legend_entries
+from logitlab.ui.canvas.tools import TOOLS
+from logitlab.ui.commands import Commands
+from logitlab.ui.controls.canvas_grid import CanvasGrid
+from logitlab.ui.controls.chips import Chips
+from logitlab.ui.controls.notice_strip import NoticeStrip
+from logitlab.ui.controls.slice_bar import SliceBar
+from logitlab.ui.controls.timeline import Timeline
+from logitlab.ui.inputs import show_while
+from logitlab.ui.plot.legend import LEGEND_LINE, Entry, legend_places, paint_legend
+from logitlab.ui.plot.marks import Marker
+from logitlab.ui.presenting.plan import Plan
+from logitlab.ui.session import Session
+from logitlab.ui.theme import theme
+from logitlab.ui.views.card import ViewCard
+from logitlab.ui.views.catalogue import ViewEntry
+from logitlab.ui.views.content import Content, Control, Part
+from logitlab.ui.views.live_view import LiveView
+from logitlab.ui.widgets import STRETCH, column, holding, row
+
+_Planned = Callable[[], Plan]
+_TIMELINE_SHARE, _TIMELINE_HEIGHTS, _PLAY_WIDTH = 0.26, (84, 130), 100
+
+
+class WholeLegend(QWidget):
+    """It takes as many lines as its entries need."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: Sequence[Entry] = ()
+        self.setObjectName("legend")
+
+    def show_entries(self, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+        self.setAccessibleName(tr("Legend: {entries}", entries=", ".join(text for _, text in entries)))
+        self._fit()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        places = legend_places(self.entries, self.width(), theme())
+        spare = self.width() - max((place.right() for place in places), default=0)
+        with QPainter(self) as painter:
+            paint_legend(painter, QRectF(self.rect()).translated(spare // 2, 0), self.entries, theme())
+
+    def _fit(self) -> None:
+        places = legend_places(self.entries, self.width(), theme())
+        self.setFixedHeight(round(places[-1].bottom()) if places else theme().px(LEGEND_LINE))
+
+
+class SlideCanvas(QWidget):
+    def __init__(self, session: Session, commands: Commands, plan: _Planned, stage: QWidget) -> None:
+        super().__init__(stage)
+        self._session, self._plan = session, plan
+        self.grid, self.legend = CanvasGrid(session), WholeLegend()
+        self.strip = NoticeStrip(session, stage)
+        slice_bar, chips = SliceBar(session), Chips(session, can_add=False)
+        tools = holding(row(*(commands.button(f"tool-{name}") for name in TOOLS), spacing=4))
+        layout = column(slice_bar, self.grid, row(STRETCH, tools, chips, STRETCH), self.legend, spacing=2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        show_while(
+            session,
+            slice_bar,
+            lambda: len(session.experiment.data.predictors) > 2 and "slice" in plan().names,
+        )
+        show_while(session, tools, self._has_tools)
+        show_while(session, chips, self._has_chips)
+        session.watch(self, self._entries, self.legend.show_entries)
+        session.watch(self, lambda: len(session.models), self._hide_close_buttons)
+        keeps_its_room = self.strip.dismiss.sizePolicy()
+        keeps_its_room.setRetainSizeWhenHidden(True)
+        self.strip.dismiss.setSizePolicy(keeps_its_room)
+        self.strip.dismiss.hide()
+        self.strip.installEventFilter(self)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        """A notice gets its close button when the pointer comes."""
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self.strip.dismiss.setVisible(event.type() == QEvent.Type.Enter)
+        return False
+
+    def _has_tools(self) -> bool:
+        return "tools" in self._plan().names
+
+    def _has_chips(self) -> bool:
+        return self._has_tools() or "classes" in self._plan().names
+
+    def _entries(self) -> list[Entry]:
+        session, data = self._session, self._session.experiment.data
+        named = [] if self._has_chips() else [label for label, count in enumerate(data.counts) if count]
+        return [
+            *((Marker(label, 10), class_phrase(data.classes[label])) for label in named),
+            *legend_entries(session.experiment, session.live.picture, session.overlay),
+        ]
+
+    def _hide_close_buttons(self, _: object) -> None:
+        for each in self.grid.findChildren(QPushButton):
+            each.hide()
+
+
+class SlideView(ViewCard):
+    def __init__(self, session: Session, commands: Commands, live: LiveView, plan: _Planned) -> None:
+        self._plan = plan
+        super().__init__(session, commands, live)
+        self._header.hide()
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self.setMinimumWidth(1)
+        session.watch(self, lambda: plan().names, lambda _: self._show(live.content))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        scale = theme().text_scale
+        self._live.set_room((round(self.width() / scale), round(self.height() / scale)))
+
+    def _show_header(self, entry: ViewEntry | None) -> None:
+        self.caption.setFixedHeight(0)
+
+    def _show(self, content: Content | None) -> None:
+        names = self._plan().names
+
+        def is_used(part: Part) -> bool:
+            return not isinstance(part, Control) or (
+                part.enabled and ("view-controls" in names or part.name in names)
+            )
+
+        if content:
+            rows = [list(filter(is_used, parts)) for parts in content.rows]
+            content = replace(content, parts=rows, caption=content.caption * ("caption" in names), hint="")
+        super()._show(content)
+
+
+class SlideTimeline(Timeline):
+    """Stepping, the speed and the best fit are left to their keys, and to the teacher's bar."""
+
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__(session, commands)
+        for each in self.findChildren(QPushButton):
+            each.setVisible(each is self.play)
+        if transport := self.play.parentWidget():
+            transport.setFixedWidth(max(theme().px(_PLAY_WIDTH), _PLAY_WIDTH))
+
+
+class Stage(QWidget):
+    def __init__(self, session: Session, commands: Commands, live: LiveView, plan: _Planned) -> None:
+        super().__init__()
+        self._session = session
+        self.canvas = SlideCanvas(session, commands, plan, self)
+        self.view, self.timeline = SlideView(session, commands, live, plan), SlideTimeline(session, commands)
+        for each in (self.canvas, self.view):
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._pictures = row(self.canvas, self.view, spacing=theme().px(14))
+        layout = column(self._pictures, self.timeline, spacing=theme().px(4))
+        layout.setStretch(0, 1)
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
+        self.setLayout(layout)
+        self._progress = QProgressBar(self, textVisible=False)
+        self._progress.setObjectName("progress")
+        self._progress.setAccessibleName(tr("Progress"))
+        show_while(session, self.timeline, lambda: "timeline" in plan().names)
+        session.watch(self, lambda: plan().canvas_share, self._share_width)
+        session.watch(self, lambda: session.activity, self._show_progress)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        least, most = map(theme().px, _TIMELINE_HEIGHTS)
+        self.timeline.setFixedHeight(min(max(round(_TIMELINE_SHARE * self.height()), least), most))
+
+    def _share_width(self, share: float) -> None:
+        for at, (picture, part) in enumerate(((self.canvas, share), (self.view, 1 - share))):
+            self._pictures.setStretch(at, round(100 * part))
+            picture.setVisible(part > 0)
+
+    def _show_progress(self, _: object) -> None:
+        activity, bar = self._session.activity, self._progress
+        share = activity[1] if activity else None
+        bar.setRange(0, 0 if activity and share is None else 100)
+        bar.setValue(round(100 * (share or 0)))
+        bar.setGeometry(0, self.height() - 4, self.width(), 4)
+        bar.setVisible(activity is not None)
+        bar.raise_()
