@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
-from typing import NamedTuple
 
 import numpy as np
 
 from logitlab.data.cells import folded, listed, value_key
 from logitlab.data.column import Column, Note
+from logitlab.data.exported import exported_layout
 from logitlab.data.grouping import (
     cell_columns,
     check_not_in_two_columns,
@@ -28,7 +28,6 @@ from logitlab.messages import tr_count
 
 __all__ = [
     "SURE_LABEL_NAME",
-    "exported_layout",
     "guess_classes",
     "guess_counts",
     "guess_features",
@@ -44,29 +43,8 @@ _OUTCOME_NAME = re.compile(r"outcome|diagnosis|survived|admit(ted)?|passed|defau
 _LIKELY_LABEL_NAME = re.compile(
     rf"y|response|species|category|klasse|classe|结果|결과|{_OUTCOME_NAME.pattern}"
 )
-_RESULT_NAMES = re.compile(r"split( \(\d+\))?\nprediction( \(\d+\))?")
-_PROBABILITY_NAME = re.compile(r"P\((.*)\)", re.DOTALL)
 _TRIED = 8  # grouped tables are narrow, and trying a column reads all the others
 _NUMBERS_A_REMARK = 5  # at least, in a label column of numbers
-
-
-class ExportedLayout(NamedTuple):
-    """LogitLab's own CSV: the features, the label, split, prediction, and P(class) for each class."""
-
-    features: tuple[Column, ...]
-    label: Column
-    classes: tuple[str, ...]
-
-
-def exported_layout(table: Table) -> ExportedLayout | None:
-    end = len(table.columns)
-    classes: list[str] = []
-    while end and (match := _PROBABILITY_NAME.fullmatch(table.names[end - 1])):
-        classes.insert(0, match[1])
-        end -= 1
-    if end < 4 or not _RESULT_NAMES.fullmatch("\n".join(table.names[end - 2 : end])):
-        return None
-    return ExportedLayout(table.columns[: end - 3], table.columns[end - 3], tuple(classes))
 
 
 def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]) -> Column:
@@ -194,12 +172,9 @@ def guess_classes(table: Table, label: Column) -> list[int]:
     Remarks are not among them: tell of those with `remark_notes`.
     """
     names = label.values.names
-    if (exported := exported_layout(table)) and exported.label is label:
+    if (exported := exported_layout(table)) and exported.label is label and exported.classes:
         # Its probability columns remember the order, and so which class was the positive one.
-        keys = [value_key(name) for name in names]
-        order = [keys.index(key) for key in map(value_key, exported.classes) if key in keys]
-        if sorted(order) == list(range(len(keys))):
-            return order
+        return list(map(names.index, exported.classes))
     remarks = _remarks(label)
     kept = [value for value in range(len(names)) if value not in remarks]
     return [kept[at] for at in positive_last([names[value] for value in kept])] if len(kept) == 2 else kept

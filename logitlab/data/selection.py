@@ -69,31 +69,16 @@ def select(table: Table, selection: Selection) -> Selected:
 
 
 def _as_exported(table: Table, selection: Selection) -> Selection:
-    """LogitLab's own CSV says what its columns are, wherever the selection does not."""
+    """LogitLab's own CSV names its counts and its categories, which hold wherever the selection is silent."""
     if (layout := exported_layout(table)) is None:
         return selection
-    taken = [
-        table.column(each)
-        for each in (*(selection.features or ()), selection.counts, selection.trials)
-        if each
-    ]
-    if layout.label in taken or (selection.label and table.column(selection.label) is not layout.label):
-        return selection
-    if (
-        layout.counts is not None
-        and layout.counts not in taken
-        and selection.counts is None
-        and not selection.trials
-    ):
+    taken = [table.column(each) for each in (*(selection.features or ()), selection.label) if each]
+    is_open = selection.counts is None and not selection.trials
+    if is_open and layout.counts is not None and layout.counts not in taken:
         selection = replace(selection, counts=layout.counts.name)
     if selection.label is None or selection.features is None:  # or a kind could not be taken back
         selection = replace(selection, categorical=(*layout.categorical, *selection.categorical))
-    if selection.features is None:
-        selection = replace(
-            selection, features=tuple(each.name for each in layout.features if each not in taken)
-        )
-    classes = selection.classes if selection.classes is not None or selection.trials else layout.classes
-    return replace(selection, label=layout.label.name, classes=classes)
+    return selection
 
 
 def _outcomes(table: Table, roles: Roles, classes: Sequence[str] | None) -> tuple[Outcomes, Ints]:
