@@ -1,6 +1,6 @@
 """The current experiment, and the earlier ones for undo."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ import numpy as np
 from logitlab.data.dataset import Dataset
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit
-from logitlab.experiment.lock import LockedError
 from logitlab.experiment.unsaved import has_own_points, is_other_data
 
 _MAX_ENTRIES = 2_000
@@ -47,7 +46,6 @@ class Store:
         self._past: list[_Entry] = []
         self._future: list[_Entry] = []
         self._gesture: Hashable = None
-        self.on_locked: Callable[[str], object] | None = None  # hears why, in place of a LockedError
 
     @property
     def experiment(self) -> Experiment:
@@ -71,13 +69,7 @@ class Store:
 
     def apply(self, edit: Edit, gesture: Hashable = None) -> bool:
         """Whether anything changed. An edit that raises changes nothing."""
-        try:
-            edited = edit.apply(self.experiment)
-        except LockedError as error:
-            if self.on_locked is None:
-                raise
-            self.on_locked(str(error))
-            return False
+        edited = edit.apply(self.experiment)
         if edited == self.experiment:
             return False
         if edited.open_view is self.experiment.open_view:

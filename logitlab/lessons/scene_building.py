@@ -15,6 +15,7 @@ from logitlab.errors import InputError, cause_of, input_error
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import given
+from logitlab.experiment.lock import set_lock
 from logitlab.experiment.restoring import check_viewport, from_saved
 from logitlab.experiment.schema import SavedExperiment
 from logitlab.experiment.settings import SETTINGS, Settings
@@ -138,7 +139,7 @@ class SceneBuilder:
             if move.row >= len(experiment.data):
                 raise input_error("A moved point is not in the data.")
             self._count_values(experiment.data.points.size)
-            experiment = edits.move_point(move.row, move.to).apply(experiment)
+            experiment = set_lock(False).then(edits.move_point(move.row, move.to)).apply(experiment)
         return experiment
 
     def _make(self, data: BuiltIn | int) -> Experiment:

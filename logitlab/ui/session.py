@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit
+from logitlab.experiment.lock import LockedError, set_lock
 from logitlab.experiment.store import Store
 from logitlab.explain.notices import descent_notices, fit_notices, source_notices
 from logitlab.messages import tr
@@ -38,7 +39,6 @@ class Desk:
     controls: tuple[str, ...] | None = None  # those that a lesson's step names; None outside a lesson
     quiet: bool = False  # whether notices wait to be asked for, since they would spoil a lesson's question
     message: Notice | None = None  # an answer to the last thing that the user did
-    quoted: tuple[str, ...] = ()  # the codes of notices that the message repeats, and that close with it
     closed: frozenset[str] = frozenset()  # the codes of notices that stay closed while their cause lasts
     asks_for_notes: bool = False  # whether even remarks are shown
     unfolded: frozenset[str] = frozenset()  # the cards that show their rarer settings
@@ -130,6 +130,9 @@ class Session(QObject):
         before, continues = self.store.experiment, self.store.continues(gesture)
         try:
             changed = self.store.apply(edit, gesture)
+        except LockedError as error:
+            self.choose(message=Notice("message", str(error), Remedy(tr("Unlock"), set_lock(False)), "hint"))
+            return False
         except InputError as error:
             self.say(str(error))
             return False
@@ -174,11 +177,9 @@ class Session(QObject):
         self.desk = replace(self.desk, **changes)
         self.announce()
 
-    def say(
-        self, text: str, level: Literal["trouble", "hint"] = "trouble", quoted: tuple[str, ...] = ()
-    ) -> None:
+    def say(self, text: str, level: Literal["trouble", "hint"] = "trouble") -> None:
         """A sentence in the strip on the canvas, until the next edit."""
-        self.choose(message=Notice("message", text, level=level), quoted=quoted)
+        self.choose(message=Notice("message", text, level=level))
 
     def point_at(self, position: tuple[float, float] | None, row: int | None = None) -> None:
         self.pointer, self.pointed_row = position, row

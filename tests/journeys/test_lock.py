@@ -5,6 +5,7 @@ import json
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 from logitlab.data.reading import parse_table
 from logitlab.data.source import from_table
@@ -161,3 +162,14 @@ def test_a_figure_of_edited_data_says_so(qapp):
 
     assert b"edited" not in svg(set_lock(False).apply(opened()))
     assert b"pets.csv (edited)" in svg(moved()) and b"The data was edited" in svg(moved())
+
+
+def test_a_view_of_edited_data_says_so_and_so_does_its_name(open_window, tmp_path):
+    user = open_window(moved())
+    user.command("view-weights")
+    user.settle()
+    user.command("export-view-svg")
+    assert user.window.findChild(QFileDialog).selectedFiles()[0].endswith("pets-edited-weights.svg")
+    user.answer_file_dialog(tmp_path / "view.svg")
+    user.settle()
+    assert "edited" in (tmp_path / "view.svg").read_text()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from logitlab.export.table_text import html_text, tabbed_text
 from logitlab.messages import tr, tr_later
 from logitlab.ui.dialogs import ask_to_save
 from logitlab.ui.exporting.canvas_page import CanvasPage
+from logitlab.ui.exporting.page import edit_note
 from logitlab.ui.exporting.size_dialog import SizeDialog
 from logitlab.ui.exporting.view_page import ViewPage
 from logitlab.ui.saving import Writer, is_in_use
@@ -74,7 +76,8 @@ class Exporter:
                 raise input_error("The view is still being worked out.")
             if view.content.obstacle:
                 raise InputError(view.content.obstacle.reason)
-            page = ViewPage(view.content, tr(view.entry.title), view.room)
+            caption = f"{view.content.caption} {edit_note(self._session.experiment.source)}".strip()
+            page = ViewPage(replace(view.content, caption=caption), tr(view.entry.title), view.room)
             self._save(suffix, partial(page.to_bytes, suffix), f"-{self._session.experiment.open_view.name}")
 
     def copy_picture(self) -> None:
@@ -141,5 +144,6 @@ class Exporter:
         # An ending keeps the suggestion from being the user's own table, or a module such as `random.py`.
         ending = ending or {".csv": "-points", ".py": "-model", ".gif": "-descent"}.get(suffix, "")
         stem = re.sub(r"\W+", "-", Path(session.experiment.source.title).stem).strip("-").lower()
+        ending = "-edited" * session.experiment.source.is_altered + ending
         name = f"{stem or 'logitlab'}{ending}{suffix}"
         ask_to_save(self._window, tr("Export"), name, tr(_KINDS[suffix]), start)
