@@ -1,5 +1,6 @@
 """`logitlab export`: write a picture, an animation, a script, a table or an experiment."""
 
+import argparse
 import os
 import re
 import sys
@@ -22,12 +23,15 @@ _SUFFIXES = " ".join([*PICTURE_SUFFIXES, *TEXT_FORMATS])
 
 def main(arguments: list[str]) -> int:
     parser = Parser("export", tr("Write what the window would show, without opening it."))
-    parser.add_source()
+    parser.add_source("?")
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=_SUFFIXES)
     parser.add_argument(
         "--table", action="store_true", help=tr("make a .csv the regression table, and not the points")
     )
     add_step_option(parser)
+    lesson = parser.add_argument_group(tr("lessons")).add_argument
+    lesson("--lesson", metavar="NAME|FILE", help=tr("in place of a source: a lesson as a PDF, a page a step"))
+    lesson("--answers", action="store_true", help=tr("with each step’s answer"))
     picture = parser.add_argument_group(tr("pictures")).add_argument
     picture(
         "--figure-size", type=_sides, metavar="WxH", help=tr("of the layout (default 800x600 for one model)")
@@ -37,6 +41,10 @@ def main(arguments: list[str]) -> int:
     options = parser.parse(arguments)
     path, suffix = options.output, options.output.suffix.lower()
     _check_output(path, source_path(options))
+    if options.lesson is not None:
+        return _export_lesson(options, parser)
+    if options.source is None or options.answers:
+        raise input_error("Give a source to export, or --lesson, which alone takes --answers.")
     if suffix in TEXT_FORMATS and (options.figure_size or options.scale is not None):
         raise input_error(
             "--figure-size and --scale are for pictures, and “{name}” is not one.", name=path.name
@@ -62,6 +70,27 @@ def main(arguments: list[str]) -> int:
     write_atomically(path, content)
     for _, note in experiment.source.notes:
         print(tr("logitlab: note: {note}", note=note), file=sys.stderr)
+    return 0
+
+
+def _export_lesson(options: argparse.Namespace, parser: Parser) -> int:
+    from logitlab.lessons.course import find_lesson
+    from logitlab.lessons.file_format import load
+
+    typed = {name for name, value in vars(options).items() if value != parser.get_default(name)}
+    if typed - {"lesson", "answers", "output"} or options.output.suffix.lower() != ".pdf":
+        raise input_error("A lesson is exported to a .pdf, as it is written: only --answers goes with it.")
+    source = find_lesson(options.lesson)
+    _check_output(options.output, source)
+    lesson = load(source)
+    if options.answers and lesson.is_homework:
+        raise input_error("This is a students’ copy, so it holds no answers.")
+
+    from logitlab.ui.exporting.page import start_without_display
+    from logitlab.ui.handout.pages import lesson_pdf
+
+    start_without_display()
+    write_atomically(options.output, lesson_pdf(lesson, options.answers, lambda work: work()))
     return 0
 
 

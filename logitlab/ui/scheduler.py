@@ -8,6 +8,7 @@ How it reports: on the UI thread, from the event loop, and never from inside the
 
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -16,7 +17,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 
-from logitlab.cancel import window_idle
+from logitlab.cancel import checkpoint, window_idle
 from logitlab.errors import InputError
 from logitlab.training.worker import Job
 from logitlab.ui.timers import timer
@@ -237,3 +238,28 @@ def _wait_for(job: Job, until: float) -> None:
 @cache
 def scheduler() -> Scheduler:
     return Scheduler()
+
+
+class UiThread(QObject):
+    """For a worker that needs widgets for a moment. It is made on the UI thread."""
+
+    _asked = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._asked.connect(self._do, Qt.ConnectionType.QueuedConnection)
+
+    def run(self, work: Callable[[], Any]) -> Any:
+        """Waits for its result, or raises what it raised."""
+        result: Future[Any] = Future()
+        self._asked.emit((work, result))
+        while not wait([result], timeout=0.05).done:
+            checkpoint()
+        return result.result()
+
+    def _do(self, asked: tuple[Callable[[], Any], Future[Any]]) -> None:
+        work, result = asked
+        try:
+            result.set_result(work())
+        except Exception as error:
+            result.set_exception(error)

@@ -14,6 +14,7 @@ from logitlab.ui.controls.timeline import Timeline
 from logitlab.ui.controls.toolbar import Toolbar
 from logitlab.ui.exporting import menu as exporting
 from logitlab.ui.files import menu as files
+from logitlab.ui.handout import menu as handout
 from logitlab.ui.inputs import show_while
 from logitlab.ui.lessons import menu as lessons
 from logitlab.ui.menus import about, appearance, basic_commands, compare, key_list, look_inside
@@ -29,7 +30,18 @@ if TYPE_CHECKING:
 _GAP = 8
 _LEAST, _FRAME = QSize(900, 500), QSize(16, 40)  # but no larger than a scaled screen, with its title bar
 # Each adds its commands and toolbar buttons, in this order.
-_FEATURES = (basic_commands, files, exporting, look_inside, compare, lessons, appearance, key_list, about)
+_FEATURES = (
+    basic_commands,
+    files,
+    exporting,
+    look_inside,
+    compare,
+    lessons,
+    handout,
+    appearance,
+    key_list,
+    about,
+)
 
 
 class Window(Shell):

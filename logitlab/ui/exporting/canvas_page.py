@@ -42,7 +42,15 @@ _MOST_TRACING_SCALE = 2  # lines are vectors, and tracing them more finely would
 class CanvasPage(ExportPage):
     """The layout is the same at every step. `speed` is the playback's, for a GIF."""
 
-    def __init__(self, snapshot: Snapshot, size: Size, speed: float = 1.0) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        size: Size,
+        speed: float = 1.0,
+        overlay: Overlay | None = None,
+        has_scores: bool = True,
+    ) -> None:
+        self._overlay = overlay or Overlay()
         self._snapshot, self._size, self._speed = snapshot, size, speed
         self.width, self.height, self.scale = size.width, size.height, size.scale
         self._experiment = experiment = snapshot.experiment
@@ -62,8 +70,8 @@ class CanvasPage(ExportPage):
         columns = 2 if count == 4 else count
         width = (room.width() + _GAP) // columns
         height = (self._key.top() - room.top()) // ceil(count / columns)
-        self._score_lines = 1 + sum(width < least for least in _SCORE_WIDTHS)
-        self._heading = _LINE + _SCORE_LINE * self._score_lines + 4
+        self._score_lines = (1 + sum(width < least for least in _SCORE_WIDTHS)) * has_scores
+        self._heading = (_LINE + _SCORE_LINE * self._score_lines + 4) * (has_scores or count > 1)
         first = QRectF(room.left(), room.top(), width, height).adjusted(0, self._heading + 3, -_GAP, -6)
         places = [first.translated(slot % columns * width, slot // columns * height) for slot in range(count)]
         self._plots = [PlacedChart.of(canvas_axes(experiment, at), places[at], LIGHT) for at in range(count)]
@@ -83,11 +91,8 @@ class CanvasPage(ExportPage):
         for slot, title in enumerate(self._titles()):
             checkpoint()
             plot, picture = self._plots[slot], self._pictures[slot]
-            line = plot.area.rect.translated(plot.place.topLeft()).adjusted(-5, -self._heading - 5, 5, 0)
-            line.setHeight(_LINE)
-            paint_cell(painter, line, Cell(title, size=BODY + 1, bold=True), LIGHT)
-            for at, text in enumerate(_scores(picture, self._score_lines)):
-                paint_cell(painter, line.translated(0, _LINE + at * _SCORE_LINE), _small(text), LIGHT)
+            if self._heading:
+                self._paint_heading(painter, plot, title, picture)
             plot.paint(painter, self._layers(slot, picture))
         entries = self._entries()
         for size in range(SMALL, SMALL // 2, -1):  # with more entries than expected, the type shrinks
@@ -97,6 +102,15 @@ class CanvasPage(ExportPage):
         paint_legend(painter, self._key, entries, style)
         line = QRectF(self._key.left() - 3, self._key.bottom(), self._key.width(), _LINE)
         paint_cell(painter, line, _small(self._note), LIGHT)
+
+    def _paint_heading(
+        self, painter: QPainter, plot: PlacedChart, title: str, picture: Picture | None
+    ) -> None:
+        line = plot.area.rect.translated(plot.place.topLeft()).adjusted(-5, -self._heading - 5, 5, 0)
+        line.setHeight(_LINE)
+        paint_cell(painter, line, Cell(title, size=BODY + 1, bold=True), LIGHT)
+        for at, text in enumerate(_scores(picture, self._score_lines) if self._score_lines else ()):
+            paint_cell(painter, line.translated(0, _LINE + at * _SCORE_LINE), _small(text), LIGHT)
 
     def _gif(self) -> bytes:
         runs = trained_runs(self._snapshot)
@@ -116,7 +130,7 @@ class CanvasPage(ExportPage):
 
     def _layers(self, slot: int, picture: Picture | None) -> list[Layer]:
         """Only the shading is an image. In a GIF so are the points, which stand still."""
-        layers = canvas_layers(self._experiment, slot, self._pictures, Overlay())
+        layers = canvas_layers(self._experiment, slot, self._pictures, self._overlay)
         area, viewport = self._plots[slot].area, self._viewport(slot)
         if picture and (pixels := self._pixels(slot, self.scale)) != picture.size:
             layers[0] = Shade(picture.frame.model.shading(viewport.grid(*pixels)), viewport.bounds)
@@ -149,7 +163,7 @@ class CanvasPage(ExportPage):
 
     def _entries(self) -> list[Entry]:
         """Where the models' solid lines mean different things, their headings say which."""
-        own = (legend_entries(self._experiment, picture, Overlay()) for picture in self._pictures)
+        own = (legend_entries(self._experiment, picture, self._overlay) for picture in self._pictures)
         entries = list(dict.fromkeys(entry for each in own for entry in each))
         if sum(mark == BOUNDARY_PEN for mark, _ in entries) > 1:
             entries = [(BOUNDARY_PEN, tr("boundary")), *(each for each in entries if each[0] != BOUNDARY_PEN)]

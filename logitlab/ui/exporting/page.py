@@ -4,6 +4,7 @@ import io
 import re
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import Any
 
 from PIL import Image
@@ -59,10 +60,10 @@ class ExportPage(ABC):
         )
         with QPainter(image) as painter:
             painter.scale(self.scale, self.scale)
-            self._paint_on_paper(painter)
+            self.paint_on_paper(painter)
         return image
 
-    def _paint_on_paper(self, painter: QPainter) -> None:
+    def paint_on_paper(self, painter: QPainter) -> None:
         painter.fillRect(0, 0, self.width + 5, self.height + 5, LIGHT.colour("card"))
         self.paint(painter)
 
@@ -83,7 +84,7 @@ class ExportPage(ABC):
         generator.setTitle(tr("A LogitLab figure"))
         generator.setDescription("")
         with _SvgPainter(generator) as painter:
-            self._paint_on_paper(painter)
+            self.paint_on_paper(painter)
         # A viewer without the font would otherwise take one with serifs.
         # Line by line, since one search through megabytes would hold up the window.
         lines = bytes(file.data().data()).translate(None, _XML_CONTROLS).splitlines(keepends=True)
@@ -92,18 +93,28 @@ class ExportPage(ABC):
         )
 
     def _pdf(self) -> bytes:
-        file = QBuffer()
-        file.open(QIODevice.OpenModeFlag.WriteOnly)
-        writer, inches = QPdfWriter(file), QSizeF(self.width, self.height) / DPI
-        writer.setResolution(DPI)
-        writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
-        writer.setPageMargins(QMarginsF())
-        writer.setCreator("LogitLab")
-        writer.setPdfVersion(QPdfWriter.PdfVersion.PdfVersion_1_6)  # which allows pages of over 200 inches
-        with _PdfPainter(writer) as painter:
-            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or the shading becomes a JPEG
-            self._paint_on_paper(painter)
-        return bytes(file.data().data())
+        return pdf_of([self])
+
+
+def pdf_of(pages: Iterable[ExportPage], title: str = "") -> bytes:
+    """All pages have the size of the first."""
+    file, pages = QBuffer(), iter(pages)
+    file.open(QIODevice.OpenModeFlag.WriteOnly)
+    first = next(pages)
+    writer, inches = QPdfWriter(file), QSizeF(first.width, first.height) / DPI
+    writer.setResolution(DPI)
+    writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    writer.setCreator("LogitLab")
+    writer.setTitle(title)
+    writer.setPdfVersion(QPdfWriter.PdfVersion.PdfVersion_1_6)  # which allows pages of over 200 inches
+    with _PdfPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or the shading becomes a JPEG
+        first.paint_on_paper(painter)
+        for page in pages:
+            writer.newPage()
+            page.paint_on_paper(painter)
+    return bytes(file.data().data())
 
 
 def edit_note(source: Source) -> str:

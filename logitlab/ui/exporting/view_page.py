@@ -28,7 +28,7 @@ _PRINTED = Plotted | Tabulated | Key | Words | Code
 class ViewPage(ExportPage):
     def __init__(self, content: Content, title: str, room: tuple[int, int]) -> None:
         shown = ([part for part in row if isinstance(part, _PRINTED)] for row in content.rows)
-        rows: list[Sequence[_PRINTED]] = [[Words("title", title)], *filter(None, shown)]
+        rows: list[Sequence[_PRINTED]] = [*[[Words("title", title)]] * bool(title), *filter(None, shown)]
         rows += [[Words("caption", content.caption)]] * bool(content.caption)
         width = max(room[0], *(_least_width(part) for row in rows for part in row))
         fixed = [max(_own_height(part, (width + _GAP) // len(row) - _GAP) for part in row) for row in rows]

@@ -53,7 +53,9 @@ def number_width(text: str, size: int) -> float:
 
 
 def _font(size: int, bold: bool, even_digits: bool = False) -> QFont:
-    return LIGHT.font(size, bold=bold, even_digits=even_digits)
+    font = LIGHT.font(size, bold=bold, even_digits=even_digits)
+    font.setFeature(QFont.Tag("calt"), 0)  # its signs would be lost when a PDF is copied or searched
+    return font
 
 
 class _Gap(NamedTuple):

@@ -25,7 +25,7 @@ PAGES = {
     "exporting": tr_later("Exporting"),
     "files": tr_later("Saving and recovery"),
     "mathematics": tr_later("The mathematics"),
-    "statistics": tr_later("The regression table"),
+    "statistics": tr_later("Statistics"),
     "command-line": tr_later("The command line"),
     "installing": tr_later("Installing"),
     GLOSSARY_PAGE: tr_later("Glossary"),

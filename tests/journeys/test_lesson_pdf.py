@@ -1,0 +1,78 @@
+"""A lesson as a PDF, read back by poppler."""
+
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+from logitlab.cli import main
+from logitlab.lessons.course import course
+from logitlab.lessons.file_format import decode, encode, load
+from logitlab.ui.lessons.menu import open_lesson
+
+LESSON = b"""logitlab_lesson = 3
+title = "Week <b>3</b>"
+[[steps]]
+title = "Halves"
+text = 'A **line** gets {train} right, where $z=0$.'
+prompt = "What will a curve get?"
+answer = "It gets {train}."
+set = { data = { name = "circle" } }
+then = { model = { degree = 2 } }
+[[steps]]
+title = "Inside"
+text = "Four race."
+set = { panel = "complexity", compare = [{}, { C = 2 }, { C = 3 }, { model = "knn" }] }
+[[steps]]
+title = "Too many"
+set = { data = { name = "wine", features = ["1", "2", "3", "4"] }, model = { degree = 20 } }
+"""
+
+
+def pages_of(path):
+    text = subprocess.check_output(["pdftotext", "-layout", path, "-"], encoding="utf-8")
+    return [" ".join(page.split()) for page in text.split("\f")[:-1]]
+
+
+def test_the_window_exports_a_page_a_step_with_or_without_the_answers(user, tmp_path):
+    (path := tmp_path / "week.logitlesson").write_bytes(LESSON)
+    assert not user.window.commands.actions["lesson-pdf"].isEnabled()
+    open_lesson(user.window, path)
+    user.settle()
+    for command in ("lesson-pdf", "lesson-pdf-answers"):
+        user.command(command)
+        user.answer_file_dialog(tmp_path / f"{command}.pdf")
+        user.settle()
+    plain, answered = (pages_of(tmp_path / f"{name}.pdf") for name in ("lesson-pdf", "lesson-pdf-answers"))
+    assert len(plain) == len(answered) == 3 and all("Week <b>3</b>" in page for page in plain)
+    line = f"{100 * user.frame.train_accuracy:g}%"
+    assert f"A line gets {line} right" in plain[0] and "What will a curve get?" in plain[0]
+    assert "It gets" not in plain[0] and "96%" not in plain[0] and "It gets 96%" in answered[0]
+    assert "cross-validated" in plain[1] and "kNN" in plain[1]
+    assert "the limit is 2,000" in plain[2]
+
+
+@pytest.mark.parametrize("name", course())
+def test_the_command_exports_every_lesson_of_the_course(qapp, tmp_path, name):
+    assert main(["export", "--lesson", name, "-o", str(tmp_path / "lesson.pdf")]) == 0
+    steps, pages = load(course()[name]).steps, pages_of(tmp_path / "lesson.pdf")
+    assert [step.title in page for step, page in zip(steps, pages, strict=True)] == [True] * len(steps)
+    assert not any("{" in page or "$" in page for page in pages)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--lesson loss -o OUT.png", "to a .pdf"),
+        ("iris --lesson loss -o OUT.pdf", "only --answers"),
+        ("--lesson loss --degree 2 -o OUT.pdf", "only --answers"),
+        ("--lesson calculus -o OUT.pdf", "no lesson “calculus”"),
+        ("--lesson OUT.logitlesson --answers -o OUT.pdf", "holds no answers"),
+        ("iris --answers -o OUT.pdf", "alone takes --answers"),
+        ("-o OUT.pdf", "Give a source"),
+    ],
+)
+def test_refusals(capsys, tmp_path, arguments, words):
+    (tmp_path / "out.logitlesson").write_bytes(encode(replace(decode(LESSON), is_homework=True)))
+    assert main(["export", *(each.replace("OUT", str(tmp_path / "out")) for each in arguments.split())]) == 2
+    assert words in capsys.readouterr().err
