@@ -15,7 +15,13 @@ def _export(arguments: list[str]) -> int:
     return export.main(arguments)
 
 
-COMMANDS = {"fit": fit.main, "export": _export}
+def _mark(arguments: list[str]) -> int:
+    from logitlab.cli import mark
+
+    return mark.main(arguments)
+
+
+COMMANDS = {"fit": fit.main, "export": _export, "mark": _mark}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
