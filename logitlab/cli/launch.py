@@ -9,8 +9,8 @@ from logitlab.cli.data_options import source_path
 from logitlab.cli.options import add_experiment_options, state_from
 from logitlab.cli.parser import Parser
 from logitlab.experiment.saved_file import is_saved
-from logitlab.lessons.course import SUFFIX as LESSON_SUFFIX
 from logitlab.lessons.course import HAND_IN_SUFFIX, course, find_lesson
+from logitlab.lessons.course import SUFFIX as LESSON_SUFFIX
 from logitlab.messages import tr
 
 
@@ -18,8 +18,10 @@ def main(arguments: list[str]) -> int:
     parser = Parser(
         "",
         tr("Open the LogitLab window."),
-        tr("Without a window, `logitlab fit` prints a fit, `logitlab export` writes a file, "
-"and `logitlab mark` marks homework."),
+        tr(
+            "Without a window, `logitlab fit` prints a fit, `logitlab export` writes a file, "
+            "and `logitlab mark` marks homework."
+        ),
     )
     parser.add_source(nargs="?")
     lessons = tr("a lesson file, or one of: {names}", names=", ".join(course()))
@@ -27,7 +29,9 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--version", action="version", version=f"LogitLab {__version__}")
     add_experiment_options(parser)
     options = parser.parse(arguments)
-    if options.source and options.source.lower().endswith((LESSON_SUFFIX, HAND_IN_SUFFIX)):  # as by a double click
+    if options.source and options.source.lower().endswith(
+        (LESSON_SUFFIX, HAND_IN_SUFFIX)
+    ):  # as by a double click
         options.lesson, options.source = options.source, None
     lesson = None if options.lesson is None else find_lesson(options.lesson)
     path = source_path(options)

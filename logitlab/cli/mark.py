@@ -16,14 +16,20 @@ from logitlab.messages import tr
 def main(arguments: list[str]) -> int:
     parser = Parser("mark", tr("Mark hand-ins by fitting each student’s models again."))
     parser.add_argument("lesson", metavar="LESSON", help=tr("your own lesson file, with its answers"))
-    parser.add_argument("hand_ins", nargs="+", type=Path, metavar="HAND-IN", help=tr("a file, or a folder of them"))
-    parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT.csv", help=tr("the table to write"))
+    parser.add_argument(
+        "hand_ins", nargs="+", type=Path, metavar="HAND-IN", help=tr("a file, or a folder of them")
+    )
+    parser.add_argument(
+        "-o", "--output", required=True, type=Path, metavar="OUT.csv", help=tr("the table to write")
+    )
     options = parser.parse(arguments)
     output = options.output
     if output.suffix.lower() != ".csv":  # so it is neither the lesson nor a hand-in
         raise input_error("“{name}” must end in .csv.", name=output.name)
     if not os.path.isdir(output.parent):  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
-        raise input_error("There is no folder “{folder}” to write “{name}” in.", folder=output.parent, name=output.name)
+        raise input_error(
+            "There is no folder “{folder}” to write “{name}” in.", folder=output.parent, name=output.name
+        )
     book = mark_all(load(find_lesson(options.lesson)), options.hand_ins)
     write_atomically(output, csv_bytes(book))
     notes = [f"{one_line(row.file.name)}: {note}" for row in book.rows for note in row.notes]

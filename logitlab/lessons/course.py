@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from logitlab.errors import input_error
-from logitlab.messages import tr_later
+from logitlab.messages import tr, tr_later
 from logitlab.resources import resource
 
 SUFFIX, HAND_IN_SUFFIX = ".logitlesson", ".logitwork"
@@ -54,6 +54,12 @@ def place_of(file: Path, path: str | None) -> Place:
     path = path if path in own else own[0]
     row = [None, *(files[each.name] for each in listings() if path in each.paths), None]
     return Place(path, row[row.index(file) - 1], row[row.index(file) + 1])
+
+
+def file_name(title: str) -> str:
+    """A suggestion that every system accepts, without its suffix."""
+    words = "".join(letter if letter.isalnum() else " " for letter in title).split()
+    return " ".join(words).encode()[:200].decode(errors="ignore") or tr("Lesson")
 
 
 def find_lesson(wanted: str | Path) -> Path:

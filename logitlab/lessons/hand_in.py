@@ -100,7 +100,9 @@ class HandIns:
                 if index >= len(steps) or index in {*replies, *attempts} or not _fits(answer, steps[index]):
                     raise input_error("Its answer to step {step} does not fit that step.", step=answer.step)
                 if answer.picture is not None:
-                    attempts[index] = Attempt(builder.changed(steps[index].scene, answer.picture), answer.solved)
+                    attempts[index] = Attempt(
+                        builder.changed(steps[index].scene, answer.picture), answer.solved
+                    )
                 elif answer.reply:
                     replies[index] = answer.reply
         return Progress(saved.name, replies, attempts, min(saved.step, len(steps)) - 1)

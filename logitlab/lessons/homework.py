@@ -27,7 +27,9 @@ def _for_students(step: Step) -> Step:
         return replace(task, goals=step.goals) if shows_goals(step) else replace(task, reply="picture")
     if not step.prompt:
         return bare
-    return replace(bare, reply=step.reply or "sentence", options=step.options if step.reply == "choice" else ())
+    return replace(
+        bare, reply=step.reply or "sentence", options=step.options if step.reply == "choice" else ()
+    )
 
 
 def shows_goals(task: Step) -> bool:
@@ -57,7 +59,9 @@ def version_of(lesson: Lesson) -> str:
         words = [encodable(text) for text in (step.title, *step.texts)]
         goals = [(goal.goal, goal.of, float(goal.value)) for goal in step.goals]
         models = [changed_settings(Settings(), each) for each in experiment.models]
-        digest.update(msgspec.json.encode([words, step.reply, goals, models, step.scene.show], order="sorted"))
+        digest.update(
+            msgspec.json.encode([words, step.reply, goals, models, step.scene.show], order="sorted")
+        )
         for array in (data.points, data.labels, split.test, data.cases):
             digest.update(b"" if array is None else array.astype("<f8").tobytes())
     return digest.hexdigest()[:32]

@@ -21,11 +21,12 @@ from logitlab.training.run import Run
 _OF_DESCENT = ("step", "last_step", "rate")
 # A student's model may be this large, or a few times the teacher's.
 _MOST_VALUES, _MOST_WEIGHTS, _TIMES_THE_TEACHERS = 5_000_000, 2_500, 2
-_PARTS = {
+MEANS_TITLES = {
     "data": tr_later("Data set"),
     "points": tr_later("Points"),
     "split": tr_later("Test split"),
     "models": tr_later("Number of models"),
+    **{name: setting.title for name, setting in SETTINGS.items()},
 }
 
 
@@ -45,13 +46,17 @@ def solves(task: Step, scene: Scene) -> bool:
     run = Run(experiment.data, experiment.split, experiment.models[0])
     step = scene.playhead().step
     asks_of_descent = any(goal.goal == "converges" or goal.of in _OF_DESCENT for goal in task.goals)
-    needs_descent = step or scene.show == "play" or asks_of_descent or (step is None and "best_fit" not in task.means)
+    needs_descent = (
+        step or scene.show == "play" or asks_of_descent or (step is None and "best_fit" not in task.means)
+    )
     if run.can_descend and needs_descent:
         (descent := run.new_descent()).train()
         if scene.show == "play":
             step = None if descent.ends_in_fit else descent.last_step
     frame = run.frame(step)
-    return frame is not None and task.is_met(Shown(run, frame, experiment.source, experiment.open_view.marked))
+    return frame is not None and task.is_met(
+        Shown(run, frame, experiment.source, experiment.open_view.marked)
+    )
 
 
 def check_task(task: Step) -> Verdict:
@@ -63,13 +68,14 @@ def check_task(task: Step) -> Verdict:
     if not solves(task, task.answer_scene):
         return Verdict(False, tr("The solution does not meet the goals."))
     if means := titles_of(task.means):
-        return Verdict(True, tr("✓ Starts unsolved and can be solved. Students may change: {means}.", means=means))
+        return Verdict(
+            True, tr("✓ Starts unsolved and can be solved. Students may change: {means}.", means=means)
+        )
     return Verdict(True, tr("✓ Starts unsolved and can be solved."))
 
 
 def titles_of(means: set[str]) -> str:
-    titles = _PARTS | {name: setting.title for name, setting in SETTINGS.items()}
-    return ", ".join(tr(title) for name, title in titles.items() if name in means)
+    return ", ".join(tr(title) for name, title in MEANS_TITLES.items() if name in means)
 
 
 def judge(task: Step, scene: Scene) -> Judgement:
@@ -83,7 +89,9 @@ def judge(task: Step, scene: Scene) -> Judgement:
         if "data" not in changed:  # fresh points are drawn from the source
             scene = replace(scene, experiment=replace(experiment, source=given.source))
     if others := changed - task.means:
-        return Judgement(False, tr("Not counted, since it changes what it may not: {means}.", means=titles_of(others)))
+        return Judgement(
+            False, tr("Not counted, since it changes what it may not: {means}.", means=titles_of(others))
+        )
     values, weights = zip(*(_size_of(task.scene_at(each).experiment) for each in (False, True)), strict=True)
     limits = (
         max(_MOST_VALUES, _TIMES_THE_TEACHERS * max(values)),

@@ -74,12 +74,17 @@ def in_words(text: str) -> str:
     return one_line(filled(text, {each: str(each) for each in pieces(text) if isinstance(each, Blank)}))
 
 
+def why_unmarkable(lesson: Lesson) -> str | None:
+    if lesson.is_homework:
+        return tr("That is the students’ copy, which has no answers. Use your own lesson file.")
+    return None if any(step.prompt for step in lesson.steps) else tr("The lesson has no question or task.")
+
+
 def mark_all(lesson: Lesson, sources: Sequence[Path]) -> MarkBook:
     """Each source is a hand-in or a folder of them."""
-    if lesson.is_homework:
-        raise input_error("That is the students’ copy, which has no answers. Mark with your own lesson file.")
-    if not (questions := {index: step for index, step in enumerate(lesson.steps) if step.prompt}):
-        raise input_error("The lesson has no question or task to mark.")
+    if refusal := why_unmarkable(lesson):
+        raise InputError(refusal)
+    questions = {index: step for index, step in enumerate(lesson.steps) if step.prompt}
     files, notes = _files_in(sources)
     began = time.perf_counter()
     for index, step in questions.items():
@@ -91,7 +96,9 @@ def mark_all(lesson: Lesson, sources: Sequence[Path]) -> MarkBook:
         checkpoint(place / len(files))
         rows.append(_row(hand_ins, questions, file, time.perf_counter() + seconds))
     names, twice = Counter(row.name.casefold() for row in rows), tr("Another hand-in has the same name.")
-    rows = [replace(r, notes=(*r.notes, twice)) if r.name and names[r.name.casefold()] > 1 else r for r in rows]
+    rows = [
+        replace(r, notes=(*r.notes, twice)) if r.name and names[r.name.casefold()] > 1 else r for r in rows
+    ]
     rows.sort(key=lambda row: (not row.marks, row.name.casefold(), row.file))
     return MarkBook(hand_ins, questions, tuple(rows), tuple(notes))
 
@@ -146,7 +153,9 @@ def _mark(index: int, step: Step, progress: Progress, deadline: float) -> Mark:
         return Mark(text, verdict.is_solved, True, bool(verdict.objection))
     reply = progress.replies.get(index)
     if isinstance(reply, int):
-        return Mark(f"{ascii_uppercase[reply - 1]}: {in_words(step.options[reply - 1])}", step.is_right(reply))
+        return Mark(
+            f"{ascii_uppercase[reply - 1]}: {in_words(step.options[reply - 1])}", step.is_right(reply)
+        )
     if reply and (text := one_line(reply)):
         return Mark(text, step.is_right(text))
     return Mark(is_right=False if is_scored(step) else None)
@@ -155,7 +164,9 @@ def _mark(index: int, step: Step, progress: Progress, deadline: float) -> Mark:
 def csv_bytes(book: MarkBook) -> bytes:
     """A scored question is 1 or 0, or empty if it has no mark. Any other is what the student wrote."""
     asked = [f"{index + 1}. {in_words(step.prompt)}" for index, step in book.questions.items()]
-    lines: list[list[object]] = [[tr("Name"), tr("Score"), tr("Out of"), *asked, tr("Note"), tr("Time"), tr("File")]]
+    lines: list[list[object]] = [
+        [tr("Name"), tr("Score"), tr("Out of"), *asked, tr("Note"), tr("Time"), tr("File")]
+    ]
     for row in book.rows:
         cells: list[object] = [""] * len(asked)
         for place, (step, mark) in enumerate(zip(book.questions.values(), row.marks, strict=False)):

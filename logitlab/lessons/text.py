@@ -15,7 +15,7 @@ from logitlab.limits import MAX_MODELS
 
 ABSENT = "–"
 _BLANK = re.compile(rf"\{{({'|'.join(QUANTITIES)})(?::([1-{MAX_MODELS}]))?\}}")
-_MOST_FORMULAS = 16  # in one text
+MOST_FORMULAS = 16  # in one text
 # As in Pandoc, a formula hugs its dollars and no digit follows it, so "$5 or $6" is none.
 _MARKUP = re.compile(rf"{_BLANK.pattern}|\\([*$])|\$([^\s$](?:[^$]*[^\s$\\])?)\$(?!\d)|\*\*")
 
@@ -54,7 +54,7 @@ def pieces(text: str) -> list[str | Blank | Maths | Bold]:
         if name:
             found.append(Blank(name, int(model or 1) - 1))
         elif latex:
-            found.append(Maths(latex) if formulas <= _MOST_FORMULAS else match[0])
+            found.append(Maths(latex) if formulas <= MOST_FORMULAS else match[0])
         elif sign:
             found.append(sign)
         elif opened is None:
@@ -64,6 +64,11 @@ def pieces(text: str) -> list[str | Blank | Maths | Bold]:
             found[opened], opened = Bold(True), None
             found.append(Bold(False))
     return [piece for piece in (*found, text[position:]) if piece]
+
+
+def formulas_of(text: str) -> list[str]:
+    """With those past the limit."""
+    return [match[4] for match in _MARKUP.finditer(text) if match[4]]
 
 
 def from_plain(text: str) -> str:

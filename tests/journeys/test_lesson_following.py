@@ -5,14 +5,15 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
-from logitlab.lessons.course import course
+from logitlab.lessons.course import PATHS, course, listings
 from logitlab.lessons.lesson import Page
 from logitlab.lessons.text import ABSENT
 from logitlab.ui.lessons.menu import open_lesson
 from logitlab.ui.window import Window
 from tests.driver import LEFT, pause, wait_until
+from tests.lessons.assignment import ASSIGNMENT
 from tests.lessons.classroom import begin, click_on, said, settle, tutor_of
 
 
@@ -255,3 +256,48 @@ def test_a_lesson_that_cannot_be_opened_is_a_sentence(user, tmp_path):
     user.answer_file_dialog(path)
     settle(user)
     assert "cannot be used" in user.notice.text and tutor_of(user).lesson is None
+
+
+def test_solved_is_remembered_with_its_picture_after_next_and_back(user):
+    open_lesson(user.window, ASSIGNMENT)
+    settle(user)
+    tutor_of(user).go(Page(2))
+    user.set("degree", 3)
+    settle(user)
+    click_on(user)
+    assert verdict(user) is None
+    click_on(user, key="PgUp")
+    assert verdict(user) == "✓ Solved" and user.experiment.settings.degree == 3
+    user.key("Ctrl+R")
+    settle(user)
+    assert verdict(user) is None and user.experiment.settings.degree == 1
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_clicker_follows_the_path_on_which_the_lesson_was_opened(user, path):
+    on_path = [each for each in listings() if path in each.paths]
+    tutor = begin(user, on_path[0].name)
+    entries = user.window.findChild(QMenu, f"path-{path}").actions()
+    assert [each.toolTip() for each in entries] == [each.about for each in on_path]
+    place = next((at for at, each in enumerate(on_path[1:]) if each != listings()[at + 1]), 0)
+    user.command(entries[place].objectName())
+    settle(user)
+    tutor.go(last := tutor.lesson.pages[-1])
+    click_on(user)
+    assert tutor.lesson.title == on_path[place + 1].title
+    click_on(user, key="PgUp")
+    assert (tutor.lesson.title, tutor.page) == (on_path[place].title, last)
+
+
+def test_selected_words_are_copied_by_the_key_with_their_formulas_and_a_tall_one_has_room(user):
+    open_lesson(user.window, ASSIGNMENT)
+    settle(user)
+    text = user.find("lesson-text")
+    height = text.document().firstBlock().layout().lineAt(0).height()
+    user.drag_on(text.viewport(), [QPoint(0, 8), QPoint(200, 8), QPoint(text.width() - 9, 8)])
+    user.key("Ctrl+C")
+    copied = "The score is $z = b + w_1 x_1 + w_2 x_2$, and this straight boundary gets 68.3% right."
+    assert QApplication.clipboard().text() == copied
+    QApplication.clipboard().clear()
+    click_on(user, 2)
+    assert text.document().firstBlock().layout().lineAt(0).height() > 1.5 * height

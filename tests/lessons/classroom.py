@@ -1,10 +1,11 @@
 """Following a lesson in the real window."""
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QMenu
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMenu
 
 from logitlab.ui.lessons.tutor import Tutor
-from tests.driver import pause, wait_until
+from tests.driver import LEFT, pause, wait_until
 
 
 def tutor_of(user):
@@ -40,3 +41,22 @@ def click_on(user, times=1, key="PgDown"):
 
 def said(user):
     return user.find("lesson-text").text()
+
+
+def sign_in(user, path, name, earlier=None):
+    """`earlier` is the place, in the menu of that name's work, of what to go on with."""
+    user.command("lesson-open")
+    user.answer_file_dialog(path)
+    settle(user)
+    user.type(user.find("student-name"), name)
+    settle(user)
+    if earlier is not None:
+        menu = QApplication.activePopupWidget()
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[earlier]).center())
+        settle(user)
+    return tutor_of(user)
+
+
+def click_mark(user, row, column):
+    user.cell("marks-table", row, column)
+    return user.find("marks-detail").toPlainText()

@@ -11,12 +11,18 @@ from logitlab.atomic import KnownFile
 from logitlab.experiment import edits
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
-from logitlab.lessons.course import SUFFIX
+from logitlab.lessons.course import SUFFIX, file_name
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, Lesson, Page, Step, differences
 from logitlab.messages import tr, tr_later
 from logitlab.ui.backup import Backup
 from logitlab.ui.dialogs import ask_about_unsaved, ask_to_save
-from logitlab.ui.lessons.drafts import DraftFile, has_abandoned_draft, new_draft_file, newest_abandoned_draft
+from logitlab.ui.lessons.drafts import (
+    Draft,
+    DraftFile,
+    has_abandoned_draft,
+    new_draft_file,
+    newest_abandoned_draft,
+)
 from logitlab.ui.lessons.scenes import Bookmark, current_scene, show_scene
 from logitlab.ui.lessons.tutor import Tutor, load_lesson
 from logitlab.ui.saving import Writer
@@ -60,6 +66,11 @@ class Author(QObject):
         return self.draft != self._saved or self._has_loose_points
 
     @property
+    def saved_file(self) -> KnownFile | None:
+        """The file, while it holds the draft as it is now."""
+        return self.file if self.draft == self._saved else None
+
+    @property
     def _has_loose_points(self) -> bool:
         """Whether points were placed that no step shows."""
         return self._store is not None and self._store.strand.has_loose_points
@@ -76,6 +87,11 @@ class Author(QObject):
 
     def edit(self, lesson: Lesson, file: KnownFile, index: int = 0) -> None:
         """One in TOML, as those of the course are, is saved as a copy."""
+        if lesson.is_homework:
+            self._session.say(
+                tr("That is the students’ copy, which has no answers. Use your own lesson file.")
+            )
+            return
         own = file if file.path.suffix.lower() == SUFFIX else None
         self._after_asking(lambda: self._begin(lesson, own, index))
 
@@ -85,9 +101,9 @@ class Author(QObject):
         )
 
     def recover(self) -> None:
-        def resume(lesson: Lesson, path: Path) -> None:
+        def resume(draft: Draft, path: Path) -> None:
             if (copy := DraftFile(path)).claim():
-                self._begin(lesson, None)
+                self._begin(draft.lesson, draft.file and KnownFile(*draft.file))
                 self._saved = None
                 self._backup.adopt(copy)
                 self._session.announce()
@@ -98,15 +114,16 @@ class Author(QObject):
             lambda found: self._after_asking(lambda: resume(*found)),
         )
 
-    def select(self, index: int) -> None:
+    def select(self, index: int, *, answered: bool = False) -> None:
         """Shows the step by an edit, so that Undo brings back a picture that was not yet added as a step."""
         self.index = index
         if step := self.step:
+            scene = step.scene_at(answered)
             self._session.apply(
-                replace(edits.become(step.scene.experiment), label=tr("Show step"), starts_anew=True)
+                replace(edits.become(scene.experiment), label=tr("Show step"), starts_anew=True)
             )
             self._keep_points()
-            show_scene(self._session, step.scene, self._session.store)
+            show_scene(self._session, scene, self._session.store)
         self._session.announce()
 
     def add_step(self) -> None:
@@ -129,6 +146,9 @@ class Author(QObject):
 
     def rename(self, title: str) -> None:
         self._revise(title=title)
+
+    def describe(self, about: str) -> None:
+        self._revise(about=about)
 
     def move_step(self, offset: int) -> None:
         steps = self.steps
@@ -153,7 +173,7 @@ class Author(QObject):
         assert self.draft is not None
         self._tutor.begin(self.draft, None, Page(self.index))
 
-    def save(self, then: Callable[[], object] = lambda: None, *, ask: bool = False) -> None:
+    def save(self, then: Callable[[], object] = lambda: None, *, ask: bool = False, title: str = "") -> None:
         """A lesson needs a step, so without one the picture becomes the first."""
         if not self.steps:
             self._add_picture()
@@ -165,9 +185,8 @@ class Author(QObject):
         def write(path: Path) -> None:
             self._save_to(KnownFile(path.absolute()), then)
 
-        name = "".join(letter if letter.isalnum() else " " for letter in self.draft.title)
-        name = self.file.path.name if self.file else (" ".join(name.split()) or tr("Lesson")) + SUFFIX
-        ask_to_save(self._window, tr("Save the lesson"), name, tr("Lesson"), write)
+        name = self.file.path.name if self.file else file_name(self.draft.title) + SUFFIX
+        ask_to_save(self._window, title or tr("Save the lesson"), name, tr("Lesson"), write)
 
     def close(self) -> None:
         self._after_asking(self._end)
@@ -214,8 +233,10 @@ class Author(QObject):
         self._tutor.close()
         self.add_step()
 
-    def _unsaved_draft(self) -> Lesson | None:
-        return self.draft if self.step and self.draft != self._saved else None
+    def _unsaved_draft(self) -> Draft | None:
+        if self.draft is None or not self.step or self.draft == self._saved:
+            return None
+        return Draft(self.draft, (self.file.path, self.file.digest) if self.file else None)
 
     def _save_to(
         self, file: KnownFile, then: Callable[[], object], save_as: Callable[[], object] | None = None
@@ -227,6 +248,10 @@ class Author(QObject):
             if store is self._store:  # or another lesson is being written by now
                 self._saved, self.file = draft, file
             text = tr_later("The lesson is saved as “{name}”. Students need only that file.")
+            if any(step.reply for step in draft.steps):
+                text = tr_later(
+                    "The lesson is saved as “{name}”, with its answers. Homework saves a copy without them."
+                )
             if self._has_loose_points:
                 text = tr_later("The lesson is saved as “{name}”, but no step shows these points yet.")
             self._session.say(tr(text, name=file.path.name), "hint")

@@ -57,17 +57,32 @@ def list_options(menu: QMenu, author: Author) -> None:
     assert step is not None
     scene = step.scene
 
-    def option(text: str, checked: bool, changed: Scene) -> None:
+    def option(text: str, checked: bool, changed: Scene, field: str = "scene") -> None:
         action = menu.addAction(text)
         action.setCheckable(True)
         action.setChecked(checked)
-        action.triggered.connect(lambda: author.change_step(scene=changed))
+        changes = {field: changed}
+        if field == "scene" and step.answer_scene and step.answer_scene.controls == scene.controls:
+            changes["answer_scene"] = replace(step.answer_scene, controls=changed.controls)
+        action.triggered.connect(lambda: author.change_step(**changes))
 
     plays = scene.show == "play"
     option(
         tr("Play the descent when the step opens"), plays, replace(scene, show="best" if plays else "play")
     )
     option(tr("Keep notices off the canvas"), scene.quiet, replace(scene, quiet=not scene.quiet))
+    if step.answer_scene:
+        menu.addSeparator()
+        menu.addAction(tr("Show the answer’s picture")).triggered.connect(
+            lambda: author.select(author.index, answered=True)
+        )
+        menu.addAction(tr("Remove the answer’s picture")).triggered.connect(
+            lambda: author.change_step(answer_scene=None)
+        )
+    if step.prompt:
+        answer = step.scene_at(True)
+        played = replace(answer, show="best" if answer.show == "play" else "play")
+        option(tr("Play the descent with the answer"), answer.show == "play", played, "answer_scene")
     menu.addSeparator()
     menu.addAction(tr("Controls to show in Present")).setEnabled(False)
     settings, class_count = scene.experiment.settings, len(scene.experiment.data.classes)

@@ -2,12 +2,13 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from logitlab.errors import InputError
-from logitlab.lessons.course import PATHS, SUFFIX, find_lesson, listings
+from logitlab.lessons.course import HAND_IN_SUFFIX, PATHS, SUFFIX, find_lesson, listings
 from logitlab.messages import tr
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.dialogs import ask_to_open
@@ -18,13 +19,19 @@ from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.shell import Shell
 from logitlab.ui.widgets import literal
 
+if TYPE_CHECKING:
+    from logitlab.ui.lessons.marker import Marker
+
 
 def open_lesson(window: Shell, wanted: str | Path, path: str | None = None) -> None:
     """By its name or number in the course, or by its path. Trouble shows in the strip on the canvas."""
     tutor = window.findChild(Tutor)
     assert tutor is not None
     try:
-        tutor.open(find_lesson(wanted), path)
+        if isinstance(wanted, Path) and wanted.suffix.lower() == HAND_IN_SUFFIX:
+            marker_of(window).open([wanted])
+        else:
+            tutor.open(find_lesson(wanted), path)
     except InputError as error:
         window.session.say(str(error))
 
@@ -35,6 +42,14 @@ def author_of(window: Shell) -> Author:
     return author
 
 
+def marker_of(window: Shell) -> "Marker":
+    from logitlab.ui.lessons.marker import Marker
+
+    tutor = window.findChild(Tutor)
+    assert tutor is not None
+    return Marker.of(window, tutor, author_of(window))
+
+
 def install(window: Shell) -> None:
     tutor = Tutor(window)
     author = Author(window, tutor)
@@ -42,7 +57,16 @@ def install(window: Shell) -> None:
     tip = tr("Follow a lesson of the course, or write your own.")
     menu = commands.submenu(None, "lessons", tr("Le&ssons"), tip)
     end_of_course = menu.addSeparator()
-    commands.add(menu, [*_navigation(tutor), SEPARATOR, *_own_lessons(window, tutor, author)])
+    commands.add(
+        menu,
+        [
+            *_navigation(tutor),
+            SEPARATOR,
+            *_own_lessons(window, tutor, author),
+            SEPARATOR,
+            *_homework(window, tutor, author),
+        ],
+    )
 
     def on_show() -> None:
         if menu.actions()[0] is end_of_course:
@@ -101,6 +125,41 @@ def _navigation(tutor: Tutor) -> list[Command]:
             tip=tr("Close the lesson, and go back to where you were."),
             icon="close",
             enabled=in_lesson,
+        ),
+    ]
+
+
+def _homework(window: Shell, tutor: Tutor, author: Author) -> list[Command]:
+    def save_copy() -> None:
+        from logitlab.ui.lessons.students_copy import save_students_copy
+
+        save_students_copy(window, author)
+
+    def hand_in() -> None:
+        from logitlab.ui.lessons.homework import Homework
+
+        Homework.of(window, tutor).hand_in()
+
+    return [
+        Command(
+            "homework-copy",
+            tr("Save a students’ copy…"),
+            save_copy,
+            tip=tr("Save the lesson that you are writing as homework, without its answers and solutions."),
+            enabled=lambda: author.step is not None,
+        ),
+        Command(
+            "homework-hand-in",
+            tr("Hand in…"),
+            hand_in,
+            tip=tr("Save your answers as one file for your teacher."),
+            enabled=lambda: tutor.is_homework and not tutor.needs_name,
+        ),
+        Command(
+            "homework-mark",
+            tr("Mark hand-ins…"),
+            lambda: marker_of(window).mark_folder(),
+            tip=tr("Make a table of students by questions from a folder of hand-ins."),
         ),
     ]
 

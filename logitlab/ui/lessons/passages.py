@@ -11,7 +11,7 @@ def lettered(step: Step) -> list[str]:
     """A choice's options, each after its letter."""
     options = step.options if step.reply == "choice" else ()
     return [
-        f"**{letter}**\N{NO-BREAK SPACE}{each}"
+        f"**({letter})**\N{NO-BREAK SPACE}{each}"
         for letter, each in zip(ascii_uppercase, options, strict=False)
     ]
 

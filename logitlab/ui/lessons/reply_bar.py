@@ -9,6 +9,7 @@ from logitlab.errors import InputError
 from logitlab.lessons.lesson import MAX_OPTIONS, MAX_TEXT, MAX_TITLE, Lesson, Page, Reply
 from logitlab.messages import tr
 from logitlab.typed_numbers import parse_number
+from logitlab.ui.lessons.scenes import give_keyboard_back
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
@@ -32,10 +33,11 @@ class ReplyBar(QWidget):
         self._remark.setObjectName("reply-remark")
         describe(self._entry, tr("Your answer"), tr("It is kept as you type."))
         self._entry.textEdited.connect(tutor.give)
-        self._entry.returnPressed.connect(self._entry.clearFocus)
+        self._entry.returnPressed.connect(lambda: give_keyboard_back(self))
         self._row = row(label(tr("Your answer")), *self._options, self._entry, self._remark, STRETCH)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        session.watch(self, lambda: tutor.page, lambda _: give_keyboard_back(self))
         session.watch(self, lambda: (tutor.lesson, tutor.page, tutor.reply), lambda shown: self._show(*shown))
 
     def _show(self, lesson: Lesson | None, page: Page, reply: Reply | None) -> None:

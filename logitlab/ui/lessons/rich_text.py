@@ -16,6 +16,8 @@ Formulas = Mapping[str, Formula]  # by their LaTeX
 
 PAD = "\N{NO-BREAK SPACE}"
 _LATEX = QTextCharFormat.Property.UserProperty
+_SIZE = _LATEX + 1
+_OVERHANG, _TALLEST = 0.15, 6  # in ems, by which a formula may reach into the next line; and in lines
 _LARGER = 1.16  # the formulas' letters are smaller than the text's, at one size
 
 
@@ -50,8 +52,18 @@ def write_text(
         elif isinstance(piece, Blank):
             write_blank(piece)
         elif isinstance(piece, Maths) and piece.latex in formulas:
-            gap, font = QTextCharFormat(look), look.font()
-            width = formulas[piece.latex].width * font.pixelSize() * _LARGER + 1
+            gap, font, formula = QTextCharFormat(look), look.font(), formulas[piece.latex]
+            size, metrics = font.pixelSize() * _LARGER, QFontMetricsF(font)
+            width = formula.width * size + 1
+            # A gap in larger type makes its line taller.
+            taller = max(
+                1,
+                formula.ascent * size / metrics.ascent(),
+                (formula.descent - _OVERHANG) * size / metrics.descent(),
+            )
+            font.setPixelSize(round(font.pixelSize() * min(taller, _TALLEST)))
+            gap.setFont(font)
+            gap.setProperty(_SIZE, size)
             gap.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
             gap.setFontLetterSpacing(width - QFontMetricsF(font).horizontalAdvance(PAD))
             gap.setProperty(_LATEX, piece.latex)
@@ -70,4 +82,20 @@ def paint_formulas(painter: QPainter, document: QTextDocument, formulas: Formula
             line = block.layout().lineForTextPosition(place)
             across, _ = cast(tuple[float, int], line.cursorToX(place))
             start = block.layout().position() + QPointF(across, line.y() + line.ascent())
-            formula.paint(painter, start, look.font().pixelSize() * _LARGER, look.foreground().color())
+            formula.paint(painter, start, look.doubleProperty(_SIZE), look.foreground().color())
+
+
+def selected_text(selection: QTextCursor) -> str:
+    """With each formula as its LaTeX, and without the room around live numbers."""
+    cursor, parts = QTextCursor(selection), []
+    for position in range(selection.selectionStart(), selection.selectionEnd()):
+        cursor.setPosition(position)
+        cursor.setPosition(position + 1, QTextCursor.MoveMode.KeepAnchor)
+        look = cursor.charFormat()
+        if cursor.selectedText() == PAD:
+            latex = look.stringProperty(_LATEX)
+            parts.append(
+                str(Maths(latex)) if latex else "" if look.hasProperty(look.Property.BackgroundBrush) else " "
+            )
+    first, *rest = selection.selectedText().replace("\N{PARAGRAPH SEPARATOR}", "\n").split(PAD)
+    return first + "".join(gap + words for gap, words in zip(parts, rest, strict=True))

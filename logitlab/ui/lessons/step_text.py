@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import NamedTuple
+from math import ceil
+from typing import NamedTuple, cast
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
+    QKeyEvent,
+    QKeySequence,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -19,7 +22,15 @@ from PySide6.QtWidgets import QTextEdit
 from logitlab.lessons.quantities import QUANTITIES
 from logitlab.lessons.text import Blank, filled
 from logitlab.messages import tr
-from logitlab.ui.lessons.rich_text import PAD, Formulas, formulas_in, look_of, paint_formulas, write_text
+from logitlab.ui.lessons.rich_text import (
+    PAD,
+    Formulas,
+    formulas_in,
+    look_of,
+    paint_formulas,
+    selected_text,
+    write_text,
+)
 from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.theme import BODY, theme
 
@@ -51,9 +62,27 @@ class StepText(QTextEdit):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setStyleSheet("QTextEdit { background: transparent; border: none; padding: 0; }")
         self.setHtml(
-            f'<p style="line-height: {self._line_height}px; -qt-line-height-type: fixed; margin: 0">'
+            f'<p style="line-height: {self._line_height}px; -qt-line-height-type: minimum; margin: 0">'
         )
         self.document().setDocumentMargin(0)
+        self.copyAvailable.connect(self._on_selected)
+
+    def _on_selected(self, is_selected: bool) -> None:
+        self.window().installEventFilter(self) if is_selected else self.window().removeEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While words are selected, the key for copying takes them, and not the picture."""
+        is_key = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
+        if is_key and cast(QKeyEvent, event).matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+            event.accept()
+            return True
+        return super().eventFilter(watched, event)
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        content = QMimeData()
+        content.setText(selected_text(self.textCursor()))
+        return content
 
     def text(self) -> str:
         return filled(f"{self._passage.text} {self._passage.prompt}".strip(), self._values)
@@ -113,7 +142,7 @@ class StepText(QTextEdit):
                 cursor.insertBlock()
             write_text(cursor, text.strip(), look, self._formulas, partial(self._write_number, cursor))
         cursor.endEditBlock()
-        return round(self.document().size().height() / self._line_height)
+        return ceil(self.document().size().height() / self._line_height - 0.1)
 
     def _write_number(self, cursor: QTextCursor, blank: Blank) -> None:
         text, font = self._values.get(blank, "…"), theme().font(BODY + 1, bold=True, even_digits=True)

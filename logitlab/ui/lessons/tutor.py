@@ -85,6 +85,15 @@ class Tutor(QObject):
         return self.progress.replies.get(self.page.step)
 
     @property
+    def unanswered(self) -> list[int]:
+        """The steps that ask for something, and have had neither a reply nor a try."""
+        done, steps = (
+            {*self.progress.replies, *self.progress.attempts},
+            self.lesson.steps if self.lesson else (),
+        )
+        return [index for index, step in enumerate(steps) if step.prompt and index not in done]
+
+    @property
     def can_go_back(self) -> bool:
         return self.lesson is not None and bool(self._neighbour(-1) or self.place.before)
 

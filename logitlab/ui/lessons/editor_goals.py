@@ -1,0 +1,147 @@
+"""The editor's row for a task: its goals, and what students may change."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
+
+from logitlab.errors import InputError
+from logitlab.experiment.settings import SETTINGS
+from logitlab.lessons.goals import Goal
+from logitlab.lessons.judging import MEANS_TITLES
+from logitlab.lessons.lesson import MAX_GOALS, Step
+from logitlab.lessons.quantities import QUANTITIES
+from logitlab.messages import tr, tr_later
+from logitlab.typed_numbers import parse_number
+from logitlab.ui.inputs import Choice, show_while
+from logitlab.ui.lessons.editor_fields import Fields
+from logitlab.ui.theme import theme
+from logitlab.ui.widgets import STRETCH, Popover, button, column, describe, holding, label, literal, row
+from logitlab.wording import number, percent
+
+FIRST_GOAL = Goal("at_least", "train", 0.95)
+_STATES = {
+    "by_hand": tr_later("The weights are set by hand"),
+    "converges": tr_later("The descent converges"),
+    "inseparable": tr_later("No boundary separates the classes"),
+}
+
+
+def _is_share(goal: Goal) -> bool:
+    return goal.of in QUANTITIES and QUANTITIES[goal.of].write is percent
+
+
+def _bound(goal: Goal) -> str:
+    return f"{number(100 * goal.value, 10)}%" if _is_share(goal) else number(goal.value, 10)
+
+
+def _in_words(goal: Goal) -> str:
+    if goal.goal in _STATES:
+        return tr(_STATES[goal.goal])
+    return f"{tr(QUANTITIES[goal.of].title)} {'≥' if goal.goal == 'at_least' else '≤'} {_bound(goal)}"
+
+
+def goals_row(fields: Fields) -> QWidget:
+    author, chips = fields.author, list[QPushButton]()
+
+    def goals() -> tuple[Goal, ...]:
+        return author.step.goals if author.step else ()
+
+    def add() -> None:
+        author.change_step(goals=(*goals(), FIRST_GOAL))
+        _open_goal(fields, len(goals()) - 1, more)
+
+    def show(shown: tuple[Goal, ...]) -> None:
+        for chip, goal in zip(chips, shown, strict=False):
+            chip.setText(literal(_in_words(goal)))
+            describe(chip, _in_words(goal), tr("Change this goal: {goal}.", goal=_in_words(goal)))
+
+    for place in range(MAX_GOALS):
+        chip = fields.button(f"goal-{place + 1}", "", "", None)
+        chip.setMinimumWidth(theme().px(60))
+        chip.clicked.connect(lambda _=False, place=place, chip=chip: _open_goal(fields, place, chip))
+        fields.shown_if(chip, partial(lambda place, step: place < len(step.goals), place))
+        chips.append(chip)
+    fields.watch(goals, show)
+    more = fields.button(
+        "add-goal",
+        tr("Add a goal"),
+        tr("All of a task’s goals must hold."),
+        add,
+        lambda: len(goals()) < MAX_GOALS,
+        role="link",
+    )
+    tip = tr("Students may change what your solution changes, and what you tick here.")
+    means = fields.menu_button("means", tr("Students may change"), tip, partial(_list_means, fields))
+    title = label(tr("Goals"), "muted")
+    for each in (title, more):
+        fields.shown_if(each, lambda step: step.goals)
+    return holding(row(title, *chips, more, STRETCH, means))
+
+
+def _open_goal(fields: Fields, place: int, anchor: QWidget) -> None:
+    author = fields.author
+
+    def goal() -> Goal:
+        return author.step.goals[place] if author.step and place < len(author.step.goals) else FIRST_GOAL
+
+    def put(*new: Goal) -> None:
+        if step := author.step:
+            author.change_step(goals=(*step.goals[:place], *new, *step.goals[place + 1 :]))
+
+    def choose(name: str) -> None:
+        kind = "at_least" if goal().goal in _STATES else goal().goal
+        put(Goal(name) if name in _STATES else Goal(kind, name, goal().value))
+        bound.setText(_bound(goal()))
+
+    def typed(text: str) -> None:
+        with suppress(InputError):
+            put(
+                replace(goal(), value=float(f"{parse_number(text) / (100 if _is_share(goal()) else 1):.15g}"))
+            )
+
+    def remove() -> None:
+        popover.close()
+        put()
+
+    numbers = {name: tr(each.title) for name, each in QUANTITIES.items() if each.write is not str}
+    titles = {name: tr(title) for name, title in _STATES.items()} | numbers
+    subject = Choice(tr("Goal"), tr("What the goal is about."), titles, show_title=False)
+    sides = {"at_least": tr("At least"), "at_most": tr("At most")}
+    side = Choice(tr("Bound"), tr("On which side of the bound it must be."), sides, show_title=False)
+    bound = QLineEdit(_bound(goal()))
+    describe(bound, tr("Bound"), tr("The number to reach."))
+    erase = button(tr("Remove this goal"), tr("Remove this goal."), remove, role="link")
+    erase.setEnabled(bool(author.step and len(author.step.goals) > 1))
+    for name, each in (("subject", subject), ("side", side), ("bound", bound), ("remove", erase)):
+        each.setObjectName(f"goal-{name}")
+    subject.chosen.connect(choose)
+    side.chosen.connect(lambda name: put(replace(goal(), goal=name)))
+    bound.textEdited.connect(typed)
+    comparison = holding(row(side, bound))
+    popover = Popover(anchor, column(subject, comparison, row(erase, STRETCH)))
+    bound.returnPressed.connect(popover.close)
+    show_while(fields.session, comparison, lambda: goal().goal in sides)
+    fields.session.watch(subject, lambda: goal().of or goal().goal, subject.show_value)
+    fields.session.watch(side, lambda: goal().goal, side.show_value)
+
+
+def _list_means(fields: Fields, menu: QMenu) -> None:
+    step: Step | None = fields.author.step
+    assert step is not None
+    given, experiment = replace(step, may_change=()).means, step.scene.experiment
+    for name, title in MEANS_TITLES.items():
+        if (
+            name in step.means
+            or name not in SETTINGS
+            or experiment.settings.uses(name, len(experiment.data.classes))
+        ):
+            action = menu.addAction(tr(title))
+            action.setCheckable(True)
+            action.setChecked(name in step.means)
+            action.setEnabled(name not in given)
+            toggled = tuple(sorted({*step.may_change} ^ {name}))
+            action.triggered.connect(
+                lambda _=False, toggled=toggled: fields.author.change_step(may_change=toggled)
+            )
