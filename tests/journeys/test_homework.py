@@ -288,9 +288,9 @@ def test_goals_are_added_changed_and_removed_and_a_broken_task_is_not_given_out(
     user.press("goal-remove")
     assert told(user).endswith("Degree, Penalty.") and not user.shows("editor-goal-2")
     pick(user, "homework", "Save a students’ copy")
-    choose_file(user, own)
-    answer(user, Button.Yes)
     settle(user)
+    user.window.findChild(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
+    choose_file(user, own)
     assert "holds your answers" in user.notice.text and not load(own).is_homework
 
 
