@@ -39,7 +39,7 @@ def wait_until(condition, seconds=60):
 def forget_the_user():
     """Whatever one window leaves for the next."""
     preferences().clear()
-    for name in ("set-aside", "recovery", "lesson-drafts", "homework"):
+    for name in ("set-aside", "recovery", "lesson-drafts"):
         shutil.rmtree(user_folder(name), ignore_errors=True)
 
 

@@ -13,7 +13,7 @@ from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import SETTINGS
 from logitlab.learn.terms import term_count
 from logitlab.lessons.lesson import Scene, Step, differences
-from logitlab.lessons.quantities import Shown
+from logitlab.lessons.quantity import Shown
 from logitlab.messages import tr, tr_later
 from logitlab.training.obstacles import fit_obstacle
 from logitlab.training.run import Run

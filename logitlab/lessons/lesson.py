@@ -94,6 +94,13 @@ class Step:
         moved = scene.show != "play" and step != scene.playhead().step
         return not (changed or moved)
 
+    def is_tried_by(self, picture: Scene) -> bool:
+        """Looking around is no try at a goal, though it may be the answer to a task without one."""
+        start, now = self.scene.experiment, picture.experiment
+        if differences(start, now) or self.scene.show not in ("play", picture.show):
+            return True
+        return start.open_view.marked != now.open_view.marked if self.goals else start != now
+
     def is_met(self, shown: Shown) -> bool:
         """Whether the first model meets the goals, and not by skipping a descent or marking another point."""
         run, marked = shown.run, self.scene.experiment.open_view.marked

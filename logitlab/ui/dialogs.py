@@ -27,13 +27,6 @@ def ask_to_open(parent: QWidget, title: str, filters: list[str], then: Then) -> 
     return dialog
 
 
-def ask_for_folder(parent: QWidget, title: str, then: Then) -> QFileDialog:
-    dialog = _dialog(parent, title, [], then)
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.open()
-    return dialog
-
-
 def ask_to_save(parent: QWidget, title: str, name: str, kind: str, then: Then) -> QFileDialog:
     """`name` is the suggestion, with the suffix that a typed name gets too. `kind` is such as "PNG image"."""
     suffix = Path(name).suffix

@@ -12,7 +12,7 @@ from logitlab.lessons.lesson import Page
 from logitlab.ui.lessons.menu import author_of, marker_of
 from tests.gallery.projector import dark
 from tests.lessons.assignment import ASSIGNMENT, lesson, write_class
-from tests.lessons.classroom import click_mark, settle, tutor_of
+from tests.lessons.classroom import click_mark, forget_homework, settle, tutor_of
 
 
 def editor(user, step):
@@ -31,6 +31,7 @@ def bad_formula(user):
 
 
 def name(user):
+    forget_homework()
     tutor_of(user).begin(students_copy(lesson()), KnownFile.at(ASSIGNMENT))
     settle(user)
 

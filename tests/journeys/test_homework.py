@@ -20,13 +20,14 @@ from tests.driver import wait_until
 from tests.journeys.test_lesson_following import verdict
 from tests.journeys.test_lesson_writing import add, answer, pick, write
 from tests.lessons.assignment import ASSIGNMENT, all_right, handed_in, lesson
-from tests.lessons.classroom import click_mark, click_on, said, settle, sign_in, tutor_of
+from tests.lessons.classroom import click_mark, click_on, forget_homework, said, settle, sign_in, tutor_of
 
 Button = QMessageBox.StandardButton
 
 
 @pytest.fixture
-def homework(tmp_path):
+def homework(tmp_path, qapp):
+    forget_homework()
     (path := tmp_path / "homework.logitlesson").write_bytes(encode(students_copy(lesson())))
     return path
 
@@ -200,7 +201,7 @@ def test_work_outlives_a_crash(user, homework, tmp_path):
     user.settle()
     shutil.copytree(user_folder("homework"), tmp_path / "disk")  # as a crash leaves it, with its lock
     user.press("lesson-close")
-    shutil.rmtree(user_folder("homework"))
+    forget_homework()
     shutil.copytree(tmp_path / "disk", user_folder("homework"))
     assert sign_in(user, homework, "Ada", 0).reply == "Typed"
 

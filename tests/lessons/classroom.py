@@ -1,9 +1,12 @@
 """Following a lesson in the real window."""
 
+import shutil
+
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
+from logitlab.ui.folders import user_folder
 from logitlab.ui.lessons.tutor import Tutor
 from tests.driver import LEFT, pause, wait_until
 
@@ -41,6 +44,10 @@ def click_on(user, times=1, key="PgDown"):
 
 def said(user):
     return user.find("lesson-text").text()
+
+
+def forget_homework():
+    shutil.rmtree(user_folder("homework"), ignore_errors=True)
 
 
 def sign_in(user, path, name, earlier=None):

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QFileDialog
 
 from logitlab.atomic import KnownFile
 from logitlab.errors import InputError, input_error
@@ -17,7 +18,8 @@ from logitlab.lessons.lesson import Lesson, Progress, Step
 from logitlab.lessons.marking import MarkBook, Row, csv_bytes, mark_all, one_line, why_unmarkable
 from logitlab.lessons.text import from_plain
 from logitlab.messages import tr
-from logitlab.ui.dialogs import ask_for_folder, ask_to_open, ask_to_save
+from logitlab.ui.dialogs import ask_to_open, ask_to_save
+from logitlab.ui.folders import preferences
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.homework import Homework
 from logitlab.ui.lessons.marks_dialog import MarksDialog
@@ -47,7 +49,11 @@ class Marker(QObject):
                 self._session.say(refusal)
                 return
             title = tr("Choose the folder of hand-ins for “{title}”", title=lesson.title)
-            ask_for_folder(self._window, title, lambda folder: self._mark(lesson, [folder]))
+            dialog = QFileDialog(self._window, title, str(preferences().value("folder", str(Path.home()))))
+            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            dialog.setFileMode(QFileDialog.FileMode.Directory)
+            dialog.accepted.connect(lambda: self._mark(lesson, [Path(dialog.selectedFiles()[0])]))
+            dialog.open()
 
         lesson = self._open_lesson()
         if lesson and not lesson.is_homework:

@@ -208,15 +208,13 @@ class Tutor(QObject):
 
     def _keep(self, attempt: Attempt) -> None:
         """A solving picture gives way only to another. Until there is one, homework keeps the latest."""
-        index, start = self.page.step, self.step.scene
+        index = self.page.step
         if attempt.solved or (self.is_homework and not self.progress.has_solved(index)):
             attempts = {**self.progress.attempts, index: attempt}
-            is_untouched = attempt.scene.experiment == start.experiment and start.show in (
-                "play",
-                attempt.scene.show,
-            )
-            if is_untouched and not attempt.solved:
+            if not (attempt.solved or self.step.is_tried_by(attempt.scene)):
                 del attempts[index]
+            elif self.is_homework:  # so its points are not set aside too, for the next student to find
+                self._session.store.strand.kept[1:] = [attempt.scene.experiment.data]
             if attempts != self.progress.attempts:
                 self.progress = replace(self.progress, attempts=attempts)
 
