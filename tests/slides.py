@@ -10,7 +10,7 @@ from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.ui.plot.plot import Plot
-from tests.driver import pause
+from tests.driver import LEFT, PLAIN, pause
 from tests.lessons.classroom import settle, tutor_of
 
 PROJECTOR = (1280, 720)
@@ -48,6 +48,15 @@ def move_to(user, x, y):
     pause(0)
 
 
+def draw(user, *pixels):
+    """Through the window, so that whatever lies on top gets it."""
+    handle, points = user.window.windowHandle(), [QPoint(*each) for each in pixels]
+    QTest.mousePress(handle, LEFT, PLAIN, points[0])
+    for point in points[1:]:
+        QTest.mouseMove(handle, point)
+    QTest.mouseRelease(handle, LEFT, PLAIN, points[-1])
+
+
 def open_dock(user):
     for y in (user.window.height() // 2, user.window.height() - 1):
         move_to(user, user.window.width() // 2, y)
@@ -66,7 +75,11 @@ def place_of(widget):
 def clipped(user):
     """The parts that leave the screen, overlap, are squeezed or have to scroll."""
     slide = user.find("slide")
-    parts = [each for each in (slide.words, slide.controls, slide.stage) if each.isVisible()]
+    parts = [
+        each
+        for each in (slide.words, slide.controls, slide.stage.view, slide.stage.canvas, slide.stage.timeline)
+        if each.isVisible()
+    ]
     found = [each for each in (*parts, *controls_in(slide)) if not slide.rect().contains(place_of(each))]
     places = [(each, place_of(each)) for each in parts]
     if slide.words.isVisible():

@@ -79,7 +79,7 @@ class Window(Shell):
 
     def _lay_out_desk(self) -> None:
         session, commands = self.session, self.commands
-        self.canvas_card = CanvasCard(session, commands, False)
+        self.canvas_card = CanvasCard(session, commands)
         self.view_card = ViewCard(session, commands, self.live_view)
         self.timeline, self.sidebar = Timeline(session, commands), Sidebar(session)
         stage = QSplitter(childrenCollapsible=False, handleWidth=_GAP)

@@ -1,4 +1,4 @@
-"""Present, the dark theme, larger text and the list of keys."""
+"""The dark theme, larger text and the list of keys."""
 
 from functools import partial
 
@@ -29,9 +29,6 @@ def larger_text(user):
 
 
 SCENES = {
-    "present-descent": presenting(basics.descent),
-    "present-iris": presenting(basics.iris),
-    "present-lesson": presenting(partial(lessons.moment, "iris")),
     "dark-lesson": dark(partial(lessons.moment, "penalties")),
     "dark-descent": dark(basics.descent),
     "dark-classes": dark(basics.ten_classes),

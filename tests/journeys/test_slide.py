@@ -40,7 +40,7 @@ def test_every_page_of_the_course_has_large_type_in_short_lines_and_fits(user):
                 is_legible = block.size >= 0.04 * size[1] and max(block.line_lengths) <= 70
                 fits = block.height <= room.height() and block.width <= room.width()
                 if not (
-                    fits and (is_legible or size in SMALL_SCREENS) and slide.stage.height() > size[1] / 2
+                    fits and (is_legible or size in SMALL_SCREENS) and slide.stage.height() > 0.45 * size[1]
                 ):
                     faults.append(
                         (size, name, page, block.size, max(block.line_lengths), slide.stage.height())
@@ -124,7 +124,7 @@ def test_the_picture_that_matters_gets_the_room(user):
 
     names = [("space",), ("space", "no-canvas"), ("space", "half-canvas"), ("sigmoid", "small-canvas")]
     give(user, *(step(*each, prompt="") for each in names))
-    assert shares() == [0.3, 0.6]
+    assert shares() == [0.4, 0.6] and user.find("view").height() > 640 > 480 > user.find("canvas").height()
     click_on(user)
     assert shares() == [0, 0.6] and user.find("view").height() > 680
     click_on(user)

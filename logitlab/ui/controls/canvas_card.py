@@ -1,13 +1,12 @@
 """The canvas in its card, with the slice bar above and the hint, progress and legend below."""
 
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from logitlab.messages import tr
 from logitlab.ui.canvas.chart import legend_entries
 from logitlab.ui.canvas.tools import TOOLS
 from logitlab.ui.commands import Commands
 from logitlab.ui.controls.canvas_grid import CanvasGrid
-from logitlab.ui.controls.chips import Chips
 from logitlab.ui.controls.notice_strip import NoticeStrip
 from logitlab.ui.controls.slice_bar import SliceBar
 from logitlab.ui.controls.table_lock import lock_button
@@ -19,7 +18,7 @@ from logitlab.ui.widgets import Card, Sentences, column, holding, row
 
 
 class CanvasCard(Card):
-    def __init__(self, session: Session, commands: Commands, presenting: bool) -> None:
+    def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session = session
         self.grid = CanvasGrid(session)
@@ -31,32 +30,19 @@ class CanvasCard(Card):
         self.busy: QWidget = holding(
             row(self._progress, commands.button("stop", role="link", show_text=True))
         )
-        tools = holding(row(*(commands.button(f"tool-{name}") for name in TOOLS if presenting), spacing=4))
-        show_while(session, tools, lambda: presenting and "tools" in (session.desk.controls or ()))
-        self._presenting = presenting
-        chips = (
-            [Chips(session, can_add=False)] if presenting else []
-        )  # there is no toolbar to name the classes
         lock = lock_button(session)
         footer = row(
-            *chips,
-            tools,
             lock,
             self.hint,
             self.busy,
             self.strip.notes,
             6,
             self.legend,
-            *(
-                commands.button(name, role="quiet")
-                for name in (("leave",) if presenting else ("rings", "home"))
-            ),
+            *(commands.button(name, role="quiet") for name in ("rings", "home")),
             spacing=4,
             margins=(4, 0, 0, 0),
         )
-        footer.setStretchFactor(self.legend if presenting else self.hint, 1)
-        if presenting:  # the classes' names come first
-            self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        footer.setStretchFactor(self.hint, 1)
         self.footer = holding(footer)
         slice_bar = SliceBar(session)
         layout = column(slice_bar, self.grid, self.footer, spacing=2, margins=(8, 9, 9, 5))
@@ -81,7 +67,7 @@ class CanvasCard(Card):
         if session.desk.tool == "point" and session.experiment.settings.has_weights:
             hint = f"{hint} {tr('Space to train.')}"
         hint = (session.desk.tool == "point" and session.overlay.hint) or hint
-        return "" if self._presenting else hint, None
+        return hint, None
 
     def _show_status(self, status: tuple[str, int | None]) -> None:
         text, percent = status

@@ -1,17 +1,19 @@
-"""Where a slide's parts go: the words beside one picture, or above two."""
+"""Where a slide's parts go: the words beside one picture, above two, or above a small canvas."""
 
 from collections.abc import Callable, Iterator
 from math import ceil
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, QSize
+from PySide6.QtCore import QPoint, QRect, QSize
 
 from logitlab.ui.lessons.slide_text import LONGEST_LINE
+from logitlab.ui.presenting.plan import Plan
 
 # Shares of the screen's height.
 TYPE_SIZE, _SMALLEST_TYPE, _MARGIN = 0.04, 0.022, 0.025
 _TALLEST_BAND, _TALLEST_CONTROLS = 0.46, 0.27  # above the pictures
-_COLUMNS = (0.36, 0.42, 0.5)  # of its width
+_LOWEST_INSET = 0.32
+_COLUMNS, _INSET_COLUMNS = (0.36, 0.42, 0.5), (0.42, 0.48, 0.54)  # of its width
 _WIDE_SCREEN = 1.5
 _MEASURE = 35  # sizes of the type, in which about as many characters fit as a line may have
 
@@ -31,6 +33,7 @@ class Arrangement(NamedTuple):
     words: QRect = QRect()
     status: QRect = QRect()
     setting: Setting = Setting(1, 1)
+    inset: QRect | None = None  # for the canvas, under the words, while the view has the stage
 
 
 def without_words(screen: QSize, controls: QSize) -> Arrangement:
@@ -42,14 +45,14 @@ def with_words(
     height_of: Callable[[Setting], float],
     controls: QSize,
     status: QSize,
-    is_wide: bool,
+    plan: Plan,
     zoom: float = 1,
 ) -> Arrangement:
     """The type gets smaller only for a text that fits nowhere. In the smallest, it has to scroll."""
     full = size = ceil(TYPE_SIZE * screen.height() * zoom)
     while True:
         longest = LONGEST_LINE if size >= min(full, TYPE_SIZE * screen.height()) else None
-        for found, fits in _candidates(screen, height_of, controls, status, is_wide, size, longest):
+        for found, fits in _candidates(screen, height_of, controls, status, plan, size, longest):
             if fits:
                 return found
         if size <= _SMALLEST_TYPE * screen.height():
@@ -62,13 +65,14 @@ def _candidates(
     height_of: Callable[[Setting], float],
     controls: QSize,
     status: QSize,
-    is_wide: bool,
+    plan: Plan,
     size: int,
     longest: int | None,
 ) -> Iterator[tuple[Arrangement, bool]]:
     """The best first, each with whether it fits."""
     room, gap = _inside(screen), _margin(screen)
     left, top = room.left() + gap // 2, room.top()
+    corner = QRect(room.right() - status.width(), top, status.width(), status.height())
 
     def beside(share: float) -> tuple[Arrangement, bool]:
         setting = Setting(round(share * screen.width()) - left, size, 0, longest)
@@ -78,21 +82,31 @@ def _candidates(
         stage = room.adjusted(words.right(), 0, 0, 0)
         return Arrangement(stage, under, words, foot, setting), under.bottom() <= foot.top()
 
+    def with_inset(share: float) -> tuple[Arrangement, bool]:
+        found, _ = beside(share)
+        below = found.words.bottom() if controls.isEmpty() else found.controls.bottom()
+        inset = QRect(QPoint(room.left(), below + gap), QPoint(found.words.right(), room.bottom()))
+        stage = found.stage.adjusted(0, status.height(), 0, 0)
+        return found._replace(
+            stage=stage, status=corner, inset=inset
+        ), inset.height() >= _LOWEST_INSET * screen.height()
+
     def above(has_controls: bool) -> tuple[Arrangement, bool]:
         free = room.right() - left - (controls.width() + gap) * has_controls
         width = min(free, _MEASURE * size) if longest else free
         setting = Setting(width, size, max(left + width + status.width() - room.right(), 0), longest)
         needed, most = ceil(height_of(setting)), round(_TALLEST_BAND * screen.height())
         words = QRect(left, top, width, min(needed, most))
-        corner = QRect(room.right() - status.width(), top, status.width(), status.height())
         if has_controls:
             place = QRect(room.right() - controls.width(), corner.bottom() + gap // 2, *controls.toTuple())
-            stage = room.adjusted(0, max(words.bottom(), place.bottom()) - top + gap // 2, 0, 0)
+            stage = room.adjusted(0, max(words.bottom(), place.bottom()) - top + gap, 0, 0)
         else:
-            stage, place = _parted(room.adjusted(0, words.height() + gap // 2, 0, 0), controls, gap)
+            stage, place = _parted(room.adjusted(0, words.height() + gap, 0, 0), controls, gap)
         return Arrangement(stage, place, words, corner, setting), needed <= most
 
-    if not is_wide and screen.width() >= _WIDE_SCREEN * screen.height():
+    if plan.is_tall:
+        yield from map(with_inset, _INSET_COLUMNS)
+    if not plan.is_wide and screen.width() >= _WIDE_SCREEN * screen.height():
         yield from map(beside, _COLUMNS)
     if 0 < controls.height() <= _TALLEST_CONTROLS * screen.height():
         yield above(True)

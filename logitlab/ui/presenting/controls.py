@@ -43,9 +43,11 @@ class SlideControls(Scrolled):
 
     def _rebuild(self, names: list[str]) -> None:
         session, old, self._shown = self._session, self._shown, QWidget(self.widget())
-        parts: list[QWidget] = [Scores(session)] if "numbers" in names else []
-        parts += [setting_control(session, name) for name in names if name in SETTINGS]
+        parts: list[QWidget] = [setting_control(session, name) for name in names if name in SETTINGS]
         parts += [build(session) for name, build in _OTHERS.items() if name in names]
+        parts += (
+            [Scores(session, theme().px(_WIDTH))] if "numbers" in names else []
+        )  # last, since their height can grow
         parts += [ReplyBar(session, self._tutor, self._shown)] if "reply" in names else []
         self._shown.setLayout(column(*parts, spacing=theme().px(6)))
         self._rows.replaceWidget(old, self._shown)

@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QPointF
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QPushButton, QWidget
 
 from logitlab.lessons.lesson import Page
@@ -82,6 +81,7 @@ class Dock(QFrame):
         self._handle.hide()
         self._handle_time = timer(self, _HANDLE_MS, self._rest)
         session.watch(self, lambda: (presenter.shows_dock, presenter.is_blank), self._show)
+        session.watch(self, lambda: session.experiment.open_view.name, self._on_chosen)
 
     def follow(self, pixel: QPointF) -> None:
         """The pointer is here now, with no button held."""
@@ -128,15 +128,16 @@ class Dock(QFrame):
         """Its menu opens upwards. The bar goes once something is chosen there."""
 
         def pop_up() -> None:
-            menu.aboutToShow.emit()  # some fill themselves then, and their height is needed
-            menu.popup(made.mapToGlobal(QPoint(0, -menu.sizeHint().height() - theme().px(6))))
+            menu.popup(made.mapToGlobal(QPoint()))  # some fill themselves only now
+            above = self.mapToGlobal(QPoint()).y() - menu.height()
+            menu.move(menu.x(), max(above, self.screen().geometry().top()))
 
         made = button(text, tip, pop_up, icon_name=name, role="quiet")
         made.setObjectName(f"dock-{name}")
         menu.triggered.connect(self._on_chosen)
         return made
 
-    def _on_chosen(self, _: QAction) -> None:
+    def _on_chosen(self, _: object) -> None:
         self._presenter.show_dock(False)
 
     def _list_steps(self, menu: QMenu) -> None:

@@ -12,6 +12,7 @@ _ALL_CONTROLS = (*_MAIN_SETTINGS, "numbers", "slice", "view-controls")
 # The canvas's share of the width, beside a view.
 _SMALL, _HALF = 0.36, 0.48
 _DRAW_ON_THE_CANVAS = ("sigmoid", "explain", "classes", "beat", "resample", "truth")
+_NEED_HEIGHT, _NEED_WIDTH = ("space", "landscape", "step", "threshold"), ("weights", "table", "code")
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Plan:
     names: tuple[str, ...]  # as in a step's `controls`
     canvas_share: float  # 0 without a canvas, and 1 without a view
     is_wide: bool  # whether pictures stand side by side
+    is_tall: bool  # whether the view should have the whole height, and the canvas go under the words
 
 
 def named_by(step: Step, answered: bool) -> tuple[str, ...]:
@@ -42,19 +44,20 @@ def plan_for(
 ) -> Plan:
     """The last two are the teacher's choices, which None leaves to the step."""
     scene, view = step.scene_at(answered) if step else None, experiment.open_view.name
-    names = named_by(step, answered) if step else ("slice",)
+    names = named_by(step, answered) if step else ("slice", *["half-canvas"] * (view not in _NEED_WIDTH))
     if view and (scene is None or view != scene.experiment.open_view.name):  # the teacher opened it
         names = (*(name for name in names if name != "no-canvas"), "view-controls", "caption")
     if playhead.playing or playhead.step != (scene.playhead().step if scene else None):
         names += ("timeline",)
     share = _canvas_share(view, names, view_alone)
-    is_wide = _is_wide(experiment, share)
+    is_wide, is_tall = _is_wide(experiment, share), _is_tall(experiment, share)
     if step and view_alone is None:  # the words stay in their place when the answer brings another picture
         other = step.scene_at(not answered)
-        is_wide |= _is_wide(other.experiment, _canvas_share(other.experiment.open_view.name, other.controls))
+        pictures = other.experiment, _canvas_share(other.experiment.open_view.name, other.controls)
+        is_wide |= _is_wide(*pictures) and not _is_tall(*pictures)
     if all_controls or (all_controls is None and not (step or view or len(experiment.models) > 1)):
         names += _ALL_CONTROLS
-    return Plan(tuple(dict.fromkeys(names)), share, is_wide)
+    return Plan(tuple(dict.fromkeys(names)), share, is_wide, is_tall)
 
 
 def _canvas_share(view: str | None, names: tuple[str, ...], view_alone: bool | None = None) -> float:
@@ -69,3 +72,9 @@ def _canvas_share(view: str | None, names: tuple[str, ...], view_alone: bool | N
 def _is_wide(experiment: Experiment, canvas_share: float) -> bool:
     """Four models make a square."""
     return 0 < canvas_share < 1 or (canvas_share == 1 and len(experiment.models) in (2, 3))
+
+
+def _is_tall(experiment: Experiment, canvas_share: float) -> bool:
+    return (
+        canvas_share == _SMALL and experiment.open_view.name in _NEED_HEIGHT and len(experiment.models) == 1
+    )

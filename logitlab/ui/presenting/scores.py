@@ -11,8 +11,8 @@ from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, LARGE, SMALL, shortened, text_width, theme
 
 # In pixels, at the usual size of type.
-_NAME, _VALUE, _BASELINE, _LINE = 17, 31, 20, 20
-_EQUATION_SIZE, _EQUATION_LINES, _MOST_WEIGHTS = BODY + 2, 3, 9
+_ABOVE, _NAME, _VALUE, _BASELINE, _LINE = 6, 17, 31, 20, 20
+_EQUATION_SIZE, _EQUATION_LINES, _MOST_WEIGHTS = BODY + 1, 7, 9
 
 
 def _has_short_equation(picture: Picture) -> bool:
@@ -24,12 +24,12 @@ def _has_short_equation(picture: Picture) -> bool:
 
 
 class Scores(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, width: int) -> None:
         super().__init__()
         self._session = session
         self.setObjectName("scores")
-        # The height does not follow the model, or the controls would move while they are dragged.
-        self.setFixedHeight(theme().px(_NAME + _VALUE + _BASELINE + _EQUATION_LINES * _LINE))
+        self.resize(width, 0)  # at least, so that the first height is enough
+        self._lines = 0  # that the equation has ever taken
         session.watch(self, lambda: session.live.picture, self._show)
 
     def text(self) -> str:
@@ -43,6 +43,7 @@ class Scores(QWidget):
             return
         style, px, scores = theme(), theme().px, list(readings(picture).values())
         with QPainter(self) as painter:
+            painter.translate(0, px(_ABOVE))
 
             def write(text: str, place: QRectF, size: int, colour: str, bold: bool = False) -> None:
                 painter.setFont(style.font(size, bold=bold, even_digits=bold))
@@ -52,7 +53,7 @@ class Scores(QWidget):
 
             step, top = self.width() / max(len(scores), 2), px(_NAME + _VALUE)
             for at, (name, value, _) in enumerate(scores):
-                size = min(LARGE, int(LARGE * (step - px(8)) / text_width(value, px(LARGE), True, True)))
+                size = min(LARGE, int(LARGE * (step - px(14)) / text_width(value, px(LARGE), True, True)))
                 write(name, QRectF(at * step, 0, step, px(_NAME)), BODY, "muted")
                 write(value, QRectF(at * step, px(_NAME), step, px(_VALUE)), size, "text", bold=True)
             write(baseline_in_words(picture.run), QRectF(0, top, self.width(), px(_BASELINE)), SMALL, "muted")
@@ -74,6 +75,8 @@ class Scores(QWidget):
         is_whole = all(text_width(line, pixels) <= self.width() for line in lines)
         return lines if is_whole and len(lines) <= _EQUATION_LINES else []
 
-    def _show(self, _: object) -> None:
+    def _show(self, picture: Picture | None) -> None:
+        self._lines = max(self._lines, len(self._equation(picture)) if picture else 0)
+        self.setFixedHeight(theme().px(_ABOVE + _NAME + _VALUE + _BASELINE + self._lines * _LINE))
         self.setAccessibleName(self.text())
         self.update()

@@ -96,7 +96,7 @@ class Slide(QFrame):
         has_words = self._presenter.tutor.lesson is not None and not self._banners
         if has_words:
             status, zoom = self._status.sizeHint(), theme().slide_scale
-            places = with_words(self.size(), self.words.height_in, controls, status, plan.is_wide, zoom)
+            places = with_words(self.size(), self.words.height_in, controls, status, plan, zoom)
             self.words.set_in(places.setting)
         else:
             places = without_words(self.size() - QSize(0, top), controls)
@@ -111,5 +111,6 @@ class Slide(QFrame):
         ):
             part.setGeometry(place.translated(0, top))
             part.setVisible(is_shown)
+        self.stage.set_apart(places.inset)
         self._glass.setGeometry(self.rect())
         self._dock.place()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QRectF
+from PySide6.QtCore import QEvent, QObject, QRect, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QWidget
 
@@ -16,6 +16,7 @@ from logitlab.ui.controls.canvas_grid import CanvasGrid
 from logitlab.ui.controls.chips import Chips
 from logitlab.ui.controls.notice_strip import NoticeStrip
 from logitlab.ui.controls.slice_bar import SliceBar
+from logitlab.ui.controls.table_lock import lock_button
 from logitlab.ui.controls.timeline import Timeline
 from logitlab.ui.inputs import show_while
 from logitlab.ui.plot.legend import LEGEND_LINE, Entry, legend_places, paint_legend
@@ -30,7 +31,8 @@ from logitlab.ui.views.live_view import LiveView
 from logitlab.ui.widgets import STRETCH, column, holding, row
 
 _Planned = Callable[[], Plan]
-_TIMELINE_SHARE, _TIMELINE_HEIGHTS, _PLAY_WIDTH = 0.26, (84, 130), 100
+_TIMELINE_SHARE, _TIMELINE_HEIGHTS = 0.26, (84, 120)
+_PLAY_WIDTH, _STANDING_WIDTH = 42, 104
 
 
 class WholeLegend(QWidget):
@@ -68,15 +70,18 @@ class SlideCanvas(QWidget):
         self.grid, self.legend = CanvasGrid(session), WholeLegend()
         self.strip = NoticeStrip(session, stage)
         slice_bar, chips = SliceBar(session), Chips(session, can_add=False)
-        tools = holding(row(*(commands.button(f"tool-{name}") for name in TOOLS), spacing=4))
+        lock = lock_button(session)
+        tools = holding(row(*(commands.button(f"tool-{name}") for name in TOOLS), lock, spacing=4))
         layout = column(slice_bar, self.grid, row(STRETCH, tools, chips, STRETCH), self.legend, spacing=2)
         layout.setStretch(1, 1)
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         show_while(
             session,
             slice_bar,
             lambda: len(session.experiment.data.predictors) > 2 and "slice" in plan().names,
         )
+        show_while(session, lock, lambda: session.experiment.source.is_own_table)
         show_while(session, tools, self._has_tools)
         show_while(session, chips, self._has_chips)
         session.watch(self, self._entries, self.legend.show_entries)
@@ -149,14 +154,19 @@ class SlideTimeline(Timeline):
         super().__init__(session, commands)
         for each in self.findChildren(QPushButton):
             each.setVisible(each is self.play)
-        if transport := self.play.parentWidget():
-            transport.setFixedWidth(max(theme().px(_PLAY_WIDTH), _PLAY_WIDTH))
+        for part, width in ((self.play, _PLAY_WIDTH), (self.step, _STANDING_WIDTH)):
+            if holder := part.parentWidget():
+                holder.setFixedWidth(theme().px(width))
+
+    def _show_play(self, state: tuple[str, str]) -> None:
+        """Only its icon, so that the curve has the room."""
+        super()._show_play(("", state[1]))
 
 
 class Stage(QWidget):
     def __init__(self, session: Session, commands: Commands, live: LiveView, plan: _Planned) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._plan = session, plan
         self.canvas = SlideCanvas(session, commands, plan, self)
         self.view, self.timeline = SlideView(session, commands, live, plan), SlideTimeline(session, commands)
         for each in (self.canvas, self.view):
@@ -173,13 +183,26 @@ class Stage(QWidget):
         session.watch(self, lambda: plan().canvas_share, self._share_width)
         session.watch(self, lambda: session.activity, self._show_progress)
 
+    def set_apart(self, inset: QRect | None) -> None:
+        """Puts the canvas in that place of the slide, or back beside the view."""
+        was_apart = self.canvas.parentWidget() is not self
+        if inset and not was_apart:
+            self.canvas.setParent(self.parentWidget())
+        elif was_apart and not inset:
+            self._pictures.insertWidget(0, self.canvas)
+        if inset:
+            self.canvas.setGeometry(inset)
+        if was_apart != bool(inset):
+            self.canvas.lower()
+            self._share_width(self._plan().canvas_share)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         least, most = map(theme().px, _TIMELINE_HEIGHTS)
         self.timeline.setFixedHeight(min(max(round(_TIMELINE_SHARE * self.height()), least), most))
 
     def _share_width(self, share: float) -> None:
-        for at, (picture, part) in enumerate(((self.canvas, share), (self.view, 1 - share))):
-            self._pictures.setStretch(at, round(100 * part))
+        for picture, part in ((self.canvas, share), (self.view, 1 - share)):
+            self._pictures.setStretchFactor(picture, round(100 * part))
             picture.setVisible(part > 0)
 
     def _show_progress(self, _: object) -> None:
