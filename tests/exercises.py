@@ -6,7 +6,7 @@ from scipy.special import expit
 
 def _text(**columns):
     rows = (",".join(map(str, row)) for row in zip(*columns.values(), strict=True))
-    return "\n".join([",".join(columns), *rows])
+    return "\n".join([",".join(columns), *rows, ""])
 
 
 def defaults(rows=10_000):

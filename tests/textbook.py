@@ -68,16 +68,3 @@ def reference_fit(run, without=None):
     rows = rows if run.data.cases is None else np.repeat(rows, run.data.cases[rows])
     X = design(run.data.values[rows], run.settings.terms, without)
     return sm.GLM(run.data.labels[rows], X, sm.families.Binomial()).fit(tol=1e-13)
-
-
-def defaults_text(rows=2000, seed=1):
-    """Students owe more, and so default more often, though at any one balance they do so less."""
-    random = np.random.default_rng(seed)
-    student = random.random(rows) < 0.3
-    balance = random.normal(770 + 330 * student, 450).clip(0)
-    income = random.normal(40_000 - 22_000 * student, 5_000 + 5_000 * ~student)
-    default = random.logistic(size=rows) < -9.5 + 0.0057 * balance - 0.8 * student
-    columns = zip(*np.array(["No", "Yes"])[[default * 1, student * 1]], balance, income, strict=True)
-    return "default,student,balance,income\n" + "".join(
-        f"{a},{b},{c:.1f},{d:.0f}\n" for a, b, c, d in columns
-    )

@@ -266,7 +266,11 @@ def slot_titles(experiment: Experiment) -> list[str]:
     if not differing or "model" in differing:  # then each gives its kind and its first main setting
         for used in phrases:
             differing.update([name for name in used if not SETTINGS[name].is_rare][:2])
-    titles = [as_title(tr(", ").join(used[name] for name in used if name in differing)) for used in phrases]
+    titles = []
+    for settings, used in pairs:
+        names = [name for name in used if name in differing]
+        title = tr(", ").join(used[name] for name in names)
+        titles.append(title if settings.terms and names[:1] == ["terms"] else as_title(title))  # users' names
     return [_as_copy(title, titles[:slot].count(title)) for slot, title in enumerate(titles)]
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from logitlab.cli import main
-from tests.kinds_of_table import DOSES, FREQUENCIES, admissions_text
+from tests import exercises
+from tests.kinds_of_table import DOSES, FREQUENCIES
 
-ADMISSIONS = admissions_text()
+ADMISSIONS = exercises.admissions()
 FORMAT_2 = Path(__file__).parents[1] / "experiment" / "fixtures" / "format-2-text-feature.logitlab"
 
 

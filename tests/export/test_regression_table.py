@@ -23,7 +23,7 @@ from logitlab.export.formats import TABLE_FORMATS, TEXT_FORMATS
 from logitlab.export.snapshot import Snapshot
 from logitlab.export.table_report import report_of
 from logitlab.export.table_text import html_text, tabbed_text
-from tests.kinds_of_table import admissions_text
+from tests import exercises
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 ODD = "=1+1 <b>&50%$_#{\\x}~^"
@@ -31,13 +31,15 @@ ODD = "=1+1 <b>&50%$_#{\\x}~^"
 
 @pytest.fixture
 def admissions(tmp_path):
-    (path := tmp_path / "admissions.csv").write_text(admissions_text())
+    (path := tmp_path / "admissions.csv").write_text(exercises.admissions())
     return [str(path), "--label", "admit", "--features", "gre,gpa,rank", "--categorical", "rank"]
 
 
 @pytest.fixture
 def theirs():
-    return smf.logit("admit ~ gre + gpa + C(rank)", pd.read_csv(io.StringIO(admissions_text()))).fit(disp=0)
+    return smf.logit("admit ~ gre + gpa + C(rank)", pd.read_csv(io.StringIO(exercises.admissions()))).fit(
+        disp=0
+    )
 
 
 def exported(tmp_path, name, *arguments):
@@ -120,11 +122,12 @@ def test_word_and_latex_hold_the_same_table(tmp_path, admissions, theirs):
     assert f"AIC {theirs.aic:.2f}" in text and "n = 400" in text and "edited" not in text
     in_latex, _ = latex_tables(exported(tmp_path, "table.tex", *admissions))
     plain = [[cell.replace("$-$", "−").removeprefix(r"\quad ") for cell in row] for row in in_latex]
+    plain = [[re.sub(r"\$\{\\times\}10\^\{-(\d+)\}\$", r"e−\1", cell) for cell in row] for row in plain]
     assert plain.pop(4)[0] == rf"\rlap{{{weights.pop(4)[0]}}}" and plain[1:] == weights[1:]
 
 
 def test_names_stay_text_in_every_format(tmp_path):
-    frame = pd.read_csv(io.StringIO(admissions_text()))
+    frame = pd.read_csv(io.StringIO(exercises.admissions()))
     frame["rank"] = frame["rank"].map({1: "!first", 2: "@SUM(A1)", 3: "[third]", 4: '"fourth"\x07'})
     frame.rename(columns={"gre": ODD}).to_csv(tmp_path / "odd.csv", index=False)
     experiment = experiment_of(tmp_path, str(tmp_path / "odd.csv"), "--label", "admit", "--features", "2,3,4")
@@ -161,7 +164,9 @@ def test_a_saved_comparison_is_exported_side_by_side_with_its_steps(tmp_path, ad
     (table,), text = word_tables(exported(tmp_path, "pair.docx", str(tmp_path / "pair.logitlab")))
     crude = smf.logit("admit ~ gre", theirs.model.data.frame).fit(disp=0)
     assert table[0] == ["term", "per", "crude OR", "95% interval", "adjusted OR", "95% interval"]
-    assert table[1][2::2] == [f"{np.exp(100 * fit.params['gre']):.2f}" for fit in (crude, theirs)]
+    assert list(map(float, table[1][2::2])) == pytest.approx(
+        [np.exp(100 * fit.params["gre"]) for fit in (crude, theirs)], abs=0.005
+    )
     assert f"χ² = {2 * (theirs.llf - crude.llf):.2f} on 4 df" in text
 
 
@@ -206,7 +211,7 @@ def test_fit_gives_the_table_as_json_and_as_text(admissions, theirs, capsys):
     for options in (["--C", "1"], ["--optimizer", "gd", "--steps", "5"], ["--model", "lda"]):
         result = json.loads(fit("--json", "--at", "600,3.4,2", *options))
         assert "inference" not in result and "interval" not in result["predictions"][0]
-    assert re.search(rf"\ngpa +{theirs.params['gpa']:.4f} +{theirs.bse['gpa']:.3f} ", fit())
+    assert re.search(rf"\ngpa +{theirs.params['gpa']:.4g} +{theirs.bse['gpa']:.3f} ", fit())
 
 
 def test_fit_reports_how_a_network_was_trained(capsys):

@@ -1,7 +1,8 @@
 """The canvas with categories, counts and chosen terms, and with its guides."""
 
+from tests import exercises
 from tests.file_driver import paste
-from tests.kinds_of_table import DOSES, FREQUENCIES, admissions_text, choose
+from tests.kinds_of_table import DOSES, FREQUENCIES, choose
 
 
 def lanes(user):
@@ -15,12 +16,12 @@ def two_categories(user):
 
 
 def one_category(user):
-    paste(user, admissions_text())
+    paste(user, exercises.admissions())
     choose(user, features=("rank",), categorical=(("rank", None),))
 
 
 def held_level(user):
-    paste(user, admissions_text())
+    paste(user, exercises.admissions())
     choose(user, features=("gre", "gpa", "rank"), categorical=(("rank", None),))
     user.set("on-plane", False)
 

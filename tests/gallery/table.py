@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QApplication
 
+from tests import exercises
 from tests.file_driver import HOSTILE, paste
 from tests.gallery.inside_model import choose, look
-from tests.kinds_of_table import DOSES, admissions_text
+from tests.kinds_of_table import DOSES
 from tests.kinds_of_table import choose as choose_columns
-from tests.textbook import defaults_text
 
 
 def show_table(user):
@@ -22,7 +22,7 @@ def select(user, row):
 
 
 def defaults(user):
-    paste(user, defaults_text())
+    paste(user, exercises.defaults(2000))
     choose_columns(user, label="default", features=("balance", "income", "student"))
     show_table(user)
 
@@ -47,7 +47,7 @@ def crude_and_adjusted(user):
 
 
 def admissions(user):
-    paste(user, admissions_text())
+    paste(user, exercises.admissions())
     choose_columns(user, label="admit", features=("gre", "gpa", "rank"), categorical=(("rank", None),))
     show_table(user)
     select(user, 5)

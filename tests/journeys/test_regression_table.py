@@ -12,17 +12,17 @@ from PySide6.QtWidgets import QApplication
 
 from logitlab.cancel import Cancelled, checkpoint
 from logitlab.explain import significance
+from tests import exercises
 from tests.driver import LEFT, PLAIN, pause, wait_until
 from tests.export.scenes import own_points
 from tests.export.test_regression_table import csv_rows, latex_tables, word_tables
 from tests.gallery import table as scenes
 from tests.gallery.inside_model import choose, look
-from tests.textbook import defaults_text
 from tests.view_driver import texts
 
 
 def theirs(terms):
-    frame = pd.read_csv(io.StringIO(defaults_text()))
+    frame = pd.read_csv(io.StringIO(exercises.defaults(2000)))
     return smf.logit(f"y ~ {terms}", frame.assign(y=(frame.default == "Yes") * 1)).fit(disp=0)
 
 
@@ -46,7 +46,7 @@ def test_the_table_is_that_of_statsmodels_and_a_click_reads_a_row(user):
     name = "student[T.Yes]"
     expected = [full.params[name], full.bse[name], full.tvalues[name], full.pvalues[name]]
     assert list(map(value, rows[4][1:5])) == pytest.approx(expected, rel=5e-3)
-    assert rows[4][6] == "{:.3f} to {:.3f}".format(*np.exp(full.conf_int().loc[name]))
+    assert rows[4][6] == "{:.3g} to {:.3g}".format(*np.exp(full.conf_int().loc[name]))
     assert value(rows[8][2]) == pytest.approx(2 * (full.llf - theirs("balance + income").llf), abs=0.006)
     assert "n = 2,000" in said(user, "weights-summary") and f"AIC {full.aic:.2f}" in said(
         user, "weights-summary"

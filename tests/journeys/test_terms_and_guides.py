@@ -9,10 +9,11 @@ from logitlab.experiment.file_format import decode, encode
 from logitlab.ui.canvas.guides import WeightVector, weight_arrows
 from logitlab.ui.plot.layers import Band
 from logitlab.ui.theme import theme
+from tests import exercises
 from tests.bundle.outside import pixels_of
 from tests.file_driver import paste
 from tests.gallery.categories import held_level, lanes
-from tests.kinds_of_table import DOSES, admissions_text, choose
+from tests.kinds_of_table import DOSES, choose
 
 
 def layers(user, kind):
@@ -55,11 +56,11 @@ def test_one_product_solves_xor_and_only_for_its_own_model(user):
 
 
 def test_a_table_has_no_penalty_unless_one_was_chosen(user):
-    paste(user, admissions_text())
+    paste(user, exercises.admissions())
     assert user.experiment.settings.penalty == "none"
     user.load("iris")
     assert user.experiment.settings.penalty == "l2"
-    paste(user, admissions_text())
+    paste(user, exercises.admissions())
     user.set("penalty", "l2")
     user.load("iris")
     paste(user, DOSES)

@@ -11,7 +11,7 @@ from tests.file_driver import drop
 
 
 def dropped(user, tmp_path, text, last_row=""):
-    (path := tmp_path / "exercise.csv").write_text(f"{text}\n{last_row}", "utf-8")
+    (path := tmp_path / "exercise.csv").write_text(text + last_row, "utf-8")
     drop(user, path)
     assert "The positive class is" in user.notice.text and user.experiment.settings.penalty == "none"
     return np.genfromtxt(text.split(), delimiter=",", names=True, dtype=None, encoding="utf-8")
@@ -74,7 +74,7 @@ def test_admissions(user, tmp_path):
     for title, expected in (("estimate", reference.params), ("p", reference.pvalues)):
         assert [float(row[header.index(title)]) for row in rows] == pytest.approx(expected, rel=1e-5)
 
-    look(user, "effects", **{"effects-case:gre": 600, "effects-case:gpa": 3.5, "effects-case:rank": 1})
+    look(user, "effects", **{"effects-case:gre": 600, "effects-case:gpa": 3.5, "effects-case:rank": "2"})
     figure = handed_in(user, "export-view-svg", tmp_path / "ranks.svg").decode()
     ((low, high),) = reference.get_prediction([[1, 600, 3.5, 1, 0, 0]]).conf_int()
     assert all(f"rank = {rank}" in figure for rank in (1, 2, 3, 4))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QLinearGradient, QPainter
 
 from logitlab.arrays import Floats, Ints
+from logitlab.explain.amounts import short_count
 from logitlab.explain.piles import Piles
 from logitlab.learn.plane import Plane
 from logitlab.ui.plot.area import Area
@@ -30,7 +31,7 @@ class Tally(Mark):
 
     @property
     def text(self) -> str:
-        return f"{sum(count for _, count in self.counts):,}"
+        return short_count(sum(count for _, count in self.counts))
 
     @property
     def extent(self) -> float:
@@ -95,7 +96,7 @@ class PileCounts(Layer):
         if len(tally.counts) < 2:
             return
         px = area.style.px
-        cells = [Cell(f"{count:,}", size=SMALL, mark=Marker(int(k), 9)) for k, count in tally.counts]
+        cells = [Cell(short_count(count), size=SMALL, mark=Marker(int(k), 9)) for k, count in tally.counts]
         width = max(text_width(cell.text, px(SMALL)) for cell in cells) + px(30)
         line = QRectF(at.x() + reach - 2, at.y() - len(cells) * px(15) / 2, width, px(15))
         if line.right() > area.rect.right():

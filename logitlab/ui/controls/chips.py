@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QMouseEvent, 
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from logitlab.experiment import edits
+from logitlab.explain.amounts import short_count
 from logitlab.explain.equation import class_phrase
 from logitlab.limits import MAX_CLASSES
 from logitlab.messages import tr, tr_count
@@ -49,7 +50,7 @@ class Chip(QPushButton):
         self.clicked.connect(self._choose)
 
     def show_class(self, name: str, count: int, is_locked: bool) -> None:
-        self.name, self.count = class_phrase(name), f"{count:,}"
+        self.name, self.count = class_phrase(name), short_count(count)
         title = tr_count("Class {name}, {count} point", "Class {name}, {count} points", count, name=name)
         if is_locked:
             tip = tr_count(

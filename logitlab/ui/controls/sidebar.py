@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
-from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import SETTINGS, Settings
 from logitlab.messages import tr
 from logitlab.ui.controls.readout import Readout
@@ -32,9 +31,9 @@ class SettingsCard(Card):
         controls = [setting_control(session, each) for each in settings if each not in self._rare_names]
         self.rows = column(row(heading(title), STRETCH, self.more), *controls, margins=(12, 6, 12, 10))
         self.setLayout(self.rows)
-        session.watch(self, self._is_unfolded, self._unfold)
+        session.watch(self, self.is_unfolded, self._unfold)
 
-    def _is_unfolded(self) -> bool:
+    def is_unfolded(self) -> bool:
         """A lesson's step that names a rare setting turns it the other way."""
         desk = self._session.desk
         return (self._name in desk.unfolded) != (not set(self._rare_names).isdisjoint(desk.controls or ()))
@@ -58,24 +57,23 @@ def _threshold_left_moved(session: Session) -> bool:
     return is_moved and experiment.open_view.name != "threshold"
 
 
-def _terms_stand_out(experiment: Experiment) -> bool:
-    return experiment.source.is_own_table or experiment.settings.terms is not None
+def _terms_stand_out(session: Session) -> bool:
+    """They are a table's main choice, and chosen ones stand in for the degree. Else they wait for More."""
+    experiment, is_named = session.experiment, "terms" in (session.desk.controls or ())
+    return is_named or experiment.source.is_own_table or experiment.settings.terms is not None
 
 
 class Sidebar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         of_descent = [name for name, setting in SETTINGS.items() if setting.of_descent]
-        of_model = [name for name in SETTINGS if name not in (*of_descent, "threshold")]
+        of_model = [name for name in SETTINGS if name not in (*of_descent, "terms", "threshold")]
         model = SettingsCard(session, "model", tr("Model"), of_model)
         training = SettingsCard(session, "training", tr("Training"), of_descent)
         show_while(session, training, lambda: session.experiment.settings.has_descent)
-        # The terms are a table's main choice, and chosen ones stand in for the degree.
-        chooser = setting_control(session, "terms")
-        chooser.setObjectName("main-terms")
-        terms = holding(column(chooser))
+        terms = holding(column(setting_control(session, "terms")))
         model.rows.insertWidget(of_model.index("degree") + 2, terms)
-        show_while(session, terms, lambda: _terms_stand_out(session.experiment))
+        show_while(session, terms, lambda: model.is_unfolded() or _terms_stand_out(session))
         # A threshold that was moved explains the boundary, so it stays in sight after its view is closed.
         threshold = setting_control(session, "threshold")
         threshold.setObjectName("moved-threshold")

@@ -41,7 +41,8 @@ class AxisDrawing:
         painter.setPen(style.colour("text"))
         painter.setFont(style.font(BODY))
         painter.translate(place.center())
-        painter.rotate(-90 if place.height() > place.width() and len(title) > 2 else 0)
+        is_short = text_width(title, style.px(BODY)) < place.width()
+        painter.rotate(-90 if place.height() > place.width() and not is_short else 0)
         painter.drawText(QRectF(-1, -1, 2, 2), _CENTRED, title)
         painter.restore()
 

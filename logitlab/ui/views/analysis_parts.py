@@ -1,4 +1,4 @@
-"""What the views of the Compare menu have in common."""
+"""What the views of the analyses have in common."""
 
 from collections.abc import Sequence
 
