@@ -8,13 +8,15 @@ from logitlab.lessons.lesson import Page
 from tests.lessons.classroom import begin, settle
 
 MOMENTS = {
-    "sigmoid": Page(1, True),
-    "loss": Page(3),
+    "line": Page(6, True),
+    "sigmoid": Page(5, True),
+    "odds": Page(3, True),
+    "loss": Page(1),
     "descent": Page(4, True),
-    "iris": Page(3, True),
-    "standardize": Page(5, True),
+    "iris": Page(2, True),
+    "standardize": Page(1),
     "knn": Page(2, True),
-    "polynomial": Page(2),
+    "polynomial": Page(2, True),
     "overfitting": Page(1, True),
     "penalties": Page(2, True),
     "separation": Page(4),

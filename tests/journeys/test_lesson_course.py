@@ -1,6 +1,7 @@
 """Every page of every lesson, with a clicker in the real window."""
 
 import re
+from math import log
 
 import pytest
 
@@ -8,7 +9,7 @@ from logitlab.lessons.course import course
 from logitlab.lessons.text import ABSENT, pieces
 from logitlab.ui.lessons.step_text import USUAL_LINES
 from tests.lessons.claims import CLAIMS
-from tests.lessons.classroom import begin, click_on, said
+from tests.lessons.classroom import begin, click_on, said, settle
 from tests.lessons.shown_model import FIGURE, Model
 
 _SENTENCE_END = re.compile(r"(?<=[.?]) ")
@@ -65,3 +66,16 @@ def test_every_page_is_true(user, name):
     assert len(heights) == 1 and heights.pop() <= 115
     user.press("lesson-close")
     assert user.experiment is own
+
+
+@pytest.mark.parametrize("is_presenting", [False, True])
+def test_the_odds_are_found_by_clicking_on_the_sigmoid(user, is_presenting):
+    tutor = begin(user, "odds")
+    if is_presenting:
+        user.present()
+    click_on(user, 2)
+    plot = user.find("sigmoid-plot")
+    for odds, is_solved in ((3.06, False), (10.2, True)):
+        user.press(plot, plot.area.to_point(log(odds), odds / (1 + odds)).toPoint())
+        settle(user)
+        assert (tutor.solved, tutor.on_script) == (is_solved, True)

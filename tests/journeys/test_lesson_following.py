@@ -88,14 +88,14 @@ def test_playing_is_marked_off_script_and_the_numbers_follow(user):
 
 
 def test_a_text_about_the_marked_point_is_off_script_for_another(user):
-    at(user, "loss", 2)
+    at(user, "iris", 3, True)
     user.set("explain-point", 3)
     settle(user)
     assert verdict(user) == "Off script"
 
 
 def test_the_words_stand_still_while_a_descent_plays(user):
-    tutor = at(user, "descent", 2, True)
+    tutor = at(user, "descent", 2)
     user.session.player.change_speed(2)
     user.key("PgDown")
     wait_until(lambda: tutor.values)
@@ -126,13 +126,14 @@ def test_the_text_is_copied_with_its_numbers_and_never_takes_the_keyboard(user):
 
 
 SOLUTIONS = {
-    ("sigmoid", 7): lambda user: user.drag((3, 0), (5, 0), (6.9, 0)),
-    ("loss", 4): lambda user: [
+    ("line", 4): lambda user: user.drag((2, 1), (6, 1), (12, 1)),
+    ("sigmoid", 5): lambda user: user.drag((3, 0), (5, 0), (6.9, 0)),
+    ("loss", 5): lambda user: [
         (user.set(f"beat-{name}", value), user.settle())
         for name, value in (("direction", 30), ("steepness", 3))
     ],
-    ("descent", 6): lambda user: user.slide("rate", 0.5, 0.8),
-    ("standardize", 3): lambda user: user.set("standardize", True),
+    ("descent", 4): lambda user: user.slide("rate", 0.5, 0.8),
+    ("standardize", 4): lambda user: user.set("standardize", True),
     ("overfitting", 4): lambda user: user.slide("C", 0.9, 0.45),
     ("separation", 5): lambda user: user.drag(user.experiment.data.points[3], (0.5, 0.5), (0.8, 0.8)),
     ("separation", 6): lambda user: user.set("penalty", "l2"),
@@ -168,7 +169,7 @@ def test_a_goal_that_is_met_by_other_means_does_not_count(user):
     user.load("clouds")
     settle(user)
     assert verdict(user) == "Off script"
-    at(user, "loss", 4)
+    at(user, "loss", 5)
     user.key("B")
     settle(user)
     assert user.frame.loss < 0.26 and verdict(user) is None
@@ -250,7 +251,7 @@ def test_the_lesson_keeps_its_place_when_the_window_is_rebuilt(user):
 
 def test_a_lesson_that_cannot_be_opened_is_a_sentence(user, tmp_path):
     open_lesson(user.window, "calculus")
-    assert "sigmoid, loss, descent" in user.notice.text
+    assert "sigmoid, odds, loss" in user.notice.text
     (path := tmp_path / "cut.logitlesson").write_text('{"logitlab_lesson": 1, "title"')
     user.command("lesson-open")
     user.answer_file_dialog(path)

@@ -4,6 +4,6 @@ A page is its step's number, with "a" for the answer. `FIGURE` marks a phrase wh
 just so, mostly as textbooks print them, so that finding the phrase on the card is the whole check.
 """
 
-from tests.lessons import claims_foundations, claims_judgement
+from tests.lessons import claims_foundations, claims_judgement, claims_training
 
-CLAIMS = claims_foundations.CLAIMS | claims_judgement.CLAIMS
+CLAIMS = claims_foundations.CLAIMS | claims_training.CLAIMS | claims_judgement.CLAIMS
