@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -10,16 +11,18 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from logitlab.cli import main
+from logitlab.experiment import edits
 from logitlab.lessons.file_format import encode, load
 from logitlab.lessons.goals import Goal
 from logitlab.lessons.homework import students_copy
 from logitlab.lessons.lesson import Page
+from logitlab.lessons.marking import mark_all
 from logitlab.ui.folders import user_folder
 from logitlab.ui.lessons.menu import open_lesson
-from tests.driver import wait_until
+from tests.driver import pause, wait_until
 from tests.journeys.test_lesson_following import verdict
 from tests.journeys.test_lesson_writing import add, answer, pick, write
-from tests.lessons.assignment import ASSIGNMENT, all_right, handed_in, lesson
+from tests.lessons.assignment import ASSIGNMENT, all_right, handed_in, lesson, tried
 from tests.lessons.classroom import click_mark, click_on, forget_homework, said, settle, sign_in, tutor_of
 
 Button = QMessageBox.StandardButton
@@ -316,3 +319,25 @@ def test_a_recovered_draft_keeps_its_file_and_its_unfinished_task(user, tmp_path
     user.press("editor-save")
     settle(user)
     assert load(path).steps[0].goals
+
+
+def test_the_picture_that_is_handed_in_is_the_one_that_was_called_solved(user, tmp_path):
+    bend = lesson().steps[2]
+    start = tried(bend, edits.change_settings(degree=2), show=0).scene
+    task = replace(
+        bend, scene=start, goals=(Goal("at_most", "loss", 0.2),), answer_scene=replace(start, show=500)
+    )
+    own = replace(lesson(), steps=(task,))
+    (copy := tmp_path / "copy.logitlesson").write_bytes(encode(students_copy(own)))
+    sign_in(user, copy, "Ada")
+    user.session.player.seek(500)
+    settle(user)
+    assert verdict(user) == "✓ Solved"
+    for step in (400, 300, 200, 1):  # faster than the pictures follow
+        user.session.player.seek(step)
+        pause(0)
+    settle(user)
+    assert verdict(user) == "✓ Solved earlier"
+    user.press("homework-hand-in")
+    choose_file(user, tmp_path / "ada")
+    assert mark_all(own, [tmp_path]).rows[0].score == 1

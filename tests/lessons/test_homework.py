@@ -148,8 +148,7 @@ def test_each_task_of_the_course_starts_unsolved_and_its_solution_is_marked_righ
     work = Progress("A", attempts={index: Attempt(step.answer_scene) for index, step in tasks.items()})
     for index, attempt in HandIns(whole).decode(hand_ins.encode(work)).attempts.items():
         assert check_task(tasks.pop(index)).is_good
-        if attempt.scene.show != "play":
-            assert judge(whole.steps[index], attempt.scene).is_solved
+        assert judge(whole.steps[index], attempt.scene).is_solved
     assert not tasks
 
 

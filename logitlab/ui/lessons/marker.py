@@ -56,7 +56,7 @@ class Marker(QObject):
             dialog.open()
 
         lesson = self._open_lesson()
-        if lesson and not lesson.is_homework:
+        if lesson and not why_unmarkable(lesson):
             ask(lesson)
         else:
             self._ask_for_lesson(tr("First choose your own lesson, with its answers"), ask)

@@ -229,7 +229,7 @@ class Tutor(QObject):
         if on_script != self.on_script:
             self.on_script, self.solved = on_script, False
             session.choose(quiet=on_script and scene.quiet)
-        is_trying = step.is_task and on_script and not (self.page.answered or playhead.playing)
+        is_trying = step.is_task and on_script and not self.page.answered
         picture = current_scene(session, scene.controls)
         if is_trying:  # before the verdict, which a student may not wait for
             self._keep(Attempt(picture))
@@ -250,8 +250,9 @@ class Tutor(QObject):
         def take(found: tuple[dict[Blank, str], bool]) -> None:
             self.values, met = found
             self.solved = self.on_script and (met or (self.solved and not final))
-            if met:
-                self._keep(Attempt(picture, solved=True))
+            if met and shown[0]:  # at the step that was judged, which trails the playhead in a drag
+                judged = shown[0].frame.step
+                self._keep(Attempt(replace(picture, show="best" if judged is None else judged), solved=True))
 
         question = shown, descents, judging, final, on_script
         self._reader.request(read, take, Pace.BEFORE_PAINTING, question=question, subject=self.page)
