@@ -136,10 +136,7 @@ CLAIMS = {
                 m.w == approx([-0.69377193, 3.01796521, -5.04447145])
             ),
             "The boundary is where": lambda m: (m.frame.predictions == (ref.with_ones(m.X) @ m.w > 0)).all(),
-        },
-        "2a": {
             "about 0.6": lambda m: round(-m.w[1] / m.w[2], 1) == 0.6,
-            "1 cm more length goes with 0.6 cm more width": lambda m: abs(m.w[1:] @ (1, 0.6)) < 0.01,
         },
         "3": {
             "marked test flower": lambda m: m.marked[0] in m.run.split.test,
@@ -170,12 +167,17 @@ CLAIMS = {
     "standardize": {
         "1": {"The best fit gets 98.6% right": lambda m: m.w == approx(ref.best_fit(m.X, m.y), rel=1e-4)},
         "1a": {
-            "At step 10,000 it gets only 68.9% right": _follows_the_rule,
-            "the numbers on the two axes": lambda m: (np.log10(m.X).astype(int) == [1, 3]).all(),
+            "At step 10,000": _follows_the_rule,
+            "calls every penguin Adelie, and gets only 68.9%": lambda m: not m.frame.predictions.any(),
+            "in the thousands, and lengths in the tens": lambda m: (
+                np.log10(m.X).astype(int) == [1, 3]
+            ).all(),
         },
         "2": {
             "a canyon": lambda m: _narrowness(m) > 25,
-            "crawls": lambda m: _follows_the_rule(m) and abs(m.w[0]) < abs(ref.best_fit(m.X, m.y)[0]) / 8,
+            "hardly moved": lambda m: (
+                _follows_the_rule(m) and abs(m.w[0]) < abs(ref.best_fit(m.X, m.y)[0]) / 8
+            ),
         },
         "2a": {
             "bounces between the walls": lambda m: _follows_the_rule(m) and (_turns(m) < -0.9).all(),
