@@ -183,10 +183,8 @@ class LiveModel(QObject):
 
 def _is_cheap(run: Run) -> bool:
     assert run.trainable is not None
-    if run.end:  # its fit has just taken the same steps
-        return True
     models, terms = run.trainable.shape
-    steps = run.settings.steps
+    steps = run.most_steps
     return steps <= _PREVIEW_STEPS and (len(run.split.train) * terms + 2_000) * models * steps < _PREVIEW_WORK
 
 
