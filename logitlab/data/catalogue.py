@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from logitlab.arrays import Bools, Floats, Ints
-from logitlab.data import generators
+from logitlab.data import generators, simulated
 from logitlab.data.selection import Selection
 from logitlab.data.table import Table
 from logitlab.limits import MAX_ROWS, MAX_SEED, check_range
@@ -51,6 +51,8 @@ class Generated:
 
 @dataclass(frozen=True)
 class Measured:
+    """A fixed table, which has no recipe to change."""
+
     title: str
     about: str
     table: Callable[[], Table]
@@ -160,5 +162,19 @@ CATALOGUE: dict[str, Generated | Measured] = {
         lambda: _from_scikit_learn("breast_cancer", "diagnosis"),
         Selection("diagnosis", ("mean radius", "mean texture")),  # untranslated
         tr_later("Wolberg, Street and Mangasarian, University of Wisconsin, as shipped with scikit-learn."),
+    ),
+    "screening": Measured(
+        tr_later("Screening (simulated)"),
+        tr_later("500 made-up people, of whom one in ten is ill."),
+        simulated.screening,
+        Selection("diagnosis", ("age", "marker")),
+        tr_later("Simulated. No row is a real person."),
+    ),
+    "treatment": Measured(
+        tr_later("Treatment (simulated)"),
+        tr_later("600 made-up patients. Surgery helps, but goes to the severe cases."),
+        simulated.treatment,
+        Selection("outcome", ("age", "severity")),
+        tr_later("Simulated. No row is a real person."),
     ),
 }

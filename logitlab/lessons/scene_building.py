@@ -169,7 +169,7 @@ def _built_in(data: BuiltIn) -> Experiment:
     if isinstance(entry, Generated):
         recipe = replace(entry.recipe, **asked)
     elif asked:
-        raise input_error("{name} was measured, so it has no size, noise or seed.", name=data.name)
+        raise input_error("{name} is a fixed table, so it has no size, noise or seed.", name=data.name)
     return Experiment.of(
         built_in(data.name, Selection(data.label, data.features, data.classes, data.categorical), recipe)
     )

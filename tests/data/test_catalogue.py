@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 from sklearn.datasets import load_iris
+from statsmodels.api import Logit, add_constant
 
 from logitlab.data.catalogue import CATALOGUE, Generated, Recipe
 from logitlab.data.selection import Selection
@@ -73,3 +74,17 @@ def test_the_smallest_draws_are_usable(name):
 def test_recipes_past_the_limits_are_refused(recipe):
     with pytest.raises(InputError):
         Recipe(*recipe)
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "weights"),
+    [
+        ("screening", "diagnosis", {"age": 0.06, "marker": 1.5}),
+        ("treatment", "outcome", {"severity": 0.6, "age": 0.02, "treatment": -1}),
+        ("treatment", "treatment", {"severity": 0.6, "age": 0}),
+    ],
+)
+def test_a_simulated_table_has_the_weights_that_the_manual_gives(name, label, weights):
+    data = built_in(name, Selection(label, tuple(weights))).data
+    fitted = Logit(data.labels, add_constant(data.points)).fit(disp=0)
+    assert (abs(fitted.params[1:] - list(weights.values())) < 2 * fitted.bse[1:]).all()

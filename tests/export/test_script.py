@@ -252,7 +252,7 @@ def test_equal_scales_keep_the_circle_round(agrees):
 )
 def test_built_in_data_is_made_again(agrees, arguments):
     text, _ = agrees(typed(arguments))
-    assert ("ROWS" in text) == (arguments == "penguins")
+    assert ("ROWS" in text) == (arguments in ("penguins", "screening", "treatment"))
 
 
 @pytest.mark.parametrize("source", ["moons --test-size 0.3", "blobs --no-standardize", "iris --features 3"])
