@@ -51,6 +51,8 @@ def test_the_numbers_are_scikit_learns():
         "w2": fit.coef_[0, 1],
         "length": np.linalg.norm(fit.coef_),
         "recall": metrics.recall_score(y[train], called),
+        "specificity": metrics.recall_score(y[train], called, pos_label=0),
+        "odds_ratio": np.exp(fit.coef_[0, 0]),
         "precision": metrics.precision_score(y[train], called),
         "missed": missed,
         "false_alarms": alarms,
