@@ -17,11 +17,6 @@ MOMENTS = {
     "standardize": Page(1),
     "knn": Page(2, True),
     "polynomial": Page(2, True),
-    "overfitting": Page(1, True),
-    "penalties": Page(2, True),
-    "separation": Page(4),
-    "multiclass": Page(0, True),
-    "threshold": Page(2),
 }
 
 
@@ -37,7 +32,8 @@ def off_script(user):
 
 
 def solved(user):
-    moment("separation", user)
+    begin(user, "separation").go(Page(3))
+    settle(user)
     user.drag(user.experiment.data.points[2], (0.5, 0.5), (0.8, 0.7))
     settle(user)
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tests.gallery import basics, lessons
+from tests.gallery import basics, lessons_judgement
 
 
 def presenting(arrange):
@@ -29,7 +29,7 @@ def larger_text(user):
 
 
 SCENES = {
-    "dark-lesson": dark(partial(lessons.moment, "penalties")),
+    "dark-lesson": dark(partial(lessons_judgement.moment, "penalties")),
     "dark-descent": dark(basics.descent),
     "dark-classes": dark(basics.ten_classes),
     "dark-notice": dark(basics.step_limit),

@@ -13,6 +13,7 @@ from logitlab.lessons.text import ABSENT
 from logitlab.ui.lessons.menu import open_lesson
 from logitlab.ui.window import Window
 from tests.driver import LEFT, pause, wait_until
+from tests.gallery.table import switch
 from tests.lessons.assignment import ASSIGNMENT
 from tests.lessons.classroom import begin, click_on, said, settle, tutor_of
 
@@ -134,10 +135,16 @@ SOLUTIONS = {
     ],
     ("descent", 4): lambda user: user.slide("rate", 0.5, 0.8),
     ("standardize", 4): lambda user: user.set("standardize", True),
-    ("overfitting", 4): lambda user: user.slide("C", 0.9, 0.45),
-    ("separation", 5): lambda user: user.drag(user.experiment.data.points[3], (0.5, 0.5), (0.8, 0.8)),
-    ("separation", 6): lambda user: user.set("penalty", "l2"),
+    ("overfitting", 7): lambda user: user.press("choose-for-me"),
+    ("penalties", 2): lambda user: user.slide("C", 0.9, 0.45),
+    ("penalties", 7): lambda user: user.set("C", 0.5),
+    ("separation", 4): lambda user: user.drag(user.experiment.data.points[3], (0.5, 0.5), (0.8, 0.8)),
+    ("separation", 5): lambda user: user.set("penalty", "l2"),
+    ("multiclass", 5): lambda user: user.set("penalize_intercept", False),
     ("threshold", 3): lambda user: user.set("threshold", 0.12),
+    ("inference", 5): lambda user: (user.present(), user.set("test-share", 50), user.key("F5")),
+    ("confounding", 5): lambda user: switch(user, "severity"),
+    ("network", 4): lambda user: user.set("hidden", 3),
 }
 
 
@@ -165,7 +172,7 @@ def test_a_solved_task_needs_no_showing(user):
 
 
 def test_a_goal_that_is_met_by_other_means_does_not_count(user):
-    at(user, "separation", 5)
+    at(user, "separation", 4)
     user.load("clouds")
     settle(user)
     assert verdict(user) == "Off script"
@@ -176,7 +183,7 @@ def test_a_goal_that_is_met_by_other_means_does_not_count(user):
 
 
 def test_a_clicker_goes_on_to_the_next_lesson_and_never_out_of_the_last(user):
-    tutor = at(user, "multiclass", 6, True)
+    tutor = at(user, "multiclass", 7)
     click_on(user)
     assert (tutor.lesson.title, tutor.page) == ("Thresholds and rare classes", Page(0))
     click_on(user, key="PgUp")
@@ -198,7 +205,7 @@ def test_a_clicker_works_whatever_has_the_keyboard(user):
 
 
 def test_the_clicker_may_be_pressed_in_the_middle_of_a_drag(user):
-    tutor = at(user, "overfitting", 6, True)
+    tutor = at(user, "overfitting", 5, True)
     canvas, start = user.window.canvas, user.pixel_of_row(199)
     QTest.mousePress(canvas, LEFT, pos=start)
     QTest.mouseMove(canvas, user.pixel(2, 2))

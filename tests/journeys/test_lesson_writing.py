@@ -146,8 +146,8 @@ def test_a_saved_lesson_is_reopened_changed_and_saved_again(user, tmp_path):
     user.press("editor-save")
     settle(user)
     steps = load(path).steps
-    assert [step.title for step in steps] == [original.steps[n].title for n in (2, 1, 3, 4, 5)]
-    assert len(steps[1].scene.experiment.data) == 51 and steps[3].goals == original.steps[4].goals
+    assert [step.title for step in steps] == [original.steps[n].title for n in (2, 1, 3, 4)]
+    assert len(steps[1].scene.experiment.data) == 51 and steps[2].goals == original.steps[3].goals
 
 
 def test_a_step_records_the_open_view_and_its_choices(open_window, tmp_path):

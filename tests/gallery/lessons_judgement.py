@@ -1,0 +1,25 @@
+"""One telling moment of each lesson from overfitting to the network."""
+
+from functools import partial
+
+from logitlab.lessons.lesson import Page
+from tests.lessons.classroom import begin, settle
+
+MOMENTS = {
+    "overfitting": Page(1, True),
+    "penalties": Page(4, True),
+    "separation": Page(0, True),
+    "multiclass": Page(0, True),
+    "threshold": Page(2),
+    "inference": Page(6),
+    "confounding": Page(2, True),
+    "network": Page(1),
+}
+
+
+def moment(name, user):
+    begin(user, name).go(MOMENTS[name])
+    settle(user)
+
+
+SCENES = {f"lesson-{name}": partial(moment, name) for name in MOMENTS}
