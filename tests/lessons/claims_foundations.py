@@ -183,7 +183,7 @@ CLAIMS = {
             ),
             "nears 1, the odds grow without limit": lambda m: _odds(m, 15) > 1e7,
         },
-        "3": {"the same factor, about 7.5": lambda m: _odds_ratios(m) == approx(7.5, abs=0.02)},
+        "3": {"the same factor, 7.49": lambda m: _odds_ratios(m) == approx(7.49, abs=0.005)},
         "4": {"multiplying into adding": lambda m: np.log(_odds_ratios(m)) == approx(m.w[1])},
         "4a": {
             "the score itself": lambda m: logit(m.p) == approx(ref.with_ones(m.X) @ m.w),
@@ -198,7 +198,7 @@ CLAIMS = {
             "At 6.9 cm, the probability of virginica is 78.9%": lambda m: (
                 _p(m, 6.9) == approx(0.789, abs=5e-4)
             ),
-            "multiplies the odds by 7.5": lambda m: _odds(m, 7.9) / _odds(m, 6.9) == approx(7.5, abs=0.02),
+            "multiplies the odds by 7.49": lambda m: _odds(m, 7.9) / _odds(m, 6.9) == approx(7.49, abs=0.005),
         },
         "6a": {
             "only rises to 96.5%": lambda m: m.X[m.marked, 0].tolist() == [7.9, 6.9],
@@ -207,7 +207,7 @@ CLAIMS = {
         "7": {"a weight of 2.01": FIGURE},
         "7a": {
             "For versicolor the weight is −2.01": lambda m: m.data.classes[1] == "versicolor",
-            r"\approx 0.13$": lambda m: _odds_ratios(m) == approx(0.13, abs=0.005),
+            "0.134, which is $1/7.49$": lambda m: 1 / _odds_ratios(m) == approx(7.49, abs=0.005),
             "a ratio below 1: the odds fall": lambda m: (np.diff(_odds(m, 5, 6, 7)) < 0).all(),
         },
     },

@@ -17,7 +17,6 @@ PLAN = {
     **dict.fromkeys(("inference", "confounding"), STATISTICS),
     "network": LEARNING,
 }
-NAMES = [name for name, file in course().items() if "\npaths = " in file.read_text("utf-8")]
 
 
 def word_count(text):
@@ -33,7 +32,7 @@ def test_formulas_and_live_numbers_count_as_one_word():
     assert word_count("The **log odds** are $z = w_0 + w_1 x$, here {score}.") == 7
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", PLAN)
 def test_a_lesson_is_short_and_has_a_task(name):
     lesson = load(course()[name])
     assert set(lesson.paths) == PLAN[name]
@@ -42,7 +41,7 @@ def test_a_lesson_is_short_and_has_a_task(name):
     assert [(word_count(text), text) for text in pages if word_count(text) > MOST_WORDS] == []
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", PLAN)
 def test_all_markup_is_set(name):
     for text in (text for step in load(course()[name]).steps for text in step.texts):
         for piece in pieces(text):
@@ -56,7 +55,7 @@ def test_all_markup_is_set(name):
 def test_a_path_leads_through_its_lessons_in_order(path):
     files = course()
     names = [each.name for each in listings() if path in each.paths]
-    assert names == [name for name in PLAN if name in names]
+    assert names == [name for name, paths in PLAN.items() if path in paths]
     row = [None, *(files[name] for name in names), None]
     for before, file, after in zip(row, row[1:], row[2:], strict=False):
         assert place_of(file, path) == (path, before, after)
