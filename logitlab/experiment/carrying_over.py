@@ -48,19 +48,14 @@ def with_renamed_terms(settings: Settings, names: Mapping[str, str]) -> Settings
 
 def as_kind(settings: Settings, model: str) -> Settings:
     """What stands at the old kind's default moves to the new kind's. What the user has changed stays."""
-    return _with_usual_values(replace(settings, model=model), settings)
-
-
-def _with_usual_values(settings: Settings, before: Settings) -> Settings:
-    names = {*MODELS[before.model].usual, *MODELS[settings.model].usual}
-    left = [name for name in names if getattr(settings, name) == getattr(before, name) == before.usual(name)]
-    return replace(settings, **{name: settings.usual(name) for name in left})
+    new = replace(settings, model=model)
+    names = {*MODELS[settings.model].usual, *MODELS[model].usual}
+    left = [name for name in names if getattr(settings, name) == settings.usual(name)]
+    return replace(new, **{name: new.usual(name) for name in left})
 
 
 def with_start_carried_over(settings: Settings, before: Settings, predictors: Predictors) -> Settings:
-    """Typed starting weights stay with their terms, and new terms start at zero. Defaults follow the kind."""
-    if settings.model != before.model:
-        settings = _with_usual_values(settings, before)
+    """Typed starting weights stay with their terms, and new terms start at zero."""
     shapes = [(predictors, each.degree, each.terms) for each in (before, settings)]
     named = {name for _, _, terms in shapes for term in terms or () for name in term}
     if not isinstance(settings.start, tuple) or shapes[0] == shapes[1] or not named <= {*predictors.names}:

@@ -11,7 +11,7 @@ from logitlab.data.dataset import Dataset
 from logitlab.data.source import Loaded, blank
 from logitlab.data.split import Split, split_up
 from logitlab.errors import input_error
-from logitlab.experiment.carrying_over import models_for, with_renamed_terms, with_start_carried_over
+from logitlab.experiment.carrying_over import as_kind, models_for, with_renamed_terms, with_start_carried_over
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit, edit
 from logitlab.experiment.lock import check_unlocked
@@ -210,9 +210,11 @@ def resplit(experiment: Experiment, share: float | None = None, seed: int | None
 
 @edit(tr_later("Change settings"))
 def change_settings(experiment: Experiment, /, **changes: Any) -> Experiment:
-    """Of the active model."""
+    """Of the active model. Another kind brings its own defaults, and the other changes win over those."""
     models = list(experiment.models)
-    settings = replace(experiment.settings, **changes)
+    settings = replace(
+        as_kind(experiment.settings, changes.get("model", experiment.settings.model)), **changes
+    )
     if "start" not in changes:
         settings = with_start_carried_over(settings, experiment.settings, experiment.data.predictors)
     models[experiment.active] = settings

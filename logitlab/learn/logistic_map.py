@@ -93,7 +93,7 @@ def scores_over(grid: Grid, terms: Terms, weights: Floats) -> Floats:
 
 
 @lru_cache(maxsize=8)
-def _code_table(scheme: TwoClasses) -> tuple[float, Ints, Floats]:
+def code_table(scheme: TwoClasses) -> tuple[float, Ints, Floats]:
     """The step in score from code to code, with the threshold in the middle, and what each code shows."""
     step = (_SATURATED + abs(scheme.cut)) / 128
     return step, *scheme.lead(scheme.cut + step * (np.arange(256)[None] - 127.5))
@@ -107,7 +107,7 @@ def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> S
     if largest < _SINGLE_PRECISION_SUM:
         left, right = left.astype(np.float32), right.astype(np.float32)
     if isinstance(scheme, TwoClasses):
-        step, favourite, lead = _code_table(scheme)
+        step, favourite, lead = code_table(scheme)
         left = left[0] / step
         left[:, 0] += 128 - scheme.cut / step
         narrow_codes = np.empty(shape, dtype=np.uint8)

@@ -13,7 +13,7 @@ from logitlab.cancel import chunks
 from logitlab.learn.boundary import Lines, zero_lines
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.logistic import LogisticModel
-from logitlab.learn.logistic_map import _code_table
+from logitlab.learn.logistic_map import code_table
 from logitlab.learn.multiclass import TwoClasses
 from logitlab.learn.objective import quiet_overflow
 
@@ -62,7 +62,7 @@ def shading_over(grid: Grid, hidden: LogisticModel, output: LogisticModel) -> Sh
     codes = np.empty((len(grid.ys), len(grid.xs)), np.uint8 if is_binary else np.uint16)
     with quiet_overflow():
         if isinstance(scheme, TwoClasses):
-            step, favourite, lead = _code_table(scheme)
+            step, favourite, lead = code_table(scheme)
             for rows, scores in _bands(grid, hidden, output.weights):
                 scores *= 1 / step
                 scores += 128 - scheme.cut / step

@@ -13,6 +13,7 @@ from logitlab.data.selection import Selection
 from logitlab.data.source import built_in
 from logitlab.errors import InputError, cause_of, input_error
 from logitlab.experiment import edits
+from logitlab.experiment.carrying_over import as_kind
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import given
 from logitlab.experiment.lock import set_lock
@@ -179,7 +180,8 @@ def _patched(settings: Settings, patch: dict[str, Any]) -> Settings:
     values = asdict(settings)
     if unknown := patch.keys() - values.keys():
         raise input_error("There is no setting “{name}”.", name=min(unknown))
-    return msgspec.convert(values | patch, Settings)
+    model = msgspec.convert(values | patch, Settings).model
+    return msgspec.convert(asdict(as_kind(settings, model)) | patch, Settings)
 
 
 def _with_models(experiment: Experiment, change: Change) -> Experiment:

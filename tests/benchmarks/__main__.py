@@ -19,6 +19,7 @@ MODULES = (
     "editing",
     "smoothness",
     "space",
+    "network",
     "runtime",
     "fitting",
     "inference",

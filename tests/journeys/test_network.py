@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from logitlab.experiment import edits
 from logitlab.experiment.settings import Settings
 from logitlab.export.gif import schedule, trained_runs
 from logitlab.export.snapshot import Snapshot
@@ -165,3 +166,14 @@ def test_every_view_works_or_offers_logistic_regression(open_window, classes, fe
         "classes",
         "code",
     }
+
+
+def test_the_analyses_offer_its_loss_and_claim_no_best_fit(teacher):
+    choose(teacher, "steps", 5)
+    look(teacher, "resample")
+    assert "30" in teacher.content.caption and "best fit" not in teacher.content.caption
+    look(teacher, "learning")
+    teacher.session.apply(edits.choose("metric", "loss"))
+    teacher.settle()
+    charts = [part.chart for row in teacher.content.rows for part in row if hasattr(part, "chart")]
+    assert teacher.shows("metric") and charts[0].up.title == "loss"

@@ -19,6 +19,7 @@ from logitlab.explain.notices import fit_notices
 from logitlab.explain.picture import picture_of
 from logitlab.learn.models.estimator import Training
 from logitlab.learn.optimizers import OPTIMIZERS
+from logitlab.lessons.file_format import decode
 from logitlab.training.run import Run
 from tests.learn.test_models import AWKWARD
 from tests.references import clouds, dataset
@@ -174,3 +175,12 @@ def test_defaults_follow_the_kind_and_choices_stay():
     assert as_kind(USUAL, "logistic") == Settings()
     chosen = as_kind(Settings(C=3.0, optimizer="cg"), "network")
     assert (chosen.optimizer, chosen.steps, chosen.C) == ("cg", 500, 3)
+
+
+@pytest.mark.parametrize("more", [{}, {"optimizer": "gd"}, {"C": 1.0, "start": "zeros"}])
+def test_what_is_set_with_the_kind_wins_over_its_defaults(more):
+    edited = edits.change_settings(model="network", **more).apply(Experiment.opening())
+    keys = "".join(f", {name} = {value!r}" for name, value in more.items())
+    text = f'logitlab_lesson = 1\ntitle = "T"\n[start]\nmodel = {{ model = "network"{keys} }}\n[[steps]]'
+    (step,) = decode(text.encode()).steps
+    assert edited.settings == step.scene.experiment.settings == replace(USUAL, **more)

@@ -68,7 +68,7 @@ VIEWS = {
         "predict",
         "classifiers",
         tr_later("Classes, taken apart"),
-        tr_later("Each one-vs-rest or one-vs-one classifier alone."),
+        tr_later("Each one-vs-rest or one-vs-one classifier alone, or a network’s units."),
         {
             "guide": "M8 5H30V22H8ZM34 5H56V22H34ZM8 26H30V43H8ZM34 26H56V43H34Z",
             "line": "M16 21L24 6M40 6L48 21M9 32H29M45 35V27M45 35L36 42M45 35L54 42",

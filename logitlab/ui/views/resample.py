@@ -109,13 +109,11 @@ def _chart(pairs: list[tuple[float, float]], unseen: str) -> Chart:
 def _verdict(now: Now, draws: list[Draw], is_fresh: bool) -> str:
     if len(draws) < DRAWS and not now.is_analysed:
         return tr("Fitting… {done} of {all}", done=len(draws), all=DRAWS)
-    what = tr("The faint lines are best fits to {n} bootstrap samples of the training points.", n=len(draws))
+    what = tr("The faint lines are fits to {n} bootstrap samples of the training points.", n=len(draws))
     if now.experiment.data.cases is not None:
-        what = tr(
-            "The faint lines are best fits to {n} bootstrap samples of the training cases.", n=len(draws)
-        )
+        what = tr("The faint lines are fits to {n} bootstrap samples of the training cases.", n=len(draws))
     elif is_fresh:
-        what = tr("The faint lines are best fits to {n} fresh draws of the data.", n=len(draws))
+        what = tr("The faint lines are fits to {n} fresh draws of the data.", n=len(draws))
     if separable := sum(draw.separable for draw in draws):
         return what + " " + tr("{n} can be separated perfectly, so their lines are one of many.", n=separable)
     sentences = [what, tr("The wider they scatter, the more the model owes to chance.")]

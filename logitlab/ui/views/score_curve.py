@@ -39,7 +39,7 @@ def folded_study(now: Now, ignoring: tuple[str, ...] = ()) -> Study:
 
 
 def metric_choice(now: Now) -> tuple[Metric, Control | None]:
-    if not now.experiment.settings.has_weights:
+    if not now.experiment.settings.has_descent:
         return "accuracy", None
     options = {
         "accuracy": (tr("Accuracy"), tr("Score by the share of points that the model gets right.")),
