@@ -13,6 +13,7 @@ from logitlab.experiment.edit import Edit
 from logitlab.experiment.lock import LockedError, set_lock
 from logitlab.experiment.store import Store
 from logitlab.explain.notices import descent_notices, fit_notices, source_notices
+from logitlab.explain.picture import Picture
 from logitlab.messages import tr
 from logitlab.training.obstacles import Notice, Remedy, stopped_notice
 from logitlab.training.playhead import Playhead
@@ -42,6 +43,9 @@ class Desk:
     closed: frozenset[str] = frozenset()  # the codes of notices that stay closed while their cause lasts
     asks_for_notes: bool = False  # whether even remarks are shown
     unfolded: frozenset[str] = frozenset()  # the cards that show their rarer settings
+    is_pointing: bool = False  # in Present: whether a click only points, whatever the tool
+    spot: tuple[float, float] | None = None  # where such a click has just pointed
+    ghost: Picture | None = None  # whose boundary is pinned
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,13 +7,17 @@ from PySide6.QtCore import Qt
 from logitlab.experiment.document import Experiment
 from logitlab.messages import tr
 from logitlab.ui.canvas.chart import canvas_axes, canvas_layers, is_about, shows_disagreement
+from logitlab.ui.canvas.ghost import Ghost
 from logitlab.ui.canvas.pointer_input import PointerInput
 from logitlab.ui.canvas.pointer_tag import PointerTag
-from logitlab.ui.canvas.tools import TOOLS
+from logitlab.ui.canvas.tools import tool_in_hand
+from logitlab.ui.canvas.touch import Touch
 from logitlab.ui.plot.layers import Layer, mark_at
 from logitlab.ui.plot.marks import Dot, Marker, Pen, Strokes
 from logitlab.ui.plot.plot import Plot
 from logitlab.ui.session import Overlay, Session
+
+_SPOT = (Dot(None, 17, "card", 6), Dot("mistake", 17, "mistake", 3, opacity=0.12))
 
 
 class Canvas(Plot):
@@ -27,6 +31,10 @@ class Canvas(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(150, 90)
         self.input = PointerInput(self, session, slot)
+        Touch(self, session)  # after the input, so that it is asked first
+        self._ghost = Ghost(session, self.live, self)
+        self._ghost.changed.connect(self._show_pointer)
+        session.watch(self, lambda: session.desk.spot, lambda _: self._show_pointer())
         self.area_changed.connect(self._resize_picture)
         session.pointer_moved.connect(self._show_pointer)
         session.watch(self, self._contents, self._show)
@@ -36,7 +44,7 @@ class Canvas(Plot):
         rivals = (
             [model.picture for model in session.models] if shows_disagreement(session.experiment) else None
         )
-        return id(session.experiment), self.live.picture, rivals, session.overlay, session.desk.tool
+        return id(session.experiment), self.live.picture, rivals, session.overlay, tool_in_hand(session)
 
     @property
     def _experiment(self) -> Experiment:
@@ -65,14 +73,16 @@ class Canvas(Plot):
 
     def _pointer_layers(self) -> list[Layer]:
         experiment, position, picture = self._experiment, self.session.pointer, self.live.picture
-        layers: list[Layer] = []
+        layers = list(self._ghost.layers)
+        if spot := self.session.desk.spot:
+            layers += [mark_at(spot, ring) for ring in _SPOT]
         row, data = self.input.row_in_hand, experiment.data
         if row is not None and row < len(data):
             marker = Marker(int(data.labels[row]), 15, bool((experiment.split.test == row).any()))
             layers.append(mark_at(experiment.viewport.positions(data)[row], marker))
         if position is None:
             return layers
-        radius = TOOLS[self.session.desk.tool].radius
+        radius = tool_in_hand(self.session).radius
         if not self.input.shows_cursor:
             layers.append(mark_at(position, Strokes.plus(Pen("muted"))))
         elif radius:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QWheelEvent
 
 from logitlab.experiment import edits
 from logitlab.experiment.comparison import choose_model
-from logitlab.ui.canvas.tools import TOOLS, Pan, RemoveOne, Stroke, nearest_row
+from logitlab.ui.canvas.tools import Pan, RemoveOne, Stroke, nearest_row, tool_in_hand
 from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.plot import Plot
 from logitlab.ui.session import Session
@@ -104,8 +104,12 @@ class PointerInput(QObject):
         if key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             pick = replace(pick, pixel=area.clamped(pick.pixel + _ARROWS[key] * _KEY_STEP, 1))
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and session.pointer:
-            TOOLS[session.desk.tool].stroke(session, pick)
-        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and session.pointer:
+            tool_in_hand(session).stroke(session, pick)
+        elif (
+            key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+            and session.pointer
+            and not session.desk.is_pointing
+        ):
             RemoveOne(session, pick)
         else:
             return False
@@ -121,26 +125,26 @@ class PointerInput(QObject):
         if not pick.is_inside:
             return
         if pick.button == Qt.MouseButton.RightButton:
-            self._stroke = RemoveOne(session, pick)
+            self._stroke = None if session.desk.is_pointing else RemoveOne(session, pick)
         elif not pick.is_held or pick.with_shift:
             self._stroke = Pan(session, pick)
         elif on_drag := session.overlay.take_drag(session, pick):
             self._view_drag = partial(on_drag, session)
         else:
-            self._stroke = TOOLS[session.desk.tool].stroke(session, pick)
+            self._stroke = tool_in_hand(session).stroke(session, pick)
             if self._stroke.repeats:
                 self._repeat.start()
 
     def _show_pointer(self, pick: Pick) -> None:
         session = self._session
-        tool, is_locked = TOOLS[session.desk.tool], session.experiment.source.locked
+        tool, is_locked = tool_in_hand(session), session.experiment.source.locked
         cursor = tool.locked_cursor if is_locked else tool.cursor
         cursor = cursor if pick.is_inside else Qt.CursorShape.ArrowCursor
         self._on_handle = (
             pick.is_inside and self._slot == session.experiment.active and session.overlay.has_handle(pick)
         )
         pointed = nearest_row(session, pick) if pick.is_inside and not self.is_busy else None
-        self._hovered = pointed if session.desk.tool == "point" else None
+        self._hovered = pointed if session.desk.tool == "point" and not session.desk.is_pointing else None
         if is_locked and self.row_in_hand is not None:
             cursor = Qt.CursorShape.PointingHandCursor
         elif self._on_handle or self.row_in_hand is not None:

@@ -102,6 +102,19 @@ class PlaceOrMove(Stroke):
             self._apply(edits.move_point(self.held, position, self.session.experiment.viewport.plane))
 
 
+class PointAt(Stroke):
+    """It changes no data. An open view is told which point was meant."""
+
+    def begin(self) -> None:
+        row = nearest_row(self.session, self.press)
+        if row is not None and self.session.experiment.open_view.name:
+            self.session.apply(edits.mark(row))
+        self.move(self.press)
+
+    def move(self, pick: Pick) -> None:
+        self.session.choose(spot=pick.position)
+
+
 class Spray(Stroke):
     repeats = True
     _random = np.random.default_rng()
@@ -203,3 +216,8 @@ TOOLS = {
         locked_cursor=Qt.CursorShape.OpenHandCursor,
     ),
 }
+_POINTER = Tool("", "", "", "", PointAt, 0, Qt.CursorShape.ArrowCursor, "", Qt.CursorShape.ArrowCursor)
+
+
+def tool_in_hand(session: Session) -> Tool:
+    return _POINTER if session.desk.is_pointing else TOOLS[session.desk.tool]

@@ -15,7 +15,7 @@ from logitlab.explain.picture import Picture
 from logitlab.limits import MAX_CLASSES
 from logitlab.messages import tr
 from logitlab.ui.canvas.guides import has_weight_vector
-from logitlab.ui.canvas.tools import TOOLS
+from logitlab.ui.canvas.tools import TOOLS, tool_in_hand
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.controls.chips import Chips, add_class, rename_class
 from logitlab.ui.session import Session
@@ -42,7 +42,11 @@ def _editing(window: Shell) -> list[Command | None]:
 
     def tool(name: str) -> Command:
         entry = TOOLS[name]
-        choose, chosen = partial(session.choose, tool=name), lambda: session.desk.tool == name
+        choose = partial(session.choose, tool=name, is_pointing=False)
+
+        def chosen() -> bool:
+            return tool_in_hand(session) is entry
+
         return Command(
             f"tool-{name}", tr(entry.title), choose, (entry.key,), tr(entry.tip), name, checked=chosen
         )

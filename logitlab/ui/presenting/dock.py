@@ -17,7 +17,7 @@ from logitlab.ui.widgets import button, literal, row
 
 _EDGE = 4  # pixels at the bottom, where the pointer brings it up
 _HANDLE_MS = 2000
-_AIDS = ("spotlight", "pen", "wipe", "blank-screen", "all-controls")
+_AIDS = ("pointer", "spotlight", "pen", "wipe", "ghost", "blank-screen", "all-controls")
 _MORE = (
     *(f"tool-{name}" for name in TOOLS),
     None,

@@ -12,8 +12,10 @@ from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.presenting.clicker import Clicker
 from logitlab.ui.presenting.plan import Plan, plan_for
 from logitlab.ui.shell import Shell
+from logitlab.ui.timers import timer
 
 Aid = Literal["spotlight", "pen"] | None
+_SPOT_MS = 2500  # for which the ring of a click stays
 
 
 class Presenter(QObject):
@@ -32,12 +34,15 @@ class Presenter(QObject):
         self._all_controls: bool | None = None
         self._view_alone: bool | None = None
         self._planned: tuple[object, Plan] | None = None
-        watch = partial(window.session.watch, self)
+        session, watch = self.session, partial(window.session.watch, self)
+        self._spot_time = timer(self, _SPOT_MS, lambda: session.choose(spot=None))
         window.commands.add(None, [*self._turning(), *self._aids()])
         window.escapes.append(self._put_down)
         Clicker(window, tutor)
         watch(lambda: (window.presenting, tutor.lesson and id(tutor.step)), self._begin_step)
-        watch(lambda: (window.presenting, self.session.store), self._begin_page)
+        watch(lambda: (window.presenting, session.store), self._begin_page)
+        watch(lambda: session.desk.spot, lambda spot: spot and self._spot_time.start())
+        watch(lambda: session.desk.is_pointing, self._on_tool)
 
     @property
     def plan(self) -> Plan:
@@ -82,12 +87,13 @@ class Presenter(QObject):
 
         def aid(name: Aid, title: str, tip: str) -> Command:
             def is_in_hand() -> bool:
-                return self.aid == name
+                return self.aid == name and session.desk.is_pointing
 
             key = name or "pointer"
             return Command(key, title, partial(self._take, name), (), tip, key, checked=is_in_hand)
 
         return [
+            aid(None, tr("Pointer"), tr("Let a click point at the canvas, and change nothing.")),
             aid("spotlight", tr("Spotlight"), tr("Dim all but the place under the pointer.")),
             aid("pen", tr("Pen"), tr("Draw on the slide. The marks go with the page.")),
             Command(
@@ -97,6 +103,15 @@ class Presenter(QObject):
                 tip=tr("Clear the pen’s marks."),
                 icon="wipe",
                 enabled=lambda: bool(self.ink),
+            ),
+            Command(
+                "ghost",
+                tr("Pin the boundary"),
+                lambda: session.choose(ghost=None if session.desk.ghost else session.live.picture),
+                tip=tr("Keep a ghost of this boundary, to compare with after a change."),
+                icon="pin",
+                enabled=lambda: bool(session.desk.ghost or session.live.picture),
+                checked=lambda: session.desk.ghost is not None,
             ),
             Command(
                 "blank-screen", tr("Blank screen"), self.toggle_blank, (), tr("Blank the screen."), "blank"
@@ -132,9 +147,17 @@ class Presenter(QObject):
         self.session.announce()
 
     def _take(self, aid: Aid) -> None:
-        """Taking it again puts it down."""
+        """Taking it again puts it down, and gives back the tool that the step asks for."""
         self.aid = None if aid == self.aid else aid
-        self.session.announce()
+        is_put_down = aid is not None and self.aid is None
+        self.session.choose(is_pointing=not (is_put_down and self._step_needs_tool()))
+
+    def _step_needs_tool(self) -> bool:
+        return not {"tools", "points"}.isdisjoint(self.plan.names)
+
+    def _on_tool(self, is_pointing: bool) -> None:
+        if not is_pointing:
+            self.aid = None
 
     def _wipe(self) -> None:
         self.ink = []
@@ -148,11 +171,12 @@ class Presenter(QObject):
         return had_something
 
     def _begin_step(self, _: object) -> None:
+        """A ghost stays from a question to its answer."""
         self._all_controls = self._view_alone = None
-        self.session.announce()
+        self.session.choose(ghost=None)
 
     def _begin_page(self, _: object) -> None:
         is_presenting, self.ink, self.is_blank = self._window.presenting, [], False
         if not is_presenting:
             self.aid, self.shows_dock = None, False
-        self.session.announce()
+        self.session.choose(is_pointing=is_presenting and not self._step_needs_tool(), spot=None)

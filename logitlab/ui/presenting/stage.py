@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QWidget
 from logitlab.explain.equation import class_phrase
 from logitlab.messages import tr
 from logitlab.ui.canvas.chart import legend_entries
+from logitlab.ui.canvas.ghost import ghost_entries
 from logitlab.ui.canvas.tools import TOOLS
 from logitlab.ui.commands import Commands
 from logitlab.ui.controls.canvas_grid import CanvasGrid
@@ -99,7 +100,9 @@ class SlideCanvas(QWidget):
         return False
 
     def _has_tools(self) -> bool:
-        return "tools" in self._plan().names
+        """A task that only moves points needs none."""
+        names = self._plan().names
+        return "tools" in names or not (self._session.desk.is_pointing or "points" in names)
 
     def _has_chips(self) -> bool:
         return self._has_tools() or "classes" in self._plan().names
@@ -110,6 +113,7 @@ class SlideCanvas(QWidget):
         return [
             *((Marker(label, 10), class_phrase(data.classes[label])) for label in named),
             *legend_entries(session.experiment, session.live.picture, session.overlay),
+            *ghost_entries(session),
         ]
 
     def _hide_close_buttons(self, _: object) -> None:
