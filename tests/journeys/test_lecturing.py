@@ -4,13 +4,14 @@ from functools import cache
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from logitlab.experiment import edits
 from logitlab.lessons.goals import Goal
 from logitlab.lessons.lesson import Page
+from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.layers import Curves
 from tests.driver import LEFT, PLAIN, RIGHT, pause
 from tests.lessons.classroom import begin, click_on, settle
@@ -138,7 +139,7 @@ def test_a_click_points_until_the_teacher_takes_a_tool(user):
 def test_a_step_can_ask_for_the_tool_and_views_keep_their_picks(user):
     moved = scene(edit=edits.add_points(np.array([[0.0, 0.0]]), 0))
     task = step(goals=(Goal("at_least", "train", 1),), answer_scene=moved)
-    tutor = give(user, task, step(None, "tools"), step("explain"), step(scene("beat", show=0)))
+    tutor = give(user, task, step(None, "tools"), step("explain"), step("space"), step(scene("beat", show=0)))
     count = len(user.experiment.data)
     for index in (0, 1):
         tutor.go(Page(index))
@@ -149,6 +150,18 @@ def test_a_step_can_ask_for_the_tool_and_views_keep_their_picks(user):
     settle(user)
     user.click(*user.experiment.data.points[7])
     assert user.experiment.open_view.marked == (7,) and len(user.experiment.data) == count
+    click_on(user, 2)
+    choices = user.experiment.open_view.choices
+    user.drag_on(user.find("space-plot"), [QPoint(200, 200), QPoint(260, 220)])
+    assert user.experiment.open_view.choices != choices
+    click_on(user, 2)
+    canvas, start = user.window.canvas, user.experiment.settings.start
+    pixels = (QPointF(x, y) for x in range(80, canvas.width(), 8) for y in range(8, canvas.height() - 80, 8))
+    handle = next(
+        each for each in pixels if user.session.overlay.has_handle(Pick("hover", each, canvas.area))
+    )
+    user.drag_on(canvas, [handle.toPoint(), handle.toPoint() + QPoint(30, 30)])
+    assert user.experiment.settings.start != start
 
 
 def test_the_pen_s_marks_can_be_cleared_and_go_with_the_page(user):
@@ -218,6 +231,7 @@ def test_data_views_and_comparisons_are_reached_from_a_bar_that_hides(user):
     user.press("dock-handle")
     user.press("leave")
     settle(user)
+    assert user.shows("data") and not user.window.presenting
 
 
 @cache

@@ -162,11 +162,11 @@ def test_live_numbers_do_not_move_the_words(user):
 def test_a_choice_shows_its_options_and_takes_a_click(user):
     tutor = give(user, step(reply="choice", options=("It turns", "It shifts", "It stays"), right=3))
     words = user.find("lesson-text")
-    assert "B\N{NO-BREAK SPACE}It shifts" in said(user)
+    assert "It shifts" in said(user)
     user.press(words, words.block.option_boxes[1].center().toPoint())
     assert tutor.reply == 2
     click_on(user)
-    assert said(user).startswith("Answer: C")
+    assert said(user).startswith("Answer:") and "It stays" in said(user)
 
 
 @pytest.mark.parametrize("view", [None, "sigmoid"])

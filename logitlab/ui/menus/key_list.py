@@ -15,7 +15,7 @@ from logitlab.ui.widgets import STRETCH, Scrolled, column, heading, holding, lab
 
 Section = tuple[str, list[tuple[str, str]]]
 
-_COLUMNS, _WIDTH = 4, 1150  # and the pixels that they need, at the usual size of type
+_COLUMNS, _WIDTH = 4, 1100  # and the pixels that they need, at the usual size of type
 _NATIVE = QKeySequence.SequenceFormat.NativeText
 _CANVAS_KEYS = (
     ("1 … 9, 0", tr_later("Choose a class")),
@@ -87,10 +87,7 @@ class KeyList(QDialog):
         columns: list[list[Section]] = [[] for _ in range(_COLUMNS)]
         for section in sections(window):
             min(columns, key=lambda stack: sum(len(keys) + 2 for _, keys in stack)).append(section)
-        scale = theme().text_scale
-        style = (
-            replace(theme(), text_scale=min(scale, window.width() / _WIDTH)) if window.presenting else theme()
-        )
+        style = replace(theme(), text_scale=min(theme().text_scale, window.width() / _WIDTH))
         stacks = [column(*(_block(each, style) for each in stack), STRETCH, spacing=16) for stack in columns]
         self.setLayout(column(Scrolled(holding(row(*stacks, spacing=22))), margins=(20, 16)))
         self.resize(self.sizeHint().boundedTo(window.size()))

@@ -106,8 +106,10 @@ def _candidates(
 
     if plan.is_tall:
         yield from map(with_inset, _INSET_COLUMNS)
-    if not plan.is_wide and screen.width() >= _WIDE_SCREEN * screen.height():
-        yield from map(beside, _COLUMNS)
+    if not plan.is_wide and screen.width() > screen.height():
+        yield from map(
+            beside, _COLUMNS if screen.width() >= _WIDE_SCREEN * screen.height() else _COLUMNS[1:2]
+        )
     if 0 < controls.height() <= _TALLEST_CONTROLS * screen.height():
         yield above(True)
     yield above(False)

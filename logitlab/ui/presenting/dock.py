@@ -63,10 +63,16 @@ class Dock(QFrame):
         )
         for each in (turning[1], last):
             each.setText("")
-        aids, leave = (
-            [commands.button(name, role="quiet") for name in _AIDS],
-            commands.button("leave", role="quiet"),
+        aids = [commands.button(name, role="quiet") for name in _AIDS]
+        leave = button(
+            tr("Leave Present"),
+            tr("Leave Present. (Esc)"),
+            commands.actions["present"].trigger,
+            icon_name="close",
+            role="quiet",
+            show_text=False,
         )
+        leave.setObjectName("leave")
         self.setLayout(
             row(*turning, 8, *self._worded, 8, *aids, 8, notes, last, leave, spacing=1, margins=(6, 4))
         )

@@ -19,7 +19,7 @@ _NEED_HEIGHT, _NEED_WIDTH = ("space", "landscape", "step", "threshold"), ("weigh
 class Plan:
     names: tuple[str, ...]  # as in a step's `controls`
     canvas_share: float  # 0 without a canvas, and 1 without a view
-    is_wide: bool  # whether pictures stand side by side
+    is_wide: bool  # whether the pictures need the whole width
     is_tall: bool  # whether the view should have the whole height, and the canvas go under the words
 
 
@@ -71,7 +71,9 @@ def _canvas_share(view: str | None, names: tuple[str, ...], view_alone: bool | N
 
 def _is_wide(experiment: Experiment, canvas_share: float) -> bool:
     """Four models make a square."""
-    return 0 < canvas_share < 1 or (canvas_share == 1 and len(experiment.models) in (2, 3))
+    if canvas_share == 0:
+        return experiment.open_view.name in _NEED_WIDTH
+    return canvas_share < 1 or len(experiment.models) in (2, 3)
 
 
 def _is_tall(experiment: Experiment, canvas_share: float) -> bool:

@@ -27,7 +27,8 @@ class Slide(QFrame):
         session, presenter, tutor = window.session, self._presenter, self._presenter.tutor
         self.setObjectName("slide")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.words, self._status = SlideWords(session, tutor), Status(session, tutor, self)
+        self._status = Status(session, tutor, self)  # first, so that its size is known when the words change
+        self.words = SlideWords(session, tutor)
         self._scrolled_words = Scrolled(holding(column(self.words)))
         self.words.setObjectName("lesson-text")
         self.controls = SlideControls(session, tutor, lambda: presenter.plan)

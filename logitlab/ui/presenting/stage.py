@@ -47,11 +47,10 @@ class WholeLegend(QWidget):
     def show_entries(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
         self.setAccessibleName(tr("Legend: {entries}", entries=", ".join(text for _, text in entries)))
-        self._fit()
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+        self.fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         places = legend_places(self.entries, self.width(), theme())
@@ -59,7 +58,7 @@ class WholeLegend(QWidget):
         with QPainter(self) as painter:
             paint_legend(painter, QRectF(self.rect()).translated(spare // 2, 0), self.entries, theme())
 
-    def _fit(self) -> None:
+    def fit(self) -> None:
         places = legend_places(self.entries, self.width(), theme())
         self.setFixedHeight(round(places[-1].bottom()) if places else theme().px(LEGEND_LINE))
 
@@ -86,6 +85,8 @@ class SlideCanvas(QWidget):
         show_while(session, tools, self._has_tools)
         show_while(session, chips, self._has_chips)
         session.watch(self, self._entries, self.legend.show_entries)
+        # The canvas must not move in a drag.
+        session.unhurried_watches.add(self, lambda: self.legend.entries, lambda _: self.legend.fit())
         session.watch(self, lambda: len(session.models), self._hide_close_buttons)
         keeps_its_room = self.strip.dismiss.sizePolicy()
         keeps_its_room.setRetainSizeWhenHidden(True)

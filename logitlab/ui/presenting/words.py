@@ -18,11 +18,13 @@ from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.presenting.arrangement import Setting
 from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.session import Session
-from logitlab.ui.theme import BODY, theme
+from logitlab.ui.theme import BODY, shortened, theme
 from logitlab.ui.widgets import STRETCH, label, row
+from logitlab.wording import isolated
 
 _MOST_SQUEEZE = 1.4  # a number that outgrows its gap by less is narrowed, and does not push the words
 _ANY_SIZE = 20
+_VERDICT_ROOM, _LONGEST_TITLE = 96, 190
 
 
 class SlideWords(QWidget):
@@ -129,6 +131,17 @@ class SlideWords(QWidget):
         self.update()
 
 
+def _place_in_words(tutor: Tutor) -> str:
+    """The first step names its lesson, since a clicker goes on from one into the next."""
+    if tutor.lesson is None:
+        return ""
+    place = tr("{step} of {steps}", step=tutor.page.step + 1, steps=len(tutor.lesson.steps))
+    if tutor.page.step and tutor.step.title:
+        return place
+    title = shortened(tutor.lesson.title, theme().px(_LONGEST_TITLE), theme().px(BODY))
+    return f"{isolated(title)} · {place}"
+
+
 class Status(QWidget):
     """The step's number, and the verdict when there is one."""
 
@@ -140,24 +153,17 @@ class Status(QWidget):
         self._verdict.setFont(theme().font(BODY + 1, bold=True))
         self._row = row(self._place, self._verdict, STRETCH, spacing=theme().px(10))
         self.setLayout(self._row)
-        session.watch(
-            self,
-            lambda: (tutor.page.step, len(tutor.lesson.steps)) if tutor.lesson else None,
-            self._show_place,
-        )
+        session.watch(self, lambda: _place_in_words(tutor), self._place.setText)
         session.watch(self, lambda: (tutor.on_script, tutor.solved), lambda shown: self._show_verdict(*shown))
 
     def sizeHint(self) -> QSize:
         """With room for a verdict, so that none moves the words."""
-        return QSize(theme().px(170), theme().px(24))
+        return QSize(self._place.sizeHint().width() + theme().px(_VERDICT_ROOM), theme().px(24))
 
     def keep_right(self, is_right: bool) -> None:
         self._row.setDirection(
             self._row.Direction.RightToLeft if is_right else self._row.Direction.LeftToRight
         )
-
-    def _show_place(self, place: tuple[int, int] | None) -> None:
-        self._place.setText(tr("{step} of {steps}", step=place[0] + 1, steps=place[1]) if place else "")
 
     def _show_verdict(self, on_script: bool, solved: bool) -> None:
         self._verdict.setText(tr("✓ Solved") if on_script else tr("Off script"))
