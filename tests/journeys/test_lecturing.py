@@ -1,6 +1,7 @@
 """Giving a lecture: the clicker, the pointer, the pen and the rest, and fingers on a whiteboard."""
 
 from functools import cache
+from random import Random
 
 import numpy as np
 import pytest
@@ -13,9 +14,10 @@ from logitlab.lessons.goals import Goal
 from logitlab.lessons.lesson import Page
 from logitlab.ui.plot.area import Pick
 from logitlab.ui.plot.layers import Curves
+from logitlab.ui.views.catalogue import VIEWS
 from tests.driver import LEFT, PLAIN, RIGHT, pause
 from tests.lessons.classroom import begin, click_on, settle
-from tests.slides import PROJECTOR, draw, give, move_to, open_dock, scene, step
+from tests.slides import PROJECTOR, SMALL_SCREENS, draw, give, move_to, open_dock, place_of, scene, step
 
 
 def colour_at(user, x, y):
@@ -288,3 +290,42 @@ def test_one_finger_is_the_mouse(user):
     user.present(PROJECTOR)
     touch(user, [user.pixel(2, -2)])
     assert len(user.experiment.data) == count + 1 and user.session.desk.spot and user.shows("dock-handle")
+
+
+def test_homework_and_the_editor_work_in_present(user):
+    tutor = give(user, step(reply="number"), step(), is_homework=True)
+    assert not user.shows("lesson-text") and user.find("student-name").hasFocus()
+    user.type(user.find("student-name"), "Ada B. King")
+    settle(user)
+    user.type(user.find("reply-entry"), "0.5")
+    assert (tutor.progress.name, tutor.reply, tutor.page) == ("Ada B. King", "0.5", Page(0))
+    click_on(user, key="Right")
+    assert tutor.page == Page(1) and user.shows("lesson-text")
+    tutor.close()
+    user.command("lesson-write")
+    user.press("editor-add")
+    QTest.keyClicks(user.find("editor-text"), "b. i o")
+    assert user.find("editor-text").toPlainText() == "b. i o" and not user.shows("glass")
+    assert not place_of(user.find("lesson-editor")).intersects(place_of(user.find("canvas")))
+
+
+def test_a_flustered_teacher_breaks_nothing(user):
+    random = Random(1)
+    keys = [*["Right"] * 8, *"B.OIGKFTAPSD", "Left", "Up", "Shift+I", "F10", "Tab"]
+    keys += ["Ctrl+D", "Ctrl+Z", "Ctrl+R", "Ctrl+Right"]
+    tutor = begin(user, "descent")
+    user.present(PROJECTOR)
+    for _ in range(150):
+        if (chance := random.random()) < 0.75:
+            user.key(random.choice(keys))
+        elif chance < 0.9:
+            draw(user, *((random.randrange(800), random.randrange(400)) for _ in range(2)))
+        elif chance < 0.97:
+            user.session.apply(edits.open_view(random.choice([None, *VIEWS])))
+        else:
+            user.window.resize(*random.choice([PROJECTOR, *SMALL_SCREENS]))
+        pause(random.choice([0, 15]))
+        for popup in iter(QApplication.activePopupWidget, None):
+            popup.close()
+    click_on(user, key="Ctrl+R")
+    assert user.window.presenting and tutor.on_script and user.find("lesson-text").block.height > 0

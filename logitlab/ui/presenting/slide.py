@@ -48,7 +48,9 @@ class Slide(QFrame):
 
     def take_keyboard(self) -> None:
         """From a field that was typed in, which would keep a clicker's keys."""
-        if self._banners is None:
+        if self._banners and (sign_in := self._banners.findChild(QWidget, "sign-in")):
+            sign_in.setFocus()
+        elif self._banners is None:
             (self.stage.canvas.grid if self._presenter.plan.canvas_share else self).setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -88,6 +90,7 @@ class Slide(QFrame):
             self._banners.lower()
             self._banners.show()
         self._arrange()
+        self.take_keyboard()
 
     def _arrange(self) -> None:
         if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
