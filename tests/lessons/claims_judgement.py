@@ -177,24 +177,26 @@ CLAIMS = {
             "follow an arch": lambda m: ((m.X[:, 0] ** 2 + m.X[:, 1] < 1) == m.y).mean() > 0.8,
             "Degree 12 can bend far more": lambda m: m.frame.wrong.sum() > 5,
         },
-        "1a": {"bends around them one by one": lambda m: m[1].settings.degree == 12 and m[1].train == 1},
+        "1a": {
+            "bends around the mistakes one by one": lambda m: m[1].settings.degree == 12 and m[1].train == 1
+        },
         "2": {"20,000 fresh points": lambda m: FRESH_ROWS == 20_000},
         "2a": {
-            "Degree 2: ": lambda m: m.fresh > m[1].fresh + 0.05,
+            "Degree 2 wins": lambda m: m.fresh > m[1].fresh + 0.05,
             "dotted arch is the truth": lambda m: m.experiment.viewport.show_truth,
             "better on the training points": lambda m: m[1].train > m.train,
         },
         "3": {"They mostly agree": lambda m: len(m.draws) == 30 and disagreement_rate(m.draws) < 0.12},
         "3a": {"disagree widely": lambda m: m.settings.degree == 12 and disagreement_rate(m.draws) > 0.2},
         "4": {"79.3% in training and 86% in the test": FIGURE},
-        "4a": {"Degree 2 raises both scores: to 90.7% in training, and 94% in the test": FIGURE},
+        "4a": {"Degree 2 raises both accuracies: to 90.7% in training, and 94% in the test": FIGURE},
         "5": {
             "Degree 20, restrained here by a penalty": lambda m: m[1].frame.cost.total > m[1].loss + 0.01,
             "from 90.7% to 94%": FIGURE,
             "On 50 test points, accuracy falls from 94% to 92%": FIGURE,
         },
         "5a": {
-            "the gap was one point": lambda m: (0.94 - 0.92) * len(m.run.split.test) == approx(1),
+            "gap was a single test point": lambda m: (0.94 - 0.92) * len(m.run.split.test) == approx(1),
             "degree 20 wins by 94% to 90%": lambda m: m[1].fresh > m.fresh,
         },
         "6": {
@@ -235,13 +237,13 @@ CLAIMS = {
         },
         "5": {"this circle": lambda m: m.settings.penalty == "l2"},
         "5a": {
-            "At a corner, where one weight is exactly 0": lambda m: (
+            "at a corner, where one weight is exactly 0": lambda m: (
                 m.w[1] > 0 and m.w[2] == 0 and _is_best_within_its_budget(m, 1)
             )
         },
-        "6": {"C = 0.1 scores 84% in training and 92% in the test": FIGURE, "all 230 terms": FIGURE},
+        "6": {"C = 0.1 gets 84% in training and 92% in the test": FIGURE, "all 230 terms": FIGURE},
         "6a": {
-            "Just 2: x₂ and x₁²": FIGURE,
+            "keeps just 2: x₂ and x₁²": FIGURE,
             "The rule that made this data": lambda m: (
                 0 < ((m.X[:, 0] ** 2 + m.X[:, 1] < 1.5) != m.y).sum() <= 20
             ),
@@ -263,7 +265,9 @@ CLAIMS = {
         },
         "2": {"every point is on its own side": lambda m: m.train == 1},
         "2a": {
-            "Never": lambda m: (np.diff(np.linalg.norm(m.run.descent.trail()[1][100:], axis=1)) > 0).all(),
+            "never stop": lambda m: (
+                np.diff(np.linalg.norm(m.run.descent.trail()[1][100:], axis=1)) > 0
+            ).all(),
             "there is no best fit": lambda m: m.run.optimum.status == "no_optimum",
         },
         "3": {
@@ -302,7 +306,7 @@ CLAIMS = {
         },
         "4": {"Softmax gets 78.9%": FIGURE},
         "4a": {
-            "Nearly": lambda m: 0 < (m.frame.predictions != m[1].frame.predictions).mean() < 0.1,
+            "differ only in": lambda m: 0 < (m.frame.predictions != m[1].frame.predictions).mean() < 0.1,
             "one-vs-one gets 84.2%": FIGURE,
             "only votes": lambda m: m[1].fitted.probabilities(m.X) is None,
         },
@@ -343,7 +347,7 @@ CLAIMS = {
         },
         "6": {
             "about 30% should be ill": lambda m: m.y[abs(m.p - 0.3) < 0.1].mean() == approx(0.3, abs=0.07),
-            "within their error bars": lambda m: not any(_misses_of_the_diagonal(m)),
+            "Every error bar reaches the diagonal": lambda m: not any(_misses_of_the_diagonal(m)),
         },
         "7": {"nine times": lambda m: m.data.counts[0] == 9 * m.data.counts[1]},
         "7a": {
@@ -385,7 +389,7 @@ CLAIMS = {
         },
         "5": {"With 219 penguins": _as_statsmodels},
         "5a": {
-            "With 109 it is": _as_statsmodels,
+            "With 109 penguins": _as_statsmodels,
             "four times the data": lambda m: _logit(m).bse[1] == approx(0.0253 * np.sqrt(219 / 109), 0.05),
         },
         "6": {"rises a little": lambda m: m.w[1] > 0 and np.ptp(m.p) < 0.1},
@@ -400,12 +404,12 @@ CLAIMS = {
             ),
             "near the top": lambda m: _band(m, 230).min() > 0.89,
         },
-        "7a": {"All are Gentoos": lambda m: {m.data.classes[y] for y in m.y[m.X[:, 0] > 215]} == {"Gentoo"}},
+        "7a": {"are Gentoos": lambda m: {m.data.classes[y] for y in m.y[m.X[:, 0] > 215]} == {"Gentoo"}},
     },
     "confounding": {
         "1": {"three levels": lambda m: m.data.predictors[0].levels == ("A", "B", "C")},
         "1a": {
-            "Two": lambda m: len(m.w) == 3,
+            "needs two": lambda m: len(m.w) == 3,
             "1 for their patients and 0 for the others": lambda m: np.array_equal(
                 m.X, m.data.values == [1, 2]
             ),
@@ -431,7 +435,7 @@ CLAIMS = {
             ),
         },
         "5": {"odds ratio is 2.22": lambda m: _as_statsmodels(m, [0, 2])},
-        "5a": {"With severity it is 0.397": _as_statsmodels, "age had no part": _only_severity_chose},
+        "5a": {"odds ratio is 0.397": _as_statsmodels, "age had no part": _only_severity_chose},
         "6": {"odds ratio is 2.22": _as_statsmodels},
         "6a": {"around the wrong value": lambda m: _ratio_interval(m)[0] > 1.5},
     },
@@ -459,12 +463,12 @@ CLAIMS = {
         },
         "5": {"This network ended": _is_at_a_minimum},
         "5a": {
-            "No: these end at": lambda m: (
+            "three starts end at": lambda m: (
                 np.diff(sorted(m[at].frame.cost.total for at in range(3))).min() > 0.03
             ),
             "local minima": lambda m: _is_at_a_minimum(m[1]) and _is_at_a_minimum(m[2]),
         },
         "6": {"With 20 units": lambda m: m.settings.hidden == 20 and m.train > m.fresh + 0.15},
-        "6a": {"a penalty": lambda m: m[1].fresh > m.fresh + 0.04},
+        "6a": {"A penalty helps": lambda m: m[1].fresh > m.fresh + 0.04},
     },
 }
