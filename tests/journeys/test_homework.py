@@ -20,6 +20,7 @@ from logitlab.lessons.marking import mark_all
 from logitlab.ui.folders import user_folder
 from logitlab.ui.lessons.menu import open_lesson
 from tests.driver import pause, wait_until
+from tests.file_driver import drop
 from tests.journeys.test_lesson_following import verdict
 from tests.journeys.test_lesson_writing import add, answer, pick, write
 from tests.lessons.assignment import ASSIGNMENT, all_right, handed_in, lesson, tried
@@ -226,20 +227,20 @@ def test_a_student_is_told_when_work_cannot_be_kept(user, homework):
 
 def test_a_hand_in_that_is_opened_is_marked_or_gone_on_with(user, homework, tmp_path):
     (path := tmp_path / "ada.logitwork").write_bytes(handed_in(all_right()))
-    open_lesson(user.window, path)
-    settle(user)
+    user.command("open")
+    choose_file(user, path)
     assert "“Bending the boundary”" in user.window.findChild(QFileDialog).windowTitle()
     choose_file(user, homework)
     assert tutor_of(user).progress.name == "Ada" and tutor_of(user).reply == 2
 
     open_lesson(user.window, ASSIGNMENT)
     settle(user)
-    open_lesson(user.window, path)
+    drop(user, tmp_path)
     settle(user)
     assert user.find("marks-table").model().index(0, 1).data() == "4 / 4"
     QTest.keyClick(user.find("marks"), Qt.Key.Key_Escape)
     path.write_text("{")
-    open_lesson(user.window, path)
+    drop(user, path)
     settle(user)
     assert "“ada.logitwork” cannot be opened. It is damaged" in user.notice.text
 

@@ -1,7 +1,9 @@
 """Bringing work into a window: from a file, the clipboard or a drop. What fails leaves the work as it was."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
@@ -25,7 +27,7 @@ from logitlab.ui.files.document import Document
 from logitlab.ui.files.opening_notice import TOLD_NOTES, opening_notice
 from logitlab.ui.files.recovery import Work
 from logitlab.ui.files.shelf import Shelved
-from logitlab.ui.lessons.menu import open_lesson
+from logitlab.ui.lessons.menu import marker_of, open_lesson
 from logitlab.ui.shell import Shell
 
 _DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
@@ -49,12 +51,14 @@ class Opener(QObject):
     def ask(self) -> None:
         from logitlab.data.reading import TABLE_SUFFIXES
 
-        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, course.SUFFIX, *TABLE_SUFFIXES))
+        patterns = " ".join(
+            f"*{suffix}" for suffix in (SUFFIX, course.SUFFIX, course.HAND_IN_SUFFIX, *TABLE_SUFFIXES)
+        )
         filters = [tr("Tables, experiments and lessons ({patterns})", patterns=patterns), tr("All files (*)")]
         ask_to_open(self._window, tr("Open"), filters, self.open)
 
     def open(self, path: Path) -> None:
-        if path.suffix.lower() == course.SUFFIX:
+        if path.suffix.lower() in (course.SUFFIX, course.HAND_IN_SUFFIX):
             open_lesson(self._window, path)
         elif is_saved(path):
             self._session.loader.request(lambda: _read(path), self._replace)
@@ -107,7 +111,9 @@ class Opener(QObject):
 
     def _receive(self, content: QMimeData | None) -> bool:
         files, text = (_files(content), content.text()) if content else ([], "")
-        if len(files) > 1:
+        if any(map(_has_hand_ins, files)):
+            marker_of(self._window).open(files)
+        elif len(files) > 1:
             self._session.say(
                 tr_count(
                     "That is {count} file. Open one at a time.",
@@ -150,6 +156,14 @@ class Opener(QObject):
 def _read(path: Path) -> Work:
     file = KnownFile.at(path)
     return Work.of(*read_saved(path), file)
+
+
+def _has_hand_ins(path: Path) -> bool:
+    """Whether it is one, or a folder in which marking would find some."""
+    with suppress(OSError):
+        inside = chain(*(path.glob(f"{depth}*{course.HAND_IN_SUFFIX}") for depth in ("", "*/")))
+        return path.suffix.lower() == course.HAND_IN_SUFFIX or any(inside)
+    return False
 
 
 def _files(content: QMimeData) -> list[Path]:
