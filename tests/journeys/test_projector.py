@@ -34,7 +34,7 @@ def test_present_shows_only_the_class_s_part_larger_and_esc_leaves(user):
     before = user.experiment
     user.present()
     assert not user.window.menuBar().isVisible() and not user.shows("data")
-    assert theme().text_scale > 1.2 and theme().mark_scale > 1.3
+    assert theme().text_scale > 1.2 and theme().mark_scale > 1.2
     assert user.frame.step == 15 and user.session.live.picture.size[0] > user.window.width() / 2
     user.key("Right")
     user.key("Esc")

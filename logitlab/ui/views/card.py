@@ -33,7 +33,7 @@ class ViewCard(Card):
         self._rows.setStretch(1, 1)
         self.setLayout(self._rows)
         self.setObjectName("view")
-        self.setMinimumWidth(theme().px(320))
+        self.setMinimumWidth(theme().px(300))
         session.watch(self, lambda: live.entry, self._show_header)
         session.watch(self, lambda: live.content, self._show)
 
