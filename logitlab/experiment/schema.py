@@ -95,6 +95,8 @@ class SavedViewport(Struct):
     on_plane: bool = False  # since format 2
     show_weights: bool = False  # since format 3
     show_contours: bool = False  # since format 3
+    show_band: bool = True  # since format 3
+    show_target: bool = True  # since format 3
 
 
 class SavedOpenView(Struct, frozen=True, omit_defaults=True):

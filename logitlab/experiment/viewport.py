@@ -48,6 +48,8 @@ class Viewport:
     on_plane: bool = False  # whether more than two predictors are seen on the model's plane, or in a slice
     show_weights: bool = False  # as a vector
     show_contours: bool = False
+    show_band: bool = True  # with one feature, the curve's 95% interval
+    show_target: bool = True  # during a descent, the best fit
     plane: Plane | None = None  # that plane, or one on the way. It comes from the fit, and is never stored
     predictors: Predictors | None = None  # the data's. None stands for numbers
 

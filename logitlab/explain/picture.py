@@ -77,7 +77,7 @@ def picture_of(
 
 
 def _band(run: Run, frame: Frame, viewport: Viewport, size: Pixels) -> Floats | None:
-    if len(viewport.axes) > 1 or len(run.data.classes) != 2:
+    if len(viewport.axes) > 1 or len(run.data.classes) != 2 or not viewport.show_band:
         return None
     from logitlab.explain import inference  # which the first screen does without
 

@@ -213,6 +213,8 @@ def with_viewport(experiment: Experiment, change: Change) -> Experiment:
         show_disagreement=change.disagreement,
         show_weights=change.weights,
         show_contours=change.contours,
+        show_band=change.band,
+        show_target=change.target,
     )
     viewport = replace(viewport, **switches)
     check_viewport(viewport, len(experiment.data.predictors))

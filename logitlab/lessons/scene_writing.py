@@ -23,6 +23,8 @@ _VIEW_KEYS = {
     "disagreement": "show_disagreement",
     "weights": "show_weights",
     "contours": "show_contours",
+    "band": "show_band",
+    "target": "show_target",
 }
 
 

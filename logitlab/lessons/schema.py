@@ -71,6 +71,8 @@ class Change(_Part, frozen=True):
     disagreement: bool | None = None
     weights: bool | None = None  # since format 3
     contours: bool | None = None  # since format 3
+    band: bool | None = None  # since format 3
+    target: bool | None = None  # since format 3
     show: Literal["best", "play"] | Annotated[int, Meta(ge=0, le=MAX_STEPS)] | None = None
     panel: Name | None = None  # the open view, or "" for none
     choices: Choices | None = None  # since format 2

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from logitlab.experiment.file_format import decode, encode
 from logitlab.ui.canvas.guides import WeightVector, weight_arrows
-from logitlab.ui.plot.layers import Band
+from logitlab.ui.plot.layers import Band, Curves
 from logitlab.ui.theme import theme
 from tests import exercises
 from tests.bundle.outside import pixels_of
@@ -84,8 +84,21 @@ def test_with_one_feature_the_canvas_has_the_band(user):
     (band,) = layers(user, Band)
     expected = reference.get_prediction(sm.add_constant(band.xs)).conf_int()
     assert np.column_stack([band.low, band.high]) == pytest.approx(expected, abs=1e-6)
+    user.command("show-band")
+    assert not layers(user, Band)
+    user.command("show-band")
     user.set("penalty", "l2")
     assert not layers(user, Band)
+
+
+def test_the_dashed_best_fit_can_be_hidden(user):
+    def dashed():
+        return [each for each in layers(user, Curves) if each.pen.dash == "dashed" and each.lines]
+
+    user.scrub(3)
+    assert dashed()
+    user.command("show-target")
+    assert not dashed()
 
 
 @pytest.mark.parametrize(("name", "degree"), [("clouds", 1), ("circle", 2), ("blobs", 1)])

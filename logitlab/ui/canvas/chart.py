@@ -84,7 +84,8 @@ def canvas_axes(experiment: Experiment, slot: int) -> Chart:
             "duels": tr("share of duels won"),
             "none": tr("class"),
         }[kind]
-        up = Axis(*viewport.bounds[2:], title, {} if kind == "none" else round_ticks(0, 1, 5))
+        ticks = {} if kind == "none" else None if kind == "value" else round_ticks(0, 1, 5)
+        up = Axis(*viewport.bounds[2:], title, ticks)
     return Chart(
         across, up, is_boxed=True, has_equal_scales=viewport.locks_aspect, margins=(2, 2), smallest_titled=270
     )
@@ -204,8 +205,12 @@ def legend_entries(experiment: Experiment, picture: Picture | None, overlay: Ove
     """Only what is on the canvas."""
     entries: list[Entry] = []
     if picture:
-        solid = tr("best fit") if picture.run.found_optimum else tr("boundary")
+        solid = tr("model") if picture.curves else tr("boundary")
+        solid = tr("best fit") if picture.run.found_optimum else solid
         entries.append((BOUNDARY_PEN, solid if picture.frame.step is None else tr("this step")))
+        entries += [(replace(BOUNDARY_PEN, width=1), tr("boundary"))] * bool(
+            picture.curves and picture.boundary
+        )
         entries += [(_TARGET_PEN, tr("best fit"))] * _shows_target(picture, overlay)
         entries += [(_BAND_KEY, tr("95% interval"))] * (picture.band is not None)
         entries += [(_MARGIN_PEN, tr("margin"))] * bool(picture.margins)
@@ -242,7 +247,8 @@ def _shade_key(picture: Picture) -> list[Entry]:
 
 def _shows_target(picture: Picture, overlay: Overlay) -> bool:
     step = picture.frame.step
-    return step is not None and picture.run.found_optimum and not (step == 0 and overlay.hides_answer)
+    is_wanted = picture.viewport.show_target and not (step == 0 and overlay.hides_answer)
+    return step is not None and picture.run.found_optimum and is_wanted
 
 
 def _ringed(picture: Picture, experiment: Experiment) -> list[tuple[Ints, tuple[str, float], str]]:

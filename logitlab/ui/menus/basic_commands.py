@@ -254,6 +254,18 @@ def _viewing(session: Session) -> list[Command | None]:
             tr("Draw lines of equal probability."),
             lambda picture: has_contours(picture.frame.model, picture.viewport),
         ),
+        guide(
+            "band",
+            tr("Confidence band"),
+            tr("With one feature and no penalty, shade the curve’s 95% interval."),
+            lambda picture: len(picture.viewport.axes) == 1,
+        ),
+        guide(
+            "target",
+            tr("Best fit during a descent"),
+            tr("Draw the best fit as a dashed line, while another step shows."),
+            lambda picture: picture.run.found_optimum,
+        ),
         Command(
             "equal-scales",
             tr("Equal scales"),

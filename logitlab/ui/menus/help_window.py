@@ -22,6 +22,7 @@ PAGES = {
     "comparing": tr_later("Comparing models"),
     "tables": tr_later("Tables"),
     "teaching": tr_later("Teaching"),
+    "homework": tr_later("Homework"),
     "exporting": tr_later("Exporting"),
     "files": tr_later("Saving and recovery"),
     "mathematics": tr_later("The mathematics"),
