@@ -33,6 +33,10 @@ def test_the_licences_are_there(read_only_folder):
         assert re.search(rf"^=+\n{name} \d", text, re.MULTILINE), name
 
 
+def test_the_manual_is_there(read_only_folder):
+    assert next(read_only_folder.rglob("logitlab_resources/manual/images/first-screen.png")).is_file()
+
+
 def command_in(desktop_file, **fields):
     """As the Desktop Entry Specification reads it."""
     entry = configparser.ConfigParser(interpolation=None)

@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import subprocess
+import zipfile
 
 import numpy as np
 import pytest
@@ -67,7 +69,8 @@ def test_the_version_and_a_refusal(app):
 
 def words_and_numbers(path):
     """A number's last digit may differ between two processes."""
-    parts = re.split(r"(\d+\.\d+)", path.read_text("utf-8"))
+    text_file = zipfile.Path(path, "word/document.xml") if path.suffix == ".docx" else path
+    parts = re.split(r"(\d+\.\d+)", text_file.read_text(encoding="utf-8"))
     return [float(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
@@ -93,3 +96,24 @@ def test_a_saved_experiment(app, capsys):
     saved = str(app.work / "实验.logitlab")
     assert app.run("export", "spirals", "--degree", "4", "-o", saved).returncode == 0
     assert_same_fit(app, capsys, saved)
+
+
+def test_a_lesson_is_exported_with_its_formulas_typeset(app):
+    assert app.run("export", "--lesson", "odds", "--answers", "-o", app.work / "odds.pdf").returncode == 0
+    text = subprocess.check_output(["pdftotext", app.work / "odds.pdf", "-"], encoding="utf-8")
+    assert "odds ratio" in text and "$" not in text
+
+
+def test_homework_is_marked(app, tmp_path):
+    names = "format-3.logitlesson", "format-1.logitwork"
+    arguments = [
+        "mark",
+        *(shutil.copy(ROOT / "tests/lessons/fixtures" / name, app.work) for name in names),
+        "-o",
+    ]
+    assert (
+        app.run(*arguments, app.work / "marks.csv").returncode
+        == main([*arguments, str(tmp_path / "m.csv")])
+        == 0
+    )
+    assert (app.work / "marks.csv").read_bytes() == (tmp_path / "m.csv").read_bytes()

@@ -68,6 +68,7 @@ def test_it_installs_and_runs(programs, sources, kind, tmp_path, qapp):
     assert "site-packages" in folder
     committed = run("git", "ls-tree", "-r", "--name-only", "HEAD", cwd=ROOT / "resources/logitlab_resources")
     assert "style.qss" in committed and set(committed.splitlines()) <= set(shipped)
+    assert "manual/using.md" in shipped
     fit = json.loads(run(programs / "logitlab", "fit", "penguins", "--model", "knn", "--json", cwd=tmp_path))
     assert fit["classes"] == ["Adelie", "Chinstrap", "Gentoo"]
     if sys.platform == "linux":
