@@ -15,7 +15,7 @@ MISSING = frozenset(
 )
 # These are gaps only in some columns: beside "+", "-" is a class, and beside "Mild", so is "None".
 GAP_SIGNS = frozenset({".", "..", "...", "…", "-", "--", "---", "–", "—", "——", "−", "－", "/"})
-GAP_WORDS = re.compile(r"None|(?i:missing)|\.[a-z]|Err:\d+|缺失|결측")
+GAP_WORDS = re.compile(r"None|(?i:missing|null|n/?a)|\.[a-z]|Err:\d+|缺失|결측")
 
 _LONGEST_QUOTE = 40
 

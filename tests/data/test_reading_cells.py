@@ -38,8 +38,8 @@ def test_a_mark_for_a_gap_is_one(gap, row, at):
         ("1st,2nd,3rd,1st,2nd,3rd", ("1st", "2nd", "3rd")),
         ("1G,2A,3B,4C", ("1G", "2A", "3B", "4C")),
         ("1组,2组,1组,2组", ("1组", "2组")),
-        ("10 mg,placebo,5 mg,10 mg,placebo,5 mg", ("5 mg", "10 mg", "placebo")),
-        ("week 10,week 2,week 10,week 2", ("week 2", "week 10")),
+        ("10 mg,placebo,5 mg,10 mg,placebo,5 mg", ("10 mg", "5 mg", "placebo")),
+        ("week 10,week 2,week 10,week 2", ("week 10", "week 2")),
     ],
 )
 def test_categories_stay(cells, values):
@@ -144,7 +144,12 @@ def test_the_header_row_can_be_chosen_and_changed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("row", "cause"), [(2, "it is empty; row 3"), (9, "no rows of data"), (10**9, "ends at row 9")]
+    ("row", "cause"),
+    [
+        (2, "it is empty; the nearest with cells is row 3"),
+        (9, "no rows of data"),
+        (10**9, "nearest with cells is row 9"),
+    ],
 )
 def test_a_header_row_that_cannot_be_one(row, cause):
     with pytest.raises(InputError, match=cause):

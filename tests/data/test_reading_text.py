@@ -56,6 +56,12 @@ SAME_AS_CLEAN = {
     "named rows": numbered("car{},", "a,b,label\n"),
     "typographic digits": CLEAN.replace("-", "−").replace("40", "４０"),
     "accountants' minus": CLEAN.replace("-2.25", "(2.25)"),
+    "a currency's letters": CLEAN.replace(",20", ",R$ 20").replace(",10", ",R$ 10").replace(",40", ",R$ 40"),
+    "a unit with a power": CLEAN.replace("0,", "0 kg/m2,"),
+    "a semicolon ends one line": CLEAN.replace("no\n", "no;\n", 1),
+    "ARFF with a comment after a row": "@relation r\n@attribute a real\n@attribute b real\n"
+    + "@attribute label {yes,no}\n@data\n"
+    + ROWS.replace("no\n", "no % checked\n", 1),
     "units in cells": CLEAN.replace("0,", "0 kg,"),
 }
 
@@ -98,6 +104,11 @@ def test_same_as_a_clean_table(form):
         ("NA,a\n1,b\n2,c\n3,c\n", ("column 1", "column 2"), ["", "a"]),
         ("m,no\nf,yes\nm,no\nf,no\n", ("column 1", "column 2"), ["m", "no"]),
         ("2023,2024,class\n" + ROWS, ("2023", "2024", "class"), ["1.5", "20", "no"]),
+        (
+            "Wing size,Age now,Can fly\nSize of a wing,Age in days,Does it fly\n" + ROWS,
+            ("Wing size", "Age now", "Can fly"),
+            ["1.5", "20", "no"],
+        ),
         ("0,1,2\n" + ROWS, ("0", "1", "2"), ["1.5", "20", "no"]),
         ("hours,pass\n1,fail\n2,pass\n3,pass\n", ("hours", "pass"), ["1", "fail"]),
         ("x,x,\n" + ROWS, ("x", "x (2)", "column 3"), ["1.5", "20", "no"]),
@@ -120,6 +131,12 @@ def test_lines_are_those_of_the_file_and_skipped_ones_are_told():
 
 def test_a_y_that_never_repeats_is_a_coordinate():
     assert dataset("group,x,y\n0,55,77\n0,82,5\n1,51,20\n1,32,39\n").features == ("x", "y")
+
+
+@pytest.mark.parametrize(("header", "names"), [("", "1 1.1 1.2 1.3"), ("X,", "1 2 2.1 4")])
+def test_row_names_of_a_resample_with_many_copies_or_read_back(header, names):
+    rows = "".join(f"{name},{row}" for name, row in zip(names.split(), ROWS.splitlines(True), strict=True))
+    assert dataset(f"{header}a,b,label\n{rows}") == dataset(CLEAN)
 
 
 def test_a_class_called_average_is_no_total():

@@ -26,10 +26,6 @@ class NoRowsError(InputError):
     """There is no table here at all, so another sheet may be tried."""
 
 
-class NoHeaderError(NoRowsError):
-    """The row that was chosen as the header has no cells."""
-
-
 @contextmanager
 def damage_as(refusal: str) -> Iterator[None]:
     """Whatever a library raises for a damaged file becomes this sentence."""
@@ -62,14 +58,11 @@ def assemble(
             break
     if not head and not above:
         raise NoRowsError(tr("The table is empty."))
-    if header_row and not head:
-        message = tr_later("Row {row} cannot be the header, since the table ends at row {last}.")
-        raise NoHeaderError(tr(message, row=header_row, last=above[-1]))
-    if header_row and head[0][0] != header_row:
+    if header_row and not (head and head[0][0] == header_row):
         message = tr_later(
-            "Row {row} cannot be the header, since it is empty; row {next} is the next with cells."
+            "Row {row} cannot be the header, since it is empty; the nearest with cells is row {near}."
         )
-        raise NoHeaderError(tr(message, row=header_row, next=head[0][0]))
+        raise NoRowsError(tr(message, row=header_row, near=head[0][0] if head else above[-1]))
     layout = TableLayout(None, list(names), 0, []) if names else find_layout(head, separator, header_row)
     collector = _Collector(layout, separator)
     collector.skipped[:0] = above
@@ -154,10 +147,8 @@ class _Collector:
         for column in read_columns(names, [raw for _, raw in kept], lines, self.separator):
             columns.append(column)
             checkpoint(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * len(columns) / len(kept))
-        notes, layout = tuple(self._notes()), self.layout
-        return Table(
-            tuple(columns), lines, notes=notes, header_row=layout.header_row, stated_label=layout.label
-        )
+        notes, row, label = tuple(self._notes()), self.layout.header_row, self.layout.label
+        return Table(tuple(columns), lines, notes=notes, header_row=row, stated_label=label)
 
     def _notes(self) -> Iterator[Note]:
         if self.skipped:

@@ -18,8 +18,6 @@ from logitlab.messages import tr
 from logitlab.typed_numbers import COMMA, POINT, read_number
 
 _FORMULA_GUARD = re.compile(r"'+[=+\-@]")
-_DIGITS = re.compile(r"([0-9]+(?:\.[0-9]+)?)")
-_MOST_SORTED = 200
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = str.maketrans("", "", "\ufeff\u200b\u200e\u200f\x1a")
 
@@ -95,7 +93,6 @@ def _read_column(
     column = _without_gap_marks(_parse(name, raw, len(lines), mark))
     if not SURE_LABEL_NAME.fullmatch(folded(name)):
         column = without_unit(column, mark, lines)
-    column = _in_natural_order(column)
 
     if is_settled:
         found = with_comma if mark == POINT else with_point  # those read as thousands
@@ -182,12 +179,3 @@ def _without_gap_marks(column: Column) -> Column:
     rest = column.without_texts(is_gap)
     is_ticked = rest.has_few_values and len(rest.values) == 1 and "." not in column.texts
     return column if is_ticked else rest
-
-
-def _in_natural_order(column: Column) -> Column:
-    """So that "week 2" comes before "week 10"."""
-    if not 1 < len(column.texts) <= _MOST_SORTED:
-        return column
-    parts = {text: _DIGITS.split(folded(text)) for text in column.texts}
-    keys = {text: [float(part) if at % 2 else part for at, part in enumerate(parts[text])] for text in parts}
-    return column.in_order(sorted(keys, key=keys.__getitem__))

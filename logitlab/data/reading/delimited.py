@@ -85,17 +85,13 @@ def read_text(stream: TextIO, size: int, header_row: int | None) -> Table:
 
 
 def _read_arff(lines: Iterator[str], share_read: Callable[[], float]) -> Table:
-    attributes, above = arff.read_attributes(lines)
+    names, above = arff.read_names(lines)
     lines = map(arff.data_line, lines)
     first = _first_lines(lines)
     sample = "\n".join(first)
-    dialect = Dialect("," if "," in sample else " ", arff.quote_of(sample), "\\")
-    names, declared = zip(*attributes, strict=True)
+    dialect = Dialect("," if "," in sample else " ", '"' if re.search(r'(?m)(^|,) *"', sample) else "'", "\\")
     table = assemble(_rows(chain([""] * above, first, lines), dialect), share_read, None, ",", names)
-    columns = (
-        each.in_order(order) if order else each for each, order in zip(table.columns, declared, strict=True)
-    )
-    return replace(table, columns=tuple(columns), has_own_names=True)
+    return replace(table, has_own_names=True)
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:

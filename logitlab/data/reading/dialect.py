@@ -30,7 +30,7 @@ def find_dialect(first_lines: Sequence[str], separator: str | None = None) -> Di
     lines = [line for line in filled if not line.startswith("#")] or filled
     # A spreadsheet that expects semicolons takes each line for one cell, and pads it when it saves.
     inside = sum(";" in _QUOTED.sub("q", line).rstrip("; ") for line in lines)
-    is_padded = 4 * inside < len(lines) <= 2 * sum(line.rstrip().endswith(";") for line in lines)
+    is_padded = 4 * inside < len(lines) and any(line.rstrip().endswith(";") for line in lines)
     trailing = "; " if is_padded and not separator else ""
     lines = [line.rstrip(trailing) for line in lines]
     # A title says nothing about the dialect, and stands in the first half.

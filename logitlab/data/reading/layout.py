@@ -187,10 +187,11 @@ def _is_units(row: list[str]) -> bool:
 
 
 def _describes(names: list[str], row: list[str]) -> bool:
-    """Whether the upper of two rows has the names: distinct, and like variables' or much the shorter."""
+    """Whether the upper of two rows has the names: distinct, and like variables' or the shorter."""
     upper, lower = ([cell for cell in each if cell] for each in (names, row))
     are_plain = 3 * sum(not _PLAIN_NAME.fullmatch(name) for name in upper) < len(upper)
-    is_no_header = len(set(lower)) < len(lower) or len("".join(lower)) > 2 * len("".join(upper))
+    growth = 1 if all(" " in cell for cell in lower) else 2
+    is_no_header = len(set(lower)) < len(lower) or len("".join(lower)) > growth * len("".join(upper))
     return len(set(upper)) == len(upper) and (are_plain or is_no_header) and not any(map(_is_number, upper))
 
 
@@ -218,7 +219,8 @@ def _name(cell: str) -> str:
 def _has_row_names(rows: Sequence[list[str]], width: int) -> bool:
     """They are words or whole numbers, though R calls a second copy of row 3 "3.1"."""
     first = [cells[0].strip() for cells in rows]
-    plain = sum(cell.isdecimal() or read_number(cell) is None for cell in first)
+    stems = (cell.partition(".")[0] if cell.partition(".")[0] in first else cell for cell in first)
+    plain = sum(cell.isdecimal() or read_number(cell) is None for cell in stems)
     is_wider = any(len(cells) == width and cells[-1].strip() for cells in rows)
     return is_wider and len(set(first)) == len(first) and 2 * plain >= len(first)
 

@@ -15,12 +15,12 @@ from logitlab.messages import tr
 from logitlab.typed_numbers import read_number
 
 KNOWN_UNIT = re.compile(
-    r"[%$€£¥₩₹]|°[cf]?|[kcdmμun]?[gml](/\w+)?|m?s|lbs?|oz|ft|in|iu|ppm|mmhg|eur|usd|h|"
+    r"[%€£¥₩₹]|\w*\$|°[cf]?|[kcdmμun]?[gml](/\w+)?|m?s|lbs?|oz|ft|in|iu|ppm|mmhg|eur|usd|h|"
     r"(sec|min|hr|hour|day|week|month|yr|year)s?|[岁元天年세원]|小时|分钟|公斤|毫克|시간|개월"
 )
 _SIGNS = "%$€£¥₩₹"
-_CURRENCY_FIRST = re.compile(r"([-+−(]?) *([$€£¥₩₹]) *(.+)")
-_UNIT_LAST = re.compile(r"(.{0,40}\d)\s?([%％$€£¥₩₹℃]|°[CF]?|[^\W\d_]{1,8}(?:/[^\W\d_]{1,4})?)(\)?)")
+_CURRENCY_FIRST = re.compile(r"([-+−(]?) *((?:[A-Z]{1,2})?\$|[€£¥₩₹]|USD|EUR|GBP|CHF|RMB|CNY|KRW) *(.+)")
+_UNIT_LAST = re.compile(r"(.{0,40}\d)\s?([%％$€£¥₩₹℃]|°[CF]?|[^\W\d_]{1,8}(?:/[^\W\d_]{1,4}[23]?)?)(\)?)")
 _MULTIPLIER = re.compile(r"\d ?([kKM]|bn|[千万亿천만억].*)$")
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from logitlab.cancel import checkpoint
 from logitlab.data.cells import folded, listed, quoted
-from logitlab.data.reading.assembly import NoHeaderError, NoRowsError, assemble, damage_as
+from logitlab.data.reading.assembly import NoRowsError, assemble, damage_as
 from logitlab.data.reading.extent import Merge, check_extent
 from logitlab.data.reading.layout import Row
 from logitlab.data.reading.numbers import CELL_END, unambiguous_text
@@ -65,23 +65,21 @@ def _find_sheet(entry: str, sheets: tuple[str, ...]) -> str:
 
 def _first_with_data(read: Callable[[str], Table], names: list[str]) -> Table:
     """Pass over sheets of notes. If all look like notes, take the longest."""
-    longest = None
-    refusal = NoRowsError(tr("The workbook is empty: no sheet has rows of data."))
+    tables, refusals = [], []
     for name in names:
         try:
             table = read(name)
         except NoRowsError as error:
-            refusal = error if isinstance(error, NoHeaderError) else refusal
+            refusals.append(error)
             continue
         numeric = [column for column in table.columns if column.is_numeric]
         labels = (column for column in table.columns if column.can_be_label and max(column.values.counts) > 1)
         if any(numeric not in ([], [label]) for label in labels):
             return table
-        if longest is None or len(table) > len(longest):
-            longest = table
-    if longest is None:
-        raise refusal
-    return longest
+        tables.append(table)
+    if not tables:
+        raise refusals[0] if refusals else input_error("The workbook is empty: no sheet has rows of data.")
+    return max(tables, key=len)
 
 
 def _read_sheet(
