@@ -1,5 +1,6 @@
 """A column as categories: its levels, its reference, and what should be said of them."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,10 +10,11 @@ from logitlab.data.cells import folded, listed, quoted, value_key
 from logitlab.data.column import NO_TEXT, Column, Note
 from logitlab.errors import input_error
 from logitlab.limits import MAX_LEVELS
-from logitlab.messages import tr, tr_count, tr_later
+from logitlab.messages import tr_count, tr_later
 from logitlab.predictors import Predictor
 
 _RARE_CASES, _RARE_SHARE = 5, 0.05
+_AMOUNT = re.compile(r"([\d.]+) ?[^\W\d][\w/]*")  # the file has "10 mg", which was read as 10
 _MOST_SPELLINGS = 20 * MAX_LEVELS
 
 
@@ -51,6 +53,8 @@ def level_number(name: str, levels: tuple[str, ...], entry: str) -> int:
     """The exact spelling wins, and then any spelling of the same value."""
     keys = list(map(value_key, levels))
     if entry not in levels and value_key(entry) not in keys:
+        if (amount := _AMOUNT.fullmatch(entry)) and value_key(amount[1]) in keys:
+            return keys.index(value_key(amount[1]))
         message = tr_later("{column} has no level {level}; it has {levels}.")
         raise input_error(message, column=quoted(name), level=quoted(entry), levels=listed(levels))
     return levels.index(entry) if entry in levels else keys.index(value_key(entry))
@@ -64,9 +68,7 @@ def rare_levels(values: Floats, cases: Ints | None) -> dict[int, int]:
 
 
 def level_notes(predictor: Predictor, values: Floats, cases: Ints | None) -> Iterator[Note]:
-    column, reference = quoted(predictor.name), quoted(predictor.levels[predictor.reference])
-    text = tr_later("Column {column} holds categories, and each is compared with {reference}.")
-    yield "text_coded", tr(text, column=column, reference=reference)
+    column = quoted(predictor.name)
     if rare := rare_levels(values, cases):
         sentence = tr_count(
             "In column {column}, the level {levels} is very rare (n = {sizes}), "

@@ -11,7 +11,7 @@ from logitlab.data.column import Column, Note
 from logitlab.data.exported import exported_layout
 from logitlab.data.grouping import (
     cell_columns,
-    check_not_in_two_columns,
+    check_successes_are_counted,
     guess_counts,
     guess_trials,
     is_named_counts,
@@ -19,7 +19,7 @@ from logitlab.data.grouping import (
     is_named_trials,
     restates,
 )
-from logitlab.data.identifiers import is_identifier
+from logitlab.data.identifiers import is_identifier, is_named_measurement
 from logitlab.data.positive import positive_last
 from logitlab.data.table import Table
 from logitlab.errors import input_error
@@ -42,6 +42,9 @@ SURE_LABEL_NAME = re.compile(r"(class[ _.]?)?labels?|class(es)?|targets?|类别|
 _OUTCOME_NAME = re.compile(r"outcome|diagnosis|survived|admit(ted)?|passed|default|churn")
 _LIKELY_LABEL_NAME = re.compile(
     rf"y|response|species|category|klasse|classe|结果|결과|{_OUTCOME_NAME.pattern}"
+)
+_EXPOSURE_NAME = re.compile(
+    r"sex|gender|group|arm|smok(er|es|ing)|expos(ed|ure)|treat(ed|ment)|vaccin(e|ated)|性别|吸烟|组别|성별|흡연"
 )
 _TRIED = 8  # grouped tables are narrow, and trying a column reads all the others
 _NUMBERS_A_REMARK = 5  # at least, in a label column of numbers
@@ -94,22 +97,26 @@ def _grouped_labels(
     table: Table, free: Sequence[Column], repeating: Sequence[Column], binary: Sequence[Column]
 ) -> Iterator[Column]:
     """The label of a frequency table, or the successes of a table of trials. Columns come last first."""
-    if any(map(is_named_counts, table.columns)):
+    causes = [column for column in repeating if _EXPOSURE_NAME.fullmatch(folded(column.name))]
+    binary = [column for column in binary if column not in causes]
+    if any(is_named_counts(table, column) for column in table.columns):
         # Of several columns of two values, the one that is worded like an outcome, such as ill and well.
         worded = [
             each
             for each in binary
             if positive_last(each.values.names) != positive_last(each.values.names[::-1])
         ]
-        yield from (
-            column for column in (*worded, *binary, *repeating)[:_TRIED] if guess_counts(table, column)
-        )
+        likeliest = sorted(dict.fromkeys([*worded, *binary, *repeating]), key=causes.__contains__)
+        yield from (column for column in likeliest[:_TRIED] if guess_counts(table, column))
     binary = [column for column in binary if not is_named_trials(column)]
-    last = list(takewhile(lambda column: column not in binary, free[:_TRIED]))
+    # Whatever repeats its values may be the label, so only a name can speak for a column before it.
+    classes = [each for each in repeating if not (is_named_trials(each) or is_named_measurement(each))]
+    last = [free[0], *takewhile(lambda column: column not in classes, free[:_TRIED])]
     named = [column for column in free[:_TRIED] if is_named_successes(column)]
-    if free[0] not in binary:
+    if free[0] not in binary or free[0] in named:
         yield from (column for column in (*named, *last) if guess_trials(table, column))
-        check_not_in_two_columns(table)
+    if free[0] not in (*binary, *causes):
+        check_successes_are_counted(table)
 
 
 def _with_classes(columns: Iterable[Column], keys: set[str]) -> list[Column]:

@@ -12,7 +12,7 @@ from logitlab.data.cells import quoted
 from logitlab.data.column import NO_TEXT, Column, Note
 from logitlab.data.dataset import Dataset
 from logitlab.data.exported import exported_layout
-from logitlab.data.grouping import guess_counts, guess_trials
+from logitlab.data.grouping import doubt_notes, guess_counts, guess_successes, guess_trials
 from logitlab.data.guessing import guess_features, guess_label
 from logitlab.data.outcomes import Outcomes, by_class, counts_in, out_of_trials
 from logitlab.data.roles import Roles
@@ -58,13 +58,14 @@ def select(table: Table, selection: Selection) -> Selected:
     data = Dataset(points, outcomes.labels, predictors, outcomes.classes, outcomes.rows, outcomes.cases)
     counts = selection.counts if roles.counts is None else roles.counts.name
     trials = selection.trials if roles.trials is None else roles.trials.name
+    doubts = doubt_notes(table, roles) if counts is None and trials is None else ()
     return Selected(
         data,
         Selection(
             roles.label.name, predictors.names, data.classes, tuple(references.items()), counts, trials
         ),
         guessed,
-        selection_notes(table, roles, data, dropped),
+        (*doubts, *selection_notes(table, roles, data, dropped)),
     )
 
 
@@ -131,7 +132,10 @@ def choose_columns(table: Table, selection: Selection) -> Roles:
     if len(taken) > 1:
         raise input_error("A table has a column of counts or a column of trials, and not both.")
     if selection.label is None:
-        label = guess_label(table, [*features, *taken], selection.classes or ())
+        free = [column for column in reversed(table.columns) if column not in (*features, *taken)]
+        label = None if trials is None else guess_successes(free, trials)
+        if label is None:
+            label = guess_label(table, [*features, *taken], selection.classes or ())
     else:
         label = table.column(selection.label)
     named = [table.column(entry) for entry, _ in selection.categorical]
@@ -187,6 +191,12 @@ def _numbers(table: Table, column: Column, rows: Ints) -> Floats:
 
     numbers = column.numbers[rows]
     if len(words := rows[column.codes[rows] != NO_TEXT]):
+        if len(words) > len(column.texts) and column.has_few_values:  # such as 1, 2 and 3+
+            message = tr_later(
+                "Row {row} of column {column} holds {cell}, which is not a number, "
+                "so use the column as categories, or correct such cells."
+            )
+            raise input_error(message, **where(words[0]))
         raise input_error(
             "Row {row} of column {column} holds {cell}, which is not a number.", **where(words[0])
         )

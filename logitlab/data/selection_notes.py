@@ -53,6 +53,10 @@ def _notes(table: Table, roles: Roles, data: Dataset, dropped: Ints) -> Iterable
     for column, predictor, values in zip(features, data.predictors, data.values.T, strict=True):
         if predictor.levels:
             coded.append(column)
+            if not column.is_numeric:  # numbers are categories only because the user said so
+                text = tr_later("Column {column} holds categories, and each is compared with {reference}.")
+                reference = quoted(predictor.levels[predictor.reference])
+                yield "text_coded", tr(text, column=quoted(column.name), reference=reference)
             yield from level_notes(predictor, values, data.cases)
     for column in coded:
         if respelled := column.values.respelled:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.data.catalogue import CATALOGUE, LETTERS, PLANE_FEATURES, Generated, Recipe
-from logitlab.data.dataset import Dataset
+from logitlab.data.dataset import PLACED, Dataset
 from logitlab.data.selection import Selection, select
 from logitlab.data.table import Table
 from logitlab.messages import tr, tr_later
@@ -41,6 +41,11 @@ class Source:
     def shown_title(self) -> str:
         """The app's own titles are translated, and the name of a user's file is not."""
         return self.title if self.is_own_table else tr(self.title)
+
+    def line_of(self, data: Dataset, point: int) -> int | None:
+        """Where a point stands in the user's own file, if it came from one."""
+        row = data.table_rows[point]
+        return int(self.table.lines[row]) if self.table and self.is_own_table and row != PLACED else None
 
     @property
     def is_altered(self) -> bool:

@@ -13,6 +13,7 @@ from logitlab.arrays import Ints, frozen
 from logitlab.data.cells import folded, listed, quoted
 from logitlab.data.column import Column, Note
 from logitlab.errors import input_error
+from logitlab.messages import tr_later
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,9 @@ class Table:
         for number, column in enumerate(self.columns, 1):
             if key == str(number):
                 return column
+        if "lines_skipped" in dict(self.notes) and self.header_row > 1:
+            message = tr_later("There is no column {name}; row {row}, taken as the header, has {names}.")
+            raise input_error(message, name=quoted(entry), row=self.header_row, names=listed(self.names))
         raise input_error(
             "There is no column {name}; the table has {names}.", name=quoted(entry), names=listed(self.names)
         )

@@ -26,6 +26,7 @@ def guessed(table):
 
 
 PAIRS = """
+    controls/cases, HIV-/HIV+, -ve/+ve, 阴性(-)/阳性(+), 음성(-)/양성(+),
     未患病/患病, 阴性/阳性, 否/是, 无/有, 良性/恶性, 健康/患病, 不及格/及格, 未违约/违约, 未购买/已购买,
     无糖尿病/有糖尿病, 음성/양성, 양성/악성, 아니오/예, 없음/있음, 불합격/합격, 비흡연/흡연, 미가입/가입,
     정상/비정상, 질환 없음/질환 있음, healthy/ill, well/sick, no disease/disease, benign/malignant,
