@@ -29,6 +29,7 @@ def add_data_options(parser: Parser) -> None:
     add(
         "--categorical",
         type=_references,
+        action="extend",
         metavar="COL[=LEVEL],…",
         help=tr("number columns that hold categories, or a column’s reference level (default: the first)"),
     )
@@ -68,7 +69,8 @@ def _typed_recipe(options: argparse.Namespace, is_generated: bool) -> dict[str, 
 
 
 def _typed_columns(options: argparse.Namespace) -> dict[str, Any]:
-    return given(**{name: getattr(options, name) for name in vars(Selection())})
+    typed = given(**{name: getattr(options, name) for name in vars(Selection())})
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in typed.items()}
 
 
 def _refuse_file_options(options: argparse.Namespace, message: str) -> None:
@@ -113,6 +115,8 @@ def typed_data(options: argparse.Namespace) -> Loaded:
 
     from logitlab.data.reading import read_table
 
+    if (options.header_row or 0) < 0:
+        raise input_error("--header-row must be a line’s number, or 0 for none.")
     table = read_table(path, options.sheet, options.header_row)
     return _checked(from_table(path.name, table, _selection(options, table)), options)
 
@@ -129,7 +133,10 @@ def _selection(options: argparse.Namespace, table: Table | None = None) -> Selec
 def _checked(loaded: Loaded, options: argparse.Namespace) -> Loaded:
     """An option must not pass without any effect."""
     table, chosen = loaded.source.table, loaded.source.selection
-    for entry, _ in options.categorical or ():
+    for entry, level in options.categorical or ():
+        if table and chosen and level and table.column(entry).name == chosen.label:
+            message = tr_later("{column} is the label, so choose the order of its classes with --classes.")
+            raise input_error(message, column=quoted(entry))
         if table and chosen and table.column(entry).name not in (chosen.label, *(chosen.features or ())):
             raise input_error("--categorical names {column}, which is not a feature.", column=quoted(entry))
     return loaded

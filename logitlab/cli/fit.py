@@ -9,6 +9,8 @@ from logitlab.cli.fit_table import add_step_option, inference_json, table_lines,
 from logitlab.cli.options import add_experiment_options, state_from
 from logitlab.cli.parser import Parser
 from logitlab.cli.typed_text import parse_case
+from logitlab.data.cells import listed
+from logitlab.data.column_uses import column_uses
 from logitlab.data.source import Source
 from logitlab.explain import inference
 from logitlab.explain.coefficients import Estimates
@@ -62,6 +64,7 @@ def _result(source: Source, run: Run, frame: Frame, places: list[tuple[float, ..
         "features": data.predictors.names,
         "classes": data.classes,
         "guessed": source.guessed or None,
+        "unused": _unused(source) or None,
         "train_accuracy": frame.train_accuracy,
         "test_accuracy": frame.test_accuracy,
         "loss": frame.loss,
@@ -93,6 +96,14 @@ def _result(source: Source, run: Run, frame: Frame, places: list[tuple[float, ..
     if places:
         result["predictions"] = [_prediction(run, frame, place) for place in places]
     return {key: value for key, value in result.items() if value is not None}
+
+
+def _unused(source: Source) -> dict[str, str]:
+    """The columns that a guess of the features passed over, each with the reason."""
+    if "features" not in source.guessed or not (source.table and source.selection):
+        return {}
+    uses = column_uses(source.table, source.selection, None)
+    return {use.column.name: use.reason for use in uses if use.role == "unused"}
 
 
 def _prediction(run: Run, frame: Frame, place: tuple[float, ...]) -> dict[str, Any]:
@@ -134,12 +145,16 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
     total, held_out = sum(run.data.counts), run.data.case_count(run.split.test)
     split = tr("{total:,}, {test:,} held out for testing", total=total, test=held_out)
     classes = ", ".join(result["classes"])
+    unused = [
+        tr("{name} ({reason})", name=name, reason=why) for name, why in result.get("unused", {}).items()
+    ]
     rows = [
         *[(tr("Rows"), f"{result['rows']:,}")] * ("cases" in result),
         (tr("Cases") if "cases" in result else tr("Rows"), split if held_out else f"{total:,}"),
         (tr("Label"), marked("label", result.get("label", tr("class")))),
         (tr("Classes"), tr("{names} (positive)", names=classes) if len(run.data.classes) == 2 else classes),
         (tr("Features"), marked("features", ", ".join(result["features"]))),
+        *[(tr("Unused"), listed(unused, str))] * bool(unused),
         (tr("Model"), run.settings.summary(len(run.data.classes))),
     ]
     if "status" in result:

@@ -24,7 +24,7 @@ from logitlab.wording import number
 _WIDER: dict[str, dict[str, Any]] = {
     "C": {"type": read_with(lambda text: plain_number(text) or parse_number(text))},  # inf too
     "start": {"type": parse_start, "metavar": "zeros|random|B,W1,…"},
-    "terms": {"type": parse_names, "metavar": "A,B,A*B,A^2,…"},
+    "terms": {"type": parse_names, "action": "extend", "metavar": "A,B,A*B,A^2,…"},
 }
 
 
@@ -63,7 +63,7 @@ def _option_for(name: str, setting: Setting) -> tuple[str, dict[str, Any]]:
 
 
 def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
-    if is_opened := options.source and is_saved(Path(options.source)):
+    if options.source and is_saved(Path(options.source)):
         saved, step = read_saved(Path(options.source))
         experiment, playhead = with_typed_data(saved, options), Playhead(step)
     else:
@@ -71,7 +71,7 @@ def state_from(options: argparse.Namespace) -> tuple[Experiment, Playhead]:
     typed = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
     if options.model:  # first, so that what else was typed wins over that kind's defaults
         experiment = edits.change_settings(model=options.model).apply(experiment)
-    if "C" in typed and not is_opened:  # a table has no penalty until one is asked for
+    if "C" in typed and experiment.settings.penalty == "none":  # or --C would do nothing
         typed.setdefault("penalty", Settings.penalty)
     if "terms" in typed:
         typed["terms"] = tuple(parse_term(text, experiment.data.predictors.names) for text in options.terms)

@@ -33,6 +33,14 @@ def parse_term(text: str, names: Sequence[str]) -> NamedTerm:
         raised = None if named(factor) else re.fullmatch(r"(.*)\^\s*(\d{1,9})\s*", factor)
         base, power = (raised[1], int(raised[2])) if raised else (factor, 1)
         if not (name := named(base)):
+            if (level := re.fullmatch(r"(.+)\[.*\]\s*", base)) and (owner := named(level[1])):
+                message = tr_later(
+                    "A level is no term by itself: write {name}, which stands for all its levels."
+                )
+                raise input_error(message, name=quoted(owner))
+            if re.search("[:+]", base) and all(map(named, re.split("[:+]", base))):
+                message = tr_later("Write {term} with commas between terms, and * for an interaction.")
+                raise input_error(message, term=quoted(text))
             message = tr_later("The term {term} needs {name}, which is not one of {names}.")
             raise input_error(message, term=quoted(text), name=quoted(base), names=listed(names))
         check_range(tr("A term’s degree"), power, (1, MAX_DEGREE))

@@ -103,3 +103,37 @@ def test_a_released_file_with_a_text_feature_keeps_its_numbers(fit):
 )
 def test_refusals_name_the_cause(fit, options, words):
     assert words in fit(ADMISSIONS, options)
+
+
+def test_repeated_options_add_up(fit):
+    apart = fit(ADMISSIONS, "--categorical rank --categorical admit --terms gpa --terms rank")
+    assert apart["terms"] == ["gpa", "rank[2]", "rank[3]", "rank[4]"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--categorical admit=1", "--classes"),
+        ("--categorical rank --terms rank[2]", "write “rank”"),
+        ("--terms gre:gpa", "* for an interaction"),
+        ("--header-row -1", "0 for none"),
+    ],
+)
+def test_a_near_miss_is_told_what_to_write(fit, arguments, cause):
+    assert cause in fit(ADMISSIONS, arguments)
+
+
+def test_a_level_may_be_typed_with_the_unit_that_the_file_has(fit):
+    table = "dose,ill\n5 mg,0\n5 mg,1\n10 mg,0\n10 mg,1\n10 mg,1\n"
+    assert fit(table, "--categorical 'dose=10 mg' --at '5 mg'")["terms"] == ["dose[5]"]
+
+
+def test_a_guess_says_which_columns_it_left_unused(fit):
+    assert fit(ADMISSIONS)["unused"] == {"rank": "not chosen"}
+
+
+def test_a_strength_gives_a_saved_experiment_a_penalty(fit, tmp_path, capsys):
+    penalized = fit(ADMISSIONS, "--C 0.1")["coef"]
+    assert main(["export", str(tmp_path / "table.csv"), "-o", str(saved := tmp_path / "a.logitlab")]) == 0
+    capsys.readouterr()
+    assert fit(saved, "--C 0.1")["coef"] == penalized != fit(saved)["coef"]
