@@ -49,7 +49,11 @@ def test_every_column_is_listed_with_its_role_its_kind_and_why_it_is_unused(admi
         "year": ("unused", "number", "constant"),
         "notes": ("unused", "", "empty"),
     }
-    assert "5 columns are unused" in admissions.notice.text
+
+
+def test_the_notice_counts_the_unused_columns(user):
+    paste(user, applicants())
+    assert "5 columns are unused" in user.notice.text
 
 
 def test_a_coded_column_becomes_categories_with_the_textbooks_weights(admissions):
@@ -132,8 +136,10 @@ def test_a_change_adds_to_one_that_is_still_being_worked_out(admissions):
 
 
 def test_counts_are_told_listed_and_can_be_turned_off(user):
-    open_table(user, COHORT)
+    paste(user, COHORT)
     assert "positive class is “ill”" in user.notice.text and "“count”" in user.notice.text
+    user.key("D")
+    user.settle()
     assert texts(user, "table-rows")[8] == ["no cases", "ill", "0", "yes", "unknown"]
     assert user.find("table-summary").text() == "400 cases in 8 rows, 1 row left out"
     set_role(user, "count", "unused")

@@ -17,8 +17,10 @@ from logitlab.export.size import Size
 from logitlab.export.snapshot import Snapshot
 from logitlab.lessons import file_format as lesson_format
 from logitlab.lessons.lesson import Lesson, Scene, Step
+from logitlab.ui.canvas.annotations import MarkedRings
+from logitlab.ui.canvas.pointer_tag import PointerTag
 from logitlab.ui.exporting.canvas_page import CanvasPage
-from tests.column_driver import unlock
+from tests.column_driver import COHORT, unlock
 from tests.driver import MIDDLE, RIGHT
 from tests.file_driver import paste
 
@@ -173,3 +175,32 @@ def test_a_view_of_edited_data_says_so_and_so_does_its_name(open_window, tmp_pat
     user.answer_file_dialog(tmp_path / "view.svg")
     user.settle()
     assert "edited" in (tmp_path / "view.svg").read_text()
+
+
+def test_the_menu_unlocks_and_locks(pets):
+    for is_locked in (False, True):
+        pets.command("lock-table")
+        assert pets.experiment.source.locked == is_locked
+
+
+def test_the_tag_names_the_row_of_the_file(pets):
+    pets.hover(20, 55)
+    pets.settle()
+    (tag,) = (each for each in pets.window.canvas.chart.layers if isinstance(each, PointerTag))
+    assert tag.own_lines()[0][0].text == "Row 4: dog"
+
+
+def test_the_ring_goes_round_a_large_count(user):
+    paste(user, COHORT)
+    user.click(0, 0)
+    user.settle()
+    canvas = user.window.canvas
+    (rings,) = (each for each in canvas.chart.layers if isinstance(each, MarkedRings))
+    assert rings.radii(canvas.area)[0] > max(each.extent for each in rings.counts.tallies(canvas.area))
+
+
+def test_the_opening_notice_makes_room_for_a_view(pets):
+    assert "classes are those of" in pets.notice.text
+    pets.key("D")
+    pets.settle()
+    assert pets.session.desk.message is None

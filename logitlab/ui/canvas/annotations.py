@@ -1,5 +1,6 @@
 """What keeps a picture truthful: counts of coinciding points, patches, arrows and the shading's key."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,8 +12,8 @@ from logitlab.explain.amounts import short_count
 from logitlab.explain.piles import Piles
 from logitlab.learn.plane import Plane
 from logitlab.ui.plot.area import Area
-from logitlab.ui.plot.layers import Label, Layer, Marks, marker_size, size_by_cases
-from logitlab.ui.plot.marks import Mark, Marker, Pen
+from logitlab.ui.plot.layers import Label, Layer, Marks, Rings, mark_at, marker_size, size_by_cases
+from logitlab.ui.plot.marks import Dot, Mark, Marker, Pen
 from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import SMALL, Colour, Theme, text_width
 
@@ -66,18 +67,22 @@ class PileCounts(Layer):
     piles: Piles
     most_cases: int | None = None  # of any one point, where their sizes show their cases
 
-    def paint(self, painter: QPainter, area: Area) -> None:
-        piles, scale, pixels = self.piles, area.style.mark_scale, area.to_pixels(self.piles.positions)
+    def tallies(self, area: Area) -> list[Tally]:
+        piles = self.piles
         type_size = min(max(marker_size(piles.places, area) - 1, 7), 10)
-        radii: Floats = np.zeros(len(pixels))
+        radii: Floats = np.zeros(len(piles.positions))
         if self.most_cases:  # each hides the markers that it counts
             radii = 0.72 * size_by_cases(
                 piles.counts.sum(axis=1) / self.most_cases, marker_size(piles.places, area)
             )
-        tallies = [
+        return [
             Tally(tuple((k, count) for k, count in enumerate(counts) if count), type_size, radius)
             for counts, radius in zip(piles.counts.tolist(), radii.tolist(), strict=True)
         ]
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        piles, scale, pixels = self.piles, area.style.mark_scale, area.to_pixels(self.piles.positions)
+        tallies = self.tallies(area)
         kinds = {tally: kind for kind, tally in enumerate(dict.fromkeys(tallies))}
         extents = {tally: tally.extent * scale for tally in kinds}
         reach, places = np.array([extents[tally] for tally in tallies]), pixels @ (1, 1j)
@@ -105,6 +110,35 @@ class PileCounts(Layer):
         if np.count_nonzero(room.shows(others, margin=reach)) <= 1:
             for index, cell in enumerate(cells):
                 paint_cell(painter, line.translated(0, index * px(15)), cell, area.style)
+
+
+@dataclass(frozen=True, eq=False)
+class MarkedRings(Rings):
+    """Each goes round whatever stands for its point: a marker sized by its cases, or a pile's count."""
+
+    counts: PileCounts | None = None
+    cases: Ints | None = None  # of all the points
+    marked: Sequence[int] = ()
+
+    def radii(self, area: Area) -> Floats:
+        sizes = np.full(len(self.positions), float(marker_size(self.among, area)))
+        if self.cases is not None:
+            sizes = np.maximum(
+                sizes, size_by_cases(self.cases[list(self.marked)] / self.cases.max(), sizes[0])
+            )
+        radii: Floats = 0.68 * sizes
+        if self.counts:
+            extents = np.array([tally.extent for tally in self.counts.tallies(area)])
+            is_there = (self.positions[:, None] == self.counts.piles.positions).all(axis=2)
+            radii = np.maximum(radii, (is_there * extents).max(axis=1, initial=0))
+        return radii + self.width + 0.5
+
+    def paint(self, painter: QPainter, area: Area) -> None:
+        if len(self.positions) > _FEW_PLACES:
+            super().paint(painter, area)
+            return
+        for position, radius in zip(self.positions, self.radii(area).tolist(), strict=True):
+            mark_at(position, Dot(None, radius, self.colour, self.width)).paint(painter, area)
 
 
 @dataclass(frozen=True, eq=False)

@@ -93,7 +93,9 @@ class Canvas(Plot):
             and not (radius or self.input.is_busy or self.session.dragging)
         ):
             row = self.session.pointed_row if len(picture.run.data) == len(data) else None
-            layers.append(PointerTag(picture, position, row if row is None or row < len(data) else None))
+            row = row if row is None or row < len(data) else None
+            line = None if row is None else experiment.source.line_of(data, row)
+            layers.append(PointerTag(picture, position, row, line))
         return layers
 
     def _resize_picture(self) -> None:

@@ -17,7 +17,15 @@ from logitlab.explain.piles import Piles, piles_of
 from logitlab.explain.shortlists import thinned
 from logitlab.messages import tr, tr_count
 from logitlab.predictors import Predictor
-from logitlab.ui.canvas.annotations import FeatureArrows, Halo, Halos, PileCounts, ShadeKey, Tally
+from logitlab.ui.canvas.annotations import (
+    FeatureArrows,
+    Halo,
+    Halos,
+    MarkedRings,
+    PileCounts,
+    ShadeKey,
+    Tally,
+)
 from logitlab.ui.canvas.guides import (
     ARROW,
     CONTOUR_PEN,
@@ -111,7 +119,13 @@ def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay
     under = [*_ground(experiment, slot, pictures), *overlay.under.get(slot, ())]
     lines: list[Layer] = []
     over: list[Layer] = []
-    rings = [Rings(positions[list(experiment.open_view.marked)], len(data), "accent", 2)]
+    marked, piled = (
+        list(experiment.open_view.marked),
+        [each for each in points if isinstance(each, PileCounts)],
+    )
+    rings: list[Rings] = [
+        MarkedRings(positions[marked], len(data), "accent", 2, next(iter(piled), None), data.cases, marked)
+    ]
     if picture:
         under += [Curves(picture.target, _TARGET_PEN)] * _shows_target(picture, overlay)
         under += [Curves(picture.unit_lines, _UNIT_PEN)] * bool(picture.unit_lines)

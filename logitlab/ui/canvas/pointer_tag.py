@@ -42,6 +42,7 @@ class PointerTag(Layer):
     picture: Picture
     position: tuple[float, float]
     row: int | None = None
+    line: int | None = None  # of the file that the point came from
 
     def own_lines(self) -> list[Line]:
         """The point's class and values. Of many features, those that the canvas shows most."""
@@ -50,6 +51,8 @@ class PointerTag(Layer):
         data, cut = self.picture.run.data, self.picture.viewport.cut
         name = class_phrase(data.classes[data.labels[self.row]])
         title = tr("Point {number:,}: {name}", number=self.row + 1, name=name)
+        if self.line is not None:
+            title = tr("Row {row}: {name}", row=self.line, name=name)
         sways = np.bincount(data.predictors.owners, np.hypot(*cut.readers * cut.spreads))
         shown = np.argsort(-sways, kind="stable")[:_MOST_VALUES]
         lines = [(Cell(title, bold=True), "")]

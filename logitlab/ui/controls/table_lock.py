@@ -1,12 +1,24 @@
-"""The button that locks and unlocks an opened table."""
+"""The button and the command that lock and unlock an opened table."""
 
 from PySide6.QtWidgets import QPushButton
 
 from logitlab.experiment.lock import set_lock
 from logitlab.messages import tr
+from logitlab.ui.commands import Command
 from logitlab.ui.session import Session
 from logitlab.ui.theme import icon
 from logitlab.ui.widgets import button, describe
+
+
+def lock_command(session: Session) -> Command:
+    return Command(
+        "lock-table",
+        tr("Lock the table"),
+        lambda: session.apply(set_lock(not session.experiment.source.locked)),
+        tip=tr("While an opened table is locked, no click can change its points."),
+        enabled=lambda: session.experiment.source.is_own_table,
+        checked=lambda: session.experiment.source.locked,
+    )
 
 
 def lock_button(session: Session) -> QPushButton:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 from logitlab.messages import tr, tr_count
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.controls.column_chooser import DATA_VIEW
+from logitlab.ui.controls.table_lock import lock_command
 from logitlab.ui.dialogs import Answer, ask
 from logitlab.ui.files import recent
 from logitlab.ui.files.document import Document
@@ -106,7 +107,7 @@ def install(window: Shell) -> None:
             ),
         ],
     )
-    commands.add("data", [SEPARATOR, view_command(session, DATA_VIEW, "D")])
+    commands.add("data", [SEPARATOR, view_command(session, DATA_VIEW, "D"), lock_command(session)])
     commands.menus["data"].addActions([commands.actions["open"], commands.actions["paste"]])
 
 

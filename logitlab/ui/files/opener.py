@@ -19,6 +19,7 @@ from logitlab.experiment.saved_file import SUFFIX, is_saved, read_saved
 from logitlab.experiment.store import Store
 from logitlab.lessons import course
 from logitlab.messages import tr, tr_count
+from logitlab.training.obstacles import Notice
 from logitlab.training.playhead import Playhead
 from logitlab.ui.controls.column_chooser import ColumnChooser
 from logitlab.ui.dialogs import ask_to_open
@@ -41,6 +42,8 @@ class Opener(QObject):
         self._window, self._session, self.document = window, window.session, document
         self.tables: set[Path] = set()  # all that were read, since Undo can bring any of them back
         window.files_in_use += [recent.paths, lambda: filter(None, [document.path, *self.tables])]
+        self._told: Notice | None = None
+        self._session.watch(self, lambda: self._session.experiment.open_view.name, self._make_room)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -92,8 +95,13 @@ class Opener(QObject):
     def tell_guess(self) -> None:
         session, said = self._session, self._session.desk.message
         if session.experiment.source.is_own_table:
-            notice = opening_notice(session.experiment, said.text if said else "")
-            session.choose(message=notice, closed=TOLD_NOTES)
+            self._told = opening_notice(session.experiment, said.text if said else "")
+            session.choose(message=self._told, closed=TOLD_NOTES)
+
+    def _make_room(self, view: str | None) -> None:
+        """Beside a view, the opening notice would hide much of the canvas."""
+        if view and self._told and self._session.desk.message is self._told:
+            self._session.choose(message=None)
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() not in _DRAGS or not isinstance(event, QDropEvent):

@@ -7,8 +7,8 @@ from logitlab.experiment.document import Experiment
 from logitlab.messages import tr, tr_count
 from logitlab.training.obstacles import Notice, Remedy
 
-_CASE_NOTES = "counts", "grouped"
-TOLD_NOTES = frozenset({*_CASE_NOTES, "rows_dropped"})  # the others follow it, one at a time
+_CASE_NOTES = "counts", "grouped", "maybe_counts"
+TOLD_NOTES = frozenset({*_CASE_NOTES, "rows_dropped", "text_coded"})  # the others follow it, one by one
 _MOST_NAMED = 3
 
 

@@ -203,7 +203,7 @@ VIEWS = {
         "source",
         "data_table",
         tr_later("Data view"),
-        tr_later("The rows of the data, with the choice of label, features and classes."),
+        tr_later("Each column’s role and kind, and the rows of the data."),
         {
             "tint": "M7 7H57V15H7Z",
             "guide": "M7 7H57V41H7ZM7 15H57M7 24H57M7 33H57M24 7V41M41 7V41",

@@ -31,6 +31,7 @@ from logitlab.wording import isolated, number
 
 _CHOICE = "effects-case:"  # and a predictor's name
 _DIGITS, _FIELD = 12, 78
+_LIST_PADDING, _WIDEST_LIST = 46, 130
 _ROW, _MOST_ROWS = 28, 2.5  # half a row shows that there are more
 _WIDEST_NAME, _MOST_CLASSES = 110, 3
 
@@ -92,7 +93,7 @@ class CaseForm(Input):
             describe(title, name, name)
             line, place = divmod(at, across)
             grid.addWidget(title, line, 2 * place + 1)
-            grid.addWidget(control, line, 2 * place + 2)
+            grid.addWidget(control, line, 2 * place + 2, Qt.AlignmentFlag.AlignLeft)
             grid.setRowMinimumHeight(line, px(_ROW))
             grid.setColumnStretch(2 * place + 1, 1)
         self.setLayout(column(Scrolled(fields := holding(grid))))
@@ -115,11 +116,17 @@ class CaseForm(Input):
             control.first_row.setSpacing(0)
             control.note.hide()
         control.title.hide()  # it cannot shorten itself
-        control.setFixedWidth(theme().px(_FIELD))
+        control.setFixedWidth(theme().px(_width(predictor)))
         control.setObjectName(_CHOICE + name)
         control.chosen.connect(lambda value: self.chosen.emit((name, value)))
         control.refused.connect(self.refused)
         return control
+
+
+def _width(predictor: Predictor) -> int:
+    """A list has room for its longest level, within reason."""
+    longest = max((text_width(level, BODY) for level in predictor.levels), default=0)
+    return int(np.clip(longest + _LIST_PADDING, _FIELD, _WIDEST_LIST))
 
 
 def _parse(name: str, text: str) -> float:
@@ -142,8 +149,8 @@ def case_parts(now: Now, case: Case, shown: list[int], labels: list[int]) -> lis
         each.levels[int(value)] if each.levels else float(value)
         for each, value in zip(predictors, case.values, strict=True)
     )
-    widest = min(max(text_width(name, BODY) for name in predictors.names), _WIDEST_NAME)
-    across = int(np.clip(now.room[0] // (widest + _FIELD + 12), 1, 2 if len(predictors) == 4 else 3))
+    widest = max(min(text_width(each.name, BODY), _WIDEST_NAME) + _width(each) for each in predictors)
+    across = int(np.clip(now.room[0] // (widest + 12), 1, 2 if len(predictors) == 4 else 3))
     shape = predictors, across
     form = Control("effects-form", lambda _: CaseForm(*shape), shape, values, choose, stretch=1)
     if not case.typed:
