@@ -7,7 +7,7 @@ import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.data.cells import listed
-from logitlab.data.dataset import Dataset
+from logitlab.data.dataset import PLACED, Dataset
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import edit
@@ -208,11 +208,12 @@ def _unit_notices(run: Run, features: Ints, deviations: Floats) -> Iterator[Noti
 
 
 def _duplicate_notices(data: Dataset) -> Iterator[Notice]:
-    if data.cases is not None:
-        return  # there, points are meant to share their places
-    order = np.lexsort(data.points.T)
+    """The points of a table of counts or trials are meant to share their places, and are no duplicates."""
+    is_own = (data.table_rows == PLACED) | (data.cases is None)
+    rows = np.where(is_own, np.arange(len(data)), -1)
+    order = np.lexsort([rows, *data.points.T])
     same = (data.points[order[1:]] == data.points[order[:-1]]).all(axis=1)
-    if not (repeats := int(np.count_nonzero(same))):
+    if not (repeats := int(np.count_nonzero(same & (np.diff(rows[order]) != 0)))):
         return
     found = tr_count(
         "{count} point lies exactly on another.", "{count} points lie exactly on another.", repeats
