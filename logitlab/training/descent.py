@@ -13,10 +13,12 @@ from logitlab.learn.descent import Trainable, Trainer
 from logitlab.learn.descent import starting_weights as starting_weights
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.optimizers import batch_at
+from logitlab.training.right_of_way import give_way
 
 _NEAR_THE_BEST = 1e-3  # as a share of the best fit's cost
 
 _KEPT_WEIGHTS = 6_000_000  # 48 MB a run
+_LEAD = 2  # times the step on screen
 _CURVE_SPACING = 1.05  # from one step on the loss curve to the next
 
 
@@ -49,6 +51,7 @@ class Descent(Trainer):
         self._steps = np.empty(capacity, dtype=np.int64)
         self._weights = np.empty((capacity, self.start.size))
         self._count = 0
+        self.watched_step: float = np.inf  # the step on screen. Far ahead of it, training is in no hurry
 
     @property
     def problem(self) -> LogisticProblem:
@@ -110,6 +113,8 @@ class Descent(Trainer):
             strides = 1 << np.frexp(steps // self._dense)[1]
             steps, weights = steps[steps % strides == 0], weights[steps % strides == 0]
         self._keep(steps, weights)
+        if first > _LEAD * self.watched_step:
+            give_way()
 
     def _keep(self, steps: Ints, weights: Floats) -> None:
         end = self._count + len(steps)

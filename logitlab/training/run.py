@@ -134,6 +134,7 @@ class Run:
             return self.frame_of(starting_weights(self.trainable, self.settings), 0)
         if self.descent is None or not self.has_reached(step):
             return None
+        self.descent.watched_step = step
         return self.frame_of(self.descent.weights_at(step), self.descent.kept_step(step))
 
     def is_of(self, data: Dataset, split: Split, settings: Settings) -> bool:

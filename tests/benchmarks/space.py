@@ -1,4 +1,4 @@
-"""The frame gap while the 3-D view is turned by a drag, and how long a new angle takes to show."""
+"""The frame gap while the 3-D view turns or plays, and how long a picture takes to show."""
 
 from itertools import count, product
 from math import cos, sin
@@ -37,6 +37,16 @@ def turning(user):
     return gap, SECONDS / (len(shown) - 1)
 
 
+def playing(user):
+    """Likewise."""
+    shown = []
+    user.find("space-plot").drawn.connect(lambda: shown.append(user.session.shown_step))
+    user.key("Space")
+    gap = frame_gap(user, SECONDS)
+    assert len(set(shown)) > 10, "the picture did not follow the descent"
+    return gap, SECONDS / len(shown)
+
+
 def rows(_):
     with window_on(fresh_experiment()) as user:
         idle = frame_gap(user)
@@ -46,7 +56,9 @@ def rows(_):
             name = f"turning “{mode}”, {points:,} points, {classes} classes"
             yield gap_row(name, gap, idle, 1.5)
             yield row(f"time a picture, {name} (peer: idle gap)", between, idle, None)
-    for points in (200, 10_000):
-        with window_on(in_space(fresh_experiment(points, 2, {"degree": 2, **ENDLESS}))) as user:
-            user.key("Space")
-            yield gap_row(f"playing with “space” open, {points:,} points", frame_gap(user), idle, 1.5)
+    for mode, points in product(("probability", "loss", "lift"), (200, 10_000)):
+        with window_on(in_space(fresh_experiment(points, 2, {"degree": 2, **ENDLESS}), mode=mode)) as user:
+            gap, between = playing(user)
+            name = f"playing “{mode}” in 3-D, {points:,} points"
+            yield gap_row(name, gap, idle, 1.5)
+            yield row(f"time a picture, {name} (peer: idle gap)", between, idle, None)

@@ -1,6 +1,7 @@
 """From where a box is seen, and where that puts things in the picture. Parallel lines stay parallel."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import cos, hypot, radians, sin
 from typing import NamedTuple
 
@@ -62,8 +63,13 @@ class Lens:
 
     def see(self, places: Floats) -> Floats:
         """(places, 3): x, y and nearness."""
-        seen: Floats = (places - 0.5) @ (self.camera.frame * self.sides * self.scale).T + (*self.centre, 0)
+        seen: Floats = (places - 0.5) @ self.matrix.T + (*self.centre, 0)
         return seen
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """From a move in the box to one in the picture."""
+        return np.asarray(self.camera.frame * self.sides * self.scale)
 
     def zoomed(self, corner: tuple[float, float], factor: float) -> "Lens":
         """For an image that starts at this corner, with so many pixels for each one here."""

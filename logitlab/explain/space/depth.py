@@ -20,6 +20,10 @@ _SAMPLES = 150  # along each line across the floor
 _LAMP = np.array([-0.4, -0.62, 0.675])  # right, down and towards the eye: it goes round with the camera
 _AROUND = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
+# glibc keeps twice as much free memory as the largest block that it has given back (see mallopt(3)).
+# Without this one, each picture gets its working arrays anew from the system, which is a third of its time.
+np.empty(16 * 2**20, np.uint8)
+
 
 @dataclass(frozen=True, eq=False)
 class Relief:
@@ -67,7 +71,7 @@ class DepthMap:
         self._faces = np.zeros(height * width, np.uint8)  # twice the surface, and one more for its underside
         columns, x, y = self._lines_of_sight()
         read = Between(x, y, len(reliefs[0].heights))
-        matrix = (lens.camera.frame * lens.sides * lens.scale).astype(np.float32)
+        matrix = lens.matrix.astype(np.float32)
         # The row and the nearness of the floor itself. A height adds to each in proportion.
         rows, nearness = (a * (x - 0.5) + b * (y - 0.5) - c / 2 for a, b, c in matrix[1:])
         rows += lens.centre[1] - 0.5

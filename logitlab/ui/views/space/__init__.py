@@ -7,6 +7,7 @@ from logitlab.experiment import edits
 from logitlab.experiment.open_view import OpenView
 from logitlab.explain.space.camera import Camera
 from logitlab.messages import tr
+from logitlab.training.right_of_way import right_of_way
 from logitlab.ui.plot.chart import Axis, Chart
 from logitlab.ui.plot.layers import Cached
 from logitlab.ui.session import Session
@@ -28,6 +29,7 @@ _DEGREES_A_PIXEL = 0.5
 _UNUSED = Axis(0, 1, ticks={})
 
 
+@right_of_way()
 def content(now: Now) -> Content:
     options = {
         "probability": (tr("Probability"), tr("Show the probability as a surface over the points.")),

@@ -40,10 +40,9 @@ class Box:
             painter.setPen(Pen("outline", opacity=0.6).qt(self._style))
             first, second = (each for each in range(3) if each != way)
             for ticked, along in ((first, second), (second, first)):
-                for share in self._ticks[ticked]:
-                    ends = np.full((2, 3), at, float)
-                    ends[:, ticked], ends[:, along] = share, (0, 1)
-                    painter.drawLine(QLineF(*self._pixels(ends).ravel()))
+                ends = np.full((len(self._ticks[ticked]), 2, 3), at, float)
+                ends[..., ticked], ends[..., along] = np.c_[list(self._ticks[ticked])], (0, 1)
+                painter.drawLines([QLineF(*each) for each in self._pixels(ends).reshape(-1, 4).tolist()])
 
     def paint_scales(self, painter: QPainter) -> None:
         taken: list[QRectF] = []
@@ -62,7 +61,7 @@ class Box:
             self._paint_title(painter, self._axes[way].title, (start + end) / 2 + out * reach, out, length)
 
     def _pixels(self, places: Floats) -> Floats:
-        return self._lens.see(places)[:, :2]
+        return self._lens.see(places)[..., :2]
 
     def _paint_ticks(
         self,

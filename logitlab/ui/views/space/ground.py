@@ -114,18 +114,21 @@ class Ground:
         sizes = np.full(len(self.rows), self.size)
         if (cases := run.data.cases) is not None:
             sizes = size_by_cases(cases[self.rows] / cases.max(), 0.8 * self.size)
-        looks = zip(
-            self.labels.tolist(), sizes.round().tolist(), run.split.is_test[self.rows].tolist(), strict=True
+        count = len(run.data.classes)
+        looks, kinds = np.unique(
+            (sizes.round().astype(int) * count + self.labels) * 2 + run.split.is_test[self.rows],
+            return_inverse=True,
         )
-        marks: list[Mark] = [Marker(*look) for look in looks]
+        marks: list[Mark] = [Dot(k, 1.3, k) for k in range(count)]  # the feet
+        marks.append(Dot(None, 0.9 * self.size, "accent", 2))
+        marks += [Marker(look // 2 % count, look // 2 // count, bool(look % 2)) for look in looks.tolist()]
         ringed = places[np.isin(self.rows, self.marked)]
-        marks += [Dot(None, 0.9 * self.size, "accent", 2)] * len(ringed)
-        groups = [places, ringed]
+        groups = [(places, count + 1 + kinds), (ringed, np.full(len(ringed), count))]
         if feet is not None and len(self.rows) <= _MOST_CLEAR:
             is_long = np.abs(feet - heights) > 0.03
-            groups.append(np.column_stack([self.positions, feet])[is_long])
-            marks += [Dot(k, 1.3, k) for k in self.labels[is_long].tolist()]
-        return Beads.of(np.vstack(groups), marks)
+            groups.append((np.column_stack([self.positions, feet])[is_long], self.labels[is_long]))
+        places, kinds = map(np.concatenate, zip(*groups, strict=True))
+        return Beads(places, marks, kinds)
 
     def stems(self, start: Floats, end: Floats) -> list[Wires]:
         """In their classes' colours, and the fainter the more there are."""

@@ -13,7 +13,7 @@ from logitlab.learn.terms import terms_of
 from logitlab.messages import tr
 from logitlab.training.obstacles import Remedy
 from logitlab.ui.plot.chart import Axis, round_ticks
-from logitlab.ui.plot.marks import Dot, Pen
+from logitlab.ui.plot.marks import Pen
 from logitlab.ui.views.content import NotApplicable, Now
 from logitlab.ui.views.controls import slider
 from logitlab.ui.views.space.ground import Ground, Showing, boundary_wires
@@ -78,7 +78,7 @@ def lift(now: Now) -> Showing:
     )
     is_exact = ground.is_whole and viewport.cut.is_flat
     sentences = [*_about(sign, isinstance(formula.scheme, Softmax), is_exact), *ground.remarks(scene)]
-    key = [*ground.key(), (Dot("accent", 5, "accent", opacity=0.25), tr("flat plane"))]
+    key = [*ground.key(), (Pen("accent", 9, opacity=0.3), tr("flat plane"))]
     home = Camera(-30, 11) if len(viewport.axes) > 1 else Camera(-12, 10)
     return Showing(scene, home, [chooser, lifter], key, sentences)
 
@@ -92,7 +92,7 @@ def _about(sign: int, is_softmax: bool, is_exact: bool) -> list[str]:
         sentences.append(tr("It also has the part of the straight terms that the floor cannot show."))
     if is_softmax:
         return [*sentences, tr("The plane parts the two classes just as z, their scores’ difference, does.")]
-    return [*sentences, tr("So a flat plane parts the points just as the model does.")]
+    return [*sentences, tr("The rest is linear, so a flat plane parts the points as the model does.")]
 
 
 def _upward(model: LogisticModel, ground: Ground) -> int:

@@ -3,7 +3,7 @@
 The surfaces go first. Whatever they hide is then drawn faintly or not at all, and the rest in full.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from logitlab.experiment.viewport import Bounds
 from logitlab.explain.space.camera import Camera, Lens, Sides
 from logitlab.explain.space.depth import SLACK, Relief
 from logitlab.explain.space.heights import level_lines
+from logitlab.training.right_of_way import right_of_way
 from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.chart import Axis
 from logitlab.ui.plot.layers import Curves, Label, Layer, Marks, Sticks, saved
@@ -52,8 +53,7 @@ class Beads(NamedTuple):
     @classmethod
     def of(cls, places: Floats, marks: Sequence[Mark]) -> "Beads":
         """From a mark for each place."""
-        kinds = {mark: at for at, mark in enumerate(sorted(set(marks), key=repr))}
-        return cls(places, list(kinds), np.array([kinds[mark] for mark in marks], int))
+        return cls(places, marks, np.arange(len(marks)))
 
 
 class Note(NamedTuple):
@@ -137,15 +137,18 @@ class _Thread(NamedTuple):
 
     @classmethod
     def of(cls, wires: Wires, lowest: float = -SLACK, scene: Scene | None = None) -> "_Thread":
-        places = np.concatenate(list(wires.lines))
+        if isinstance(lines := wires.lines, np.ndarray):
+            places, lengths = lines.reshape(-1, 3), [lines.shape[1]] * len(lines)
+        else:
+            places, lengths = np.concatenate(lines), [len(line) for line in lines]
         is_end = np.zeros(len(places), bool)
-        is_end[np.cumsum([len(line) for line in wires.lines]) - 1] = True
+        is_end[np.cumsum(lengths) - 1] = True
         places = scene.shares(places) if scene else places
         # Towards the centre, so that a leap far out of the box keeps its direction.
         excess = (np.abs(places - 0.5).max(axis=1, keepdims=True) / _FAR).clip(min=1)
         return cls(wires, 0.5 + (places - 0.5) / excess, is_end, lowest)
 
-    def pieces(self, lens: Lens, skin: Skin) -> tuple[list[Floats], list[Floats]]:
+    def pieces(self, lens: Lens, skin: Skin) -> tuple[list[Layer], list[Layer]]:
         """In pixels: those that a surface hides, and those in sight."""
         moves = np.diff(self.places, axis=0, append=self.places[-1:]) * ~self.is_end[:, None]
         counts = 1 + (np.abs(moves) @ lens.sides * (lens.scale / _STEP)).astype(int)
@@ -160,19 +163,18 @@ class _Thread(NamedTuple):
         kept = begins | (steps == 0)
         pixels, states, starts = seen[kept, :2], states[kept], np.flatnonzero(begins[kept])
 
-        def runs(state: int) -> Iterator[Floats]:
-            chosen = np.flatnonzero(states[starts] == state)
-            for start, end in zip(starts[chosen].tolist(), starts[chosen + 1].tolist(), strict=True):
-                yield pixels[start : end + 1]
+        def runs(state: int) -> list[Layer]:
+            """Straight ones, such as a thousand stems, take one call."""
+            chosen, pen = np.flatnonzero(states[starts] == state), self.wires.pen
+            firsts, lasts = starts[chosen], starts[chosen + 1]
+            if not len(chosen):
+                return []
+            if pen.dash == "solid" and (lasts - firsts == 1).all():
+                return [Sticks(np.hstack([pixels[firsts], pixels[lasts]]), pen)]
+            ends = zip(firsts.tolist(), lasts.tolist(), strict=True)
+            return [Curves([pixels[first : last + 1] for first, last in ends], pen)]
 
-        return list(runs(1)) if self.wires.shows_through else [], list(runs(2))
-
-
-def _drawn(pieces: list[Floats], pen: Pen) -> Layer:
-    """Straight ones, such as a thousand stems, take one call."""
-    if pen.dash == "solid" and all(len(piece) == 2 for piece in pieces):
-        return Sticks(np.reshape(pieces, (-1, 4)), pen)
-    return Curves(pieces, pen)
+        return runs(1) if self.wires.shows_through else [], runs(2)
 
 
 def _is_inside(places: Floats) -> Bools:
@@ -192,6 +194,7 @@ class Shot(Layer):
         room = area.rect.adjusted(left, top, -right, -bottom)
         return Lens.fitted(self.camera, self.scene.sides, room.x(), room.y(), room.width(), room.height())
 
+    @right_of_way()
     def paint(self, painter: QPainter, area: Area) -> None:
         scene, lens, rect = self.scene, self.lens(area), area.rect
         in_pixels = Bounds(rect.left(), rect.right(), rect.bottom(), rect.top())
@@ -203,7 +206,7 @@ class Shot(Layer):
         for thread in scene.threads:
             checkpoint()
             for layers, pieces in zip((hidden, in_sight), thread.pieces(lens, skin), strict=True):
-                layers += [_drawn(pieces, thread.wires.pen)] if pieces else []
+                layers += pieces
         if beads := scene.beads:
             seen = lens.see(scene.shares(beads.places))
             order = np.argsort(seen[:, 2], kind="stable")
@@ -215,12 +218,15 @@ class Shot(Layer):
             if scene.holds(place[None])[0]:
                 x, y, _ = lens.see(scene.shares(place))
                 in_sight.append(Label((x, y), text, colour, offset=(0, down), ground="card"))
+        checkpoint()
         box.paint_walls(painter)
+        checkpoint()
         skin.paint(painter)
         for layers, opacity in ((hidden, scene.clearness), (in_sight, 1)):
             with saved(painter):
                 painter.setOpacity(opacity)
-                checkpoint()
                 for layer in layers:
+                    checkpoint()
                     layer.paint(painter, area)
+        checkpoint()
         box.paint_scales(painter)
