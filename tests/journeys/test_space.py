@@ -329,3 +329,25 @@ def test_svg_and_pdf_are_shapes_that_look_like_the_png(open_window, tmp_path, so
     assert_alike(png, svg, pdf)
     assert not [each for each in ElementTree.parse(svg).iter() if each.tag.endswith("image")]
     assert b" image " not in output_of("pdfimages", "-list", pdf)
+
+
+def test_turning_leaves_the_canvas_alone_and_marking_does_not(open_window):
+    user = open_window(in_space(own_points(40)))
+    before, drawn = shot(user).camera, user.window.canvas.chart
+    user.find("space-plot").setFocus()
+    user.key("Left")
+    assert shot(user).camera != before and user.window.canvas.chart is drawn
+    user.session.apply(edits.mark(3))
+    assert user.window.canvas.chart is not drawn
+
+
+def test_a_pause_shows_the_step_that_playing_had_skipped(open_window, monkeypatch):
+    monkeypatch.setattr("logitlab.ui.views.live_view._BETWEEN_SCENES", 1e9)
+    user = open_window(in_space(own_points(40)))
+    user.key("Space")
+    wait_until(lambda: (user.session.shown_step or 0) > 3)
+    user.key("Space")
+    paused, step = shot(user).scene.surfaces[0].heights, user.frame.step
+    for each in (0, step):
+        user.session.player.seek(each)
+        assert np.array_equal(shot(user).scene.surfaces[0].heights, paused) == (each == step)

@@ -25,7 +25,7 @@ class Canvas(Plot):
         super().__init__()
         self.session, self.slot, self.live = session, slot, session.models[slot]
         self._model_layers: list[Layer] = []
-        self._drawn: Experiment | None = None
+        self._drawn: object = None
         self.setObjectName("canvas")
         self.setAccessibleName(tr("Canvas: the points and the decision boundary"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -44,7 +44,13 @@ class Canvas(Plot):
         rivals = (
             [model.picture for model in session.models] if shows_disagreement(session.experiment) else None
         )
-        return id(session.experiment), self.live.picture, rivals, session.overlay, tool_in_hand(session)
+        return self._subject, self.live.picture, rivals, session.overlay, tool_in_hand(session)
+
+    @property
+    def _subject(self) -> object:
+        """Not the views' choices: what a view draws here is in its overlay."""
+        experiment = self.session.experiment
+        return vars(experiment) | {"open_view": experiment.open_view.marked}
 
     @property
     def _experiment(self) -> Experiment:
@@ -59,7 +65,7 @@ class Canvas(Plot):
         return experiment
 
     def _show(self, _: object) -> None:
-        session, experiment, self._drawn = self.session, self._experiment, self.session.experiment
+        session, experiment, self._drawn = self.session, self._experiment, self._subject
         if self.slot < len(session.models):  # or it is about to be removed
             pictures = [model.picture for model in session.models]
             overlay = Overlay() if session.glider.is_gliding else session.overlay
@@ -68,7 +74,7 @@ class Canvas(Plot):
             self.show_chart(replace(chart, layers=self._model_layers + self._pointer_layers()))
 
     def _show_pointer(self) -> None:
-        if self.session.experiment is self._drawn:  # or an edit is about to redraw it all
+        if self._subject == self._drawn:  # or an edit is about to redraw it all
             self.show_chart(replace(self.chart, layers=self._model_layers + self._pointer_layers()))
 
     def _pointer_layers(self) -> list[Layer]:

@@ -178,7 +178,10 @@ class Plot(QWidget):
             )
         else:
             self._lane.cancel()
-        self._item.update()
+        if not stale or len(stale) < len(
+            self.chart.layers
+        ):  # otherwise nothing changes until the images come
+            self._item.update()
 
     def _place_items(self) -> None:
         chart, px, outer = self.chart, self._style.px, QRectF(self.rect())

@@ -172,6 +172,7 @@ class Content:
     on_arrival: Callable[[Session], object] | None = None
     obstacle: NotApplicable | None = None
     hint: str = ""  # what the user can do here. It follows the caption, but not in an export
+    is_moving: bool = False  # then the view is asked again as soon as this has arrived
 
     @property
     def rows(self) -> list[list[Part]]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from time import perf_counter
 from types import ModuleType
 from typing import Any
 
@@ -15,6 +16,8 @@ from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.session import Overlay, Session
 from logitlab.ui.views.catalogue import VIEWS, ViewEntry
 from logitlab.ui.views.content import Content, NotApplicable, Now
+
+_BETWEEN_SCENES = 0.025  # seconds, which is every second frame
 
 
 class LiveView(QObject):
@@ -30,8 +33,9 @@ class LiveView(QObject):
         self._pieces: list[Any] = []
         self._refusal = ""
         self._memory: dict[str, Any] = {}
+        self._asked: tuple[object, float] = None, 0.0  # about which experiment, and when
         session.watch(self, lambda: (self.entry, session.store), self._begin)
-        session.watch(self, self._inputs, self._follow)
+        session.watch(self, self._inputs, self._on_inputs)
 
     @property
     def entry(self) -> ViewEntry | None:
@@ -55,6 +59,7 @@ class LiveView(QObject):
             session.experiment,
             pictures,
             status,
+            session.player.playhead.playing,
             id(self._chooser.unfinished),
             self._obstacle(),
         )
@@ -69,7 +74,15 @@ class LiveView(QObject):
         self.content, self._session.overlay, self._memory = None, Overlay(), {}
         self._pieces, self._refusal = [], ""
 
-    def _follow(self, *_: object) -> None:
+    def _on_inputs(self, _: object) -> None:
+        """Steps play faster than a picture that turns can be drawn, so some are not even described."""
+        session, (experiment, when) = self._session, self._asked
+        is_early = session.experiment is experiment and perf_counter() - when < _BETWEEN_SCENES
+        if not (is_early and session.player.playhead.playing and self.content and self.content.turns):
+            self._asked = session.experiment, perf_counter()
+            self._follow()
+
+    def _follow(self) -> None:
         if (entry := self.entry) is None:
             return
         session, module = self._session, import_module(f"{__package__}.{entry.module}")
@@ -116,6 +129,8 @@ class LiveView(QObject):
         self.content, self._session.overlay = content, content.overlay
         if content.on_arrival:
             content.on_arrival(self._session)
+        if content.is_moving:
+            self._follow()
 
 
 def _content(module: ModuleType, now: Now, refusal: str) -> Content:

@@ -9,9 +9,7 @@ import numpy as np
 from logitlab.arrays import Floats
 from logitlab.messages import tr
 from logitlab.ui.plot.chart import Axis, round_ticks
-from logitlab.ui.session import Session
 from logitlab.ui.views.content import Now
-from logitlab.ui.views.live_view import LiveView
 
 STAGES = {"probability": 0, "odds": 1, "log-odds": 2}
 EDGE = 0.225  # above a probability of 1 and below 0, where the bars are
@@ -34,12 +32,6 @@ def glide(now: Now, goal: int | None) -> tuple[float, bool]:
         stage = start + (stage - start) * share * share * (3 - 2 * share)
     now.memory["glide"] = start, goal, began, stage
     return stage, goal is not None and stage != goal
-
-
-def go_on(session: Session) -> None:
-    """Has the open view described again, though nothing in the experiment has changed."""
-    if live := session.findChild(LiveView):
-        live.set_room(live.room)
 
 
 @dataclass(frozen=True)

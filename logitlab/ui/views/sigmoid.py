@@ -16,7 +16,7 @@ from logitlab.ui.views.content import Content, Now
 from logitlab.ui.views.controls import classifier_choice, drop_down, segments
 from logitlab.ui.views.likelihood import likelihood
 from logitlab.ui.views.odds import axis_formulas, odds
-from logitlab.ui.views.odds_scale import EDGE, INDENT, STAGES, glide, go_on
+from logitlab.ui.views.odds_scale import EDGE, INDENT, STAGES, glide
 from logitlab.ui.views.score_chart import GUIDE, ScoreChart
 from logitlab.wording import number, steady
 
@@ -52,7 +52,7 @@ def content(now: Now) -> Content:
         shown = _losses(now)
     else:
         shown = odds(now, stage, STAGES[mode.value]) if stage else _probabilities(now)
-    return replace(shown, parts=[mode, *shown.parts], on_arrival=go_on if is_gliding else None)
+    return replace(shown, parts=[mode, *shown.parts], is_moving=is_gliding)
 
 
 def _probabilities(now: Now) -> Content:
