@@ -75,11 +75,11 @@ def sections(run: Run, frame: Frame, focus: Focus, updates: Updates | None) -> l
 def _whose(run: Run, model: LogisticModel, focus: Focus) -> str:
     name, point = row_titles(model, run.data.classes)[focus.classifier], focus.point + 1
     if isinstance(model.scheme, Softmax):
-        return tr("i: ringed point {point:,} · k: {name}", point=point, name=name)
+        return tr("i: point {point:,} · k: {name}", point=point, name=name)
     if len(model.weights) > 1:
-        return tr("i: ringed point {point:,} · the classifier {name}", point=point, name=name)
+        return tr("i: point {point:,} · the classifier {name}", point=point, name=name)
     name = class_phrase(run.data.classes[model.classifiers[0].positive])
-    return tr("i: ringed point {point:,} · p is the probability of {name}", point=point, name=name)
+    return tr("i: point {point:,} · p is the probability of {name}", point=point, name=name)
 
 
 def _sizes(run: Run, notation: Notation, part: int) -> str:

@@ -93,8 +93,8 @@ class Notation:
         name = rf"{g} = \frac{{\partial J}}{{\partial {w}}}" if is_whole else g  # untranslated
         mean = rf"\frac{{1}}{{{_N}}} {_SUM}"
         if self.has_batch:
-            size = (r"\bar{c} \," if self.has_counts else "") + "|B|"
-            mean = _marked("batch", rf"\frac{{1}}{{{size}}} \sum_{{i \in B}}")
+            size = (r"\bar{c} \," if self.has_counts else "") + r"|\mathcal{B}|"
+            mean = _marked("batch", rf"\frac{{1}}{{{size}}} \sum_{{i \in \mathcal{{B}}}}")
         error = _marked("error", f"({self._of_point('p')} - {self._of_point('y')})")
         x = "" if self.is_intercept else _marked("x", "x_{ij}")
         pieces = [rf"{name} = {mean} {self._shares} {error} \, {x}"]

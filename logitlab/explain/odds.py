@@ -10,10 +10,12 @@ from logitlab.explain.scores import against_the_rest, log_odds
 from logitlab.explain.shortlists import heaviest_terms
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
+from logitlab.messages import tr, tr_later
 from logitlab.training.run import Run
 from logitlab.wording import isolated, number
 
 _VISIBLE = 0.3, 4.0  # what a step should add to the log odds
+_CHANGING = tr_later("Changing {name} from {first} to {second}")
 
 
 class Walk(NamedTuple):
@@ -22,6 +24,7 @@ class Walk(NamedTuple):
     places: Floats  # (places, features), in order
     size: float  # of a step, in the feature's units
     title: str  # of a step, such as "+1 age"
+    phrase: str  # the same, to begin a sentence
     is_even: bool  # whether a step multiplies the odds alike wherever it starts
 
 
@@ -57,18 +60,21 @@ def walk_through(run: Run, best: LogisticModel, row: int, feature: int, point: i
         )
         place[columns.start : columns.stop] = 0
         values, title = np.array([0.0, 1.0]), f"{name}: {isolated(first)} → {isolated(second)}"
+        phrase = tr(_CHANGING, name=name, first=isolated(first), second=isolated(second))
     elif predictor.has_two_values:
         values = np.array([column.min(), column.max()])
         title = f"{name}: {number(values[0], 5)} → {number(values[1], 5)}"
+        phrase = tr(_CHANGING, name=name, first=number(values[0], 5), second=number(values[1], 5))
     else:
         size = _step_size(best, row, place, feature, float(column.std()))
         values, title = place[feature] + size * np.array([-1, 0, 1]), f"+{number(size)} {name}"
+        phrase = tr("Raising {name} by {size}", name=name, size=number(size))
     places = np.tile(place, (len(values), 1))
     places[:, feature] = values
     powers = best.terms.powers
     is_straight = not powers[powers.sum(axis=1) > 1, feature].any()
     size = size if len(values) > 2 else float(values[1] - values[0])
-    return Walk(places, size, title, is_straight and not isinstance(best.scheme, Softmax))
+    return Walk(places, size, title, phrase, is_straight and not isinstance(best.scheme, Softmax))
 
 
 def _step_size(best: LogisticModel, row: int, place: Floats, feature: int, spread: float) -> float:

@@ -2,7 +2,9 @@
 
 import math
 import re
+import sys
 from itertools import count
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -11,15 +13,16 @@ from PySide6.QtTest import QTest
 from scipy.special import expit, logit
 
 from logitlab.experiment import edits
+from logitlab.ui.plot.arrows import Arrows
 from logitlab.ui.plot.layers import Curves, Label, Marks, Points, Rings
 from logitlab.ui.views.explain_point import Discs
 from logitlab.ui.views.formula_layers import Workings
-from logitlab.ui.views.odds import Arrows
 from logitlab.ui.views.symbol_marks import SYMBOLS
 from tests.driver import wait_until
 from tests.gallery import basics
 from tests.gallery.inside_model import choose, look
 from tests.gallery.theory import counted, point_at
+from tests.journeys.test_exporting import assert_alike
 from tests.view_driver import layers
 
 
@@ -74,12 +77,23 @@ def test_a_step_of_the_chosen_feature_multiplies_the_odds(user):
         )
         assert arrows.ends[1::2, 3] / arrows.ends[1::2, 1] == pytest.approx([ratio] * 2)
         assert f"× {ratio:.3g}" in labels(user) and "+1 x₂" in labels(user)
+        assert user.content.caption.startswith(f"Raising x₂ by 1 multiplies the odds by {ratio:.3g},")
     plot, (points,) = user.find("sigmoid-plot"), layers(user, "sigmoid-plot", Points)
     assert points.positions[:, 1] == pytest.approx(np.exp(points.positions[:, 0]))
     user.press(plot, plot.area.to_point(*points.positions[points.positions[:, 1].argmax()]).toPoint())
     user.settle()
     x, y = user.experiment.data.points[user.experiment.open_view.marked[0]]
     assert lit(user, Arrows)[-1].ends == pytest.approx(np.array([[x, y - 1, x, y], [x, y, x, y + 1]]))
+
+
+@pytest.mark.parametrize(("mode", "height"), [("odds", math.exp), ("log-odds", float)])
+def test_far_points_are_counted_where_they_wait(user, mode, height):
+    user.session.apply(edits.choose("sigmoid-curve", mode))
+    look(user, "sigmoid")
+    label = next(each for each in layers(user, "sigmoid-plot", Label) if each.text.startswith("←"))
+    end = label.at[0] / 1.05
+    assert label.text == f"← {(scores(user) < end).sum()} further"
+    assert label.at[1] == pytest.approx(height(end))
 
 
 def test_the_likelihood_is_the_product_of_the_training_points_heights(user):
@@ -152,7 +166,7 @@ def test_a_symbol_stays_lit_after_a_click_or_a_key(user):
     assert not lit(user, Curves)
     user.press(board, point_at(user, "z"))
     leave()
-    assert lit(user, Curves) and board.chart.layers[0].footer.startswith("z is the score")
+    assert lit(user, Curves) and board.chart.layers[0].hint.startswith("z is the score")
     board.setFocus(Qt.FocusReason.TabFocusReason)
     user.key("Right")
     wait_until(lambda: board.chart.layers[0].lit == "intercept")
@@ -204,6 +218,7 @@ def test_every_mode_and_symbol_keeps_up_with_every_kind_of_model(user, monkeypat
 def test_each_mode_exports(user, tmp_path, view, mode):
     counted(user)
     user.session.apply(edits.choose("sigmoid-curve", mode).then(edits.choose("step-mode", mode)))
+    user.session.apply(edits.choose("step-symbol", "z"))  # whose line is about the canvas
     user.session.apply(edits.rename_class(1, "<b>$\\x$ 好"))
     look(user, view)
     for kind, start in (("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<?xml")):
@@ -212,12 +227,14 @@ def test_each_mode_exports(user, tmp_path, view, mode):
         user.settle()
         assert path.read_bytes().startswith(start)
     drawing = path.read_text("utf-8")
-    assert (
-        "&lt;b&gt;$\\x$" in drawing
-        and "好" in drawing
-        and "<image" not in drawing
-        and "Point at" not in drawing
-    )
+    assert "<image" not in drawing and "Point at" not in drawing and "<b>" not in drawing
+    if mode == "formulas":  # its lines are outlines, which need no font
+        texts = [each.text for each in ElementTree.parse(path).iter() if each.tag.endswith("}text")]
+        assert texts == ["This step", "The terms x are standardized."]
+    else:
+        assert "&lt;b&gt;$\\x$" in drawing and "好" in drawing
+    if sys.platform == "linux":
+        assert_alike(*(path.with_suffix(suffix) for suffix in (".png", ".svg", ".pdf")))
 
 
 def test_a_small_window_lists_the_modes_and_gives_the_comparison_its_room(open_window):

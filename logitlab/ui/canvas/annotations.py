@@ -12,6 +12,7 @@ from logitlab.explain.amounts import short_count
 from logitlab.explain.piles import Piles
 from logitlab.learn.plane import Plane
 from logitlab.ui.plot.area import Area
+from logitlab.ui.plot.arrows import paint_arrow
 from logitlab.ui.plot.layers import Label, Layer, Marks, Rings, mark_at, marker_size, size_by_cases
 from logitlab.ui.plot.marks import Dot, Mark, Marker, Pen
 from logitlab.ui.table.cells import Cell, paint_cell
@@ -175,9 +176,7 @@ class FeatureArrows(Layer):
 
     def paint(self, painter: QPainter, area: Area) -> None:
         for arrow, label in self.placed(area):
-            head = [QLineF.fromPolar(7, arrow.angle() + turn).translated(arrow.p2()) for turn in (153, 207)]
-            painter.setPen(_ARROW_PEN.qt(area.style))
-            painter.drawLines([arrow, *head])
+            paint_arrow(painter, arrow, _ARROW_PEN, area.style)
             replace(label, ground="card").paint(painter, area)
 
 

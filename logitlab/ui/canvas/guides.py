@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from math import copysign
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from logitlab.arrays import Floats
 from logitlab.explain.picture import Picture
 from logitlab.learn.multiclass import TwoClasses
 from logitlab.messages import tr
 from logitlab.ui.plot.area import Area
+from logitlab.ui.plot.arrows import paint_arrow
 from logitlab.ui.plot.layers import Curves, Label, Layer
 from logitlab.ui.plot.marks import Pen, Strokes
 from logitlab.ui.theme import BODY, Colour
@@ -135,13 +136,9 @@ class WeightVector(Layer):
             if arrow.is_on_boundary:
                 painter.setPen(Pen("text", 1.2).qt(area.style))
                 painter.drawPolyline([pixel(arrow.foot + corner * step) for corner in (11, 11 + 11j, 11j)])
-            head = QPolygonF([pixel(tip + corner * step) for corner in (0, -15 + 6.5j, -15 - 6.5j)])
-            for colour, rim in (("card", 3), (arrow.colour, 0)):
-                painter.setPen(Pen(colour, 3.2 + rim).qt(area.style))
-                painter.drawLine(QLineF(pixel(arrow.foot), pixel(tip - 14 * step)))
-                painter.setPen(Pen(colour, rim).qt(area.style) if rim else Qt.PenStyle.NoPen)
-                painter.setBrush(area.style.colour(colour))
-                painter.drawPolygon(head)
+            shaft = QLineF(pixel(arrow.foot), pixel(tip))
+            rim = "card" if arrow.colour == "accent" else "text"  # or it is lost among its class's points
+            paint_arrow(painter, shaft, Pen(arrow.colour, 3.2), area.style, rim)
             at, side_of_tip = (
                 area.to_data(pixel(tip + 14 * step)),
                 float(np.clip(2 * step.real / abs(step), -1, 1)),

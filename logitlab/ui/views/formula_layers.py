@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtGui import QFontMetricsF, QPaintEngine, QPainter, QPainterPath, QTransform
 
 from logitlab.explain.formula_numbers import Section
 from logitlab.ui.plot.area import Area
@@ -30,7 +30,14 @@ def _write(
     painter.setPen(area.style.colour(colour))
     painter.setFont(area.style.font(size, bold=bold))
     text = shortened(text, rect.width(), px(size), bold)
-    painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+        # As outlines, like the formulas: in a reader's own font, the parts of a line run into each other.
+        outlines, metrics = QPainterPath(), QFontMetricsF(painter.font())
+        baseline = rect.center().y() + (metrics.ascent() - metrics.descent()) / 2
+        outlines.addText(rect.left(), baseline, painter.font(), text)
+        painter.fillPath(outlines, area.style.colour(colour))
+    else:
+        painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
     return text_width(text, px(size), bold)
 
 
@@ -104,8 +111,8 @@ class Board(Layer):
     sections: Sequence[Section]
     formulas: Sequence[Sequence[Formula]]
     lit: str | None
-    footer: str
-    hint: str  # follows the footer, but not in an export
+    units: str
+    hint: str  # about the canvas, so an export has only the units
 
     def symbols(self, area: Area) -> Iterator[Symbol]:
         """With their boxes in pixels."""
@@ -140,7 +147,7 @@ class Board(Layer):
         footer = area.rect.adjusted(0, area.rect.height() - px(_FOOTER) + 2, 0, 0)
         painter.setPen(style.colour("text" if self.lit else "muted"))
         painter.setFont(style.font(BODY))
-        text = self.footer if area.is_export else f"{self.footer} {self.hint}"
+        text = self.units if area.is_export else self.hint if self.lit else f"{self.units} {self.hint}"
         painter.drawText(footer, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, text)
 
     def _lay_out(self, area: Area) -> tuple[float, list[QRectF], list[tuple[QPointF, Formula]]]:

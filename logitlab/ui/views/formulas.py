@@ -39,8 +39,13 @@ def formula_board(
     order = [None, *(name for name in SYMBOLS if name in shown)]
     kept, pointed = (now.view.one_of(name, order) for name in ("step-symbol", "step-pointed"))
     lit = pointed or kept
-    footer, hint = (meaning(lit), "") if lit else (units, tr("Point at any symbol."))
-    board = Board(found, formulas, lit, footer, hint)
+    board = Board(
+        found,
+        formulas,
+        lit,
+        units,
+        meaning(lit) if lit else tr("The ring on the canvas marks point i. Point at any symbol."),
+    )
 
     def point_at(session: Session, pick: Pick) -> None:
         symbol = board.symbol_at(pick.area, pick.pixel) if pick.is_inside else None

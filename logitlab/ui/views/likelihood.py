@@ -80,7 +80,7 @@ def _heights(scores: ScoreChart, is_small: bool) -> Plotted:
     up = Axis(
         -0.04,
         1.36 if is_small else 1.12,
-        tr("height") if is_small else tr("height: the probability of its own class"),
+        tr("P(own class)") if is_small else tr("height: the probability of its own class"),
         {0: "0", 0.5: "0.5", 1: "1"},
     )
     margins = len(workings.lines) * Workings.LINE + 4, 12

@@ -1,21 +1,19 @@
 """The Sigmoid view's odds and log odds, with the steps of one feature that show its odds ratio."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from math import log
 
 import numpy as np
-from PySide6.QtCore import QLineF
-from PySide6.QtGui import QPainter
 
-from logitlab.arrays import Floats
+from logitlab.arrays import Bools, Floats
 from logitlab.explain.likelihood import from_log
 from logitlab.explain.odds import Walk, odds_at, telling_feature, undecided_row, walk_through
 from logitlab.learn.multiclass import Softmax, TwoClasses
 from logitlab.learn.objective import sigmoid
 from logitlab.messages import tr
 from logitlab.ui.canvas.chart import is_about
-from logitlab.ui.plot.area import Area
+from logitlab.ui.plot.arrows import Arrows
 from logitlab.ui.plot.chart import Chart
 from logitlab.ui.plot.layers import Curves, Label, Layer, Rule
 from logitlab.ui.plot.marks import Pen
@@ -70,7 +68,7 @@ def odds(now: Now, stage: float, goal: int) -> Content:
             [np.column_stack([along, scale.heights(along).clip(max=high + 3 * (high - low))])], Pen("text", 2)
         ),
         *scores.points(positions, is_shown),
-        *scores.beyond(end, (low + 0.36 * (high - low), low + 0.64 * (high - low)), is_shown),
+        *_beyond(scores, scale, is_shown),
         Written((-0.55 * end, low + 0.88 * (high - low)), axis_formulas()[scale.nearest]),
         *_staircase(scale, walk, steps),
     ]
@@ -87,6 +85,13 @@ def odds(now: Now, stage: float, goal: int) -> Content:
         caption,
         _on_canvas(now, walk, steps, point),
     )
+
+
+def _beyond(scores: ScoreChart, scale: OddsScale, is_shown: Bools) -> list[Label]:
+    """Beside the points that wait there, where they cannot pass for a guide's label."""
+    labels = scores.beyond(scale.end, (scale.at(-scale.end), scale.at(scale.end)), is_shown)
+    right, up = (26, 0) if scale.nearest == 2 else (0, 16)  # clear of the curve
+    return [replace(each, offset=(right * each.side, -up * each.side), ground="card") for each in labels]
 
 
 def _guides(scale: OddsScale) -> list[Layer]:
@@ -137,17 +142,17 @@ def _staircase(scale: OddsScale, walk: Walk, steps: Floats) -> list[Layer]:
 
 
 def _caption(now: Now, walk: Walk, steps: Floats, is_log: bool) -> str:
-    rise, step = steps[-1] - steps[-2], walk.title
+    rise, step = steps[-1] - steps[-2], walk.phrase
     ratio = from_log(rise)
     if isinstance(now.formula.scheme, Softmax):
         text = tr(
-            "Here {step} multiplies the odds by {ratio}. Under softmax, that depends on where it starts.",
+            "{step} multiplies the odds by {ratio} here. Under softmax, that depends on where it starts.",
             step=step,
             ratio=ratio,
         )
     elif not walk.is_even:
         text = tr(
-            "Here {step} multiplies the odds by {ratio}. With curved terms, that depends on where it starts.",
+            "{step} multiplies the odds by {ratio} here. With curved terms, that depends on where it starts.",
             step=step,
             ratio=ratio,
         )
@@ -177,20 +182,4 @@ def _on_canvas(now: Now, walk: Walk, steps: Floats, point: int) -> Overlay:
     if len(picture.viewport.axes) == 1 and isinstance(now.formula.scheme, TwoClasses | Softmax):
         positions[:, 1] = sigmoid(steps)
     ends = np.hstack([positions[:-1], positions[1:]])
-    return Overlay(over={now.experiment.active: [Arrows(ends, Pen("card", 5)), Arrows(ends, _STEP)]})
-
-
-@dataclass(frozen=True, eq=False)
-class Arrows(Layer):
-    ends: Floats  # (arrows, 4): x₁, y₁, x₂, y₂
-    pen: Pen
-
-    def paint(self, painter: QPainter, area: Area) -> None:
-        painter.setPen(self.pen.qt(area.style))
-        for ends in area.to_pixels(self.ends.reshape(-1, 2)).reshape(-1, 4).tolist():
-            shaft = QLineF(*ends)
-            barb = min(8 * area.style.mark_scale, shaft.length() / 2)
-            head = [
-                QLineF.fromPolar(barb, shaft.angle() + turn).translated(shaft.p2()) for turn in (150, 210)
-            ]
-            painter.drawLines([shaft, *head])
+    return Overlay(over={now.experiment.active: [Arrows(ends, _STEP, rim="card")]})

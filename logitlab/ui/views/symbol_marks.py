@@ -202,7 +202,7 @@ SYMBOLS: dict[str, tuple[str, Callable[[Spotlight], list[Layer]]]] = {
         tr_later("g gathers the points’ pulls on this weight, (p − y) × x. A disc’s area is its pull."),
         Spotlight.pulls,
     ),
-    "batch": (tr_later("B is this step’s batch: the ringed points."), Spotlight.batch),
+    "batch": (tr_later("The sum runs over this step’s batch: the ringed points."), Spotlight.batch),
     "error": (tr_later("p − y is a point’s error. Each disc’s area is its size."), Spotlight.errors),
     "move": (tr_later("The update takes the boundary to the coloured line."), Spotlight.next_boundary),
 }
