@@ -1,6 +1,7 @@
 """Choosing, training and taking apart the network, by real input."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -111,7 +112,12 @@ def test_each_unit_has_a_line_and_a_map_that_add_up_to_the_model(teacher):
         teacher.frame.model.probabilities(points)[:, 1]
     )
     plot = teacher.find("small-maps")
-    teacher.press(plot, map_places(plot.area, 6)[2].center().toPoint())
+    together, image = map_places(plot.area, 7)[6], plot.grab().toImage()
+    area = replace(plot.area, rect=together, bounds=maps.viewport.filling(*together.size().toTuple()).bounds)
+    for place in np.array([(-2.3, -2.3), (-2.3, 2.3), (2.3, -2.3)]):
+        colour = image.pixelColor(area.to_point(*place).toPoint())
+        assert (colour.red() > colour.blue()) == teacher.frame.model.predict(place[None])[0]
+    teacher.press(plot, map_places(plot.area, 7)[2].center().toPoint())
     teacher.settle()
     laid = np.vstack(teacher.session.overlay.over[0][-1].lines)
     assert maps.units[2].probabilities(laid) == pytest.approx(0.5, abs=1e-3)

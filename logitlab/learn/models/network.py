@@ -109,11 +109,11 @@ class Network(Estimator):
         )
 
     def _in_words(self, outputs: int) -> str:
-        formula = "P = σ(v·h)," if outputs == 1 else "P = softmax(V·h),"  # untranslated
-        text = tr_later("{formula} h = σ(W·x). It has no exact best fit.")
+        formula = "P = σ(v₀ + v·h)," if outputs == 1 else "P = softmax(v₀ + V·h),"  # untranslated
+        text = tr_later("{formula} h = σ(w₀ + W·x). It has no exact best fit.")
         if self.start == "random":
             text = tr_later(
-                "{formula} h = σ(W·x), from seed {seed}. It has no exact best fit: "
+                "{formula} h = σ(w₀ + W·x), from seed {seed}. It has no exact best fit: "
                 "another seed may end elsewhere."
             )
         return tr(text, formula=formula, seed=self.seed)

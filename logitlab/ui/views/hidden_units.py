@@ -1,4 +1,4 @@
-"""A network taken apart: a small map of each hidden unit, under its weight in the output."""
+"""A network taken apart: a small map of each hidden unit, under its weight, and one of the output."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,11 +27,19 @@ from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import SMALL, Theme
 from logitlab.ui.views.content import Content, Key, Now, Parts, Words
 from logitlab.ui.views.controls import drop_down
-from logitlab.ui.views.small_maps import laid_map, map_pixels, map_places, maps_plot, maps_viewport, outline
+from logitlab.ui.views.small_maps import (
+    laid_map,
+    map_pixels,
+    map_places,
+    maps_plot,
+    maps_viewport,
+    outline,
+    paint_together,
+)
 from logitlab.wording import MINUS, number
 
 _MOST_POINTS = 300  # on each map
-_ROOMY, _NAMED = 100, 72  # pixels across a map that has room for points, and for its unit's name
+_ROOMY, _NAMED = 84, 72  # pixels across a map that has room for points, and for its unit's name
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -54,11 +62,11 @@ def content(now: Now, layer: HiddenLayer) -> Content:
         key.append((ShadeKey((against,)), tr("for {name}", name=names[against])))
     viewport = maps_viewport(now)
     points = now.remembered("sample", (picture.run, picture.viewport.projection), lambda: _sample(picture))
-    maps = UnitMaps(viewport, layer.units, np.array(weights), (against, label), points)
+    maps = UnitMaps(picture, viewport, layer.units, np.array(weights), (against, label), points)
     tip = tr("Point at a unit’s map to lay its line on the canvas, and click to keep it there.")
-    plot = maps_plot(now, maps, (picture, row), count, count, tr("Each hidden unit’s map"), tip)
+    plot = maps_plot(now, maps, (picture, row), count, count + 1, tr("Each hidden unit’s map"), tip)
     if plot.chart and len(viewport.axes) == 1:
-        plot = replace(plot, chart=replace(plot.chart, up=Axis(0, 1, tr("the unit’s output h"), {})))
+        plot = replace(plot, chart=replace(plot.chart, up=Axis(0, 1, tr("output"), {})))
     over: list[Layer] = []
     if (laid := laid_map(now, count)) >= 0:
         unit, side = layer.units[laid], label if weights[laid] > 0 else against
@@ -91,8 +99,12 @@ class _GreyKey(ShadeKey):
 
 @dataclass(frozen=True, eq=False)
 class UnitMaps(Layer):
-    """Plain paper where a unit gives 0. Where it gives 1, the colour of the side that its weight favours."""
+    """Plain paper where a unit gives 0. Where it gives 1, the colour of the side that its weight favours.
 
+    The last map is the output, which they add up to.
+    """
+
+    picture: Picture
     viewport: Viewport  # the picture's, before it was widened to fill the canvas
     units: Sequence[Model]
     weights: Floats
@@ -100,13 +112,13 @@ class UnitMaps(Layer):
     points: Points
 
     def paint(self, painter: QPainter, area: Area) -> None:
-        places, style = map_places(area, len(self.units)), area.style
+        places, style = map_places(area, len(self.units) + 1), area.style
         size, is_roomy = map_pixels(painter, places[0]), places[0].width() > style.px(_ROOMY)
         viewport, pen = self.viewport.filling(*size), Pen("text", 1.6 if is_roomy else 1)
         grid, heaviest = viewport.grid(*size), np.abs(self.weights).max() or 1
         colours = [style.faint if side is None else style.classes[side] for side in self.sides]
         for index, (unit, weight, place) in enumerate(
-            zip(self.units, self.weights.tolist(), places, strict=True)
+            zip(self.units, self.weights.tolist(), places[:-1], strict=True)
         ):
             checkpoint()
             own, colour = replace(area, rect=place, bounds=viewport.bounds), colours[weight > 0]
@@ -123,6 +135,9 @@ class UnitMaps(Layer):
             name = f" × h{str(index + 1).translate(_SUBSCRIPTS)}"
             text = _written(weight) + name * (place.width() > style.px(_NAMED))
             paint_cell(painter, title, Cell(text, 0.5, SMALL + is_roomy, is_roomy, is_number=True), style)
+        paint_together(
+            painter, area, places, replace(self.picture, viewport=viewport), pen, [self.points] * is_roomy
+        )
 
 
 def _from_off_to_on(shading: Shading) -> Shading:

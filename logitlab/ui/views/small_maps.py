@@ -105,6 +105,26 @@ def map_pixels(painter: QPainter, rect: QRectF) -> Pixels:
     return max(size.width(), 2), max(size.height(), 2)
 
 
+def _type_size(places: list[QRectF]) -> int:
+    return SMALL if len(places) <= _MOST_ROOMY else HEADING - 1
+
+
+def paint_together(
+    painter: QPainter, area: Area, places: list[QRectF], picture: Picture, pen: Pen, more: Sequence[Layer]
+) -> None:
+    """The whole model, in the last place."""
+    checkpoint()
+    place, frame = places[-1], replace(picture.frame, step=None)
+    own = replace(area, rect=place, bounds=picture.viewport.bounds)
+    title = place.adjusted(-15, area.rect.top() - places[0].top(), 15, -place.height())
+    paint_cell(painter, title, Cell(tr("together"), 0.5, _type_size(places), bold=True), area.style)
+    whole = picture_of(picture.run, frame, picture.viewport, map_pixels(painter, place), picture)
+    with saved(painter):
+        painter.setClipRect(place.toRect(), Qt.ClipOperation.IntersectClip)
+        paint_layers(painter, [Shade(whole.shading, own.bounds), *more, *model_lines(whole, pen)], own)
+    outline(painter, place, Pen("outline"), area.style)
+
+
 @dataclass(frozen=True, eq=False)
 class SmallMaps(Layer):
     picture: Picture
@@ -115,32 +135,20 @@ class SmallMaps(Layer):
     def paint(self, painter: QPainter, area: Area) -> None:
         places, style = map_places(area, len(self.classifiers) + 1), area.style
         size, pen = map_pixels(painter, places[0]), Pen("text", 1.6 if places[0].width() > 90 else 1)
-        type_size = SMALL if len(places) <= _MOST_ROOMY else HEADING - 1
         picture = replace(self.picture, viewport=self.viewport.filling(*size))
-        for row, place in enumerate(places):
+        for row, place in enumerate(places[:-1]):
             checkpoint()
             own = replace(area, rect=place, bounds=picture.viewport.bounds)
             title = place.adjusted(0, area.rect.top() - places[0].top(), 0, -place.height())
-            if row < len(self.classifiers):
-                self._paint_title(painter, title, self.classifiers[row], type_size, style)
-            else:
-                together = Cell(tr("together"), 0.5, type_size, bold=True)
-                paint_cell(painter, title.adjusted(-5, 0, 5, 0), together, style)
+            self._paint_title(painter, title, self.classifiers[row], _type_size(places), style)
             with saved(painter):
                 painter.setClipRect(place.toRect(), Qt.ClipOperation.IntersectClip)
                 self._paint_map(painter, own, picture, row, pen)
             outline(painter, place, Pen("outline"), style)
+        paint_together(painter, area, places, picture, pen, [Disputes(picture)])
 
     def _paint_map(self, painter: QPainter, area: Area, picture: Picture, row: int, pen: Pen) -> None:
-        """The one after the last classifier's is the whole model's."""
         size, style = map_pixels(painter, area.rect), area.style
-        if row == len(self.classifiers):
-            whole = picture_of(
-                picture.run, replace(picture.frame, step=None), picture.viewport, size, picture
-            )
-            layers = [Shade(whole.shading, area.bounds), Disputes(picture), *model_lines(whole, pen)]
-            paint_layers(painter, layers, area)
-            return
         (positive, negative), points = self.classifiers[row], self.points[row]
         alone = picture_alone(picture, row, size)
         sides = (style.faint if negative is None else style.classes[negative], style.classes[positive])
