@@ -20,7 +20,7 @@ MAX_MARKED = 1_000
 MAX_GOALS = MAX_OPTIONS = 5
 OTHER_CONTROLS = (  # besides the settings
     *("timeline", "tools", "classes", "split", "recipe", "numbers", "slice", "caption", "view-controls"),
-    *("no-canvas", "small-canvas", "half-canvas"),
+    *("no-canvas", "small-canvas", "half-canvas", "no-view", "no-details"),
     *("space-lift", "space-mode", "sigmoid-curve", "sigmoid-squared", "weights-mode", "choose-for-me"),
 )
 

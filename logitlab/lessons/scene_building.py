@@ -48,7 +48,14 @@ def build_lesson(saved: SavedLesson, is_draft: bool = False) -> Lesson:
         start = builder.changed(Scene(Experiment.opening()), saved.start)
     for place, step in enumerate(saved.steps, 1):
         with refusing(place):
-            steps.append(builder.step(start, step if saved.logitlab_lesson >= 3 else _without_markup(step)))
+            if saved.logitlab_lesson >= 3:
+                steps.append(builder.step(start, step))
+            else:
+                older = builder.step(start, _without_markup(step))
+                answer_scene = older.answer_scene and _as_it_was_presented(older.answer_scene)
+                steps.append(
+                    replace(older, scene=_as_it_was_presented(older.scene), answer_scene=answer_scene)
+                )
             if not is_draft and (lack := what_is_missing(steps[-1], saved.homework)):
                 raise InputError(lack)
     return Lesson(saved.title, tuple(steps), saved.about, saved.paths, saved.homework)
@@ -83,6 +90,22 @@ def what_is_missing(step: Step, is_homework: bool = False) -> str | None:
 def _without_markup(step: SavedStep) -> SavedStep:
     texts = {name: from_plain(getattr(step, name)) for name in ("text", "prompt", "answer")}
     return msgspec.structs.replace(step, **texts)
+
+
+def _as_it_was_presented(scene: Scene) -> Scene:
+    """Names what Present showed unasked in the days of formats 1 and 2, since the text may speak of it."""
+    experiment, has_view = scene.experiment, scene.experiment.open_view.name is not None
+    has_column = not {*SETTINGS, "split", "recipe"}.isdisjoint(scene.controls)
+    shown = {
+        "numbers": has_column or not (has_view or len(experiment.models) > 1),
+        "timeline": isinstance(scene.show, int) and scene.show > 0,
+        "classes": True,
+        "slice": len(experiment.data.predictors) > 2,
+        "view-controls": has_view,
+        "caption": True,
+    }
+    unasked = (name for name, was_shown in shown.items() if was_shown and name not in scene.controls)
+    return replace(scene, controls=(*scene.controls, *unasked))
 
 
 class SceneBuilder:

@@ -41,6 +41,7 @@ class Glider(QObject):
         super().__init__(parent)
         self._lane, self._timer = Lane(self), timer(self, _TICK_MS, self._tick, repeats=True)
         self._subject: object = None
+        self._store: Store | None = None
         self._plane: Plane | None = None  # the model's
         self._heading_for: object = None  # a viewport's projection
         self._glide: _Glide | None = None
@@ -77,6 +78,9 @@ class Glider(QObject):
             self._subject, self._plane, self._heading_for = _subject(stored), None, None
             self._lane.cancel()
             self._stop()
+        if store is not self._store:  # a lesson's page looks the same whichever came before it
+            self._store, self._plane = store, None
+            self._lane.cancel()
         if len(stored.data.predictors) <= 2:
             return
         if store.is_in_gesture and self._glide and stored.viewport.on_plane:  # it stops under the hand

@@ -23,6 +23,7 @@ from logitlab.ui.theme import Theme, theme
 
 _PREVIEW_WORK = 5e8  # rows × weights × steps of a descent that is run unasked, for its loss curve
 _PREVIEW_STEPS = 20_000
+_UNSEEN_SIZE = (560, 480)  # views and live numbers need a picture, even where no canvas shows it
 
 
 class Inputs(NamedTuple):
@@ -52,7 +53,7 @@ class LiveModel(QObject):
             Lane(self) for _ in range(4)
         ]
         self._wanted: tuple[Inputs, Viewport | None, int | None, bool] | None = None
-        self._size = (0, 0)
+        self._canvas_size, self._is_unseen = (0, 0), False
         self._last_fit: Fit | None = None
 
     @property
@@ -99,7 +100,12 @@ class LiveModel(QObject):
 
     def set_size(self, size: Pixels) -> None:
         """Of the canvas, in device pixels."""
-        self._size = size
+        self._canvas_size = size
+        self._catch_up()
+
+    def set_unseen(self, is_unseen: bool) -> None:
+        """Whether its canvas is hidden."""
+        self._is_unseen = is_unseen
         self._catch_up()
 
     def stop(self) -> None:
@@ -159,16 +165,17 @@ class LiveModel(QObject):
         self._catch_up()
 
     def _draw(self, run: Run, viewport: Viewport | None, step: int | None) -> None:
-        if viewport is None or min(self._size) < 2:
+        size = _UNSEEN_SIZE if self._is_unseen else self._canvas_size
+        if viewport is None or min(size) < 2:
             return
-        viewport = viewport.filling(*self._size)
+        viewport = viewport.filling(*size)
         if not run.can_descend:
             step = None
         elif step and run.descent:
             step = run.descent.kept_step(step)
-        last, shot = self.picture, (run, step, viewport, self._size, theme())
+        last, shot = self.picture, (run, step, viewport, size, theme())
         # A new step changes nothing on screen until its picture comes, so no repaint need wait for it.
-        only_steps = last is not None and (last.run, last.viewport, last.size) == (run, viewport, self._size)
+        only_steps = last is not None and (last.run, last.viewport, last.size) == (run, viewport, size)
         pace = Pace.SOON if only_steps else Pace.BEFORE_PAINTING
         self._painter.request(
             partial(_render, *shot, last), self._on_picture, pace, question=shot, subject=run

@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
@@ -30,6 +31,8 @@ _COMMANDS = re.compile(
 )
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(cases|aligned|[pb]?matrix)\}")
 _WORDS = re.compile(r"\\(?:text|class|operatorname)(?![a-zA-Z])(\{[^{}<>&\\\"]+\})?")
+_OPERATOR = "{http://www.w3.org/1998/Math/MathML}mo"  # untranslated
+_SIGNS, _BEFORE_A_SIGN = set("−-+±"), set("=≈≠<>≤≥←→([{,;×·⋅/−-+")
 _ONE_AT_A_TIME = threading.Lock()  # ziamath's font has a position in its file, and other state
 
 
@@ -67,6 +70,7 @@ def typeset(latex: str, inline: bool = False) -> Formula:
             tree = fromstring(tex2mml(latex.strip() or "{}", inline))
             if _work_of(tree) > _MOST_WORK:
                 raise _too_deep()
+            _mark_signs(tree)
             return _formula_of(Math(tree, _EM).node)
         except InputError:
             raise
@@ -108,6 +112,14 @@ def _work_of(element: Element) -> int:
     """ziamath lays out all that is in a row twice, so its time doubles with each row within a row."""
     within = sum(map(_work_of, element))
     return 1 + len(element.text or "") + within * (1 if element.tag in ("msub", "msup", "mfrac") else 2)
+
+
+def _mark_signs(tree: Element) -> None:
+    """A minus after a relation, a comma or a bracket is a sign. ziamath spaces it as a subtraction."""
+    for row in tree.iter():
+        for before, each in pairwise(row):
+            if each.text in _SIGNS and before.text in _BEFORE_A_SIGN and each.tag == before.tag == _OPERATOR:
+                each.attrib.update(form="prefix", lspace="0", rspace="0")
 
 
 def _placed(node: Any, x: float, y: float) -> Iterator[tuple[Any, float, float]]:

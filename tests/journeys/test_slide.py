@@ -149,14 +149,16 @@ def test_live_numbers_do_not_move_the_words(user):
     text = "At step {step} the loss is {loss}, the first weight {w1} and the accuracy {train}, and so on."
     give(user, step(scene(None, "timeline", show=0), text=text))
     words, texts = user.find("lesson-text"), set()
-    block = words.block
+    at_rest, blocks = words.block.line_lengths, set()
     for _ in range(4):
         user.key("Ctrl+Right")
         user.settle()
         texts.add(said(user))
+        blocks.add(words.block)
     user.key("End")
     user.settle()
-    assert len(texts) == 4 and words.block is block
+    assert len(texts) == 4 and blocks == {words.block}
+    assert sum(at_rest) < sum(words.block.line_lengths)  # numbers that stand still have no spare room
 
 
 def test_a_choice_shows_its_options_and_takes_a_click(user):

@@ -59,3 +59,18 @@ def test_a_path_leads_through_its_lessons_in_order(path):
     row = [None, *(files[name] for name in names), None]
     for before, file, after in zip(row, row[1:], row[2:], strict=False):
         assert place_of(file, path) == (path, before, after)
+
+
+@pytest.mark.parametrize("name", PLAN)
+def test_no_canvas_shows_the_band_before_it_is_taught(name):
+    """New data switches it on again. Only the Effects view of `inference` introduces it."""
+    for place, step in enumerate(load(course()[name]).steps, 1):
+        for scene in (step.scene, step.scene_at(True)):
+            data, viewport = scene.experiment.data, scene.experiment.viewport
+            has_band = any(each.model == "logistic" for each in scene.experiment.models)
+            if (
+                has_band
+                and (len(data.features), len(data.classes)) == (1, 2)
+                and "no-canvas" not in scene.controls
+            ):
+                assert not viewport.show_band, place

@@ -16,7 +16,7 @@ from logitlab.ui.typeset import MOST_CHARACTERS, typeset
 
 SOUND = [
     r"p = \sigma(z) = \frac{1}{1 + e^{-z}}",
-    r"J = -\frac{1}{n} \sum_{i=1}^n \left[ y_i \log p_i + (1 - y_i) \log(1 - p_i) \right]",
+    r"-J = \frac{1}{n} \sum_{i=1}^n \left[ y_i \log p_i + (1 - y_i) \log(1 - p_i) \right]",
     r"\mathbf{w} \leftarrow \mathbf{w} - \eta \frac{\hat{m}}{\sqrt{\hat{v}} + \varepsilon}",
     r"\hat{y} = \begin{cases} 1 & z > 0 \\ 0 & \text{if not} \end{cases}",
     r"\left( \begin{matrix} a \\ b \\ c \\ d \\ e \\ f \end{matrix} \right) < 50\%",
@@ -124,3 +124,10 @@ def test_ziamath_is_imported_on_first_use():
         "import sys, logitlab.ui.typeset; sys.exit('ziamath' in sys.modules or 'latex2mathml' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("latex", ["z = {}10", r"w \approx {}1", "(2, {}1)"])
+def test_a_sign_is_spaced_as_one_and_not_as_a_subtraction(latex):
+    sign, grouped = (typeset(latex.format(minus)).width for minus in ("-", "{-}"))
+    assert sign <= grouped + 0.01 and sign < typeset(latex.format("")).width + 0.8
+    assert typeset("z - 1").width > typeset("z 1").width + 1.1

@@ -56,6 +56,7 @@ class CanvasGrid(QWidget):
         self._session = session
         self._cells: list[_Cell] = []
         self._shape = (0, 0)  # cells, columns
+        self._is_unseen = False
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         session.watch(self, lambda: tuple(session.models), self._rebuild)
@@ -63,6 +64,12 @@ class CanvasGrid(QWidget):
     @property
     def canvases(self) -> list[Canvas]:
         return [cell.canvas for cell in self._cells]
+
+    def set_unseen(self, is_unseen: bool) -> None:
+        """Says that it is hidden, so that no model waits for its canvas to get a size."""
+        self._is_unseen = is_unseen
+        for model in self._session.models:
+            model.set_unseen(is_unseen)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -77,6 +84,7 @@ class CanvasGrid(QWidget):
         for cell in self._cells:
             cell.set_compared(len(models) > 1)
         self._arrange()
+        self.set_unseen(self._is_unseen)
         self.setFocusProxy(self.canvases[0])
 
     def _arrange(self) -> None:

@@ -41,7 +41,11 @@ class ModelHeader(QWidget):
         self._close.setFixedSize(theme().px(_LINE + 4), theme().px(_LINE))
         self._close.setIconSize(self._close.iconSize() * 0.8)
         session.watch(self, self._identity, self._show_title)
-        session.watch(self, lambda: (self._live.picture, session.experiment.models), self._show_scores)
+        session.watch(
+            self,
+            lambda: (self._live.picture, session.experiment.models, session.desk.controls),
+            self._show_scores,
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._session.apply(choose_model(self._slot))
@@ -111,6 +115,8 @@ class ModelHeader(QWidget):
             scores.insert(
                 -1, Reading(tr("terms"), tr("{used:,} of {all:,}", used=used, all=len(formula.terms) - 1))
             )
+        if picture and "no-details" in (self._session.desk.controls or ()):  # the loss may not be taught yet
+            scores = [each for name, each in readings(picture).items() if name != "cost"]
         if scores != self.scores:
             self.scores = scores
             self.setAccessibleDescription(", ".join(map(str, scores)))

@@ -1,6 +1,6 @@
 """The equation and the large numbers, all from the frame that the canvas shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
 from math import ceil
 from typing import NamedTuple
@@ -116,9 +116,9 @@ def _scores(picture: Picture, room: int) -> Iterator[tuple[str, str, str]]:
 class Readout(QWidget):
     """It paints its text itself, since labels would lay the whole window out again on every frame."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, withholds: Callable[[], bool]) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._withholds = session, withholds
         self.setObjectName("readout")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
@@ -132,10 +132,10 @@ class Readout(QWidget):
         )
         self.hold_out.setParent(self)
         session.watch(self, lambda: bool(session.experiment.split.share), lambda _: self.updateGeometry())
-        session.watch(self, lambda: session.live.picture, lambda _: self._show())
+        session.watch(self, lambda: (session.live.picture, withholds()), lambda _: self._show())
         session.watch(
             self,
-            lambda: bool(session.live.picture) and not session.experiment.split.share,
+            lambda: bool(session.live.picture) and not (session.experiment.split.share or withholds()),
             self.hold_out.setVisible,
         )
 
@@ -152,7 +152,9 @@ class Readout(QWidget):
 
     def event(self, event: QEvent) -> bool:
         picture = self._session.live.picture if event.type() == QEvent.Type.ToolTip else None
-        if picture:  # with more of each formula than the card has room for
+        if picture and self._withholds():
+            self.setToolTip(tr(_TIPS[0]))
+        elif picture:  # with more of each formula than the card has room for
             formula = picture.frame.formula
             rows = range(min(len(formula.weights), MAX_CLASSES) if formula else 0)
             longer = [
@@ -191,7 +193,9 @@ class Readout(QWidget):
 
     def _laid_out(self) -> list[_Text | _Formula]:
         picture, px, width = self._session.live.picture, theme().px, self.width()
-
+        if self._withholds():
+            waiting = Cell(tr("The numbers come with the answer."), colour="muted")
+            return [_Text((0, px(2), width, px(_TITLE_HEIGHT)), waiting)]
         title = frame_title(picture) if picture else tr("No model yet")
         title = title if picture and not picture.run.trainable else title.upper()  # kNN is not KNN
         top, left, line = px(_TITLE_HEIGHT), px(_WORDS_LEFT), px(_SMALL_LINE)

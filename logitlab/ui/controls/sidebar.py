@@ -1,10 +1,13 @@
 """The cards at the canvas's right: the model, its training, and the live numbers."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from logitlab.experiment.settings import SETTINGS, Settings
 from logitlab.messages import tr
+from logitlab.ui.controls.data_options import recipe_controls, split_controls
 from logitlab.ui.controls.readout import Readout
 from logitlab.ui.controls.settings import matters, setting_control
 from logitlab.ui.inputs import show_while
@@ -13,6 +16,7 @@ from logitlab.ui.theme import icon, theme
 from logitlab.ui.widgets import STRETCH, Card, Scrolled, button, column, heading, holding, row
 
 _WIDTH = 304
+_OF_DATA = {"split": split_controls, "recipe": recipe_controls}
 
 
 class SettingsCard(Card):
@@ -63,8 +67,27 @@ def _terms_stand_out(session: Session) -> bool:
     return is_named or experiment.source.is_own_table or experiment.settings.terms is not None
 
 
-class Sidebar(QWidget):
+class _NamedByStep(Card):
+    """The data's controls are under Adjust, where a student who is asked to use them would not look."""
+
     def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._shown = session, QWidget()
+        self._rows = column(self._shown, margins=(12, 8, 12, 10))
+        self.setLayout(self._rows)
+        session.watch(
+            self, lambda: [name for name in _OF_DATA if name in (session.desk.controls or ())], self._rebuild
+        )
+
+    def _rebuild(self, names: list[str]) -> None:
+        old, self._shown = self._shown, holding(column(*(_OF_DATA[name](self._session) for name in names)))
+        self._rows.replaceWidget(old, self._shown)
+        old.hide()
+        old.deleteLater()
+
+
+class Sidebar(QWidget):
+    def __init__(self, session: Session, withholds: Callable[[], bool]) -> None:
         super().__init__()
         of_descent = [name for name, setting in SETTINGS.items() if setting.of_descent]
         of_model = [name for name in SETTINGS if name not in (*of_descent, "terms", "threshold")]
@@ -80,9 +103,11 @@ class Sidebar(QWidget):
         moved = holding(column(threshold))
         model.rows.addWidget(moved)
         show_while(session, moved, lambda: threshold.dragging or _threshold_left_moved(session))
-        self._settings = Scrolled(holding(column(model, training, spacing=8)))
+        named = _NamedByStep(session)
+        self._settings = Scrolled(holding(column(named, model, training, spacing=8)))
+        show_while(session, named, lambda: not _OF_DATA.keys().isdisjoint(session.desk.controls or ()))
         training.more.clicked.connect(lambda: QTimer.singleShot(30, self, self._scroll_to_end))
-        self.readout = Readout(session)
+        self.readout = Readout(session, withholds)
         layout = column(self._settings, Card(column(self.readout, margins=(7, 5, 7, 2))), spacing=8)
         layout.setStretch(0, 1000)  # the settings take all that they need, and the numbers the rest
         layout.setStretch(1, 1)

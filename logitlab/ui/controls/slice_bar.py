@@ -4,7 +4,8 @@ from functools import partial
 from math import floor, log10
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
 from logitlab.experiment import edits
 from logitlab.experiment.viewport import whole_range
@@ -16,6 +17,7 @@ from logitlab.ui.widgets import STRETCH, Popover, Sentences, button, column, hol
 from logitlab.wording import number
 
 _SLIDING = "slice-feature"
+_BUTTONS_WIDTH, _SLIDER_WIDTH = 270, 215
 _MOST_SLIDERS = 2  # with more held features, a list chooses the one to slide
 
 
@@ -23,7 +25,7 @@ class SliceBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._sliders = QWidget()
+        self._sliders, self._count = QWidget(), 0
         self.setObjectName("slice")
         plane = tr("Look along the features that do not change the model’s mind, so that all of them count.")
         cut = tr("Show two features along the axes, and hold the others still.")
@@ -37,16 +39,36 @@ class SliceBar(QWidget):
         )
         self.axes.setObjectName("slice-axes")
         self.axes.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        self._row = row(self.axes, label(tr("at"), "muted"), self._sliders, spacing=8)
-        self._row.setStretch(2, 1)
+        self._row = row(self.axes, label(tr("at"), "muted"), STRETCH, spacing=8)
+        self._row.setStretch(2, 0)
         parts = QStackedWidget()  # which keeps one height, so that the canvas does not move
         parts.addWidget(holding(self._row))
         parts.addWidget(about)
         parts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setLayout(layout := row(mode, parts, spacing=10, margins=(0, 0, 0, 2)))
-        layout.setStretch(1, 1)
+        first = row(mode, parts, spacing=10)
+        first.setStretch(1, 1)
+        self._rows = column(first, spacing=2, margins=(0, 0, 0, 2))
+        self.setLayout(self._rows)
         session.watch(self, lambda: session.store.experiment.viewport.on_plane, parts.setCurrentIndex)
         session.watch(self, self._contents, self._rebuild)
+        session.watch(self, lambda: session.store.experiment.viewport.on_plane, lambda _: self._arrange())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Beside a view there is no room in the buttons' row, so the sliders go under it."""
+        needed, sliders = theme().px(_SLIDER_WIDTH) * self._count, self._sliders
+        is_under = self.width() < theme().px(_BUTTONS_WIDTH) + needed
+        if (place := self._rows if is_under else self._row).indexOf(sliders) < 0:
+            for each in (self._rows, self._row):
+                each.removeWidget(sliders)
+            place.insertWidget(1 if is_under else 2, sliders, 1)
+        if isinstance(layout := sliders.layout(), QBoxLayout):
+            ways = QBoxLayout.Direction
+            layout.setDirection(ways.TopToBottom if self.width() < needed else ways.LeftToRight)
+            layout.setSpacing(2 if self.width() < needed else 14)
+        sliders.setHidden(self._session.store.experiment.viewport.on_plane)
 
     def _about_plane(self) -> str:
         count = len(self._session.experiment.data.predictors)
@@ -87,8 +109,12 @@ class SliceBar(QWidget):
             parts = [choice, self._slider(sliding, "")]
         else:
             parts = [self._slider(feature, features[feature]) for feature in held]
-        old, self._sliders = self._sliders, holding(row(*parts, *[STRETCH] * (len(parts) < 2), spacing=14))
-        self._row.replaceWidget(old, self._sliders)
+        old, self._sliders, self._count = self._sliders, holding(row(*parts)), len(parts)
+        self._sliders.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._sliders.setMaximumWidth(theme().px(2 * _SLIDER_WIDTH) * max(len(parts), 1))
+        for each in (self._rows, self._row):
+            each.removeWidget(old)
+        self._arrange()
         old.hide()
         old.deleteLater()
 

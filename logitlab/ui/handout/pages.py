@@ -1,7 +1,7 @@
 """A page a step: its words over its pictures. With the answers, each is under its question."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -22,14 +22,17 @@ from logitlab.ui.lessons.rich_text import formulas_in
 from logitlab.ui.lessons.slide_text import SlideText, Words
 from logitlab.ui.plot.layers import saved
 from logitlab.ui.presenting.plan import plan_for
+from logitlab.ui.presenting.view_parts import as_named
 from logitlab.ui.session import Overlay
 from logitlab.ui.theme import BODY, LIGHT, shortened
+from logitlab.ui.views.content import Content, Plotted
 
 OnUiThread = Callable[[Callable[[], Any]], Any]  # widgets lay the pictures out
 
 _LONG, _SHORT, _EDGE, _FOOT = 1123, 794, 44, 34  # A4, in the layout's units
 _TYPE_SIZES, _MOST_FOR_WORDS = (24, 20, 16, 12, 8, 4), 0.42
 _SHARE_A_COLUMN = 0.22
+_TABLE_WIDTH = 560
 _ENLARGED = 1.15  # the pictures' type is made for a screen
 
 
@@ -110,9 +113,9 @@ def _slide(step: Step, answered: bool, foot: tuple[str, str], on_ui_thread: OnUi
     room = _sides(view.size() - QSizeF(2, 5) * MARGIN)
     content = sheet.view(_sides(canvas.size() if plan.canvas_share else stage.size()), room)
     makers: list[tuple[Callable[[], ExportPage], QRectF]] = []
-    if content:
-        content = content if "caption" in plan.names else replace(content, caption="")
-        makers.append((partial(ViewPage, content, "", room), view))
+    if content and plan.canvas_share < 1:
+        content = as_named(content, plan.names)
+        makers.append((partial(ViewPage, content, "", _room_for(content, room)), view))
     if plan.canvas_share or not content:
         canvas, overlay = (canvas, content.overlay) if content else (stage, Overlay())
         has_scores = "numbers" in plan.names and count < MAX_MODELS  # they may give the question away
@@ -121,6 +124,13 @@ def _slide(step: Step, answered: bool, foot: tuple[str, str], on_ui_thread: OnUi
             (partial(CanvasPage, sheet.snapshot, size, overlay=overlay, has_scores=has_scores), canvas)
         )
     return _Slide(text, [(on_ui_thread(make), place) for make, place in makers], foot)
+
+
+def _room_for(content: Content, room: tuple[int, int]) -> tuple[int, int]:
+    """A table without a chart is laid out smaller, and so is enlarged more."""
+    has_chart = any(isinstance(part, Plotted) for row in content.rows for part in row)
+    shrink = 1 if has_chart else max(room[0] / _TABLE_WIDTH, 1)
+    return round(room[0] / shrink), round(room[1] / shrink)
 
 
 def _sides(size: QSizeF) -> tuple[int, int]:

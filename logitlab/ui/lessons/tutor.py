@@ -71,6 +71,27 @@ class Tutor(QObject):
         return self._neighbour(1) == Page(self.page.step, True)
 
     @property
+    def withholds_caption(self) -> bool:
+        """Whether a quiet prediction or task is open, which a view's caption might give away."""
+        if self.lesson is None or self.is_homework or self.answered or not self._session.desk.quiet:
+            return False
+        step = self.step
+        return bool(step.prompt) and not step.reply and {"numbers", "caption"}.isdisjoint(step.scene.controls)
+
+    @property
+    def withholds_numbers(self) -> bool:
+        """A task needs them."""
+        return self.withholds_caption and not self.step.is_task
+
+    @property
+    def hides_canvas(self) -> bool:
+        """Whether the step's own view is open, and is to be seen alone."""
+        if self.lesson is None:
+            return False
+        scene, view = self.step.scene_at(self.page.answered), self._session.experiment.open_view.name
+        return "no-canvas" in scene.controls and view is not None and view == scene.experiment.open_view.name
+
+    @property
     def is_homework(self) -> bool:
         return self.lesson is not None and self.lesson.is_homework
 

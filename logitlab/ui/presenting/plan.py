@@ -12,6 +12,8 @@ _ALL_CONTROLS = (*_MAIN_SETTINGS, "numbers", "slice", "view-controls")
 # The canvas's share of the width, beside a view.
 _SMALL, _HALF = 0.36, 0.48
 _DRAW_ON_THE_CANVAS = ("sigmoid", "explain", "classes", "beat", "resample", "truth")
+_OWN_LINE = ("beat-direction", "beat-position", "beat-steepness", "beat-swap")
+_OF_ITS_OWN_VIEW = ("no-canvas", "no-view", "no-details")
 _NEED_HEIGHT, _NEED_WIDTH = ("space", "landscape", "step", "threshold"), ("weights", "table", "code")
 
 
@@ -28,7 +30,8 @@ def named_by(step: Step, answered: bool) -> tuple[str, ...]:
     scene = step.scene_at(answered)
     names = [*scene.controls, *["timeline"] * (scene.show == "play")]
     if step.is_task and scene.experiment.open_view.name == "beat":
-        names.append("view-controls")
+        is_by_hand = any(goal.goal == "by_hand" for goal in step.goals)
+        names += _OWN_LINE if is_by_hand else ["view-controls"]
     elif step.is_task:
         names += [name for name in (*SETTINGS, "split", "points") if name in step.means]
     return tuple(dict.fromkeys(names))
@@ -46,9 +49,11 @@ def plan_for(
     scene, view = step.scene_at(answered) if step else None, experiment.open_view.name
     names = named_by(step, answered) if step else ("slice", *["half-canvas"] * (view not in _NEED_WIDTH))
     if view and (scene is None or view != scene.experiment.open_view.name):  # the teacher opened it
-        names = (*(name for name in names if name != "no-canvas"), "view-controls", "caption")
+        names = (*(name for name in names if name not in _OF_ITS_OWN_VIEW), "view-controls", "caption")
     if playhead.playing or playhead.step != (scene.playhead().step if scene else None):
         names += ("timeline",)
+    if all_controls:
+        names = tuple(name for name in names if name not in ("no-view", "no-details"))
     share = _canvas_share(view, names, view_alone)
     is_wide, is_tall = _is_wide(experiment, share), _is_tall(experiment, share)
     if step and view_alone is None:  # the words stay in their place when the answer brings another picture
@@ -61,7 +66,7 @@ def plan_for(
 
 
 def _canvas_share(view: str | None, names: tuple[str, ...], view_alone: bool | None = None) -> float:
-    if view is None:
+    if view is None or ("no-view" in names and view_alone is None):
         return 1
     if "no-canvas" in names if view_alone is None else view_alone:
         return 0

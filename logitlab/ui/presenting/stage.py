@@ -1,11 +1,10 @@
 """The slide's pictures: the canvas, the view and the timeline, without what the step does not use."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QRect, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from logitlab.explain.equation import class_phrase
 from logitlab.messages import tr
@@ -23,16 +22,19 @@ from logitlab.ui.inputs import show_while
 from logitlab.ui.plot.legend import LEGEND_LINE, Entry, legend_places, paint_legend
 from logitlab.ui.plot.marks import Marker
 from logitlab.ui.presenting.plan import Plan
+from logitlab.ui.presenting.view_parts import as_named
 from logitlab.ui.session import Session
-from logitlab.ui.theme import theme
+from logitlab.ui.theme import BODY, theme
 from logitlab.ui.views.card import ViewCard
 from logitlab.ui.views.catalogue import ViewEntry
-from logitlab.ui.views.content import Content, Control, Part
+from logitlab.ui.views.content import Content, Part, Words
 from logitlab.ui.views.live_view import LiveView
+from logitlab.ui.views.part_widgets import PartWidget
 from logitlab.ui.widgets import STRETCH, column, holding, row
 
 _Planned = Callable[[], Plan]
 _TIMELINE_SHARE, _TIMELINE_HEIGHTS = 0.26, (84, 120)
+_LONE_TYPE = BODY + 4  # of the sentences of a view that has the stage to itself
 _PLAY_WIDTH, _STANDING_WIDTH = 42, 104
 
 
@@ -129,7 +131,7 @@ class SlideView(ViewCard):
         self._header.hide()
         self._rows.setContentsMargins(0, 0, 0, 0)
         self.setMinimumWidth(1)
-        session.watch(self, lambda: plan().names, lambda _: self._show(live.content))
+        session.watch(self, plan, lambda _: self._show(live.content))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         scale = theme().text_scale
@@ -139,17 +141,20 @@ class SlideView(ViewCard):
         self.caption.setFixedHeight(0)
 
     def _show(self, content: Content | None) -> None:
-        names = self._plan().names
+        self._size_sentences()
+        super()._show(content and as_named(content, self._plan().names))
 
-        def is_used(part: Part) -> bool:
-            return not isinstance(part, Control) or (
-                part.enabled and ("view-controls" in names or part.name in names)
-            )
+    def _row(self, parts: list[Part], old: dict[str, PartWidget]) -> QLayout:
+        layout = super()._row(parts, old)
+        self._size_sentences()
+        return layout
 
-        if content:
-            rows = [list(filter(is_used, parts)) for parts in content.rows]
-            content = replace(content, parts=rows, caption=content.caption * ("caption" in names), hint="")
-        super()._show(content)
+    def _size_sentences(self) -> None:
+        plan = self._plan()
+        is_alone = not plan.canvas_share and "view-controls" not in plan.names
+        for each in self._shown.values():
+            if isinstance(each.part, Words) and not each.part.role:
+                each.widget.setFont(theme().font(_LONE_TYPE if is_alone else BODY))
 
 
 class SlideTimeline(Timeline):
@@ -209,6 +214,7 @@ class Stage(QWidget):
         for picture, part in ((self.canvas, share), (self.view, 1 - share)):
             self._pictures.setStretchFactor(picture, round(100 * part))
             picture.setVisible(part > 0)
+        self.canvas.grid.set_unseen(not share)
 
     def _show_progress(self, _: object) -> None:
         activity, bar = self._session.activity, self._progress

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from logitlab.lessons.lesson import Step
+from logitlab.lessons.lesson import Step, differences
 from logitlab.lessons.quantities import QUANTITIES
 from logitlab.lessons.text import Blank, blanks, filled
 from logitlab.messages import tr
@@ -34,17 +34,20 @@ class SlideWords(QWidget):
 
     def __init__(self, session: Session, tutor: Tutor) -> None:
         super().__init__()
-        self._tutor = tutor
+        self._session, self._tutor = session, tutor
         self._step: Step | None = None
         self._formulas: Formulas = {}
-        self._samples: dict[Blank, str] = {}  # the text that each number's gap is made for
+        self._samples: dict[Blank, str] = {}  # the text that each number has room for
+        self._gaps: dict[Blank, str] = {}  # and that its gap is made for now
         self._seen: set[Blank] = set()
         self._setting: Setting | None = None
         self.block: SlideText | None = None
         self._typesetter = Lane(self)
         session.watch(self, lambda: tutor.step if tutor.lesson else None, self._begin)
         session.watch(self, lambda: tutor.answered, lambda _: self._set())
-        session.watch(self, lambda: (tutor.values, tutor.on_script, tutor.reply), self._show_values)
+        session.watch(
+            self, lambda: (tutor.values, tutor.on_script, tutor.reply, self._is_still()), self._show_values
+        )
 
     @property
     def is_typesetting(self) -> bool:
@@ -55,7 +58,7 @@ class SlideWords(QWidget):
         return filled(" ".join(filter(None, (words.text, words.prompt, *words.options))), self._tutor.values)
 
     def height_in(self, setting: Setting) -> float:
-        return max((self._block_of(each, setting).height for each in self._pages()), default=0)
+        return max((self._block_of(each, setting, self._samples).height for each in self._pages()), default=0)
 
     def set_in(self, setting: Setting) -> None:
         self._setting = setting
@@ -81,11 +84,9 @@ class SlideWords(QWidget):
         sides = (False, True) if step.prompt and not self._tutor.is_homework else (False,)
         return [Words.of(step, answered)._replace(asked="") for answered in sides]
 
-    def _block_of(self, words: Words, setting: Setting) -> SlideText:
+    def _block_of(self, words: Words, setting: Setting, gaps: dict[Blank, str]) -> SlideText:
         width, size, indent, longest = setting
-        return SlideText(
-            words, width, size, self._formulas, self._samples, title_indent=indent, longest_line=longest
-        )
+        return SlideText(words, width, size, self._formulas, gaps, title_indent=indent, longest_line=longest)
 
     def _begin(self, step: Step | None) -> None:
         self._step, self._seen = step, set()
@@ -103,12 +104,12 @@ class SlideWords(QWidget):
         self.outgrown.emit()
 
     def _set(self) -> None:
-        self.block = None
+        self.block, self._gaps = None, self._wanted_gaps()
         if self._step and self._setting:
             words, height = Words.of(self._step, self._tutor.answered), ceil(self.height_in(self._setting))
-            self.block = self._block_of(words, self._setting)
+            self.block = self._block_of(words, self._setting, self._gaps)
             if self.block.height > height:
-                self.block = self._block_of(words._replace(asked=""), self._setting)
+                self.block = self._block_of(words._replace(asked=""), self._setting, self._gaps)
             self.setMinimumHeight(height)
         self._show_text()
 
@@ -124,7 +125,21 @@ class SlideWords(QWidget):
         if longer:
             self._samples |= longer
             self.outgrown.emit()
-        self._show_text()
+        self._show_text() if self._gaps == self._wanted_gaps() else self._set()
+
+    def _wanted_gaps(self) -> dict[Blank, str]:
+        return self._samples | (self._tutor.values if self._is_still() else {})
+
+    def _is_still(self) -> bool:
+        """Whether the numbers are the page's own, and so need no room to run in."""
+        tutor, player = self._tutor, self._session.player
+        if tutor.lesson is None or player.playhead.playing:
+            return False
+        scene, step = tutor.step.scene_at(tutor.page.answered), player.playhead.step
+        has_arrived = (
+            (step is None or player.at_end) if scene.show == "play" else step == scene.playhead().step
+        )
+        return has_arrived and not differences(scene.experiment, self._session.store.experiment)
 
     def _show_text(self) -> None:
         self.setAccessibleName(self.text())

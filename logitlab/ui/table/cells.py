@@ -14,6 +14,7 @@ from logitlab.ui.theme import BODY, SMALL, Colour, Theme, shortened, text_width
 _PAD, _MARK = 5, 17
 _SAMPLED_ROWS, _MEASURED_COLUMNS, _USUAL_WIDTH, _NARROWEST, _WIDEST = 24, 60, 90, 72, 150
 _SMALLEST_TYPE, _LARGEST_TYPE, _MOST_AIR = 0.6, 1.7, 1.4  # of a table that is fitted to its room
+_GROWN_AIR = 1.15
 _SMALLEST_SCROLLED, _SLACK = 11, 0.03  # type size in pixels, and the share of a width that is to spare
 _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
@@ -74,6 +75,7 @@ class CellTable:
     header: TableRow | None = None
     has_gutter: bool = False  # whether the first column only numbers the rows, and so stays in sight
     shrinks: bool = False  # whether its type gets a little smaller before it scrolls sideways
+    grows: bool = False  # whether its type gets larger while all of it still fits
 
     @property
     def column_count(self) -> int:
@@ -101,10 +103,20 @@ def layout_of(table: CellTable, room: QSizeF, style: Theme) -> Layout:
         scale = max(room.width() / sum(widths), size / style.px(BODY) - _SLACK)
         widths, style = [int(each * scale) for each in widths], replace(style, text_scale=size / BODY)
         stretch = max(style.text_scale, min(stretch, 1))
+    elif table.grows:
+        down = room.height() / (stretch * whole_height(table))
+        scale = max(min(room.width() / sum(widths), down, _LARGEST_TYPE), 1)
+        stretch *= max(min(down, _GROWN_AIR * scale), 1)
+        style = replace(style, text_scale=int(style.text_scale * scale * BODY) / BODY)
     gutter, widths = widths[: table.has_gutter], widths[table.has_gutter :]
     if table.fit != "scrolls" or sum(widths) < room.width() - sum(gutter):
         widths = [int(each * (room.width() - sum(gutter)) / sum(widths)) for each in widths]
     return Layout(gutter + widths, stretch, style)
+
+
+def whole_height(table: CellTable) -> float:
+    """Of one that scrolls, with its header."""
+    return (len(table.rows) + bool(table.header)) * table.rows[0].height
 
 
 def _needed_widths(table: CellTable) -> list[float]:

@@ -1,6 +1,7 @@
 """A report's blocks as one scrolling table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from logitlab.explain.report import Block, Entry, Line
 from logitlab.ui.table.cells import Cell, CellTable, LazyRows, TableRow, number_cell
@@ -37,6 +38,12 @@ def cell_table(places: Sequence[Place], selected: int) -> CellTable:
 
     header = [Cell(first.header[0].text, 0, SMALL, True), *_titles(first.header[1:])]
     return CellTable(LazyRows(len(places), row), "scrolls", header=TableRow(header, _HEIGHT), shrinks=True)
+
+
+def first_block(table: CellTable) -> CellTable:
+    """Without the blocks that have a header of their own."""
+    headers = (at for at, row in enumerate(table.rows) if row.fill == "hover")
+    return replace(table, rows=LazyRows(next(headers, len(table.rows)), table.rows.__getitem__))
 
 
 def _titles(header: Sequence[Entry]) -> list[Cell]:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from html import escape
 from itertools import islice
+from math import ceil, inf
 from typing import Any
 
 from PySide6.QtCore import (
@@ -20,7 +21,15 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from logitlab.export.table_text import spreadsheet_text
 from logitlab.messages import tr
-from logitlab.ui.table.cells import Cell, CellTable, Layout, layout_of, paint_cell, paint_row_ground
+from logitlab.ui.table.cells import (
+    Cell,
+    CellTable,
+    Layout,
+    layout_of,
+    paint_cell,
+    paint_row_ground,
+    whole_height,
+)
 from logitlab.ui.theme import Theme, theme
 from logitlab.wording import MINUS
 
@@ -155,7 +164,9 @@ class TableView(QTableView):
         if table.fit == "fixed":
             self.setFixedHeight(sum(theme().px(row.height) for row in table.rows))
         elif table.shrinks:  # in a small window, what is around it scrolls sooner
-            self.setMinimumHeight(theme().px(table.rows[0].height * min(len(table.rows) + 2, _FEWEST_ROWS)))
+            self.setMinimumHeight(
+                theme().px(table.rows[0].height * min(len(table.rows) + 2 - table.grows, _FEWEST_ROWS))
+            )
         self._arrange()
         self.verticalScrollBar().setValue(scrolled)
         for view in (self, self.horizontalHeader(), self.verticalHeader()):
@@ -217,6 +228,11 @@ class TableView(QTableView):
     def _arrange(self) -> None:
         table, gutter = self.cells.table, self.verticalHeader()
         room = QSizeF(self.viewport().size()) + QSizeF(gutter.width() * table.has_gutter, 0)
+        if table.grows:  # it ends with its last row, so that what follows stands under that
+            room = QSizeF(self.contentsRect().size())
+            tallest = layout_of(table, QSizeF(room.width(), inf), theme()).stretch * whole_height(table)
+            self.setMaximumHeight(ceil(tallest) + 2 * self.frameWidth() + self._bar_height())
+            room -= QSizeF(self.verticalScrollBar().width() * self.verticalScrollBar().isVisible(), 0)
         self.fitted = fitted = layout_of(table, room, theme())
         self.cells.style = fitted.style
         rows = list(islice(table.rows, 1 if table.fit == "scrolls" else None))
@@ -225,6 +241,8 @@ class TableView(QTableView):
         if (arranged := (self.cells.shape, fitted.widths, heights, spans)) == self._arranged:
             return
         self._arranged = arranged
+        if table.grows and table.header:
+            self.horizontalHeader().setFixedHeight(fitted.height_of(table.header))
         self.clearSpans()
         for (y, x), span in spans.items():
             if span > 1 and table.fit != "scrolls":
@@ -235,6 +253,9 @@ class TableView(QTableView):
         for row, height in enumerate(heights):
             self.setRowHeight(row, height)
         gutter.setFixedWidth(fitted.widths[0])
+
+    def _bar_height(self) -> int:
+        return self.horizontalScrollBar().height() * self.horizontalScrollBar().isVisible()
 
     def _on_selection(self) -> None:
         if not self._is_following:
