@@ -58,6 +58,9 @@ def test_the_command_exports_every_lesson_of_the_course(qapp, tmp_path, name):
     steps, pages = load(course()[name]).steps, pages_of(tmp_path / "lesson.pdf")
     assert [step.title in page for step, page in zip(steps, pages, strict=True)] == [True] * len(steps)
     assert not any("{" in page or "$" in page for page in pages)
+    for step, page in zip(steps, pages, strict=True):
+        if step.scene.experiment.open_view.name == "weights":
+            assert "95% interval" in page or "standardized weight" in page, step.title
 
 
 @pytest.mark.parametrize(

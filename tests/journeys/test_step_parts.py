@@ -196,7 +196,7 @@ def test_the_slices_sliders_are_whole_beside_any_view(user, view):
     settle(user)
     for held in map(user.find, ("held:2", "held:3")):
         assert place_of(user.find("slice")).contains(place_of(held)) and held.track.width() >= 50
-        assert held.title.width() >= held.title.fontMetrics().horizontalAdvance("petal length")
+        assert held.title.width() >= held.title.fontMetrics().horizontalAdvance(held.title.text())
     user.session.apply(edits.show_plane(True))
     settle(user)
     assert not user.shows("held:2")

@@ -137,13 +137,13 @@ CLAIMS = {
             "A score of 0 gives ½": lambda m: _p(m, -m.w[0] / m.w[1]) == approx(0.5),
             "at 4.86 cm": lambda m: (m.frame.predictions == (m.X[:, 0] > 4.86)).all(),
         },
-        "3": {"$z = {-10} + 2x$, has its boundary at 5.00 cm": lambda m: m.w.tolist() == [-10, 2]},
+        "3": {"$z = -10 + 2x$, has its boundary at 5.00 cm": lambda m: m.w.tolist() == [-10, 2]},
         "3a": {
             "stays at 5.00 cm, but the curve is steeper": lambda m: m[1].w == approx(4 * m.w),
             "the same predictions": lambda m: (m.frame.predictions == m[1].frame.predictions).all(),
             "more confidence": lambda m: (abs(m[1].p - 0.5) >= abs(m.p - 0.5)).all(),
         },
-        "4": {"$z = {-10} + 2x$, with its boundary at 5.00 cm": lambda m: m.w.tolist() == [-10, 2]},
+        "4": {"$z = -10 + 2x$, with its boundary at 5.00 cm": lambda m: m.w.tolist() == [-10, 2]},
         "4a": {
             "left, to 4.00 cm, and keeps its shape": lambda m: _p(m[1], *m.X - 1) == approx(m.p),
             "rose by 2": lambda m: m[1].fitted.scores(m.X) - m.fitted.scores(m.X) == approx(2),

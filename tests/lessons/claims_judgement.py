@@ -409,7 +409,7 @@ CLAIMS = {
     "confounding": {
         "1": {"three levels": lambda m: m.data.predictors[0].levels == ("A", "B", "C")},
         "1a": {
-            "needs two": lambda m: len(m.w) == 3,
+            "becomes two terms": lambda m: len(m.w) == 3,
             "1 for their patients and 0 for the others": lambda m: np.array_equal(
                 m.X, m.data.values == [1, 2]
             ),

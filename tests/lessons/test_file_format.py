@@ -61,7 +61,8 @@ def test_a_lesson_of_format_1_still_opens():
     question, task = lesson.steps
     assert (lesson.title, question.text) == ("Première leçon", "It gets {train} & {test:2} <b>right</b>.")
     scene = question.scene
-    assert (scene.show, scene.controls) == (7, ("degree",))
+    unasked = ("numbers", "timeline", "classes", "view-controls", "caption")  # what Present showed then
+    assert (scene.show, scene.controls) == (7, ("degree", *unasked))
     assert scene.experiment.open_view == OpenView("sigmoid", {}, (2,))
     assert scene.experiment.data.points[:2].tolist() == [[0, 0], [1, 1]]
     assert scene.experiment.data.classes == ("no", "yes") and scene.experiment.split.test.tolist() == [6, 2]

@@ -1,5 +1,6 @@
 """All that one page of a lesson shows, worked out without a window. It is for a worker."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 
@@ -57,7 +58,8 @@ class Sheet:
         now = Now(experiment, pictures, room, is_analysed=True)
         try:
             if hasattr(module, "analysis"):
-                now = replace(now, pieces=list(module.analysis(now).work()))
+                with suppress(NotApplicable):  # it may need none. Otherwise the content says so too
+                    now = replace(now, pieces=list(module.analysis(now).work()))
             content: Content = module.content(now)
         except (NotApplicable, InputError):
             return None

@@ -41,6 +41,9 @@ def _for_a_class(part: Part, is_brief: bool) -> Part:
         table = first_block(part.table) if is_brief else part.table
         return replace(part, table=replace(table, grows=True))
     if isinstance(part, Plotted) and part.name == "formulas" and part.chart:
-        layers = [replace(each, hint="") if isinstance(each, Board) else each for each in part.chart.layers]
+        layers = [
+            replace(each, hint="") if isinstance(each, Board) and not each.lit else each
+            for each in part.chart.layers
+        ]
         return replace(part, chart=replace(part.chart, layers=layers))
     return part

@@ -131,7 +131,7 @@ class SlideWords(QWidget):
         return self._samples | (self._tutor.values if self._is_still() else {})
 
     def _is_still(self) -> bool:
-        """Whether the numbers are the page's own, and so need no room to run in."""
+        """Whether the numbers need no room to run in, as they do in a descent or a drag."""
         tutor, player = self._tutor, self._session.player
         if tutor.lesson is None or player.playhead.playing:
             return False
@@ -139,7 +139,8 @@ class SlideWords(QWidget):
         has_arrived = (
             (step is None or player.at_end) if scene.show == "play" else step == scene.playhead().step
         )
-        return has_arrived and not differences(scene.experiment, self._session.store.experiment)
+        store = self._session.store
+        return has_arrived and not (store.is_in_gesture and differences(scene.experiment, store.experiment))
 
     def _show_text(self) -> None:
         self.setAccessibleName(self.text())
