@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionComboBox
 
 from logitlab.experiment import edits
 from logitlab.experiment.comparison import add_model
@@ -200,3 +200,12 @@ def test_the_slices_sliders_are_whole_beside_any_view(user, view):
     user.session.apply(edits.show_plane(True))
     settle(user)
     assert not user.shows("held:2")
+
+
+def test_a_new_cases_level_is_not_shortened(user):
+    begin(user, "confounding").go(Page(1))
+    settle(user)
+    box, option = user.find("effects-case:treatment").box, QStyleOptionComboBox()
+    box.initStyleOption(option)
+    field = box.style().subControlRect(QStyle.CC_ComboBox, option, QStyle.SC_ComboBoxEditField, box)
+    assert field.width() > box.fontMetrics().horizontalAdvance("medicine")

@@ -91,7 +91,7 @@ def list_options(menu: QMenu, author: Author) -> None:
     option(
         tr("Play the descent when the step opens"), plays, replace(scene, show="best" if plays else "play")
     )
-    option(tr("Keep notices off the canvas"), scene.quiet, replace(scene, quiet=not scene.quiet))
+    option(tr("Keep back notices and hints"), scene.quiet, replace(scene, quiet=not scene.quiet))
     if step.answer_scene:
         menu.addSeparator()
         menu.addAction(tr("Show the answer’s picture")).triggered.connect(

@@ -31,7 +31,7 @@ from logitlab.wording import isolated, number
 
 _CHOICE = "effects-case:"  # and a predictor's name
 _DIGITS, _FIELD = 12, 78
-_LIST_PADDING, _WIDEST_LIST = 46, 130
+_LIST_PADDING, _WIDEST_LIST = 56, 140
 _ROW, _MOST_ROWS = 28, 2.5  # half a row shows that there are more
 _WIDEST_NAME, _MOST_CLASSES = 110, 3
 
