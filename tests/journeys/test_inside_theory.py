@@ -13,6 +13,7 @@ from PySide6.QtTest import QTest
 from scipy.special import expit, logit
 
 from logitlab.experiment import edits
+from logitlab.ui.canvas.annotations import PileCounts
 from logitlab.ui.plot.arrows import Arrows
 from logitlab.ui.plot.layers import Curves, Label, Marks, Points, Rings
 from logitlab.ui.views.explain_point import Discs
@@ -244,3 +245,11 @@ def test_a_small_window_lists_the_modes_and_gives_the_comparison_its_room(open_w
     assert user.find("sigmoid-curve").box.currentText() == "Likelihood" and user.shows("sigmoid-plot")
     choose(user, "sigmoid-squared", True)
     assert not user.shows("sigmoid-plot") and user.find("sigmoid-squared-error").width() > 280
+
+
+def test_the_step_on_the_canvas_hides_no_count(user):
+    counted(user)
+    user.session.apply(edits.choose("sigmoid-curve", "odds"))
+    look(user, "sigmoid")
+    kinds = [type(layer) for layer in user.window.canvas.chart.layers]
+    assert kinds.index(Arrows) < kinds.index(PileCounts)

@@ -182,4 +182,5 @@ def _on_canvas(now: Now, walk: Walk, steps: Floats, point: int) -> Overlay:
     if len(picture.viewport.axes) == 1 and isinstance(now.formula.scheme, TwoClasses | Softmax):
         positions[:, 1] = sigmoid(steps)
     ends = np.hstack([positions[:-1], positions[1:]])
-    return Overlay(over={now.experiment.active: [Arrows(ends, _STEP, rim="card")]})
+    arrows = {now.experiment.active: [Arrows(ends, _STEP, rim="card")]}
+    return Overlay(over=arrows) if data.cases is None else Overlay(under=arrows)  # where it hides no count
