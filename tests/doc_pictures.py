@@ -10,7 +10,7 @@ from PIL import Image, ImageQt
 from tests.display import use_private_display
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
-STILLS = ("first-screen", "space-probability", "table-admissions", "lesson-penalties")
+STILLS = ("first-screen", "space-probability", "table-admissions", "present-penalties")
 
 
 def animate():

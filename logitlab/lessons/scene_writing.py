@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from logitlab.cancel import checkpoint
+from logitlab.experiment.carrying_over import as_kind
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saving import plain, saved_open_view, saved_viewport, to_saved
 from logitlab.experiment.schema import SavedExperiment
@@ -67,7 +68,9 @@ class SceneWriter:
 
 
 def changed_settings(old: Settings, new: Settings) -> dict[str, Any]:
-    before, now = (msgspec.to_builtins(plain(each)) for each in (old, new))
+    """Against the new kind's defaults, which a reader applies first."""
+    before, now = (msgspec.to_builtins(plain(each)) for each in (as_kind(old, new.model), new))
+    before["model"] = old.model
     return {name: value for name, value in now.items() if value != before[name]}
 
 

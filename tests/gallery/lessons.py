@@ -20,8 +20,8 @@ MOMENTS = {
 }
 
 
-def moment(name, user):
-    begin(user, name).go(MOMENTS[name])
+def moment(name, user, page=None):
+    begin(user, name).go(page or MOMENTS[name])
     settle(user)
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from logitlab.lessons.lesson import Page
-from tests.lessons.classroom import begin, settle
+from tests.gallery.lessons import moment
 
 MOMENTS = {
     "overfitting": Page(1, True),
@@ -17,9 +17,4 @@ MOMENTS = {
 }
 
 
-def moment(name, user):
-    begin(user, name).go(MOMENTS[name])
-    settle(user)
-
-
-SCENES = {f"lesson-{name}": partial(moment, name) for name in MOMENTS}
+SCENES = {f"lesson-{name}": partial(moment, name, page=page) for name, page in MOMENTS.items()}

@@ -4,7 +4,7 @@ from functools import partial
 
 from logitlab.experiment import edits
 from logitlab.experiment.comparison import add_model
-from tests.gallery import basics, lessons
+from tests.gallery import basics, lessons, lessons_judgement
 from tests.gallery.projector import dark, presenting
 from tests.slides import draw, give, move_to, open_dock, scene, step
 
@@ -82,6 +82,7 @@ SCENES = {
     "present-iris": presenting(basics.iris),
     "present-view": presenting(ad_hoc),
     "present-lesson": presenting(partial(lessons.moment, "iris")),
+    "present-penalties": presenting(lessons_judgement.SCENES["lesson-penalties"]),
     "present-aids": aids,
     "present-dark-aids": dark(aids),
     "present-spotlight": spotlight,

@@ -1,7 +1,5 @@
 """The dark theme, larger text and the list of keys."""
 
-from functools import partial
-
 from tests.gallery import basics, lessons_judgement
 
 
@@ -29,7 +27,7 @@ def larger_text(user):
 
 
 SCENES = {
-    "dark-lesson": dark(partial(lessons_judgement.moment, "penalties")),
+    "dark-lesson": dark(lessons_judgement.SCENES["lesson-penalties"]),
     "dark-descent": dark(basics.descent),
     "dark-classes": dark(basics.ten_classes),
     "dark-notice": dark(basics.step_limit),

@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.open_view import OpenView
+from logitlab.experiment.settings import Settings
 from logitlab.lessons import file_format
 from logitlab.lessons.course import course, find_lesson, listings
 from logitlab.lessons.file_format import decode, encode, load
@@ -233,3 +235,15 @@ def test_lessons_are_found_by_name_number_or_path(tmp_path):
             find_lesson(missing)
     with pytest.raises(InputError, match="could not be read"):
         load(tmp_path / "gone.logitlesson")
+
+
+def test_settings_are_kept_where_they_are_another_kinds_defaults():
+    compared = [
+        (Settings(),),
+        (Settings(model="network"),),
+        (Settings(model="network", optimizer="adam", C=100.0),),
+        (Settings(optimizer="adam", C=100.0), Settings(model="network")),
+    ]
+    steps = (Step("", "", Scene(replace(Experiment.opening(), models=models))) for models in compared)
+    reopened = decode(encode(Lesson("Kinds", tuple(steps))))
+    assert [step.scene.experiment.models for step in reopened.steps] == compared
