@@ -4,24 +4,11 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from logitlab.cli import fit, launch
 from logitlab.errors import InputError
 
-
-def _export(arguments: list[str]) -> int:
-    from logitlab.cli import export  # not on the way to the first window
-
-    return export.main(arguments)
-
-
-def _mark(arguments: list[str]) -> int:
-    from logitlab.cli import mark
-
-    return mark.main(arguments)
-
-
-COMMANDS = {"fit": fit.main, "export": _export, "mark": _mark}
+COMMANDS = ("fit", "export", "mark")  # each is a module here, which only its own command imports
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,9 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # names and formulas are not ASCII
     try:
-        if arguments and arguments[0] in COMMANDS:
-            return COMMANDS[arguments[0]](arguments[1:])
-        return launch.main(arguments)
+        name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else "launch"
+        return int(import_module(f"{__name__}.{name}").main(arguments))
     except InputError as error:
         print(f"logitlab: {error}", file=sys.stderr)
         return 2
