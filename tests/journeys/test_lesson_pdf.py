@@ -79,3 +79,10 @@ def test_refusals(capsys, tmp_path, arguments, words):
     (tmp_path / "out.logitlesson").write_bytes(encode(replace(decode(LESSON), is_homework=True)))
     assert main(["export", *(each.replace("OUT", str(tmp_path / "out")) for each in arguments.split())]) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_reader_finds_no_fault_in_a_page_with_a_surface(qapp, tmp_path):
+    path = tmp_path / "lesson.pdf"
+    assert main(["export", "--lesson", "polynomial", "--answers", "-o", str(path)]) == 0
+    drawing = ["pdftoppm", "-r", "10", "-f", "3", "-l", "3", path]
+    assert subprocess.run(drawing, capture_output=True, check=True).stderr == b""

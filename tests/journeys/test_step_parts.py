@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionComboBox
 
@@ -12,6 +14,8 @@ from logitlab.lessons.file_format import load
 from logitlab.lessons.lesson import OTHER_CONTROLS, Lesson, Page
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.editor_menus import list_options
+from logitlab.ui.plot.layers import Label
+from logitlab.ui.views import landscape_layers
 from tests.driver import LEFT
 from tests.lessons.classroom import begin, click_on, said, settle, tutor_of
 from tests.slides import PROJECTOR, SMALL_SCREENS, clipped, give, place_of, scene, step
@@ -209,3 +213,24 @@ def test_a_new_cases_level_is_not_shortened(user):
     box.initStyleOption(option)
     field = box.style().subControlRect(QStyle.CC_ComboBox, option, QStyle.SC_ComboBoxEditField, box)
     assert field.width() > box.fontMetrics().horizontalAdvance("medicine")
+
+
+def test_a_score_that_is_seen_as_a_line_is_called_one(user):
+    begin(user, "sigmoid")
+    assert "straight line" in user.content.caption
+    assert [text for _, text in user.content.part("space-key").entries] == ["versicolor", "virginica"]
+
+
+def test_no_contours_label_lies_on_the_trail(user, monkeypatch):
+    painted = []
+    monkeypatch.setattr(landscape_layers, "paint_layers", lambda _, layers, __: painted.extend(layers))
+    begin(user, "descent").go(Page(6, True))
+    settle(user)
+    plot = user.find("landscape-plot")
+    (contours,) = plot.chart.layers[0].layers
+    painted.clear()
+    contours.paint(None, plot.area)
+    trail = plot.area.to_pixels(contours.land.trail(user.session.live.descent, None))
+    places = [QPointF(*each) for each in np.linspace(trail[:-1], trail[1:], 200).reshape(-1, 2)]
+    levels = [each.box(plot.area) for each in painted if isinstance(each, Label) and each.text[0].isdigit()]
+    assert len(levels) > 3 and not any(box.contains(place) for box in levels for place in places)

@@ -68,7 +68,12 @@ def content(now: Now) -> Content:
         subject = tr("{cost}, weights of {name}", cost=subject, name=whose)
     trail = land.trail(run.descent, step)
     here = None if step is None else land.plane.positions(run.problem.parts(formula.weights)[land.plane.part])
-    contours = Cached("contours", (land, subject, trail[:1].tolist()), [Contours(land, subject, trail[:1])])
+    whole = trail[:1]
+    if run.descent and run.descent.status and step != 0:  # labels then hold still while it plays
+        whole = now.remembered("whole-trail", (land, run.descent), lambda: land.trail(run.descent, None))
+    contours = Cached(
+        "contours", (land, subject, whole[:1].tolist(), len(whole)), [Contours(land, subject, whole)]
+    )
     across, up = Axis(*land.bounds[:2], titles[0]), Axis(*land.bounds[2:], titles[1])
     layers = [contours, *trail_layers(trail, here, land.bounds)]
     chart = Chart(across, up, layers, is_boxed=True, is_square=True)

@@ -17,6 +17,7 @@ from logitlab.wording import number
 
 _DEEPEST_TINT = 0.42
 _MOST_DOTS = 60
+_PROBES = 40  # along each step, for whether it crosses a label
 # In sides of the map:
 _NEAR, _SMALLEST_MOVE, _DOT_GAP = 5, 0.004, 0.014
 _MOST_WIDE_LENGTH = 7  # a longer trail is drawn thin, which reads better and is far quicker
@@ -41,7 +42,7 @@ class Relief(Layer):
 class Contours(Layer):
     land: Landscape
     subject: str  # what they are of
-    start: Floats  # none or one position, which their labels keep clear of
+    trail: Floats  # as much as is known of it, which their labels keep clear of
 
     def paint(self, painter: QPainter, area: Area) -> None:
         land, (left, right, bottom, top) = self.land, self.land.bounds
@@ -54,11 +55,17 @@ class Contours(Layer):
             x, y = land.plane.positions(land.best)
             layers.append(mark_at((x, y), _BEST_FIT))
             labels.append(Label((x, y), tr("best fit"), bold=True, offset=(0, 17), stays_inside=False))
-        ends = (*self.start, land.plane.origin)
+        ends = (*self.trail[:1], land.plane.origin)
         avoided = [Label((x, y), "––", offset=(0, down)) for x, y in ends for down in (0, -16)]
         taken = [each.box(area) for each in (*labels, *avoided)]
+        corners = area.to_pixels(np.nan_to_num(self.trail).clip(-1e30, 1e30))  # it may have diverged
+        passed = np.linspace(corners[:-1], corners[1:], _PROBES).reshape(-1, 2)
         for label in self._levels(area):
-            if not any(map(label.box(area).adjusted(-4, -2, 4, 2).intersects, taken)):
+            box = label.box(area).adjusted(-4, -2, 4, 2)
+            is_crossed = (
+                (np.abs(passed - box.center().toTuple()) < (box.size() / 2).toTuple()).all(axis=1).any()
+            )
+            if not (is_crossed or any(map(box.intersects, taken))):
                 labels.append(label)
                 taken.append(label.box(area))
         paint_layers(painter, [*layers, *labels], area)

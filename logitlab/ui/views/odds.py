@@ -104,7 +104,7 @@ def _guides(scale: OddsScale) -> list[Layer]:
         share = (height - low) / (high - low)
         if least < share < most and all(abs(share - other) > 0.11 for other in taken):
             taken.append(share)
-            side = -1 if p <= 0.5 or scale.nearest == 1 else 1  # on the side that the curve leaves empty
+            side = -1 if p <= 0.5 else 1  # on the side that the curve and the staircase leave empty
             layers.append(Rule(GUIDE if p == 0.5 else Pen("border"), y=height))
             layers.append(
                 Label((-side * 1.05 * scale.end, height), f"p = {p}", "muted", side=side, offset=(0, -9))

@@ -17,7 +17,7 @@ Position = tuple[float, float]
 
 _GUIDE = Pen("faint", dash="dashed")
 _DIAGONAL = Sticks(np.array([[0.0, 0, 1, 1]]), _GUIDE)
-_SMALLEST_DOT, _LARGEST_DOT = 3.5, 12  # radii
+_SMALLEST_DOT, _LARGEST_DOT = 5, 14  # radii
 
 
 def roc_plot(outcomes: Outcomes, dot_label: str = "", *, is_small: bool = False) -> Plotted:

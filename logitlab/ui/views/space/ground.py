@@ -136,8 +136,10 @@ class Ground:
         width, opacity = (1.3, 1) if len(lines) <= _MOST_CLEAR else (1, (_MOST_CLEAR / len(lines)) ** 0.5)
         return [Wires(lines[labels == k], Pen(k, width, opacity=opacity)) for k in np.unique(labels).tolist()]
 
-    def key(self) -> list[Entry]:
+    def key(self, is_edge_on: bool = False) -> list[Entry]:
         classes = [(Marker(k, 9), side_of(self.picture.run, k)[0]) for k in np.unique(self.labels).tolist()]
+        if is_edge_on:  # then the boundary and its shadow are only points
+            return [*classes]
         return [(BOUNDARY, tr("boundary")), (FLOOR_BOUNDARY, tr("its shadow")), *classes]
 
     def remarks(self, scene: Scene) -> list[str]:

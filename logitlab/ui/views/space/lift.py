@@ -65,7 +65,7 @@ def lift(now: Now) -> Showing:
         np.column_stack([line, raised(sign * split.plane(line))])
         for line in level_lines(sheet - plane, 0, viewport.bounds)
     ]
-    wires = [Wires(_drops(cut, low), _DROP), *boundary_wires(cut, low)]
+    wires = [Wires(_drops(cut, low) if share else [], _DROP), *boundary_wires(cut, low)]
     if ground.is_whole:  # otherwise the points do not lie on it
         across, away = mesh(raised(sheet), 16, viewport.bounds, ground.sides)
         rim = at_height(level_lines(raised(sheet), high, viewport.bounds), high)

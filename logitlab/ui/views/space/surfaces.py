@@ -162,7 +162,9 @@ def score(now: Now) -> Showing:
         scene,
         ground.home(now, contest),
         [chooser, squeezer],
-        ground.key(),
+        ground.key(
+            is_edge_on=len(ground.viewport.axes) == 1 and now.view.numbers("space-camera", 2) == (0, 0)
+        ),
         [*_about_score(model, ground), *ground.remarks(scene)],
     )
 
@@ -268,6 +270,8 @@ def _about_surface(kind: str, contest: Classifier | None, ground: Ground, is_due
 def _about_score(model: LogisticModel, ground: Ground) -> list[str]:
     if len(model.weights) == 1 and not ground.viewport.cut.is_flat:
         sentences = [tr("The score z jumps from level to level. The sigmoid squeezes it into a probability.")]
+    elif len(model.weights) == 1 and model.terms.degree == 1 and len(ground.viewport.axes) == 1:
+        sentences = [tr("The score z is a straight line. The sigmoid squeezes it into a probability.")]
     elif len(model.weights) == 1 and model.terms.degree == 1:
         sentences = [tr("The score z is a tilted plane. The sigmoid squeezes it into a probability.")]
     elif len(model.weights) == 1:
