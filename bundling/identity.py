@@ -4,10 +4,16 @@ from pathlib import Path
 
 from logitlab import __version__
 from logitlab.data.reading import TABLE_SUFFIXES
+from logitlab.experiment.saved_file import SUFFIX
+from logitlab.lessons import course
 from logitlab.resources import resource
 
 IDENTIFIER = "org.logitlab.LogitLab"
-_EXPERIMENT = "org.logitlab.experiment"
+FILE_TYPES = {
+    SUFFIX: ("org.logitlab.experiment", "LogitLab experiment"),
+    course.SUFFIX: ("org.logitlab.lesson", "LogitLab lesson"),
+    course.HAND_IN_SUFFIX: ("org.logitlab.hand-in", "LogitLab hand-in"),
+}
 
 
 def draw_icon(path: Path) -> Path:
@@ -47,12 +53,15 @@ def macos_properties() -> dict[str, object]:
         "LSApplicationCategoryType": "public.app-category.education",
         "NSPrincipalClass": "NSApplication",
         "CFBundleDocumentTypes": [
-            {
-                "CFBundleTypeName": "LogitLab experiment",
-                "CFBundleTypeRole": "Editor",
-                "LSHandlerRank": "Owner",
-                "LSItemContentTypes": [_EXPERIMENT],
-            },
+            *(
+                {
+                    "CFBundleTypeName": name,
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": [identifier],
+                }
+                for identifier, name in FILE_TYPES.values()
+            ),
             {
                 "CFBundleTypeName": "Table",
                 "CFBundleTypeRole": "Viewer",
@@ -62,10 +71,11 @@ def macos_properties() -> dict[str, object]:
         ],
         "UTExportedTypeDeclarations": [
             {
-                "UTTypeIdentifier": _EXPERIMENT,
-                "UTTypeDescription": "LogitLab experiment",
+                "UTTypeIdentifier": identifier,
+                "UTTypeDescription": name,
                 "UTTypeConformsTo": ["public.data"],
-                "UTTypeTagSpecification": {"public.filename-extension": ["logitlab"]},
+                "UTTypeTagSpecification": {"public.filename-extension": [suffix.removeprefix(".")]},
             }
+            for suffix, (identifier, name) in FILE_TYPES.items()
         ],
     }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Puts LogitLab in your applications menu, and lets it open .logitlab files and tables.
+# Puts LogitLab in your applications menu, and lets it open experiments, lessons, hand-ins and tables.
 # It needs no administrator. Run it again if you move this folder.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
