@@ -143,6 +143,9 @@ def test_500_rapid_edits_during_training_show_no_stale_frame(user):
             track = (degree, strength)[edit % 2]
             QTest.mouseClick(track, LEFT, PLAIN, QPoint(int(random.uniform(0.05, 0.5) * track.width()), 8))
         pause(int(random.integers(3)))
+        if edit % 20 == 0:  # so that there are pictures to check, however slow the machine
+            live = user.session.live
+            wait_until(lambda live=live: live.current and live.picture and live.picture.run is live.run)
     user.session.player.seek(40)
     user.settle()
     assert len(shown) > 20
