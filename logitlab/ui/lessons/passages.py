@@ -25,7 +25,7 @@ def asking(step: Step) -> str:
 def telling(step: Step) -> str:
     """The right option or number, and then the answer's words."""
     right = ""
-    if step.reply == "choice" and step.right:
+    if step.reply == "choice" and step.right and step.right <= len(step.options):
         right = lettered(step)[int(step.right) - 1]
     elif step.reply == "number" and step.right is not None:
         right = " ± ".join(
