@@ -40,4 +40,8 @@ def _in_steps(steps):
 
 @lru_cache(200)
 def _in_file(path, _version):
-    return _in_steps(load(path).steps) if path.suffix == ".logitlesson" else [read_saved(path)[0].data]
+    return (
+        _in_steps(load(path, is_draft=True).steps)
+        if path.suffix == ".logitlesson"
+        else [read_saved(path)[0].data]
+    )

@@ -88,6 +88,7 @@ def encode(lesson: Lesson) -> bytes:
             answer=encodable(step.answer),
             goals=step.goals,
             may_change=step.may_change,
+            most_points=step.most_points,
             set=writer.change(first_screen, step.scene, with_data=True),
             then=writer.change(step.scene, step.answer_scene) if step.answer_scene else None,
         )

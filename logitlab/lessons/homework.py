@@ -2,10 +2,12 @@
 
 import hashlib
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 
 from logitlab.cancel import checkpoint
+from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import Settings
 from logitlab.lessons.lesson import Lesson, Step, differences
 from logitlab.lessons.scene_writing import changed_settings
@@ -23,7 +25,7 @@ def _for_students(step: Step) -> Step:
     """Made of what is known to be safe, and not by taking out what is known not to be."""
     bare = Step(step.title, step.text, step.scene, step.prompt)
     if step.is_task:
-        task = replace(bare, may_change=tuple(sorted(step.means - bare.means)))
+        task = replace(bare, may_change=tuple(sorted(step.means - bare.means)), most_points=step.point_limit)
         return replace(task, goals=step.goals) if shows_goals(step) else replace(task, reply="picture")
     if not step.prompt:
         return bare
@@ -55,13 +57,21 @@ def version_of(lesson: Lesson) -> str:
     for step in students_copy(lesson).steps:
         checkpoint()
         experiment = step.scene.experiment
-        data, split = experiment.data, experiment.split
         words = [encodable(text) for text in (step.title, *step.texts)]
         goals = [(goal.goal, goal.of, float(goal.value)) for goal in step.goals]
-        models = [changed_settings(Settings(), each) for each in experiment.models]
+        models = models_of(experiment)
         digest.update(
             msgspec.json.encode([words, step.reply, goals, models, step.scene.show], order="sorted")
         )
-        for array in (data.points, data.labels, split.test, data.cases):
-            digest.update(b"" if array is None else array.astype("<f8").tobytes())
+        digest.update(point_bytes(experiment))
     return digest.hexdigest()[:32]
+
+
+def models_of(experiment: Experiment) -> list[dict[str, Any]]:
+    """Without defaults, so that a later release's new settings change no digest."""
+    return [changed_settings(Settings(), each) for each in experiment.models]
+
+
+def point_bytes(experiment: Experiment) -> bytes:
+    arrays = experiment.data.points, experiment.data.labels, experiment.split.test, experiment.data.cases
+    return b"".join(array.astype("<f8").tobytes() for array in arrays if array is not None)

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from logitlab.cancel import Cancelled, Ticket, checkpoint, current_ticket
 from logitlab.data.split import split_up
 from logitlab.errors import InputError, input_error
+from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import SETTINGS
 from logitlab.learn.terms import term_count
+from logitlab.lessons.changed_points import points_changed
 from logitlab.lessons.lesson import Scene, Step, differences
 from logitlab.lessons.quantity import Shown
-from logitlab.messages import tr, tr_later
+from logitlab.messages import tr, tr_count, tr_later
 from logitlab.training.obstacles import fit_obstacle
 from logitlab.training.run import Run
 
@@ -67,6 +69,8 @@ def check_task(task: Step) -> Verdict:
         return Verdict(False, tr("Now solve it in the window, and press Keep as solution."))
     if not solves(task, task.answer_scene):
         return Verdict(False, tr("The solution does not meet the goals."))
+    if task.has_too_many_points(task.answer_scene.experiment):
+        return Verdict(False, tr("The solution changes more points than students may."))
     if means := titles_of(task.means):
         return Verdict(
             True, tr("✓ Starts unsolved and can be solved. Students may change: {means}.", means=means)
@@ -82,16 +86,22 @@ def judge(task: Step, scene: Scene) -> Judgement:
     """A student's picture. Raises InputError if it is too large to fit."""
     given, experiment = task.scene.experiment, scene.experiment
     changed = differences(given, experiment)
-    if "points" not in changed:
-        is_drawn = split_up(given.data, experiment.split.share, experiment.split.seed)[1] == experiment.split
-        if experiment.split != given.split and not (is_drawn and "split" in changed):
-            return Judgement(False, tr("Not counted: its test points were picked by hand."))
-        if "data" not in changed:  # fresh points are drawn from the source
-            scene = replace(scene, experiment=replace(experiment, source=given.source))
     if others := changed - task.means:
         return Judgement(
             False, tr("Not counted, since it changes what it may not: {means}.", means=titles_of(others))
         )
+    if task.has_too_many_points(experiment):
+        text = tr_count(
+            "Not counted, since it changes more than {count} point.",
+            "Not counted, since it changes more than {count} points.",
+            task.point_limit or 0,
+        )
+        return Judgement(False, text)
+    if _has_picked_test_points(task, experiment, changed):
+        return Judgement(False, tr("Not counted: its test points were picked by hand."))
+    if "data" not in changed:  # fresh points are drawn from the source
+        source = replace(given.source, edited=given.source.edited or "points" in changed)
+        scene = replace(scene, experiment=replace(experiment, source=source))
     values, weights = zip(*(_size_of(task.scene_at(each).experiment) for each in (False, True)), strict=True)
     limits = (
         max(_MOST_VALUES, _TIMES_THE_TEACHERS * max(values)),
@@ -100,6 +110,19 @@ def judge(task: Step, scene: Scene) -> Judgement:
     if any(size > limit for size, limit in zip(_size_of(experiment), limits, strict=True)):
         raise input_error("Not marked: its model is too large to fit again.")
     return Judgement(solves(task, scene))
+
+
+def _has_picked_test_points(task: Step, experiment: Experiment, changed: set[str]) -> bool:
+    """A student may have drawn another split before changing points, or after."""
+    given, split = task.scene.experiment, experiment.split
+    if "split" in changed:
+        if "points" in changed and split_up(experiment.data, split.share, split.seed)[1] == split:
+            return False
+        given = edits.resplit(split.share, split.seed).apply(given)
+    if "points" not in changed:
+        return split != given.split
+    limit = task.point_limit
+    return limit is not None and points_changed(given, experiment, with_split=True) > limit
 
 
 def _size_of(experiment: Experiment) -> tuple[int, int]:
@@ -114,11 +137,11 @@ def _size_of(experiment: Experiment) -> tuple[int, int]:
 
 
 @contextmanager
-def stopping_at(deadline: float, refusal: str) -> Iterator[None]:
-    """On `time.perf_counter`. Work that runs past it ends in an InputError."""
+def stopping_after(seconds: float, refusal: str) -> Iterator[None]:
+    """Work that takes longer ends in an InputError."""
     ticket = current_ticket.get() or Ticket()
     token, outer, progress = current_ticket.set(ticket), ticket.deadline, ticket.progress
-    ticket.deadline = min(outer, deadline)
+    ticket.deadline = min(outer, time.perf_counter() + seconds)
     try:
         checkpoint()
         yield

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import SETTINGS
+from logitlab.lessons.changed_points import points_changed
 from logitlab.lessons.goals import Goal
 from logitlab.lessons.quantities import OF_MARKED
 from logitlab.lessons.quantity import Shown
@@ -18,6 +19,7 @@ MAX_LESSON_STEPS = 100
 MAX_TITLE, MAX_PROMPT, MAX_TEXT = 80, 300, 1_000  # characters
 MAX_MARKED = 1_000
 MAX_GOALS = MAX_OPTIONS = 5
+_FEW_POINTS = 3  # room for a stray click or two
 OTHER_CONTROLS = (  # besides the settings
     *("timeline", "tools", "classes", "split", "recipe", "numbers", "slice", "caption", "view-controls"),
     *("no-canvas", "small-canvas", "half-canvas", "no-view", "no-details"),
@@ -61,6 +63,7 @@ class Step:
     right: float | None = None  # the right number, or the right option's, from 1
     tolerance: float = 0.0
     may_change: tuple[str, ...] = ()  # means that the solution, if there is one, does not show
+    most_points: int | None = None  # that a task lets students change. None: see `point_limit`
 
     @property
     def is_task(self) -> bool:
@@ -83,14 +86,30 @@ class Step:
             "best_fit": not (isinstance(start.show, int) and isinstance(solution.show, int)),
             "marked": start.experiment.open_view.marked[:1] != solution.experiment.open_view.marked[:1],
         }
+        others["points"] = "data" in means  # another data set has other points
         return means | {name for name, is_free in others.items() if is_free}
+
+    @cached_property
+    def point_limit(self) -> int | None:
+        """Unless it is given, twice what the solution needs. Removing the hard points solves nothing."""
+        if "points" not in self.means or "data" in self.means:
+            return None
+        if self.most_points or not (self.goals and self.answer_scene and len(self.scene.experiment.data)):
+            return self.most_points
+        return max(_FEW_POINTS, 2 * points_changed(self.scene.experiment, self.answer_scene.experiment))
+
+    def has_too_many_points(self, experiment: Experiment) -> bool:
+        given, limit = self.scene.experiment, self.point_limit
+        return (
+            limit is not None and given.data != experiment.data and points_changed(given, experiment) > limit
+        )
 
     def on_script(self, answered: bool, experiment: Experiment, step: int | None) -> bool:
         """Whether the text still describes what is on screen. Zooming or opening a view changes nothing."""
         scene = self.scene_at(answered)
         changed = differences(scene.experiment, experiment)
         if self.is_task and not answered:
-            return changed <= self.means
+            return changed <= self.means and not self.has_too_many_points(experiment)
         moved = scene.show != "play" and step != scene.playhead().step
         return not (changed or moved)
 
@@ -181,4 +200,6 @@ def differences(one: Experiment, other: Experiment) -> set[str]:
         "split": (one.split.share, one.split.seed) != (other.split.share, other.split.seed),
         "models": len(one.models) != len(other.models),
     }
+    if parts["points"] and parts["split"] and one.data.cases is not None and not parts["data"]:
+        parts["points"] = bool(points_changed(one, other))  # a split deals the same cases into other points
     return found | {name for name, differs in parts.items() if differs}

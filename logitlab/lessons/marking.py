@@ -17,14 +17,15 @@ from logitlab.cancel import checkpoint
 from logitlab.errors import InputError, input_error
 from logitlab.lessons.course import HAND_IN_SUFFIX
 from logitlab.lessons.hand_in import HandIns, cover_of
-from logitlab.lessons.judging import check_task, judge, stopping_at
+from logitlab.lessons.judging import check_task, judge, stopping_after
 from logitlab.lessons.lesson import Lesson, Progress, Step
+from logitlab.lessons.scene_building import first_unfinished
 from logitlab.lessons.text import Blank, filled, pieces
 from logitlab.messages import tr, tr_count
 from logitlab.wording import encodable
 
-SECONDS_A_HAND_IN = 10.0  # besides a few times what the teacher's own pictures take
-_TIMES_THE_TEACHERS = 2
+SECONDS_A_TASK = 10.0  # besides a few times what the teacher's own pictures take
+_SECONDS_TO_READ, _TIMES_THE_TEACHERS = 20.0, 2
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
@@ -33,6 +34,7 @@ class Mark(NamedTuple):
     is_right: bool | None = None  # None: it is not scored
     has_picture: bool = False
     is_flagged: bool = False  # whether the teacher should read why
+    worded: str = ""  # the question as the student saw it, if it has been mended since
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ def in_words(text: str) -> str:
 def why_unmarkable(lesson: Lesson) -> str | None:
     if lesson.is_homework:
         return tr("That is the students’ copy, which has no answers. Use your own lesson file.")
+    if unfinished := first_unfinished(lesson):
+        return tr("Finish step {step} first. {lack}", step=unfinished[0] + 1, lack=unfinished[1])
     return None if any(step.prompt for step in lesson.steps) else tr("The lesson has no question or task.")
 
 
@@ -86,15 +90,16 @@ def mark_all(lesson: Lesson, sources: Sequence[Path]) -> MarkBook:
         raise InputError(refusal)
     questions = {index: step for index, step in enumerate(lesson.steps) if step.prompt}
     files, notes = _files_in(sources)
-    began = time.perf_counter()
+    seconds = dict[int, float]()  # each task has its own, so that an endless one costs no other its mark
     for index, step in questions.items():
+        began = time.perf_counter()
         if step.goals and not (verdict := check_task(step)).is_good:
             notes.append(tr("Step {step}: {note}", step=index + 1, note=verdict.text))
-    seconds = SECONDS_A_HAND_IN + _TIMES_THE_TEACHERS * (time.perf_counter() - began)
+        seconds[index] = SECONDS_A_TASK + _TIMES_THE_TEACHERS * (time.perf_counter() - began)
     hand_ins, rows = HandIns(lesson), []
     for place, file in enumerate(files):
         checkpoint(place / len(files))
-        rows.append(_row(hand_ins, questions, file, time.perf_counter() + seconds))
+        rows.append(_row(hand_ins, questions, file, seconds))
     names, twice = Counter(row.name.casefold() for row in rows), tr("Another hand-in has the same name.")
     rows = [
         replace(r, notes=(*r.notes, twice)) if r.name and names[r.name.casefold()] > 1 else r for r in rows
@@ -126,26 +131,38 @@ def _files_in(sources: Sequence[Path]) -> tuple[list[Path], list[str]]:
     return list(files.values()), [passed_over] * bool(others)
 
 
-def _row(hand_ins: HandIns, questions: dict[int, Step], file: Path, deadline: float) -> Row:
+def _row(hand_ins: HandIns, questions: dict[int, Step], file: Path, seconds: dict[int, float]) -> Row:
     row = Row(file)
     try:
-        with stopping_at(deadline, tr("It took too long to read.")):
+        with stopping_after(_SECONDS_TO_READ, tr("It took too long to read.")):
             cover = cover_of(content := hand_ins.read(file))
             row = Row(file, one_line(cover.name), one_line(cover.time))
-            progress = hand_ins.decode(content)
+            progress, asked, unmatched = hand_ins.reading(content)
     except InputError as error:
         return replace(row, notes=(one_line(str(error)),))
-    marks = {index: _mark(index, step, progress, deadline) for index, step in questions.items()}
-    notes = (tr("Step {step}: {note}", step=at + 1, note=m.text) for at, m in marks.items() if m.is_flagged)
-    return replace(row, marks=tuple(marks.values()), notes=tuple(notes))
+    marks, notes = list[Mark](), [] if asked is None else [tr("It answers another version of this lesson.")]
+    for index, step in questions.items():
+        if asked is not None and index not in asked:
+            mark = Mark(tr("Not marked: the student was asked something else."), is_flagged=True)
+        else:
+            mark = _mark(index, step, progress, seconds[index])
+        if asked and index in asked and asked[index] != encodable(step.prompt):
+            mark = mark._replace(worded=tr("It was worded “{prompt}”", prompt=in_words(asked[index])))
+        for note in filter(None, (mark.is_flagged and mark.text, mark.worded)):
+            notes.append(tr("Step {step}: {note}", step=index + 1, note=note))
+        marks.append(mark)
+    for prompt, answer in unmatched:
+        words = in_words(prompt), one_line(answer)
+        notes.append(tr("The answer to “{prompt}” was “{answer}”.", prompt=words[0], answer=words[1]))
+    return replace(row, marks=tuple(marks), notes=tuple(notes))
 
 
-def _mark(index: int, step: Step, progress: Progress, deadline: float) -> Mark:
+def _mark(index: int, step: Step, progress: Progress, seconds: float) -> Mark:
     if (attempt := progress.attempts.get(index)) and not step.goals:
         return Mark(tr("A picture"), has_picture=True)
     if attempt:
         try:
-            with stopping_at(deadline, tr("Not marked: it took too long to fit again.")):
+            with stopping_after(seconds, tr("Not marked: it took too long to fit again.")):
                 verdict = judge(step, attempt.scene)
         except InputError as error:
             return Mark(one_line(str(error)), has_picture=True, is_flagged=True)
@@ -170,7 +187,7 @@ def csv_bytes(book: MarkBook) -> bytes:
     for row in book.rows:
         cells: list[object] = [""] * len(asked)
         for place, (step, mark) in enumerate(zip(book.questions.values(), row.marks, strict=False)):
-            if mark.text and not is_scored(step):
+            if mark.text and not (is_scored(step) or mark.is_flagged):
                 cells[place] = mark.text
             elif mark.text and mark.is_right is not None:
                 cells[place] = int(mark.is_right)

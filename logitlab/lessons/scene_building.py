@@ -56,9 +56,15 @@ def build_lesson(saved: SavedLesson, is_draft: bool = False) -> Lesson:
                 steps.append(
                     replace(older, scene=_as_it_was_presented(older.scene), answer_scene=answer_scene)
                 )
-            if not is_draft and (lack := what_is_missing(steps[-1], saved.homework)):
+            if (saved.homework or not is_draft) and (lack := what_is_missing(steps[-1], saved.homework)):
                 raise InputError(lack)
     return Lesson(saved.title, tuple(steps), saved.about, saved.paths, saved.homework)
+
+
+def first_unfinished(lesson: Lesson) -> tuple[int, str] | None:
+    """A step, from 0, and what it lacks."""
+    lacks = (what_is_missing(step, lesson.is_homework) for step in lesson.steps)
+    return next(((index, lack) for index, lack in enumerate(lacks) if lack), None)
 
 
 def what_is_missing(step: Step, is_homework: bool = False) -> str | None:
@@ -134,6 +140,7 @@ class SceneBuilder:
             saved.right,
             saved.tolerance or 0.0,
             saved.may_change,
+            saved.most_points,
         )
 
     def changed(self, scene: Scene, change: Change) -> Scene:

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from logitlab.cancel import checkpoint
+from logitlab.data.source import Source
 from logitlab.experiment.carrying_over import as_kind
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saving import plain, saved_open_view, saved_viewport, to_saved
@@ -57,14 +58,22 @@ class SceneWriter:
         return Change(**keys, **{key: now for key, (before, now) in pairs.items() if now != before})  # type: ignore[arg-type]
 
     def _place_of(self, experiment: Experiment) -> int:
-        source, data = experiment.source, experiment.data
-        # Students get the points that were shown, and not the other columns of the teacher's table.
-        source = source if source.built_in else replace(source, table=None)
+        source, data = without_table(experiment.source), experiment.data
         bare = Experiment(source, data, experiment.split, Viewport.of(data, source.has_one_unit))
         if bare not in self._bare:
             self._bare.append(bare)
             self.experiments.append(to_saved(bare))
         return self._bare.index(bare)
+
+
+def without_table(source: Source) -> Source:
+    """Students get the points that were shown, and no cell or name of the table's other columns."""
+    if source.built_in:
+        return source
+    if chosen := source.selection:
+        used = tuple(each for each in chosen.categorical if each[0] in (chosen.features or ()))
+        chosen = replace(chosen, categorical=used)
+    return replace(source, table=None, selection=chosen, notes=())
 
 
 def changed_settings(old: Settings, new: Settings) -> dict[str, Any]:

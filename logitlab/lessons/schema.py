@@ -17,7 +17,7 @@ from logitlab.lessons.lesson import (
     CoursePath,
     ReplyKind,
 )
-from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_MODELS, MAX_STEPS
+from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_MODELS, MAX_ROWS, MAX_STEPS
 
 FORMAT = 3
 
@@ -94,6 +94,7 @@ class SavedStep(_Part, frozen=True):
     answer: Text = ""
     goals: Annotated[tuple[Goal, ...], Meta(max_length=MAX_GOALS)] = ()
     may_change: Names = ()  # since format 3
+    most_points: Annotated[int, Meta(ge=1, le=MAX_ROWS)] | None = None  # since format 3
     set: Change = Change()
     then: Change | None = None
 

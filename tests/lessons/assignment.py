@@ -56,5 +56,5 @@ def write_class(folder):
         (folder / f"{name}.logitwork").write_bytes(handed_in(progress))
     (folder / "cut.logitwork").write_bytes(handed_in(all_right())[:300])
     (folder / "old.logitwork").write_bytes(
-        handed_in(all_right("Eli"), replace(lesson(), steps=lesson().steps[:4]))
+        handed_in(all_right("Eli"), replace(lesson(), title="Another week"))
     )

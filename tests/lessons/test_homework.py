@@ -216,11 +216,29 @@ def test_the_best_fit_does_not_stand_for_a_descent_that_never_gets_there():
 
 
 def test_a_hand_in_cannot_ask_for_much_time(marked, monkeypatch):
-    monkeypatch.setattr(marking, "SECONDS_A_HAND_IN", 0.5)
+    monkeypatch.setattr(marking, "SECONDS_A_TASK", 0.2)
     free = with_step(2, may_change=("steps", "rate"))
     endless = tried(free.steps[2], edits.change_settings(degree=20, steps=10**6, rate=1e-9), show=10**6)
     (row,) = marked(handed_in(replace(all_right(), attempts={2: endless}), free), free).rows
     assert "too long" in row.notes[0] and row.marks[2].is_right is None and row.score == 2
+
+
+def test_a_mended_lesson_marks_what_still_matches(marked):
+    content, (choice, number, *rest) = handed_in(all_right()), lesson().steps
+    turned = replace(
+        choice, prompt=choice.prompt + "!", options=choice.options[1:] + choice.options[:1], right=1
+    )
+    (row,) = marked(content, replace(lesson(), steps=(number, turned, *rest))).rows
+    assert row.score == 4 and choice.prompt in row.marks[1].worded and "another version" in row.notes[0]
+    (row,) = marked(content, with_step(1, prompt=number.prompt + " At 7?")).rows
+    assert row.score == 3 and row.marks[1].is_right is None and "“0,5”" in row.notes[-1]
+
+
+def test_a_task_on_points_allows_only_a_few(marked):
+    many = tried(lesson().steps[3], edits.move_point(2, (0.8, 0.9)), edits.remove_points(np.arange(5, 10)))
+    for of, score in ((lesson(), 0), (with_step(3, most_points=6), 1)):
+        (row,) = marked(handed_in(Progress("A", attempts={3: many}), of), of).rows
+        assert row.score == score and ("more than 3 points" in row.marks[3].text) != score
 
 
 def tampered(change):
@@ -247,7 +265,12 @@ def vast_model(saved):
         (lambda: b"{" + b" " * 3_000_000, "larger than"),
         (lambda: b'{"logitlab_hand_in": 2}', "newer LogitLab"),
         (lambda: handed_in(all_right(), replace(lesson(), title="Other")), "another lesson, “Other”"),
-        (lambda: handed_in(all_right(), with_step(1, prompt="And now?")), "another version"),
+        (
+            lambda: handed_in(
+                all_right(), replace(lesson(), steps=tuple(replace(s, prompt="?") for s in lesson().steps))
+            ),
+            "another version",
+        ),
         (lambda: tampered(lambda saved: saved["answers"][0].update(reply=4)), "does not fit"),
         (lambda: tampered(lambda saved: saved["answers"].append({"step": 1, "reply": 1})), "does not fit"),
         (lambda: tampered(lambda saved: saved.update(score=4)), "unknown field score"),

@@ -33,7 +33,7 @@ def _checked_bytes(lesson: Lesson) -> bytes:
     from logitlab.lessons.file_format import decode, encode
 
     content = encode(lesson)
-    decode(content)  # better refused now than in front of a class
+    decode(content, is_draft=True)  # better refused now than in front of a class
     return content
 
 
@@ -51,6 +51,7 @@ class Author(QObject):
         self._bookmark: Bookmark | None = None
         self._store: Store | None = None  # the editor's own, also during a preview
         self._backup = Backup(window, new_draft_file(), self._unsaved_draft)
+        tutor.unfinished.connect(self.edit)
 
     @property
     def steps(self) -> list[Step]:
@@ -97,7 +98,9 @@ class Author(QObject):
 
     def edit_file(self, path: Path) -> None:
         self._session.start_task(
-            tr("Opening the lesson…"), lambda: load_lesson(path), lambda loaded: self.edit(*loaded)
+            tr("Opening the lesson…"),
+            lambda: load_lesson(path, is_draft=True),
+            lambda loaded: self.edit(*loaded),
         )
 
     def recover(self) -> None:
@@ -245,6 +248,8 @@ class Author(QObject):
         assert draft is not None
 
         def saved() -> None:
+            from logitlab.lessons.scene_building import first_unfinished
+
             if store is self._store:  # or another lesson is being written by now
                 self._saved, self.file = draft, file
             text = tr_later("The lesson is saved as “{name}”. Students need only that file.")
@@ -254,7 +259,11 @@ class Author(QObject):
                 )
             if self._has_loose_points:
                 text = tr_later("The lesson is saved as “{name}”, but no step shows these points yet.")
-            self._session.say(tr(text, name=file.path.name), "hint")
+            message = tr(text, name=file.path.name)
+            if (unfinished := first_unfinished(draft)) and not self._has_loose_points:
+                text = tr_later("The lesson is saved as “{name}”, but step {step} is not finished. {lack}")
+                message = tr(text, name=file.path.name, step=unfinished[0] + 1, lack=unfinished[1])
+            self._session.say(message, "hint")
             then()
 
         writer = Writer.of(self._window)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from logitlab.errors import InputError
@@ -12,6 +13,7 @@ from logitlab.lessons.goals import Goal
 from logitlab.lessons.judging import MEANS_TITLES
 from logitlab.lessons.lesson import MAX_GOALS, Step
 from logitlab.lessons.quantities import QUANTITIES
+from logitlab.limits import MAX_ROWS
 from logitlab.messages import tr, tr_later
 from logitlab.typed_numbers import parse_number
 from logitlab.ui.inputs import Choice, show_while
@@ -77,7 +79,25 @@ def goals_row(fields: Fields) -> QWidget:
     title = label(tr("Goals"), "muted")
     for each in (title, more):
         fields.shown_if(each, lambda step: step.goals)
-    return holding(row(title, *chips, more, STRETCH, means))
+    return holding(row(title, *chips, more, STRETCH, _point_limit(fields), means))
+
+
+def _point_limit(fields: Fields) -> QWidget:
+    """Left empty, it shows the limit that holds then."""
+
+    def typed(text: str) -> None:
+        fields.author.change_step(most_points=min(int(text or 0), MAX_ROWS) or None)
+
+    name = tr("Points to change, at most")
+    line = fields.line(
+        "most-points", name, 7, fields.of_step(lambda step: str(step.most_points or "")), typed
+    )
+    line.setValidator(QRegularExpressionValidator("[0-9]*", line))
+    line.setFixedWidth(theme().px(56))
+    describe(line, name, tr("How many points a student may move, relabel, add or remove."))
+    fields.watch(fields.of_step(lambda step: str(step.point_limit or tr("any"))), line.setPlaceholderText)
+    whole = holding(row(label(name, "muted"), line))
+    return fields.shown_if(whole, lambda step: "points" in step.means and "data" not in step.means)
 
 
 def _open_goal(fields: Fields, place: int, anchor: QWidget) -> None:

@@ -26,7 +26,7 @@ from logitlab.ui.shell import Shell
 
 class Earlier(NamedTuple):
     time: datetime
-    path: Path
+    path: Path | None  # None if it answers another version, and so must stay as it is
     progress: Progress
 
 
@@ -48,14 +48,15 @@ def _folder(hand_ins: HandIns) -> Path:
 
 
 def _earlier_work(hand_ins: HandIns, name: str) -> list[Earlier]:
-    """The newest first."""
+    """The newest first, with that from before the teacher mended the lesson."""
     found = []
-    for path in _folder(hand_ins).glob(f"*{HAND_IN_SUFFIX}"):
+    for path in user_folder("homework").glob(f"*/*{HAND_IN_SUFFIX}"):
         with suppress(InputError, OSError):
             content = read_at_most(path, MAX_FILE_BYTES)
-            if cover_of(content).name.casefold() == name.casefold():
+            if (cover := cover_of(content)).name.casefold() == name.casefold():
+                own = path if cover.version == hand_ins.version else None
                 time = datetime.fromtimestamp(path.stat().st_mtime)
-                found.append(Earlier(time, path, hand_ins.decode(content, MAX_CELLS)))
+                found.append(Earlier(time, own, hand_ins.decode(content, MAX_CELLS)))
     return sorted(found, key=lambda each: each.time, reverse=True)
 
 

@@ -168,6 +168,7 @@ class MarksDialog(QDialog):
         if mark:
             at, step = list(self.book.questions.items())[index.column() - _FIRST]
             lines += [f"{at + 1}. {in_words(step.prompt)}", _signed(mark) if mark.text else tr("No answer")]
+            lines += filter(None, [mark.worded])
         else:
             lines += student.notes
         self._detail.setPlainText("\n".join(lines))

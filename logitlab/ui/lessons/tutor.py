@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from logitlab.atomic import KnownFile
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
-from logitlab.lessons.course import Place, place_of
+from logitlab.lessons.course import SUFFIX, Place, place_of
 from logitlab.lessons.lesson import OTHER_CONTROLS, Attempt, Lesson, Page, Progress, Reply, Step
 from logitlab.lessons.quantities import OF_MARKED
 from logitlab.lessons.quantity import Shown
@@ -23,11 +23,11 @@ _STEPS_SET_AHEAD = 12
 _FIRST, _NOWHERE = Page(0), Place()
 
 
-def load_lesson(path: Path) -> tuple[Lesson, KnownFile]:
+def load_lesson(path: Path, is_draft: bool = False) -> tuple[Lesson, KnownFile]:
     from logitlab.lessons.file_format import load
     from logitlab.ui.lessons.rich_text import formulas_in
 
-    file, lesson = KnownFile.at(path), load(path)
+    file, lesson = KnownFile.at(path), load(path, is_draft)
     # So that they are ready when their step comes.
     formulas_in(text for step in lesson.steps[:_STEPS_SET_AHEAD] for text in step.texts)
     return lesson, file
@@ -37,6 +37,7 @@ class Tutor(QObject):
     """For the UI thread."""
 
     leaving = Signal()  # the lesson is about to close, or to give way to another
+    unfinished = Signal(object, object, int)  # an opened lesson, its file, and the step that lacks something
 
     def __init__(self, window: Shell) -> None:
         super().__init__(window)
@@ -138,13 +139,17 @@ class Tutor(QObject):
         path = path or self.place.path
 
         def begin(loaded: tuple[tuple[Lesson, KnownFile], Place]) -> None:
+            from logitlab.lessons.scene_building import first_unfinished
+
             (lesson, known), place = loaded
-            if self._opening == file:
+            if self._opening == file and (lack := first_unfinished(lesson)):
+                self.unfinished.emit(lesson, known, lack[0])
+            elif self._opening == file:
                 self.begin(lesson, known, lesson.pages[-1 if at_end else 0], place)
 
-        self._opening = file
+        self._opening, is_draft = file, file.suffix.lower() == SUFFIX
         self._session.start_task(
-            tr("Opening the lesson…"), lambda: (load_lesson(file), place_of(file, path)), begin
+            tr("Opening the lesson…"), lambda: (load_lesson(file, is_draft), place_of(file, path)), begin
         )
 
     def begin(
