@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter
 from logitlab.cancel import checkpoint
 from logitlab.export.size import Size
 from logitlab.lessons.lesson import Lesson, Step
+from logitlab.lessons.scene_writing import without_table
 from logitlab.lessons.text import blanks
 from logitlab.limits import MAX_MODELS
 from logitlab.messages import tr
@@ -91,7 +92,9 @@ def lesson_pdf(lesson: Lesson, with_answers: bool, on_ui_thread: OnUiThread) -> 
 
 def _slide(step: Step, answered: bool, foot: tuple[str, str], on_ui_thread: OnUiThread) -> _Slide:
     scene, words = step.scene_at(answered), Words.of(step, answered)._replace(asked="")
-    sheet = Sheet.of(scene)
+    sheet = Sheet.of(
+        replace(scene, experiment=replace(scene.experiment, source=without_table(scene.experiment.source)))
+    )
     words = words._replace(title=tr("Answer") if answered else words.title, asked=sheet.trouble)
     formulas, values = formulas_in(step.texts), sheet.values(blanks(*step.texts))
     sizes = (
