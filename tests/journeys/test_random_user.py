@@ -3,7 +3,7 @@
 A point that it placed must stay recoverable until it does something that says otherwise.
 
 LOGITLAB_ACTIONS=50000 makes it a long run, and LOGITLAB_SEED another one.
-Every other window starts on a table.
+The windows start in turn on the first screen, a table, a lesson in Present, homework and the editor.
 """
 
 import os
@@ -49,18 +49,24 @@ from logitlab.data.source import built_in
 from logitlab.experiment import edits
 from logitlab.experiment.lock import set_lock
 from logitlab.learn.models import MODELS
+from logitlab.lessons.course import PATHS, course
+from logitlab.lessons.file_format import encode
+from logitlab.lessons.homework import students_copy
 from logitlab.training.run import run_to
 from logitlab.ui.files import recent
-from logitlab.ui.lessons.menu import author_of
+from logitlab.ui.lessons.menu import author_of, marker_of, open_lesson
+from logitlab.ui.menus.help_window import HelpWindow
 from logitlab.ui.plot.plot import Plot
 from logitlab.ui.views.catalogue import VIEWS
 from tests.column_driver import COHORT, DOSES, applicants
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, Driver, forget_the_user, pause, wait_until
 from tests.file_driver import answer, drop, question, recent_menu
+from tests.lessons.assignment import ASSIGNMENT, lesson
+from tests.lessons.classroom import forget_homework, tutor_of
 from tests.owed_work import holds, missing
 
 ACTIONS, SEED = (
-    int(os.environ.get(f"LOGITLAB_{name}", usual)) for name, usual in (("ACTIONS", 600), ("SEED", 0))
+    int(os.environ.get(f"LOGITLAB_{name}", usual)) for name, usual in (("ACTIONS", 500), ("SEED", 0))
 )
 ACTIONS_A_WINDOW = 100
 PATIENCE = 0.7  # seconds; a user who has asked for more work than this moves on
@@ -108,6 +114,10 @@ PART_KEYS = [
     *((key, Qt.KeyboardModifier.ControlModifier) for key in (Qt.Key.Key_A, Qt.Key.Key_C)),
 ]
 MODEL_SETTINGS = {"k": [1, 9, 500], "depth": [1, 4, 100], "kernel": ["linear", "rbf"], "C": [1e-4, 1, 1e4]}
+MODEL_SETTINGS |= {"hidden": [1, 3, 12]}
+PRESENT_KEYS = [*"AOIIGGKFVB.TP", "Shift+I", "F10", "Ctrl+R", "Ctrl+B", "Ctrl+Right", "Return", *KEYS]
+SCREENS = [(1024, 768), (1280, 720), (853, 480)]
+SWITCHES = ["rings", "show-weights", "show-contours", "equal-scales", "home"]
 IRIS = ("sepal length", "sepal width", "petal length", "petal width")
 LEFT_OUT = {"quit", "new-window"}
 # The commands, keys and buttons by which a user asks for points to go.
@@ -121,7 +131,7 @@ class Record:
     """Faults are gathered: threads keep Hypothesis from repeating one, and a long run finds several."""
 
     def __init__(self):
-        self.faults, self.painted, self.history, self.actions = {}, [], deque(maxlen=16), 0
+        self.faults, self.painted, self.history, self.actions = {}, [], deque(maxlen=24), 0
         self.windows = 0
 
     def add(self, kind, details):
@@ -164,9 +174,17 @@ class RandomUser(RuleBasedStateMachine):
         self.owed, self.has_said, self.users = set(), False, []
         self.open_a_window()
         self.start, self.first_store = self.session.experiment, self.session.store
+        self.homework = Path(folder) / "homework.logitlesson"
+        starts = (
+            [],
+            [self.open_a_table_or_turn_its_lock],
+            [self.follow_a_lesson, self.present],
+            [self.do_or_mark_homework],
+            [self.open_a_table_or_turn_its_lock, self.write_questions],
+        )
+        for begin in starts[(SEED + record.windows) % len(starts)]:
+            begin(number=SEED + record.windows)
         record.windows += 1
-        if record.windows % 2 == 0:
-            self.open_a_table_or_turn_its_lock(number=record.windows)
 
     def open_a_window(self):
         self.users.append(Driver())
@@ -372,9 +390,9 @@ class RandomUser(RuleBasedStateMachine):
             return
         self.note(model := random.choice(list(MODELS)))
         self.user.set("model", model)
-        setting, values = random.choice(list(MODEL_SETTINGS.items()))
-        if self.user.shows(setting):
-            self.note((setting, value := random.choice(values)))
+        if shown := [setting for setting in MODEL_SETTINGS if self.user.shows(setting)]:
+            setting = random.choice(shown)
+            self.note((setting, value := random.choice(MODEL_SETTINGS[setting])))
             self.user.set(setting, value)
 
     @action
@@ -382,12 +400,28 @@ class RandomUser(RuleBasedStateMachine):
         self.close_popups()
         if not self.window.live_view.entry:
             self.window.commands.actions[f"view-{random.choice(list(VIEWS))}"].trigger()
+        self.use_a_part(random, random.choice([Plot, Plot, QTableView, QAbstractButton, QComboBox, QSlider]))
+
+    @action
+    def choose_a_view_from_the_list_and_go_through_its_modes(self, random):
+        self.close_popups()
+        self.finish_files()
+        self.note(name := random.choice([*VIEWS, *["space"] * 5]))
+        self.window.findChild(QMenu, "inside").popup(self.window.mapToGlobal(QPoint(10, 60)))
+        for key in random.choices(["Down", "Up", "Left", "Right", "Tab"], k=2):
+            self.user.key(key)
+        self.user.press(f"open-view-{name}") if random.random() < 0.8 else self.user.key("Return")
+        for kind in (random.choice([QAbstractButton, QComboBox, QSlider]), QAbstractButton, Plot):
+            self.use_a_part(random, kind)
+
+    def use_a_part(self, random, kind):
+        self.close_popups()
         self.settle(with_view=True)
         pause(0)  # for its layout
-        kind = random.choice([Plot, Plot, QTableView, QAbstractButton, QComboBox, QSlider])
         if not (part := self.pick(random, kind, self.window.view_card)):
             return
         if kind is QAbstractButton:
+            self.has_said |= part.text() == "Centre it"
             QTest.mouseClick(part, LEFT, PLAIN, QPoint(8, part.height() // 2))
             return
         if kind is not QComboBox:
@@ -480,6 +514,135 @@ class RandomUser(RuleBasedStateMachine):
             self.window.commands.actions["lesson-close"].trigger()
         self.answer_everything(random)
 
+    def choose_in_the_popup(self, random):
+        pause(0)
+        while isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            usable = [
+                each for each in menu.actions() if each.text() and each.isEnabled() and each.isVisible()
+            ]
+            if not usable or (entry := random.choice(usable)).objectName() in LEFT_OUT:
+                break
+            self.note(entry.text())
+            self.has_said = True  # it may be Undo
+            if not entry.menu():
+                QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entry).center())
+                break
+            entry.menu().popup(menu.pos())
+        if QApplication.activePopupWidget():
+            self.use_a_field(random, None)
+        self.close_popups()
+
+    def use_a_field(self, random, within):
+        kind = random.choice([QLineEdit, QComboBox])
+        if (field := self.pick(random, kind, within)) and kind is QLineEdit:
+            self.user.type(field, random.choice([*TYPED, "**$x^$** {w1:2}"]))
+        elif field:
+            for _ in range(random.randint(1, 4)):
+                QTest.keyClick(field, random.choice([Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up]))
+
+    @action
+    def turn_a_switch_of_the_canvas(self, random):
+        self.note(name := random.choice(SWITCHES))
+        self.window.commands.actions[name].trigger()
+
+    @action
+    def present(self, random):
+        """The mouse goes through the window, so that it meets whatever lies over the slide."""
+        self.close_popups()
+        if not self.window.presenting:
+            self.window.commands.actions["present"].trigger()
+            pause(0)
+            self.window.setGeometry(0, 0, *random.choice(SCREENS))
+        self.has_said, screen = True, self.window.windowHandle()
+        for key in random.choices(PRESENT_KEYS, k=3):
+            self.note(key)
+            self.user.key(key)
+            self.choose_in_the_popup(random)
+        if random.random() < 0.6:
+            self.drag(screen, self.path_over(random, self.window))
+        else:
+            QTest.mouseMove(screen, QPoint(self.window.width() // 2, self.window.height() - 1))
+            if self.user.shows("dock"):
+                self.user.press(self.pick(random, QAbstractButton, self.user.find("dock")))
+        self.choose_in_the_popup(random)
+
+    @action
+    def follow_a_lesson(self, random):
+        self.close_popups()
+        tutor = tutor_of(self.user)
+        if not tutor.lesson or random.random() < 0.4:
+            self.note(chosen := (random.choice(list(course())), random.choice(list(PATHS))))
+            open_lesson(self.window, *chosen)
+            self.finish_files()
+        if tutor.lesson and not tutor.needs_name:
+            self.note(page := random.choice(tutor.lesson.pages))
+            tutor.go(page)
+            self.reply(random)
+
+    def reply(self, random):
+        if self.user.shows("reply-entry"):
+            self.user.type(self.user.find("reply-entry"), random.choice(TYPED))
+        elif self.user.shows(option := f"reply-{random.randint(1, 3)}"):
+            self.user.press(option)
+
+    @action
+    def do_or_mark_homework(self, random):
+        """Any hand-in that the window writes must be marked."""
+        self.close_popups()
+        self.finish_files()
+        tutor, actions = tutor_of(self.user), self.window.commands.actions
+        if not tutor.is_homework:
+            open_lesson(self.window, self.homework)
+            self.finish_files()
+        if self.user.shows("student-name"):
+            self.user.type(self.user.find("student-name"), random.choice(["Ada", "=高"]))
+            self.finish_files()
+            self.choose_in_the_popup(random)
+        if tutor.needs_name or not tutor.is_homework:
+            return
+        tutor.go(random.choice(tutor.lesson.pages))
+        self.reply(random)
+        if random.random() < 0.4:
+            actions["homework-hand-in"].trigger()
+            if question(self.user):
+                answer(self.user, "Discard")
+            self.user.answer_file_dialog(path := self.folder / f"{time.monotonic_ns()}.logitwork")
+            self.finish_files()
+            if random.random() < 0.5:
+                open_lesson(self.window, ASSIGNMENT)
+                self.finish_files()
+                marker_of(self.window).open([path])
+                self.finish_files()
+                assert self.user.find("marks").book.rows[0].marks
+                QTest.mouseClick(self.user.find("marks-picture"), LEFT)
+
+    @action
+    def write_questions(self, random):
+        self.close_popups()
+        self.finish_files()
+        if author_of(self.window).draft is None:
+            self.window.commands.actions["lesson-write"].trigger()
+            author_of(self.window).add_step()
+        for _ in range(4):
+            if not self.user.shows("lesson-editor"):
+                break
+            editor = self.user.find("lesson-editor")
+            self.use_a_field(random, editor)
+            if (button := self.pick(random, QAbstractButton, editor)).objectName() != "editor-close":
+                self.note(button.objectName())
+                self.user.press(button)
+                self.choose_in_the_popup(random)
+            self.answer_everything(random)
+
+    @action
+    def read_the_help(self, random):
+        self.close_popups()
+        self.window.commands.actions[random.choice(["manual", "glossary"])].trigger()
+        shown = self.window.findChild(HelpWindow)
+        shown.pages.setCurrentRow(random.randrange(shown.pages.count()))
+        QTest.mouseClick(page := shown.page.viewport(), LEFT, PLAIN, self.path_over(random, page)[0])
+        QTest.keyClicks(shown.search, random.choice(["odds", "(", "", "<b>"]) + "\r")
+
     @action
     def open_a_popup_in_mid_stroke(self, random):
         self.close_popups()
@@ -550,7 +713,7 @@ class RandomUser(RuleBasedStateMachine):
 
     def path_over(self, random, widget):
         return [
-            QPoint(random.randrange(widget.width()), random.randrange(widget.height()))
+            QPoint(random.randrange(widget.width() or 1), random.randrange(widget.height() or 1))
             for _ in range(random.randint(1, 4))
         ]
 
@@ -591,6 +754,7 @@ class RandomUser(RuleBasedStateMachine):
             for user in self.users:
                 user.close()
             forget_the_user()
+            forget_homework()
 
 
 def test_a_drag_does_not_bring_back_the_model_of_cleared_points(user):
@@ -604,6 +768,7 @@ def test_a_drag_does_not_bring_back_the_model_of_cleared_points(user):
 @pytest.mark.no_qt_log
 def test_a_random_user_breaks_nothing(qapp, tmp_path, monkeypatch):
     record, draw_text = Record(), QPainter.drawText
+    (tmp_path / "homework.logitlesson").write_bytes(encode(students_copy(lesson())))
 
     def record_text(painter, *arguments):
         record.painted.extend(each for each in arguments if isinstance(each, str))
