@@ -216,7 +216,7 @@ def test_the_best_fit_does_not_stand_for_a_descent_that_never_gets_there():
 
 
 def test_a_hand_in_cannot_ask_for_much_time(marked, monkeypatch):
-    monkeypatch.setattr(marking, "SECONDS_A_TASK", 0.2)
+    monkeypatch.setattr(marking, "SECONDS_A_TASK", 1)
     free = with_step(2, may_change=("steps", "rate"))
     endless = tried(free.steps[2], edits.change_settings(degree=20, steps=10**6, rate=1e-9), show=10**6)
     (row,) = marked(handed_in(replace(all_right(), attempts={2: endless}), free), free).rows

@@ -1,7 +1,7 @@
 """A page a step: its words over its pictures. With the answers, each is under its question."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
