@@ -264,6 +264,15 @@ def test_points_that_no_step_shows_are_asked_about_and_saved(user, tmp_path):
     assert len(step.scene.experiment.data) == 101 and not user_folder("set-aside").exists()
 
 
+def test_points_outlive_the_step_that_showed_them(user):
+    user.command("lesson-write")
+    user.click(1, -2)
+    user.press("editor-add")
+    user.press("editor-erase")
+    user.load("iris")
+    assert set_aside(user) == [101]
+
+
 def test_choosing_a_step_sets_aside_points_that_none_shows(user):
     user.command("lesson-write")
     for x in (1, 2):

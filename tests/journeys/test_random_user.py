@@ -240,7 +240,8 @@ class RandomUser(RuleBasedStateMachine):
         pause(0)
         before, canvas = self.session.store.experiment, self.window.canvas
         QTest.mouseClick(canvas, LEFT, PLAIN, self.path_over(random, canvas)[0])
-        if len(data := self.session.store.experiment.data) == len(before.data) + 1:
+        is_homework = tutor_of(self.user).is_homework  # its points are kept under the student's name instead
+        if len(data := self.session.store.experiment.data) == len(before.data) + 1 and not is_homework:
             self.owed.add(tuple(data.points[-1]))
 
     def pick(self, random, kind, within=None):

@@ -8,9 +8,11 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from logitlab.atomic import KnownFile
+from logitlab.data.dataset import Dataset
 from logitlab.experiment import edits
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
+from logitlab.experiment.unsaved import has_own_points
 from logitlab.lessons.course import SUFFIX, file_name
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, Lesson, Page, Step, differences
 from logitlab.messages import tr, tr_later
@@ -50,6 +52,7 @@ class Author(QObject):
         self._saved: Lesson | None = None
         self._bookmark: Bookmark | None = None
         self._store: Store | None = None  # the editor's own, also during a preview
+        self._first_points: Dataset | None = None  # they stay in the work that the editor began from
         self._backup = Backup(window, new_draft_file(), self._unsaved_draft)
         tutor.unfinished.connect(self.edit)
 
@@ -206,7 +209,7 @@ class Author(QObject):
         self._tutor.close()
         self._bookmark = self._bookmark or Bookmark(self._session)
         self.draft, self._saved, self.file, self.index, self.deleted = lesson, lesson, file, index, []
-        self._store = Store(experiment)
+        self._store, self._first_points = Store(experiment), experiment.data
         session.use_store(self._store, playhead)
         self.select(index)
 
@@ -226,11 +229,11 @@ class Author(QObject):
 
     def _keep_points(self) -> None:
         """Notes whether a step shows the points that are on screen."""
-        if self._store and self._has_loose_points:
-            data = self._store.experiment.data
+        if self._store and has_own_points(self._store.experiment):
+            data, kept = self._store.experiment.data, self._store.strand.kept
             scenes = (step.scene_at(answered) for step in self.steps for answered in (False, True))
-            if any(scene.experiment.data == data for scene in scenes):
-                self._store.strand.kept.append(data)
+            is_shown = data is self._first_points or any(scene.experiment.data == data for scene in scenes)
+            kept[:] = [*(each for each in kept if each != data), *[data] * is_shown]
 
     def _add_picture(self) -> None:
         self._tutor.close()
