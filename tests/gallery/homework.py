@@ -75,7 +75,8 @@ def marks(user, opens_picture=False):
 
 _LIGHT = {
     **{
-        f"editor-{kind}": partial(editor, step=step) for step, kind in enumerate(("choice", "number", "task"))
+        f"editor-{kind}": partial(editor, step=step)
+        for step, kind in enumerate(("choice", "number", "task", "points"))
     },
     "editor-goal": goal,
     "editor-formula": bad_formula,

@@ -5,10 +5,18 @@ from dataclasses import replace
 
 import pytest
 
+from logitlab.atomic import KnownFile
 from logitlab.cli import main
+from logitlab.data.reading import parse_table
+from logitlab.data.selection import Selection
+from logitlab.data.source import from_table
+from logitlab.experiment import edits
+from logitlab.experiment.document import Experiment
 from logitlab.lessons.course import course
 from logitlab.lessons.file_format import decode, encode, load
+from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.ui.lessons.menu import open_lesson
+from tests.lessons.classroom import tutor_of
 
 LESSON = b"""logitlab_lesson = 3
 title = "Week <b>3</b>"
@@ -50,6 +58,22 @@ def test_the_window_exports_a_page_a_step_with_or_without_the_answers(user, tmp_
     assert "It gets" not in plain[0] and "96%" not in plain[0] and "It gets 96%" in answered[0]
     assert "cross-validated" in plain[1] and "kNN" in plain[1]
     assert "the limit is 2,000" in plain[2]
+
+
+def test_a_tables_unused_columns_reach_neither_the_lesson_nor_its_pdf(user, tmp_path):
+    rows = [f"{row % 7},{row % 5},Pupil{row},{'gout' if row % 4 else 'mumps'},{row % 2}" for row in range(30)]
+    table = parse_table("\n".join(["hours,sleep,nickname,illness,passed", *rows]))
+    loaded = from_table("class.csv", table, Selection(label="passed", features=("hours", "sleep")))
+    experiment = edits.open_view("data").apply(Experiment.of(loaded))
+    own = Lesson("Week 1", (Step("Rows", "Look.", Scene(experiment)),))
+    tutor_of(user).begin(own, KnownFile.at(tmp_path / "own.logitlesson"))
+    user.settle()
+    user.command("lesson-pdf")
+    user.answer_file_dialog(tmp_path / "week.pdf")
+    user.settle()
+    for text in (encode(own).decode(), *pages_of(tmp_path / "week.pdf")):
+        assert "hours" in text
+        assert not any(word in text for word in ("nickname", "Pupil", "illness", "mumps"))
 
 
 @pytest.mark.parametrize("name", course())

@@ -4,8 +4,17 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPaintEvent, QRegularExpressionValidator
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QStyle,
+    QStyleOptionButton,
+    QStylePainter,
+    QWidget,
+)
 
 from logitlab.errors import InputError
 from logitlab.experiment.settings import SETTINGS
@@ -44,6 +53,27 @@ def _in_words(goal: Goal) -> str:
     return f"{tr(QUANTITIES[goal.of].title)} {'≥' if goal.goal == 'at_least' else '≤'} {_bound(goal)}"
 
 
+class _Chip(QPushButton):
+    """Short of room, a plain button would lose both ends of its goal, and with them a “No”."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumWidth(theme().px(60))
+
+    def fitted(self) -> str:
+        room = self.fontMetrics().horizontalAdvance(self.text()) + self.width() - self.sizeHint().width()
+        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, room + 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.initStyleOption(option := QStyleOptionButton())
+        option.text = self.fitted()
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+
+
 def goals_row(fields: Fields) -> QWidget:
     author, chips = fields.author, list[QPushButton]()
 
@@ -60,8 +90,7 @@ def goals_row(fields: Fields) -> QWidget:
             describe(chip, _in_words(goal), tr("Change this goal: {goal}.", goal=_in_words(goal)))
 
     for place in range(MAX_GOALS):
-        chip = fields.button(f"goal-{place + 1}", "", "", None)
-        chip.setMinimumWidth(theme().px(60))
+        chip = _Chip(f"editor-goal-{place + 1}")
         chip.clicked.connect(lambda _=False, place=place, chip=chip: _open_goal(fields, place, chip))
         fields.shown_if(chip, partial(lambda place, step: place < len(step.goals), place))
         chips.append(chip)
