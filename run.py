@@ -4,6 +4,7 @@ python run.py [ARGUMENTS]         open the app, with the arguments of `logitlab`
 python run.py test [ARGUMENTS]    run the tests, with the arguments of pytest
 python run.py lowest [ARGUMENTS]  the same, with the lowest versions that pyproject.toml allows
 python run.py check               check style, types and the direction of imports
+python run.py languages [CODE]    bring the translations into step with the code, or begin a new one
 python run.py bundle              build the double-click app and its archive in dist/
 """
 
@@ -172,6 +173,10 @@ def main(arguments: list[str]) -> int:
         old_environment()  # here, so that tests in parallel do not each make it
         programs = environment(".venv", "test") if job == "test" else lowest_environment()
         return become(programs / "python", "-m", "pytest", *arguments[1:])
+    if job == "languages":
+        install_system_packages({})
+        os.chdir(ROOT)
+        return become(environment(".venv", "test") / "python", "-m", "tests.catalogues", *arguments[1:])
     if job == "bundle":
         install_system_packages(FOR_QT | FOR_BUNDLE)
         os.chdir(ROOT)

@@ -1,21 +1,40 @@
 """Every text that a user reads goes through one of these, as a whole message with named blanks."""
 
+from collections.abc import Mapping
 from gettext import NullTranslations
 
-_catalogue = NullTranslations()
+from logitlab.languages import ENGLISH, catalogue_of
+from logitlab.particles import with_particles
+
+_language, _catalogue = ENGLISH, NullTranslations()
+
+
+def language() -> str:
+    return _language
+
+
+def speak(code: str) -> None:
+    """From now on, in the whole process. The code is one of `known_languages`."""
+    global _language, _catalogue
+    if code != _language:
+        _language, _catalogue = code, catalogue_of(code)
 
 
 def tr(message: str, /, **blanks: object) -> str:
     """Such as `tr("Saved “{name}”.", name=name)`."""
     translated = message and _catalogue.gettext(message)  # for "", gettext gives its catalogue's header
-    return translated.format(**blanks) if blanks else translated
+    return _filled(translated, blanks) if blanks else translated
 
 
 def tr_count(one: str, many: str, count: int, /, **blanks: object) -> str:
     """A message with a plural. Its `{count}` is written with grouped thousands."""
-    return _catalogue.ngettext(one, many, count).format(count=f"{count:,}", **blanks)
+    return _filled(_catalogue.ngettext(one, many, count), {"count": f"{count:,}", **blanks})
 
 
 def tr_later(message: str) -> str:
-    """Marks a message in a table that is made at import. Whoever shows it calls `tr`."""
+    """Marks a message that is kept in English, as in a table. Whoever shows it calls `tr`."""
     return message
+
+
+def _filled(message: str, blanks: Mapping[str, object]) -> str:
+    return with_particles(message, lambda blank: blank.format_map(blanks)).format_map(blanks)

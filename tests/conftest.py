@@ -1,14 +1,26 @@
 import gc
+import os
 import sys
 
 import pytest
 from hypothesis import settings
 
 import logitlab  # noqa: F401 (it limits BLAS to one thread, before numpy loads)
+from logitlab.messages import language, speak
 from tests.display import use_private_display
 
+os.environ["LANGUAGE"] = "en"  # whatever the system's, for the programs that tests start too
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_english_afterwards():
+    yield
+    if language() != "en":
+        speak("en")
+        if qt_words := sys.modules.get("logitlab.ui.language"):
+            qt_words.translate_qt()
 
 
 @pytest.fixture(scope="session")

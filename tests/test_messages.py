@@ -16,13 +16,12 @@ import pytest
 import logitlab
 from logitlab import messages
 from logitlab.messages import tr, tr_count, tr_later
+from tests.catalogues import MESSAGE_COUNTS
 
 PACKAGE = Path(logitlab.__file__).parent
 FILES = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
 
 WRITE_CODE = ("export/script", "export/table_docx", "export/table_text")
-# How many of the first arguments are messages.
-MESSAGE_COUNTS = {"tr": 1, "tr_later": 1, "tr_count": 2, "input_error": 1}
 # Two words, a word beside a blank, or a capitalized word alone.
 PROSE = re.compile(r"[A-Za-z]{2}[,.:;]? [A-Za-z]{2}|[a-z]{3} \0|\0 [a-z]{3}|^[A-Z][a-z]+[….:?!]?$")
 STYLE_SHEET = re.compile(r"\b[a-z-]+: [^;]+;\s*(}|$|[a-z-]+: )")

@@ -6,9 +6,23 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from logitlab.errors import InputError
+from logitlab.errors import InputError, input_error
+from logitlab.languages import ENGLISH, first_known, known_languages, system_languages
+from logitlab.messages import speak
 
 COMMANDS = ("fit", "export", "mark")  # each is a module here, which only its own command imports
+
+
+def _take_language(arguments: list[str]) -> str | None:
+    """Before the other options are read, since their help and their errors are in that language."""
+    code = None
+    while found := next((each for each in arguments if each.partition("=")[0] == "--language"), None):
+        place, (_, is_joined, name) = arguments.index(found), found.partition("=")
+        del arguments[place]
+        name = name if is_joined or place == len(arguments) else arguments.pop(place)
+        if not (code := first_known([name])):
+            raise input_error("--language takes one of: {names}.", names=", ".join(known_languages()))
+    return code
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -17,8 +31,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # names and formulas are not ASCII
     try:
-        name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else "launch"
-        return int(import_module(f"{__name__}.{name}").main(arguments))
+        speak(first_known(system_languages()) or ENGLISH)
+        if asked := _take_language(arguments):
+            speak(asked)
+        if arguments and arguments[0] in COMMANDS:
+            return int(import_module(f"{__name__}.{arguments[0]}").main(arguments[1:]))
+        return int(import_module(f"{__name__}.launch").main(arguments, asked))
     except InputError as error:
         print(f"logitlab: {error}", file=sys.stderr)
         return 2

@@ -11,10 +11,10 @@ from logitlab.cli.parser import Parser
 from logitlab.experiment.saved_file import is_saved
 from logitlab.lessons.course import HAND_IN_SUFFIX, course, find_lesson
 from logitlab.lessons.course import SUFFIX as LESSON_SUFFIX
-from logitlab.messages import tr
+from logitlab.messages import speak, tr
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: list[str], language: str | None = None) -> int:
     parser = Parser(
         "",
         tr("Open the LogitLab window."),
@@ -26,9 +26,15 @@ def main(arguments: list[str]) -> int:
     parser.add_source(nargs="?")
     lessons = tr("a lesson file, or one of: {names}", names=", ".join(course()))
     parser.add_argument("--lesson", metavar="NAME", help=lessons)
-    parser.add_argument("--version", action="version", version=f"LogitLab {__version__}")
+    about = tr("show the version and exit")
+    parser.add_argument("--version", action="version", version=f"LogitLab {__version__}", help=about)
     add_experiment_options(parser)
     options = parser.parse(arguments)
+
+    gc.disable()  # the window collects on its own timer, and loading Qt leaves little garbage
+    from logitlab.ui.language import chosen_language, language_for  # the other commands must not load Qt
+
+    speak(language or language_for(chosen_language()))
     if options.source and options.source.lower().endswith(
         (LESSON_SUFFIX, HAND_IN_SUFFIX)
     ):  # as by a double click
@@ -38,8 +44,7 @@ def main(arguments: list[str]) -> int:
     file = None if path is None else KnownFile.at(path) if is_saved(path) else KnownFile(path)
     experiment, playhead = state_from(options)
 
-    gc.disable()  # the window collects on its own timer, and loading Qt leaves little garbage
-    from logitlab.ui.app import run_window  # the other commands must not load Qt
+    from logitlab.ui.app import run_window
     from logitlab.ui.files.windows import begin
 
     start = partial(begin, file=file, is_free=not arguments, lesson=lesson)

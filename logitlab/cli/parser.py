@@ -8,16 +8,34 @@ from typing import Any, NoReturn
 from logitlab.data.catalogue import CATALOGUE
 from logitlab.errors import InputError
 from logitlab.experiment.saved_file import SUFFIX
+from logitlab.languages import known_languages
 from logitlab.messages import tr, tr_later
 from logitlab.typed_numbers import parse_number, parse_whole
 
 _NEGATIVE = re.compile(r"-[\d.]")
+# argparse looks its words up in a catalogue that Python does not ship, so it is given ours.
+vars(argparse)["_"] = tr
+_WORDS_OF_ARGPARSE = (
+    tr_later("usage: "),
+    tr_later("positional arguments"),
+    tr_later("options"),
+    tr_later("show this help message and exit"),
+    tr_later("argument %(argument_name)s: %(message)s"),
+    tr_later("unrecognized arguments: %s"),
+    tr_later("the following arguments are required: %s"),
+    tr_later("expected one argument"),
+    tr_later("not allowed with argument %s"),
+    tr_later("ignored explicit argument %r"),
+    tr_later("invalid choice: %(value)r (choose from %(choices)s)"),
+)
 
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str, epilog: str | None = None) -> None:
         program = f"logitlab {command}".strip()  # untranslated
         super().__init__(program, description=description, epilog=epilog, allow_abbrev=False)
+        text = tr("the language: {names} (default: the system’s)", names=", ".join(known_languages()))
+        self.add_argument("--language", metavar="CODE", help=text)  # `main` has already taken it
 
     def add_source(self, nargs: str | None = None) -> None:
         text = tr_later("a table file, a saved {suffix} experiment, or a built-in data set: {names}")
@@ -26,7 +44,7 @@ class Parser(argparse.ArgumentParser):
         )
 
     def error(self, message: str) -> NoReturn:
-        raise InputError(message.removesuffix(".") + ".")
+        raise InputError(message if message.endswith((".", "。")) else f"{message}.")
 
     def parse(self, arguments: list[str]) -> argparse.Namespace:
         """argparse would take the `-1,2` of `--at -1,2` for an option."""

@@ -1,21 +1,24 @@
 """Finding lessons: those of the course by name, and any other by its path."""
 
 import os
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from logitlab.errors import input_error
+from logitlab.lessons.lesson import Lesson
 from logitlab.messages import tr, tr_later
 from logitlab.resources import resource
 
 SUFFIX, HAND_IN_SUFFIX = ".logitlesson", ".logitwork"
+WORDS = ("title", "about", "text", "prompt", "answer")  # the keys that the catalogues translate
 PATHS = {"machine-learning": tr_later("Machine learning"), "statistics": tr_later("Statistics")}
 
 
 class CourseEntry(NamedTuple):
     name: str
-    title: str
+    title: str  # in English, as is the next
     about: str
     paths: tuple[str, ...]
 
@@ -33,12 +36,29 @@ def course() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in sorted(resource("lessons").glob("*.toml"))}
 
 
+def _written(file: Path) -> dict[str, Any]:
+    import tomllib
+
+    return tomllib.loads(file.read_text("utf-8"))
+
+
+def translated(lesson: Lesson, file: Path) -> Lesson:
+    """A lesson of the course, with its words in the present language. A teacher's own stays as it is."""
+    if file not in course().values():
+        return lesson
+
+    def words(of: dict[str, Any]) -> dict[str, Any]:
+        return {key: tr(of[key]) for key in WORDS if key in of}
+
+    written = _written(file)
+    steps = (replace(step, **words(own)) for step, own in zip(lesson.steps, written["steps"], strict=True))
+    return replace(lesson, steps=tuple(steps), **words(written))
+
+
 @cache
 def listings() -> list[CourseEntry]:
     """A lesson that names no path lies on all."""
-    import tomllib
-
-    contents = {name: tomllib.loads(path.read_text("utf-8")) for name, path in course().items()}
+    contents = {name: _written(path) for name, path in course().items()}
     return [
         CourseEntry(name, each["title"], each["about"], tuple(each.get("paths", PATHS)))
         for name, each in contents.items()

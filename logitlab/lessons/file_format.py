@@ -9,6 +9,7 @@ import msgspec
 
 from logitlab.errors import input_error
 from logitlab.experiment.document import Experiment
+from logitlab.lessons.course import translated
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.scene_building import build_lesson, refusing
 from logitlab.lessons.scene_writing import SceneWriter, readable
@@ -35,7 +36,7 @@ def load(path: Path, is_draft: bool = False) -> Lesson:
         raise input_error(
             "“{name}” could not be read: {cause}.", name=path.name, cause=error.strerror or error
         ) from error
-    return decode(content, is_draft)
+    return translated(decode(content, is_draft), path)
 
 
 def decode(content: bytes, is_draft: bool = False) -> Lesson:

@@ -12,6 +12,7 @@ from logitlab.cancel import checkpoint
 from logitlab.lessons.quantities import QUANTITIES
 from logitlab.lessons.quantity import Shown
 from logitlab.limits import MAX_MODELS
+from logitlab.particles import with_particles
 
 ABSENT = "–"
 _BLANK = re.compile(rf"\{{({'|'.join(QUANTITIES)})(?::([1-{MAX_MODELS}]))?\}}")
@@ -93,7 +94,11 @@ def read_blanks(wanted: Iterable[Blank], models: Sequence[Shown | None]) -> dict
     return values
 
 
+def agreeing(text: str, values: Mapping[Blank, str]) -> str:
+    """With the Korean particles that those values take."""
+    return with_particles(text, lambda name: next((values.get(each, "") for each in blanks(name)), ""))
+
+
 def filled(text: str, values: Mapping[Blank, str]) -> str:
-    return "".join(
-        values.get(piece, "…") if isinstance(piece, Blank) else str(piece) for piece in pieces(text)
-    )
+    parts = pieces(agreeing(text, values))
+    return "".join(values.get(piece, "…") if isinstance(piece, Blank) else str(piece) for piece in parts)

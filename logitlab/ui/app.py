@@ -17,6 +17,7 @@ from logitlab.resources import resource
 from logitlab.training.playhead import Playhead
 from logitlab.ui import runtime
 from logitlab.ui.crash import CrashReporter
+from logitlab.ui.language import translate_qt
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import LIGHT, apply_theme
 from logitlab.ui.window import Window
@@ -28,11 +29,11 @@ def application() -> QApplication:
     assert isinstance(app, QApplication)
     if not app.property("set_up"):
         app.setProperty("set_up", True)
-        app.setApplicationName("LogitLab")
         app.setApplicationVersion(__version__)
         app.setDesktopFileName("logitlab")
         app.setWindowIcon(QIcon(str(resource("app-icon.svg"))))
         runtime.tune(app)
+        translate_qt()
         apply_theme(app, LIGHT)
     return app
 

@@ -35,8 +35,10 @@ Keys = str | QKeySequence.StandardKey
 
 @dataclass(frozen=True)
 class Command:
+    """Its words are marked with `tr_later`, since it outlives a change of language."""
+
     name: str
-    text: str | Callable[[], str]
+    text: str | Callable[[], str]  # a function gives the finished text
     run: Callable[[], object]
     keys: tuple[Keys, ...] = ()
     tip: str = ""
@@ -44,9 +46,18 @@ class Command:
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
     repeats: bool = False  # whether a key that is held runs it again and again
+    label: str = ""  # on a button and in the list of keys, where its text will not do
 
 
 SEPARATOR = None
+
+
+def _word(action: QAction, command: Command) -> None:
+    if isinstance(command.text, str):
+        action.setText(tr(command.text))
+    action.setIconText(tr(command.label))
+    action.setStatusTip(tr(command.tip))
+    action.setToolTip(tr(command.tip))
 
 
 class Commands(QObject):
@@ -57,7 +68,9 @@ class Commands(QObject):
         self._window, self._watch = window, session.unhurried_watches.add
         self.actions: dict[str, QAction] = {}
         self.menus = {name: window.menuBar().addMenu(tr(title)) for name, title in MENUS.items()}
+        self._titles = {self.menus[name]: (title, "") for name, title in MENUS.items()}
         self._commands: dict[str, Command] = {}
+        session.translating.connect(self._translate)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._on_focus)
@@ -77,9 +90,10 @@ class Commands(QObject):
 
     def submenu(self, menu: str | None, name: str, title: str, tip: str = "") -> QMenu:
         """Within a menu, or in the menu bar before Help. On the toolbar, it has the icon of its name."""
-        submenu = QMenu(title, self._window, toolTipsVisible=True)
+        submenu = QMenu(tr(title), self._window, toolTipsVisible=True)
+        self._titles[submenu] = title, tip
         submenu.setObjectName(name)
-        submenu.menuAction().setStatusTip(tip)
+        submenu.menuAction().setStatusTip(tr(tip))
         submenu.menuAction().setData(name)
         if menu:
             self.menus[menu].addMenu(submenu)
@@ -90,7 +104,7 @@ class Commands(QObject):
     def button(self, name: str, *, role: str | None = None, show_text: bool = False) -> QPushButton:
         command, action = self._commands[name], self.actions[name]
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        tip = tr("{tip} ({key})", tip=command.tip, key=key) if key else command.tip
+        tip = tr("{tip} ({key})", tip=tr(command.tip), key=key) if key else tr(command.tip)
         widget = button(
             action.iconText(), tip, action.trigger, icon_name=command.icon, role=role, show_text=show_text
         )
@@ -108,6 +122,13 @@ class Commands(QObject):
                 event.accept()
         return False
 
+    def _translate(self) -> None:
+        for menu, (title, tip) in self._titles.items():
+            menu.setTitle(tr(title))
+            menu.menuAction().setStatusTip(tr(tip))
+        for name, command in self._commands.items():
+            _word(self.actions[name], command)
+
     def _on_focus(self, _: QWidget | None, new: QWidget | None) -> None:
         if isinstance(new, QAbstractButton | QAbstractSlider | QComboBox | QAbstractItemView):
             new.installEventFilter(self)
@@ -116,9 +137,8 @@ class Commands(QObject):
         action = self.actions[command.name] = QAction(self._window)
         self._commands[command.name] = command
         action.setObjectName(command.name)
-        if isinstance(command.text, str):
-            action.setText(command.text)
-        else:
+        _word(action, command)
+        if callable(command.text):
             self._watch(action, command.text, action.setText)
         sequences = [
             sequence
@@ -130,8 +150,6 @@ class Commands(QObject):
         # A key that is listed twice counts as ambiguous, and does nothing.
         action.setShortcuts(list({sequence.toString(): sequence for sequence in sequences}.values()))
         action.setAutoRepeat(command.repeats)
-        action.setStatusTip(command.tip)
-        action.setToolTip(command.tip)
         action.setData(command.icon)
         action.triggered.connect(lambda: command.run())
         self._follow(action, command, action.triggered)

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QCoreApplication, QSettings, QStandardPaths
+
+QCoreApplication.setApplicationName("LogitLab")  # here, since the language is read before there is a window
 
 
 def user_folder(name: str) -> Path:

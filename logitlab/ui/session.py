@@ -66,6 +66,7 @@ class Session(QObject):
 
     changed = Signal()
     pointer_moved = Signal()
+    translating = Signal()  # the language has changed, and the widgets are about to be built again
 
     def __init__(self, experiment: Experiment, playhead: Playhead, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -221,6 +222,13 @@ class Session(QObject):
         if not self.dragging:
             self.unhurried_watches.check()
 
+    def translate(self) -> None:
+        """Runs and pictures hold sentences, so they are made again."""
+        self.desk = replace(self.desk, message=None)
+        self._keep_models(0)
+        self._lead_models()
+        self.translating.emit()
+
     def close(self) -> None:
         scheduler().advanced.disconnect(self.announce)
         self.player.close()
@@ -257,11 +265,14 @@ class Session(QObject):
         run = run if run and run.is_of(stored.data, stored.split, stored.settings) else None
         self.glider.follow(self.store, run, live.picture, self.player.playhead.playing)
 
-    def _lead_models(self) -> None:
-        experiment = self.store.experiment
-        while len(self.models) > len(experiment.models):
+    def _keep_models(self, count: int) -> None:
+        while len(self.models) > count:
             self.models[-1].close()
             self.models.pop().deleteLater()
+
+    def _lead_models(self) -> None:
+        experiment = self.store.experiment
+        self._keep_models(len(experiment.models))
         while len(self.models) < len(experiment.models):
             self.models.append(LiveModel(self))
             self.models[-1].fitted.connect(self._lead_glider)

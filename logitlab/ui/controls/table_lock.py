@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QPushButton
 
 from logitlab.experiment.lock import set_lock
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 from logitlab.ui.commands import Command
 from logitlab.ui.session import Session
 from logitlab.ui.theme import icon
@@ -13,9 +13,9 @@ from logitlab.ui.widgets import button, describe
 def lock_command(session: Session) -> Command:
     return Command(
         "lock-table",
-        tr("Lock the table"),
+        tr_later("Lock the table"),
         lambda: session.apply(set_lock(not session.experiment.source.locked)),
-        tip=tr("While an opened table is locked, no click can change its points."),
+        tip=tr_later("While an opened table is locked, no click can change its points."),
         enabled=lambda: session.experiment.source.is_own_table,
         checked=lambda: session.experiment.source.locked,
     )

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.shell import Shell
 from logitlab.ui.views.catalogue import VIEWS, view_command
@@ -27,9 +27,9 @@ def install(window: Shell) -> None:
     def view(kind: str) -> Command:
         return Command(
             f"export-view-{kind}",
-            tr("Open view as {format}…", format=kind.upper()),
+            lambda: tr("Open view as {format}…", format=kind.upper()),
             lambda: exporter().save_view(f".{kind}"),
-            tip=tr("Save this view as a picture, whole and without its controls."),
+            tip=tr_later("Save this view as a picture, whole and without its controls."),
             enabled=lambda: session.experiment.open_view.name in VIEWS,
         )
 
@@ -38,49 +38,62 @@ def install(window: Shell) -> None:
             f"export-table-{kind}",
             text,
             lambda: exporter().save_table(f".{kind}"),
-            tip=tr("Save the table of the Weights view, with its estimates, odds ratios and tests."),
+            tip=tr_later("Save the table of the Weights view, with its estimates, odds ratios and tests."),
             enabled=lambda: bool(session.live.frame and session.live.frame.formula),
         )
 
     commands.menus["file"].addSeparator()
     commands.add(
-        commands.submenu("file", "export", tr("Export")),
+        commands.submenu("file", "export", tr_later("Export")),
         [
-            picture("png", tr("Picture as PNG…"), tr("Save the canvas as an image, at any scale."), "Ctrl+E"),
-            picture("svg", tr("Picture as SVG…"), tr("Save the canvas as a drawing that can be edited.")),
             picture(
-                "pdf", tr("Picture as PDF…"), tr("Save the canvas for print, with vector lines and text.")
+                "png",
+                tr_later("Picture as PNG…"),
+                tr_later("Save the canvas as an image, at any scale."),
+                "Ctrl+E",
             ),
             picture(
-                "gif", tr("Descent as GIF…"), tr("Save the descent as an animation, timed like the playback.")
+                "svg",
+                tr_later("Picture as SVG…"),
+                tr_later("Save the canvas as a drawing that can be edited."),
+            ),
+            picture(
+                "pdf",
+                tr_later("Picture as PDF…"),
+                tr_later("Save the canvas for print, with vector lines and text."),
+            ),
+            picture(
+                "gif",
+                tr_later("Descent as GIF…"),
+                tr_later("Save the descent as an animation, timed like the playback."),
             ),
             SEPARATOR,
             *map(view, ("png", "svg", "pdf")),
             SEPARATOR,
-            table("docx", tr("Regression table for Word…")),
-            table("csv", tr("Regression table as CSV…")),
-            table("tex", tr("Regression table as LaTeX…")),
+            table("docx", tr_later("Regression table for Word…")),
+            table("csv", tr_later("Regression table as CSV…")),
+            table("tex", tr_later("Regression table as LaTeX…")),
             SEPARATOR,
             Command(
                 "export-py",
-                tr("Python script…"),
+                tr_later("Python script…"),
                 lambda: exporter().save_text(".py"),
-                tip=tr("Save a scikit-learn script that gives the same numbers and the same plot."),
+                tip=tr_later("Save a scikit-learn script that gives the same numbers and the same plot."),
                 enabled=lambda: session.live.picture is not None,
             ),
             Command(
                 "export-csv",
-                tr("Points as CSV…"),
+                tr_later("Points as CSV…"),
                 lambda: exporter().save_text(".csv"),
-                tip=tr("Save the points with their split, prediction and probabilities."),
+                tip=tr_later("Save the points with their split, prediction and probabilities."),
                 enabled=lambda: len(session.experiment.data) > 0,
             ),
         ],
     )
-    tip = tr("Put the canvas on the clipboard as an image.")
+    tip = tr_later("Put the canvas on the clipboard as an image.")
     keys = ("Ctrl+Shift+C",)
-    copy = Command("copy-picture", tr("Copy picture"), lambda: exporter().copy_picture(), keys, tip)
+    copy = Command("copy-picture", tr_later("Copy picture"), lambda: exporter().copy_picture(), keys, tip)
     commands.add("file", [copy])
-    commands.add(None, [Command("copy-script", tr("Copy script"), lambda: exporter().copy_script())])
-    commands.add(None, [Command("copy-table", tr("Copy table"), lambda: exporter().copy_table())])
+    commands.add(None, [Command("copy-script", tr_later("Copy script"), lambda: exporter().copy_script())])
+    commands.add(None, [Command("copy-table", tr_later("Copy table"), lambda: exporter().copy_table())])
     commands.add("view", [view_command(session, "code")])

@@ -6,7 +6,7 @@ from PySide6.QtCore import QDateTime, QLocale
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from logitlab.messages import tr, tr_count
+from logitlab.messages import tr, tr_count, tr_later
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.controls.column_chooser import DATA_VIEW
 from logitlab.ui.controls.table_lock import lock_command
@@ -57,25 +57,29 @@ def install(window: Shell) -> None:
         [
             Command(
                 "new",
-                tr("New"),
+                tr_later("New"),
                 opener.new,
                 (_Standard.New,),
-                tr("Start on an empty canvas."),
+                tr_later("Start on an empty canvas."),
                 enabled=is_own,
             ),
             Command(
                 "new-window",
-                tr("New window"),
+                tr_later("New window"),
                 partial(new_window, window),
                 ("Ctrl+Shift+N",),
-                tr("Open another window."),
+                tr_later("Open another window."),
             ),
             Command(
-                "open", tr("Open…"), opener.ask, (_Standard.Open,), tr("Open a table or a saved experiment.")
+                "open",
+                tr_later("Open…"),
+                opener.ask,
+                (_Standard.Open,),
+                tr_later("Open a table or a saved experiment."),
             ),
         ],
     )
-    recent_menu = commands.submenu("file", "recent", tr("Open recent"))
+    recent_menu = commands.submenu("file", "recent", tr_later("Open recent"))
     recent_menu.setToolTipsVisible(False)
     recent_menu.aboutToShow.connect(lambda: _fill_recent(window, recent_menu, opener))
     commands.add(
@@ -83,26 +87,26 @@ def install(window: Shell) -> None:
         [
             Command(
                 "paste",
-                tr("Paste table"),
+                tr_later("Paste table"),
                 opener.paste,
                 (_Standard.Paste,),
-                tr("Use the rows that you copied."),
+                tr_later("Use the rows that you copied."),
             ),
             SEPARATOR,
             Command(
                 "save",
-                tr("Save"),
+                tr_later("Save"),
                 partial(save, ask=False),
                 (_Standard.Save,),
-                tr("Save the experiment, or the lesson that you are writing."),
+                tr_later("Save the experiment, or the lesson that you are writing."),
                 enabled=can_save,
             ),
             Command(
                 "save-as",
-                tr("Save as…"),
+                tr_later("Save as…"),
                 partial(save, ask=True),
                 ("Ctrl+Shift+S",),
-                tr("Save the experiment, or the lesson, under another name."),
+                tr_later("Save the experiment, or the lesson, under another name."),
                 enabled=can_save,
             ),
         ],

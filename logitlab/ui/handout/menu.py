@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from logitlab.atomic import KnownFile
 from logitlab.lessons.lesson import Lesson
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.dialogs import ask_to_save
 from logitlab.ui.lessons.author import Author
@@ -30,10 +30,10 @@ def install(window: Shell) -> None:
             name, text, lambda: _ask(window, lesson(), with_answers), tip=tip, enabled=lambda: bool(lesson())
         )
 
-    plain = tr("Export as PDF…"), tr("Save a page for each step, without the answers.")
+    plain = tr_later("Export as PDF…"), tr_later("Save a page for each step, without the answers.")
     answered = (
-        tr("Export as PDF with the answers…"),
-        tr("Save a page for each step, with its answer below it."),
+        tr_later("Export as PDF with the answers…"),
+        tr_later("Save a page for each step, with its answer below it."),
     )
     window.commands.add(
         window.findChild(QMenu, "lessons"),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from logitlab.errors import InputError
 from logitlab.lessons.course import HAND_IN_SUFFIX, PATHS, SUFFIX, find_lesson, listings
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.dialogs import ask_to_open
 from logitlab.ui.lessons.author import Author
@@ -54,8 +54,8 @@ def install(window: Shell) -> None:
     tutor = Tutor(window)
     author = Author(window, tutor)
     commands = window.commands
-    tip = tr("Follow a lesson of the course, or write your own.")
-    menu = commands.submenu(None, "lessons", tr("Le&ssons"), tip)
+    tip = tr_later("Follow a lesson of the course, or write your own.")
+    menu = commands.submenu(None, "lessons", tr_later("Le&ssons"), tip)
     end_of_course = menu.addSeparator()
     commands.add(
         menu,
@@ -84,14 +84,23 @@ def install(window: Shell) -> None:
 def _list_course(window: Shell, menu: QMenu, before: QAction) -> None:
     """When it is first looked at, so that starting up reads no lesson."""
     for path, path_title in PATHS.items():
-        submenu = QMenu(tr("Course: {path}", path=tr(path_title)), menu, toolTipsVisible=True)
+        submenu = QMenu(menu, toolTipsVisible=True)
+        window.session.unhurried_watches.add(submenu, partial(_path_title, path_title), submenu.setTitle)
         submenu.setObjectName(f"path-{path}")
         menu.insertMenu(before, submenu)
         for place, (name, title, about, paths) in enumerate(listings(), 1):
             if path in paths:
                 key = f"lesson:{name}" if path == paths[0] else f"lesson:{name}:{path}"
                 run = partial(open_lesson, window, name, path)
-                window.commands.add(submenu, [Command(key, literal(f"{place}  {title}"), run, tip=about)])
+                window.commands.add(submenu, [Command(key, partial(_numbered, place, title), run, tip=about)])
+
+
+def _path_title(title: str) -> str:
+    return tr("Course: {path}", path=tr(title))
+
+
+def _numbered(place: int, title: str) -> str:
+    return literal(f"{place}  {tr(title)}")
 
 
 def _navigation(tutor: Tutor) -> list[Command]:
@@ -100,29 +109,34 @@ def _navigation(tutor: Tutor) -> list[Command]:
 
     return [
         Command(
-            "lesson-next", tr("Next"), tutor.next, ("PgDown",), tr("Go on in the lesson."), enabled=in_lesson
+            "lesson-next",
+            tr_later("Next"),
+            tutor.next,
+            ("PgDown",),
+            tr_later("Go on in the lesson."),
+            enabled=in_lesson,
         ),
         Command(
             "lesson-previous",
-            tr("Back"),
+            tr_later("Back"),
             tutor.previous,
             ("PgUp",),
-            tr("Go back in the lesson."),
+            tr_later("Go back in the lesson."),
             enabled=lambda: tutor.can_go_back,
         ),
         Command(
             "lesson-script",
-            tr("Back to the script"),
+            tr_later("Back to the script"),
             tutor.back_to_script,
             ("Ctrl+R",),
-            tr("Set this step up again as it was written."),
+            tr_later("Set this step up again as it was written."),
             enabled=in_lesson,
         ),
         Command(
             "lesson-close",
-            tr("Close the lesson"),
+            tr_later("Close the lesson"),
             tutor.close,
-            tip=tr("Close the lesson, and go back to where you were."),
+            tip=tr_later("Close the lesson, and go back to where you were."),
             icon="close",
             enabled=in_lesson,
         ),
@@ -143,33 +157,36 @@ def _homework(window: Shell, tutor: Tutor, author: Author) -> list[Command]:
     return [
         Command(
             "homework-copy",
-            tr("Save a students’ copy…"),
+            tr_later("Save a students’ copy…"),
             save_copy,
-            tip=tr("Save the lesson that you are writing as homework, without its answers and solutions."),
+            tip=tr_later(
+                "Save the lesson that you are writing as homework, without its answers and solutions."
+            ),
             enabled=lambda: author.step is not None,
         ),
         Command(
             "homework-hand-in",
-            tr("Hand in…"),
+            tr_later("Hand in…"),
             hand_in,
-            tip=tr("Save your answers as one file for your teacher."),
+            tip=tr_later("Save your answers as one file for your teacher."),
             enabled=lambda: tutor.is_homework and not tutor.needs_name,
         ),
         Command(
             "homework-mark",
-            tr("Mark hand-ins…"),
+            tr_later("Mark hand-ins…"),
             lambda: marker_of(window).mark_folder(),
-            tip=tr("Make a table of students by questions from a folder of hand-ins."),
+            tip=tr_later("Make a table of students by questions from a folder of hand-ins."),
         ),
     ]
 
 
 def _own_lessons(window: Shell, tutor: Tutor, author: Author) -> list[Command]:
-    filters = [tr("Lessons ({patterns})", patterns=f"*{SUFFIX} *.toml")]
+    def filters() -> list[str]:
+        return [tr("Lessons ({patterns})", patterns=f"*{SUFFIX} *.toml")]
 
     def edit() -> None:
         if tutor.lesson is None:
-            ask_to_open(window, tr("Edit a lesson"), filters, author.edit_file)
+            ask_to_open(window, tr("Edit a lesson"), filters(), author.edit_file)
         elif tutor.file is None:
             tutor.close()  # it is a preview, and closing it shows its editor again
         else:
@@ -178,33 +195,33 @@ def _own_lessons(window: Shell, tutor: Tutor, author: Author) -> list[Command]:
     return [
         Command(
             "lesson-open",
-            tr("Open a lesson file…"),
-            lambda: ask_to_open(window, tr("Open a lesson"), filters, tutor.open),
-            tip=tr("Open a lesson that a teacher has made."),
+            tr_later("Open a lesson file…"),
+            lambda: ask_to_open(window, tr("Open a lesson"), filters(), tutor.open),
+            tip=tr_later("Open a lesson that a teacher has made."),
         ),
         Command(
             "lesson-write",
-            tr("Write a lesson"),
+            tr_later("Write a lesson"),
             author.write_new,
-            tip=tr("Make your own, one state at a time."),
+            tip=tr_later("Make your own, one state at a time."),
         ),
         Command(
             "lesson-edit",
             lambda: tr("Edit this lesson") if tutor.lesson else tr("Edit a lesson file…"),
             edit,
-            tip=tr("Change a lesson. One from the course is saved as a copy."),
+            tip=tr_later("Change a lesson. One from the course is saved as a copy."),
         ),
         Command(
             "lesson-save-as",
-            tr("Save the lesson as…"),
+            tr_later("Save the lesson as…"),
             partial(author.save, ask=True),
-            tip=tr("Save the lesson that you are writing under another name."),
+            tip=tr_later("Save the lesson that you are writing under another name."),
             enabled=lambda: author.step is not None,
         ),
         Command(
             "lesson-recover",
-            tr("Recover an unsaved lesson"),
+            tr_later("Recover an unsaved lesson"),
             author.recover,
-            tip=tr("Go on with a lesson that was being written when LogitLab last stopped."),
+            tip=tr_later("Go on with a lesson that was being written when LogitLab last stopped."),
         ),
     ]

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 
 from logitlab.lessons.lesson import Step
-from logitlab.lessons.text import Blank, Bold, Maths, pieces
+from logitlab.lessons.text import Blank, Bold, Maths, agreeing, pieces
 from logitlab.ui.lessons.passages import asking, lettered, telling
 from logitlab.ui.lessons.rich_text import PAD, Formulas
 from logitlab.ui.plot.layers import saved
@@ -87,7 +87,7 @@ class _Paragraph:
 
     def write_markup(self, text: str, width: float, formulas: Formulas, numbers: Mapping[Blank, str]) -> None:
         bold = False
-        for piece in pieces(text.strip()):
+        for piece in pieces(agreeing(text.strip(), numbers)):
             if isinstance(piece, Bold):
                 bold = piece.begins
             elif isinstance(piece, Blank):

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from logitlab.lessons.quantities import QUANTITIES
-from logitlab.lessons.text import Blank, filled
+from logitlab.lessons.text import Blank, agreeing, filled
 from logitlab.messages import tr
 from logitlab.ui.lessons.rich_text import (
     PAD,
@@ -140,7 +140,13 @@ class StepText(QTextEdit):
             look = look_of(style.font(BODY + 1, bold=index == 2), style.muted if self._faded else colour)
             if text.strip() and not cursor.atStart():
                 cursor.insertBlock()
-            write_text(cursor, text.strip(), look, self._formulas, partial(self._write_number, cursor))
+            write_text(
+                cursor,
+                agreeing(text.strip(), self._values),
+                look,
+                self._formulas,
+                partial(self._write_number, cursor),
+            )
         cursor.endEditBlock()
         return ceil(self.document().size().height() / self._line_height - 0.1)
 

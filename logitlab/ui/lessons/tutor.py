@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from logitlab.atomic import KnownFile
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
-from logitlab.lessons.course import SUFFIX, Place, place_of
+from logitlab.lessons.course import SUFFIX, Place, place_of, translated
 from logitlab.lessons.lesson import OTHER_CONTROLS, Attempt, Lesson, Page, Progress, Reply, Step
 from logitlab.lessons.quantities import OF_MARKED
 from logitlab.lessons.quantity import Shown
@@ -50,11 +50,12 @@ class Tutor(QObject):
         self._bookmark: Bookmark | None = None
         self._is_set_up = False  # whether the window shows the page yet
         self._opening: Path | None = None
-        self._earlier: dict[str, Progress] = {}  # in the lessons of the course that were passed through
+        self._earlier: dict[Path, Progress] = {}  # in the lessons of the course that were passed through
         self._blanks: set[Blank] = set()
         self._arrived = self._speaks_of_marked = False
         self._reader = Lane(self)
         self._session.changed.connect(self._follow)
+        self._session.translating.connect(self._translate)
 
     @property
     def step(self) -> Step:
@@ -158,7 +159,7 @@ class Tutor(QObject):
         self._leave()
         self._bookmark = self._bookmark or Bookmark(self._session)
         self.lesson, self.file, self.place = lesson, file, place
-        self.progress = self._earlier.get(lesson.title, Progress()) if place.path else Progress()
+        self.progress = self._earlier.get(file.path, Progress()) if file and place.path else Progress()
         self.go(page)
 
     def resume(self, progress: Progress) -> None:
@@ -213,12 +214,16 @@ class Tutor(QObject):
             self.place, self.progress = Place(), Progress()
             bookmark.restore()
 
+    def _translate(self) -> None:
+        if self.lesson and self.file:
+            self.lesson = translated(self.lesson, self.file.path)
+
     def _leave(self) -> None:
         self._opening = None
         if self.lesson:
             self.leaving.emit()
-            if self.place.path:
-                self._earlier[self.lesson.title] = self.progress
+            if self.file and self.place.path:
+                self._earlier[self.file.path] = self.progress
 
     def _neighbour(self, offset: int) -> Page | None:
         """A solved task's own solution is passed over."""

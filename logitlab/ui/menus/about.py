@@ -36,15 +36,15 @@ def install(window: Shell) -> None:
         box.open()
 
     window.commands.add(
-        "file", [SEPARATOR, Command("quit", tr("Quit"), QApplication.closeAllWindows, ("Ctrl+Q",))]
+        "file", [SEPARATOR, Command("quit", tr_later("Quit"), QApplication.closeAllWindows, ("Ctrl+Q",))]
     )
     window.commands.add(
         "help",
         [
-            Command("manual", tr("Manual"), partial(_show_help, window, "using")),
-            Command("glossary", tr("Glossary"), partial(_show_help, window, "glossary")),
+            Command("manual", tr_later("Manual"), partial(_show_help, window, "using")),
+            Command("glossary", tr_later("Glossary"), partial(_show_help, window, "glossary")),
             SEPARATOR,
-            Command("about", tr("About LogitLab"), show_about),
+            Command("about", tr_later("About LogitLab"), show_about),
         ],
     )
 

@@ -1,20 +1,25 @@
-"""The choice of light or dark, the text size, and Present."""
+"""The choice of light or dark, the text size, the language, and Present."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QResizeEvent, QWindowStateChangeEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
-from logitlab.messages import tr, tr_later
-from logitlab.ui.commands import SEPARATOR, Command
+from logitlab.languages import ENGLISH, catalogue_of, known_languages
+from logitlab.messages import language, speak, tr_later
+from logitlab.ui.commands import SEPARATOR, Command, Commands
 from logitlab.ui.folders import preferences
+from logitlab.ui.language import SYSTEM, chosen_language, language_for, translate_qt
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import DARK, LIGHT, Theme, apply_theme, theme
 from logitlab.ui.timers import timer
 
 _SCHEMES = {"system": tr_later("Follow the system"), "light": tr_later("Light"), "dark": tr_later("Dark")}
+# Translators: your language’s own name, as the list of languages shows it.
+_OWN_NAME = tr_later("English")
 _TEXT_SCALES = (0.9, 1.0, 1.1, 1.25, 1.4)
 _PROJECTOR = QSize(1140, 720)  # the least screen that has room for these scales
 _PRESENT_TEXT, _PRESENT_MOST_TEXT, _PRESENT_MARKS = 1.4, 1.6, 1.4
@@ -30,6 +35,7 @@ class Appearance(QObject):
         saved = preferences()
         self.scheme = scheme if (scheme := str(saved.value("theme"))) in _SCHEMES else "system"
         self.text_scale = next((s for s in _TEXT_SCALES if str(s) == str(saved.value("text_scale"))), 1.0)
+        self._next_language: str | None = None
         self._state_before, self._room = window.windowState(), QSize()  # the room is that of its slide
         window.installEventFilter(self)
         window.closed.connect(self._on_closed)
@@ -42,6 +48,11 @@ class Appearance(QObject):
     def set_scheme(self, scheme: str) -> None:
         self.scheme = scheme
         preferences().setValue("theme", scheme)
+        self._soon.start()
+
+    def set_language(self, choice: str) -> None:
+        preferences().setValue("language", choice)
+        self._next_language = language_for(choice)
         self._soon.start()
 
     def change_text_size(self, offset: int) -> None:
@@ -104,10 +115,10 @@ class Appearance(QObject):
     def _windows(self) -> list[Shell]:
         return [each for each in QApplication.topLevelWidgets() if isinstance(each, Shell)]
 
-    def _apply(self) -> None:
+    def _apply(self, again: bool = False) -> None:
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        if (wanted := self._wanted()) != theme():
+        if (wanted := self._wanted()) != theme() or again:
             apply_theme(application, wanted)
 
     def _on_system_scheme(self) -> None:
@@ -118,10 +129,33 @@ class Appearance(QObject):
         windows = [window for window in self._windows() if window.isVisible()]
         for window in windows:
             window.clear()  # restyling widgets that are about to go would take most of the time
-        self._apply()
+        if is_translated := self._next_language not in (None, language()):
+            speak(self._next_language or ENGLISH)
+            translate_qt()
+        self._next_language = None
+        self._apply(again=is_translated)  # each language has its fonts
         for window in windows:
+            if is_translated:
+                window.session.translate()
             window.lay_out()
             window.session.announce()
+
+
+def _list_languages(commands: Commands, menu: QMenu, appearance: Appearance) -> None:
+    """When it is first looked at, so that starting up reads one catalogue at most."""
+
+    def is_chosen(choice: str) -> bool:
+        """`--language` may have overruled the choice."""
+        chosen = chosen_language()
+        return choice == (chosen if language_for(chosen) == language() else language())
+
+    def command(choice: str, text: str | Callable[[], str]) -> Command:
+        choose = partial(appearance.set_language, choice)
+        return Command(f"language-{choice}", text, choose, checked=partial(is_chosen, choice))
+
+    if menu.isEmpty():
+        own = [command(code, partial(catalogue_of(code).gettext, _OWN_NAME)) for code in known_languages()]
+        commands.add(menu, [command(SYSTEM, _SCHEMES["system"]), SEPARATOR, *own])
 
 
 def install(window: Shell) -> None:
@@ -129,16 +163,19 @@ def install(window: Shell) -> None:
 
     def scheme(name: str) -> Command:
         choose = partial(appearance.set_scheme, name)
-        return Command(f"theme-{name}", tr(_SCHEMES[name]), choose, checked=lambda: appearance.scheme == name)
+        return Command(f"theme-{name}", _SCHEMES[name], choose, checked=lambda: appearance.scheme == name)
 
     commands.add("view", [SEPARATOR])
-    commands.add(commands.submenu("view", "theme", tr("Theme")), map(scheme, _SCHEMES))
+    commands.add(commands.submenu("view", "theme", tr_later("Theme")), map(scheme, _SCHEMES))
+    # Translators: keep the English word beside yours, for someone who cannot read the present language.
+    languages = commands.submenu("view", "language", tr_later("Language"))
+    languages.aboutToShow.connect(partial(_list_languages, commands, languages, appearance))
     present = Command(
         "present",
-        tr("Present"),
+        tr_later("Present"),
         lambda: appearance.present(not window.presenting),
         ("F5", "Shift+F5"),
-        tr("Fill the screen, with large type and only what the class needs (F5; Esc leaves)."),
+        tr_later("Fill the screen, with large type and only what the class needs (F5; Esc leaves)."),
         "present",
         checked=lambda: window.presenting,
     )
@@ -146,11 +183,19 @@ def install(window: Shell) -> None:
         "view",
         [
             Command(
-                "larger", tr("Larger text"), partial(appearance.change_text_size, 1), ("Ctrl++", "Ctrl+=")
+                "larger",
+                tr_later("Larger text"),
+                partial(appearance.change_text_size, 1),
+                ("Ctrl++", "Ctrl+="),
             ),
-            Command("smaller", tr("Smaller text"), partial(appearance.change_text_size, -1), ("Ctrl+-",)),
             Command(
-                "usual-size", tr("Usual text size"), partial(appearance.change_text_size, 0), ("Ctrl+0",)
+                "smaller", tr_later("Smaller text"), partial(appearance.change_text_size, -1), ("Ctrl+-",)
+            ),
+            Command(
+                "usual-size",
+                tr_later("Usual text size"),
+                partial(appearance.change_text_size, 0),
+                ("Ctrl+0",),
             ),
             SEPARATOR,
             present,
@@ -158,10 +203,10 @@ def install(window: Shell) -> None:
     )
     leave = Command(
         "leave",
-        tr("Leave Present"),
+        tr_later("Leave Present"),
         appearance.escape,
         ("esc",),
-        tr("Leave Present."),
+        tr_later("Leave Present."),
         "close",
         enabled=lambda: window.presenting and window.session.activity is None,  # Esc stops work first
     )

@@ -13,7 +13,7 @@ from logitlab.experiment.viewport import Viewport
 from logitlab.explain.contours import has_contours
 from logitlab.explain.picture import Picture
 from logitlab.limits import MAX_CLASSES
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 from logitlab.ui.canvas.guides import has_weight_vector
 from logitlab.ui.canvas.tools import TOOLS, tool_in_hand
 from logitlab.ui.commands import SEPARATOR, Command
@@ -28,8 +28,6 @@ _ZOOM_STEP = 1.4
 def install(window: Shell) -> None:
     session, commands = window.session, window.commands
     commands.add("edit", _editing(window))
-    commands.actions["undo"].setIconText(tr("Undo"))  # its name on a button and in the list of keys
-    commands.actions["redo"].setIconText(tr("Redo"))
     commands.add(None, [_class_key(session, label) for label in range(MAX_CLASSES)])
     commands.menus["data"].setToolTipsVisible(True)
     commands.add("data", _data(session))
@@ -47,9 +45,7 @@ def _editing(window: Shell) -> list[Command | None]:
         def chosen() -> bool:
             return tool_in_hand(session) is entry
 
-        return Command(
-            f"tool-{name}", tr(entry.title), choose, (entry.key,), tr(entry.tip), name, checked=chosen
-        )
+        return Command(f"tool-{name}", entry.title, choose, (entry.key,), entry.tip, name, checked=chosen)
 
     def class_count() -> int:
         return len(session.experiment.data.classes)
@@ -62,9 +58,10 @@ def _editing(window: Shell) -> list[Command | None]:
             ),
             session.undo,
             (_Standard.Undo,),
-            tr("Undo the last change."),
+            tr_later("Undo the last change."),
             "undo",
             enabled=lambda: session.store.undo_label is not None,
+            label=tr_later("Undo"),
             repeats=True,
         ),
         Command(
@@ -74,9 +71,10 @@ def _editing(window: Shell) -> list[Command | None]:
             ),
             session.redo,
             ("Ctrl+Shift+Z", _Standard.Redo),
-            tr("Redo what was undone."),
+            tr_later("Redo what was undone."),
             "redo",
             enabled=lambda: session.store.redo_label is not None,
+            label=tr_later("Redo"),
             repeats=True,
         ),
         SEPARATOR,
@@ -84,26 +82,26 @@ def _editing(window: Shell) -> list[Command | None]:
         SEPARATOR,
         Command(
             "add-class",
-            tr("Add class"),
+            tr_later("Add class"),
             partial(add_class, session),
             ("N",),
             enabled=lambda: class_count() < MAX_CLASSES,
         ),
         Command(
             "rename-class",
-            tr("Rename class…"),
+            tr_later("Rename class…"),
             lambda: rename_class(session, session.desk.label, window.findChild(Chips) or window),
             ("F2",),
         ),
         Command(
             "remove-class",
-            tr("Remove class"),
+            tr_later("Remove class"),
             lambda: session.apply(edits.remove_class(session.desk.label)),
             enabled=lambda: class_count() > 2,
         ),
         Command(
             "clear",
-            tr("Clear all points"),
+            tr_later("Clear all points"),
             lambda: session.apply(edits.clear()),
             ("Ctrl+Backspace",),
             enabled=lambda: len(session.experiment.data) > 0,
@@ -114,7 +112,7 @@ def _editing(window: Shell) -> list[Command | None]:
 def _class_key(session: Session, label: int) -> Command:
     return Command(
         f"class-{label}",
-        tr("Choose class {number}", number=label + 1),
+        lambda: tr("Choose class {number}", number=label + 1),
         partial(session.choose, label=label),
         (str((label + 1) % 10),),
         enabled=lambda: label < len(session.experiment.data.classes),
@@ -126,18 +124,18 @@ def _data(session: Session) -> list[Command | None]:
         entry = CATALOGUE[name]
         return Command(
             f"data-{name}",
-            tr(entry.title),
+            entry.title,
             lambda: session.apply_when_ready(lambda: edits.load(built_in(name))),
-            tip=tr(entry.about),
+            tip=entry.about,
         )
 
     generated = [name for name, entry in CATALOGUE.items() if isinstance(entry, Generated)]
     return [
         Command(
             "blank",
-            tr("Empty canvas"),
+            tr_later("Empty canvas"),
             lambda: session.apply(edits.load(blank())),
-            tip=tr("Place your own points."),
+            tip=tr_later("Place your own points."),
         ),
         SEPARATOR,
         *map(loading, generated),
@@ -151,30 +149,41 @@ def _training(session: Session) -> list[Command | None]:
     back, forward = partial(player.step_by, -1), partial(player.step_by, 1)
     moves = [
         Command(
-            "play", tr("Play or pause"), player.toggle, ("space",), tr("Watch the descent, or pause it.")
+            "play",
+            tr_later("Play or pause"),
+            player.toggle,
+            ("space",),
+            tr_later("Watch the descent, or pause it."),
         ),
         Command(
-            "restart", tr("Back to the start"), player.restart, ("R",), tr("Go back to step 0."), "restart"
+            "restart",
+            tr_later("Back to the start"),
+            player.restart,
+            ("R",),
+            tr_later("Go back to step 0."),
+            "restart",
         ),
-        Command("back", tr("Step back"), back, ("left",), tr("One step back."), "back", repeats=True),
+        Command(
+            "back", tr_later("Step back"), back, ("left",), tr_later("One step back."), "back", repeats=True
+        ),
         Command(
             "forward",
-            tr("Step forward"),
+            tr_later("Step forward"),
             forward,
             ("right",),
-            tr("One step forward."),
+            tr_later("One step forward."),
             "forward",
             repeats=True,
         ),
-        Command("end", tr("Last step"), lambda: player.seek(player.total), ("end",)),
-        Command("slower", tr("Slower"), partial(player.change_speed, -1), ("[",), repeats=True),
-        Command("faster", tr("Faster"), partial(player.change_speed, 1), ("]",), repeats=True),
+        Command("end", tr_later("Last step"), lambda: player.seek(player.total), ("end",)),
+        Command("slower", tr_later("Slower"), partial(player.change_speed, -1), ("[",), repeats=True),
+        Command("faster", tr_later("Faster"), partial(player.change_speed, 1), ("]",), repeats=True),
         Command(
             "best",
-            tr("Best fit"),
+            tr_later("Best fit"),
             player.show_best,
             ("B",),
-            tr("Show the exact optimum."),
+            tr_later("Show the exact optimum."),
             "target",
             checked=lambda: player.playhead.step is None and player.can_play,
         ),
@@ -184,10 +193,10 @@ def _training(session: Session) -> list[Command | None]:
         SEPARATOR,
         Command(
             "stop",
-            tr("Stop"),
+            tr_later("Stop"),
             session.stop,
             ("Ctrl+.", "esc"),
-            tr("Cancel the work in progress."),
+            tr_later("Cancel the work in progress."),
             "stop",
             lambda: session.activity is not None,
         ),
@@ -217,60 +226,64 @@ def _viewing(session: Session) -> list[Command | None]:
     return [
         Command(
             "home",
-            tr("Fit view to data"),
+            tr_later("Fit view to data"),
             lambda: session.apply(edits.go_home()),
             ("home",),
-            tr("Fit the view to the data."),
+            tr_later("Fit the view to the data."),
             "home",
         ),
         Command(
-            "zoom-in", tr("Zoom in"), lambda: session.apply(edits.zoom(_ZOOM_STEP)), ("+", "="), repeats=True
+            "zoom-in",
+            tr_later("Zoom in"),
+            lambda: session.apply(edits.zoom(_ZOOM_STEP)),
+            ("+", "="),
+            repeats=True,
         ),
         Command(
             "zoom-out",
-            tr("Zoom out"),
+            tr_later("Zoom out"),
             lambda: session.apply(edits.zoom(1 / _ZOOM_STEP)),
             ("-",),
             repeats=True,
         ),
         Command(
             "rings",
-            tr("Ring the mistakes"),
+            tr_later("Ring the mistakes"),
             lambda: session.apply(edits.change_viewport(ring_mistakes=not rings())),
             ("M",),
-            tr("Put a ring around each point that the model gets wrong."),
+            tr_later("Put a ring around each point that the model gets wrong."),
             "ring",
             checked=rings,
         ),
         guide(
             "weights",
-            tr("Weight vector"),
-            tr("Draw a straight boundary’s weights as an arrow, which is square to it."),
+            tr_later("Weight vector"),
+            tr_later("Draw a straight boundary’s weights as an arrow, which is square to it."),
             has_weight_vector,
         ),
         guide(
             "contours",
-            tr("Probability contours"),
-            tr("Draw lines of equal probability."),
+            tr_later("Probability contours"),
+            tr_later("Draw lines of equal probability."),
             lambda picture: has_contours(picture.frame.model, picture.viewport),
         ),
         guide(
             "band",
-            tr("Confidence band"),
-            tr("With one feature and no penalty, shade the curve’s 95% interval."),
+            tr_later("Confidence band"),
+            tr_later("With one feature and no penalty, shade the curve’s 95% interval."),
             lambda picture: len(picture.viewport.axes) == 1,
         ),
         guide(
             "target",
-            tr("Best fit during a descent"),
-            tr("Draw the best fit as a dashed line, while another step shows."),
+            tr_later("Best fit during a descent"),
+            tr_later("Draw the best fit as a dashed line, while another step shows."),
             lambda picture: picture.run.found_optimum,
         ),
         Command(
             "equal-scales",
-            tr("Equal scales"),
+            tr_later("Equal scales"),
             lambda: session.apply(edits.change_viewport(equal_scales=not viewport().equal_scales)),
-            tip=tr("Give a unit the same length across and up, so that a circle is round."),
+            tip=tr_later("Give a unit the same length across and up, so that a circle is round."),
             enabled=lambda: len(viewport().axes) > 1 and not viewport().on_plane and viewport().cut.is_flat,
             checked=lambda: viewport().equal_scales,
         ),

@@ -14,7 +14,7 @@ from logitlab.experiment.comparison import (
 from logitlab.experiment.edit import Edit
 from logitlab.explain.analyses.truth import has_true_boundary
 from logitlab.limits import MAX_MODELS
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 from logitlab.ui.canvas.chart import shows_disagreement, shows_truth
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.scheduler import Pace
@@ -24,10 +24,10 @@ from logitlab.ui.shell import Shell
 
 def install(window: Shell) -> None:
     session, commands = window.session, window.commands
-    tip = tr("Put models side by side.")
-    menu = commands.submenu(None, "compare", tr("&Compare"), tip)
+    tip = tr_later("Put models side by side.")
+    menu = commands.submenu(None, "compare", tr_later("&Compare"), tip)
     ready_made = [
-        Command(f"compare-{name}", tr(each.title), partial(_compare, session, each), tip=tr(each.about))
+        Command(f"compare-{name}", each.title, partial(_compare, session, each), tip=each.about)
         for name, each in COMPARISONS.items()
     ]
     commands.add(menu, [*ready_made, SEPARATOR, *_arranging(session), SEPARATOR, *_switches(session)])
@@ -59,32 +59,32 @@ def _arranging(session: Session) -> list[Command]:
     return [
         Command(
             "add-model",
-            tr("Add a model"),
+            tr_later("Add a model"),
             lambda: session.apply(add_model()),
             ("Ctrl+D",),
-            tr("Put a copy of this model beside it, to change as you like."),
+            tr_later("Put a copy of this model beside it, to change as you like."),
             enabled=lambda: count() < MAX_MODELS,
         ),
         Command(
             "next-model",
-            tr("Edit the next model"),
+            tr_later("Edit the next model"),
             lambda: session.apply(choose_model((session.experiment.active + 1) % count())),
             ("C",),
-            tr("Let the controls edit the next of the compared models."),
+            tr_later("Let the controls edit the next of the compared models."),
             enabled=several,
         ),
         Command(
             "remove-model",
-            tr("Remove this model"),
+            tr_later("Remove this model"),
             lambda: session.apply(remove_model(session.experiment.active)),
-            tip=tr("Take the model that the controls edit out of the comparison."),
+            tip=tr_later("Take the model that the controls edit out of the comparison."),
             enabled=several,
         ),
         Command(
             "stop-comparing",
-            tr("Keep only this model"),
+            tr_later("Keep only this model"),
             lambda: session.apply(keep_active()),
-            tip=tr("Stop comparing, and go on with the model that the controls edit."),
+            tip=tr_later("Stop comparing, and go on with the model that the controls edit."),
             enabled=several,
         ),
     ]
@@ -97,18 +97,22 @@ def _switches(session: Session) -> list[Command]:
     return [
         Command(
             "disagreement",
-            tr("Hatch where they disagree"),
+            tr_later("Hatch where they disagree"),
             partial(toggle, "show_disagreement"),
             ("X",),
-            tr("Hatch the places where a model predicts another class than the one that the controls edit."),
+            tr_later(
+                "Hatch the places where a model predicts another class than the one that the controls edit."
+            ),
             enabled=lambda: len(session.experiment.models) > 1,
             checked=lambda: shows_disagreement(session.experiment),
         ),
         Command(
             "true-boundary",
-            tr("Show the true boundary"),
+            tr_later("Show the true boundary"),
             partial(toggle, "show_truth"),
-            tip=tr("For generated data that has not been edited, dot the boundary that no model can beat."),
+            tip=tr_later(
+                "For generated data that has not been edited, dot the boundary that no model can beat."
+            ),
             enabled=lambda: has_true_boundary(session.experiment.source),
             checked=lambda: shows_truth(session.experiment),
         ),

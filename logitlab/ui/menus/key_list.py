@@ -101,4 +101,4 @@ def install(window: Shell) -> None:
         else:
             KeyList(window).show()
 
-    window.commands.add("help", [Command("keys", tr("Keys"), toggle, ("?", "F1"))])
+    window.commands.add("help", [Command("keys", tr_later("Keys"), toggle, ("?", "F1"))])

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, QSize, QTimer
 from PySide6.QtWidgets import QWidget, QWidgetAction
 
-from logitlab.messages import tr
+from logitlab.messages import tr_later
 from logitlab.ui.commands import Command
 from logitlab.ui.shell import Shell
 from logitlab.ui.views.catalogue import VIEWS, view_command
@@ -13,8 +13,8 @@ _AROUND = QSize(16, 90)  # the menu's own edge, and the bars above it
 
 def install(window: Shell) -> None:
     session, commands = window.session, window.commands
-    tip = tr("Open a view of how the model predicts and learns, and of how good it is.")
-    menu = commands.submenu(None, "inside", tr("&Look inside"), tip)
+    tip = tr_later("Open a view of how the model predicts and learns, and of how good it is.")
+    menu = commands.submenu(None, "inside", tr_later("&Look inside"), tip)
     menu.menuAction().setVisible(
         not window.menuBar().isNativeMenuBar()
     )  # a system's bar cannot work the list
@@ -49,6 +49,10 @@ def install(window: Shell) -> None:
     window.toolbar_entries.append(menu)
     # In Present there is neither a menu bar nor a toolbar.
     show = Command(
-        "views", tr("List the views"), lambda: menu.popup(window.mapToGlobal(QPoint(10, 60))), ("V",), tip
+        "views",
+        tr_later("List the views"),
+        lambda: menu.popup(window.mapToGlobal(QPoint(10, 60))),
+        ("V",),
+        tip,
     )
     commands.add("view", [show])

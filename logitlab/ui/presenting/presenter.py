@@ -6,7 +6,7 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, QPointF
 
-from logitlab.messages import tr
+from logitlab.messages import tr_later
 from logitlab.ui.commands import Command
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.presenting.clicker import Clicker
@@ -76,9 +76,19 @@ class Presenter(QObject):
                 player.step_by(steps)
 
         return [
-            Command("slide-next", tr("Next"), partial(turn, tutor.next, 1), tip=tr("Go on."), icon="forward"),
             Command(
-                "slide-back", tr("Back"), partial(turn, tutor.previous, -1), tip=tr("Go back."), icon="back"
+                "slide-next",
+                tr_later("Next"),
+                partial(turn, tutor.next, 1),
+                tip=tr_later("Go on."),
+                icon="forward",
+            ),
+            Command(
+                "slide-back",
+                tr_later("Back"),
+                partial(turn, tutor.previous, -1),
+                tip=tr_later("Go back."),
+                icon="back",
             ),
         ]
 
@@ -93,46 +103,51 @@ class Presenter(QObject):
             return Command(key, title, partial(self._take, name), (), tip, key, checked=is_in_hand)
 
         return [
-            aid(None, tr("Pointer"), tr("Let a click point at the canvas, and change nothing.")),
-            aid("spotlight", tr("Spotlight"), tr("Dim all but the place under the pointer.")),
-            aid("pen", tr("Pen"), tr("Draw on the slide. The marks go with the page.")),
+            aid(None, tr_later("Pointer"), tr_later("Let a click point at the canvas, and change nothing.")),
+            aid("spotlight", tr_later("Spotlight"), tr_later("Dim all but the place under the pointer.")),
+            aid("pen", tr_later("Pen"), tr_later("Draw on the slide. The marks go with the page.")),
             Command(
                 "wipe",
-                tr("Clear the pen’s marks"),
+                tr_later("Clear the pen’s marks"),
                 self._wipe,
-                tip=tr("Clear the pen’s marks."),
+                tip=tr_later("Clear the pen’s marks."),
                 icon="wipe",
                 enabled=lambda: bool(self.ink),
             ),
             Command(
                 "ghost",
-                tr("Pin the boundary"),
+                tr_later("Pin the boundary"),
                 lambda: session.choose(ghost=None if session.desk.ghost else session.live.picture),
-                tip=tr("Keep a ghost of this boundary, to compare with after a change."),
+                tip=tr_later("Keep a ghost of this boundary, to compare with after a change."),
                 icon="pin",
                 enabled=lambda: bool(session.desk.ghost or session.live.picture),
                 checked=lambda: session.desk.ghost is not None,
             ),
             Command(
-                "blank-screen", tr("Blank screen"), self.toggle_blank, (), tr("Blank the screen."), "blank"
+                "blank-screen",
+                tr_later("Blank screen"),
+                self.toggle_blank,
+                (),
+                tr_later("Blank the screen."),
+                "blank",
             ),
             Command(
                 "all-controls",
-                tr("Scores and settings"),
+                tr_later("Scores and settings"),
                 self._toggle_controls,
-                tip=tr("Show the scores, the model’s settings and the view’s controls."),
+                tip=tr_later("Show the scores, the model’s settings and the view’s controls."),
                 icon="adjust",
                 checked=self._has_all_controls,
             ),
             Command(
                 "view-alone",
-                tr("The view alone"),
+                tr_later("The view alone"),
                 self._toggle_canvas,
-                tip=tr("Give the canvas’s room to the view."),
+                tip=tr_later("Give the canvas’s room to the view."),
                 enabled=lambda: session.experiment.open_view.name is not None,
                 checked=lambda: not self.plan.canvas_share,
             ),
-            Command("dock", tr("The teacher’s bar"), lambda: self.show_dock(not self.shows_dock)),
+            Command("dock", tr_later("The teacher’s bar"), lambda: self.show_dock(not self.shows_dock)),
         ]
 
     def _has_all_controls(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from logitlab.experiment import edits
 from logitlab.experiment.open_view import OpenView
-from logitlab.messages import tr, tr_later
+from logitlab.messages import tr_later
 from logitlab.ui.commands import Command
 from logitlab.ui.session import Session
 
@@ -236,4 +236,4 @@ def view_command(session: Session, name: str, *keys: str) -> Command:
         session.apply(edits.open_view(None if is_open() else name))
 
     entry = VIEWS[name]
-    return Command(f"view-{name}", tr(entry.title), toggle, keys, tr(entry.about), checked=is_open)
+    return Command(f"view-{name}", entry.title, toggle, keys, entry.about, checked=is_open)

@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from logitlab.errors import InputError
+from logitlab.messages import language
 from logitlab.training.obstacles import Notice, stopped_notice
 from logitlab.ui.controls.column_chooser import ColumnChooser
 from logitlab.ui.scheduler import Lane, Pace
@@ -34,7 +35,7 @@ class LiveView(QObject):
         self._refusal = ""
         self._memory: dict[str, Any] = {}
         self._asked: tuple[object, float] = None, 0.0  # about which experiment, and when
-        session.watch(self, lambda: (self.entry, session.store), self._begin)
+        session.watch(self, lambda: (self.entry, session.store, language()), self._begin)
         session.watch(self, self._inputs, self._on_inputs)
 
     @property
@@ -56,6 +57,7 @@ class LiveView(QObject):
         status = [model.descent and model.descent.status for model in session.models]
         return (
             session.store,
+            language(),
             session.experiment,
             pictures,
             status,
