@@ -28,6 +28,7 @@ PAGES = {
     "mathematics": tr_later("The mathematics"),
     "statistics": tr_later("Statistics"),
     "command-line": tr_later("The command line"),
+    "languages": tr_later("Languages"),
     "installing": tr_later("Installing"),
     GLOSSARY_PAGE: tr_later("Glossary"),
 }
