@@ -9,6 +9,8 @@ import pytest
 from logitlab import __version__
 from logitlab.cli import main
 from logitlab.lessons.course import course
+from logitlab.messages import language, tr
+from logitlab.ui.folders import preferences
 
 
 @pytest.fixture
@@ -44,6 +46,25 @@ def test_a_lesson_opens_by_name_number_or_path(launch, wanted):
     user = launch("--lesson", wanted)
     assert user.session.store is not user.session.own_store
     assert user.experiment.source.built_in == "halfplane"
+
+
+@pytest.mark.parametrize(
+    ("system", "chosen", "arguments", "code"),
+    [
+        ("ko_KR", None, (), "ko"),
+        ("ko_KR", "zh", (), "zh"),
+        ("ko_KR", "zh", ("--language", "en"), "en"),
+        ("fr_FR", "gone", (), "en"),
+    ],
+)
+def test_the_option_overrules_the_menu_and_that_the_system(
+    launch, monkeypatch, system, chosen, arguments, code
+):
+    monkeypatch.setenv("LANGUAGE", system)
+    preferences().setValue("language", chosen)
+    user = launch(*arguments)
+    assert language() == code and preferences().value("language") == chosen
+    assert user.window.commands.menus["file"].title() == tr("&File")
 
 
 def test_an_unknown_lesson_is_refused_with_those_that_exist(capsys):

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from logitlab.resources import manual_folder
 from logitlab.ui.menus.help_window import GLOSSARY_PAGE, PAGES, HelpWindow
 
-FOR_DEVELOPERS = {"terms-ko", "terms-zh", "architecture", "speed", "translating"}
+FOR_DEVELOPERS = {"terms-ko", "terms-zh", "architecture", "speed"}
 
 
 def opened(user, command):
