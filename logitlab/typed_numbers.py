@@ -28,6 +28,8 @@ _WITHOUT_GROUPING = {
 _NEGATIVE = re.compile(r"\(([\d.,][^()]*)\)|([\d.,][^-]*)-|[−–](.+)")  # (2), 2- and −2
 _NOT_A_DIGIT = "No"  # untranslated: Unicode's category for signs such as ² and ½
 _LONGEST_NUMBER = 400
+# What the keys of a number give while a Chinese or Korean input method is on.
+_AS_KEYED = str.maketrans("０１２３４５６７８９。．，、；％＋－＿ｅＥ", "0123456789..,,;%+-_eE")
 
 
 def plain_number(text: str) -> float | None:
@@ -50,9 +52,13 @@ def read_number(text: str, mark: str = POINT) -> float | None:
     return plain_number(text)
 
 
+def as_keyed(text: str) -> str:
+    return text.translate(_AS_KEYED)
+
+
 def _typed(text: str, mark: str = POINT) -> float | None:
     """Unlike a table's cell, it may be 10_000 or 25%, and may not be infinite."""
-    value = read_number(re.sub(r"(?<=\d)_(?=\d{3}(?!\d))|\s*%$", "", text.strip()), mark)
+    value = read_number(re.sub(r"(?<=\d)_(?=\d{3}(?!\d))|\s*%$", "", as_keyed(text).strip()), mark)
     return value if value is not None and isfinite(value) else None
 
 
@@ -74,10 +80,11 @@ def parse_numbers(text: str, count: int | None = None) -> tuple[float, ...]:
 
     Of two ways to read a text, one that gives `count` numbers wins. The caller still checks the count.
     """
-    words = text.replace(";", " ").split()
+    keyed = as_keyed(text)
+    words = keyed.replace(";", " ").split()
     by_commas = [_typed(part) for word in words for part in word.split(COMMA) if part]
     by_gaps = [_typed(word.strip(COMMA), COMMA if COMMA in word.strip(COMMA) else POINT) for word in words]
-    commas_are_decimal = (len(words) > 1 or ";" in text) and all(word == word.strip(COMMA) for word in words)
+    commas_are_decimal = (len(words) > 1 or ";" in keyed) and all(word == word.strip(COMMA) for word in words)
     readings = [by_gaps, by_commas] if commas_are_decimal else [by_commas, by_gaps]
     if count == 1:
         readings.insert(0, [_typed(text)])

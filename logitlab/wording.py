@@ -1,10 +1,18 @@
 """Numbers and text as people read them."""
 
-from unicodedata import bidirectional
+import re
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from unicodedata import bidirectional, category, east_asian_width
 
 MINUS = "−"
 ISOLATES = "\u2068\u2069"  # invisible brackets, within which text has its own direction
 _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
+HANGUL, HAN = "가-힣ㄱ-ㆎ", "㐀-鿿豈-﫿"  # as ranges in a pattern
+_INVISIBLE = "Cf"  # untranslated: Unicode's category
+_FULL_STOPS = ("。", "！", "？", "：", "；", "。”", "。）")  # each has its own room after it
+# A flag's second half, what follows a joiner, a skin tone, and the vowel or end of a decomposed syllable.
+_CONTINUES = re.compile("^[\U0001f1e6-\U0001f1ff]{2}$|\u200d.$|[\u200d\U0001f3fb-\U0001f3ff\u1160-\u11ff]$")
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -35,8 +43,60 @@ def percent(share: float) -> str:
 
 def as_title(phrase: str) -> str:
     """With an initial capital, in scripts that have them. A symbol such as k or kNN keeps its case."""
-    first_word = phrase.partition(" ")[0].rstrip(",")
+    first_word = "".join(takewhile(lambda letter: not is_wide(letter), phrase.partition(" ")[0])).rstrip(",")
     return phrase[0].upper() + phrase[1:] if len(first_word) > 1 and first_word.islower() else phrase
+
+
+def in_capitals(heading: str) -> str:
+    """Not among Chinese or Korean, where the odd Latin word would shout."""
+    return heading if script_of(heading) else heading.upper()
+
+
+def joined(sentences: Iterable[str | None]) -> str:
+    """Those that are not empty, as a paragraph. Chinese has no space between them."""
+    text = ""
+    for sentence in filter(None, sentences):
+        text += sentence if not text or text.endswith(_FULL_STOPS) else f" {sentence}"
+    return text
+
+
+def script_of(text: str) -> str:
+    """It is "ko" if the text has any Hangul, "zh" if it has Chinese characters, and otherwise ""."""
+    if text.isascii():
+        return ""
+    return "ko" if re.search(f"[{HANGUL}]", text) else "zh" if re.search(f"[{HAN}]", text) else ""
+
+
+def is_wide(letter: str) -> bool:
+    return east_asian_width(letter) in "WF"
+
+
+def graphemes(text: str) -> Iterator[str]:
+    """What a reader takes for single characters, such as a letter with its accents."""
+    found = ""
+    for letter in text:
+        if found and not (category(letter)[0] == "M" or _CONTINUES.search(found[-2:] + letter)):
+            yield found
+            found = ""
+        found += letter
+    if found:
+        yield found
+
+
+def start_of(text: str, most: int) -> str:
+    """Its start, of at most so many code points, and never with half a character."""
+    return text if len(text) <= most else "".join(list(graphemes(text[: most + 1]))[:-1])
+
+
+def columns(text: str) -> int:
+    """Its width in a terminal, where a Chinese or Korean character takes two."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + is_wide(each[0]) for each in graphemes(text) if category(each[0]) != _INVISIBLE)
+
+
+def padding(text: str, width: int) -> str:
+    return " " * (width - columns(text))
 
 
 def isolated(name: str) -> str:

@@ -37,6 +37,17 @@ def test_what_only_a_typed_number_may_have():
     assert [parse_number("25%"), parse_number("2,5 %"), parse_whole("10_000")] == [25, 2.5, 10_000]
 
 
+def test_numbers_typed_through_an_input_method():
+    assert list(map(parse_number, ["0。5", "０，５", "－2。5％", "1ｅ－3", "　１２　"])) == [
+        0.5,
+        0.5,
+        -2.5,
+        0.001,
+        12,
+    ]
+    assert parse_numbers("1，-0。5、2") == (1, -0.5, 2) and parse_numbers("0，5；1，5") == (0.5, 1.5)
+
+
 @pytest.mark.parametrize("text", ["", "%", "nan", "inf", "1e999", "1,2,3", "1_2", "10²", "two"])
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(InputError, match="not a number"):

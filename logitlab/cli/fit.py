@@ -27,7 +27,7 @@ from logitlab.explain.odds_steps import steps_of
 from logitlab.explain.readings import cost_formula
 from logitlab.messages import tr, tr_count
 from logitlab.training.run import Frame, Run, run_to
-from logitlab.wording import number, percent, without_isolates
+from logitlab.wording import columns, number, padding, percent, without_isolates
 
 
 def main(arguments: list[str]) -> int:
@@ -190,5 +190,5 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
         )
         rows.append((place, f"{prediction['class']} ({detail})" if detail else prediction["class"]))
     rows += [(tr("Note"), text) for text in result["notices"].values()]
-    width = max(len(name) for name, _ in rows)
-    return "\n".join(f"{name:{width}}  {text}" for name, text in rows)
+    width = max(columns(name) for name, _ in rows)
+    return "\n".join(f"{name}{padding(name, width)}  {text}" for name, text in rows)

@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Iterator
 from typing import Any
-from unicodedata import east_asian_width
 
 from logitlab.cli.parser import Parser
 from logitlab.cli.typed_text import parse_names, parse_term
@@ -16,13 +15,24 @@ from logitlab.explain.report import Block
 from logitlab.explain.significance import deviances, feature_tests, normal_tails
 from logitlab.messages import tr
 from logitlab.typed_numbers import parse_number
-from logitlab.wording import without_isolates
+from logitlab.wording import columns, padding, without_isolates
+
+
+def _steps(text: str) -> list[str]:
+    """In `age=2,5,dose=10`, the first comma is a decimal one."""
+    entries: list[str] = []
+    for entry in parse_names(text):
+        if entries and entry.isdecimal():
+            entries[-1] += f",{entry}"
+        else:
+            entries.append(entry)
+    return entries
 
 
 def add_step_option(parser: Parser) -> None:
     parser.add_argument(
         "--per",
-        type=parse_names,
+        type=_steps,
         default=(),
         metavar="COL=STEP,…",
         help=tr("the increase that a feature’s odds ratio is for, in the table (default 1)"),
@@ -61,15 +71,10 @@ def table_lines(estimates: Estimates) -> list[str]:
     return [without_isolates(line) for line in (*lines, "", tests.title, *_aligned(tests))]
 
 
-def _width(text: str) -> int:
-    """In a terminal, a Chinese or Korean character takes two columns."""
-    return sum(1 + (east_asian_width(letter) in "WF") for letter in without_isolates(text))
-
-
 def _aligned(block: Block) -> Iterator[str]:
     rows = [[title.text for title in block.header]]
     rows += [["  " * (line.kind == "level") + name, *numbers] for line, (name, *numbers) in block.rows()]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        pads = [" " * (width - _width(text)) for text, width in zip(row, widths, strict=True)]
+        pads = [padding(text, width) for text, width in zip(row, widths, strict=True)]
         yield "  ".join([row[0] + pads[0], *map(str.__add__, pads[1:], row[1:])]).rstrip()

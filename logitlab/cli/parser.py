@@ -9,10 +9,11 @@ from logitlab.data.catalogue import CATALOGUE
 from logitlab.errors import InputError
 from logitlab.experiment.saved_file import SUFFIX
 from logitlab.languages import known_languages
+from logitlab.line_breaks import lines_of
 from logitlab.messages import tr, tr_later
 from logitlab.typed_numbers import parse_number, parse_whole
 
-_NEGATIVE = re.compile(r"-[\d.]")
+_NEGATIVE = re.compile(r"-[\d.,]")
 # argparse looks its words up in a catalogue that Python does not ship, so it is given ours.
 vars(argparse)["_"] = tr
 _WORDS_OF_ARGPARSE = (
@@ -30,10 +31,22 @@ _WORDS_OF_ARGPARSE = (
 )
 
 
+class _Help(argparse.HelpFormatter):
+    """argparse takes every character for one column, and ends lines only at spaces."""
+
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        return lines_of(text, width)
+
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        return "\n".join(indent + line for line in lines_of(text, width - len(indent)))
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str, epilog: str | None = None) -> None:
         program = f"logitlab {command}".strip()  # untranslated
-        super().__init__(program, description=description, epilog=epilog, allow_abbrev=False)
+        super().__init__(
+            program, description=description, epilog=epilog, formatter_class=_Help, allow_abbrev=False
+        )
         text = tr("the language: {names} (default: the system’s)", names=", ".join(known_languages()))
         self.add_argument("--language", metavar="CODE", help=text)  # `main` has already taken it
 

@@ -56,7 +56,7 @@ def parse_case(text: str, predictors: Predictors) -> tuple[float, ...]:
                 return values
         message = tr_later("--at needs one number for each feature ({names}), not “{text}”.")
         raise input_error(message, names=", ".join(predictors.names), text=text)
-    for parts in (parse_names(text, ";"), parse_names(text), text.split(), [text]):
+    for parts in (*(parse_names(text, separator) for separator in ";,；，"), text.split(), [text]):
         if len(parts) == len(predictors):
             return tuple(
                 level_number(each.name, each.levels, part) if each.levels else parse_number(part)

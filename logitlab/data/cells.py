@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from logitlab.messages import tr, tr_count
 from logitlab.typed_numbers import plain_number
+from logitlab.wording import start_of
 
 # Exact spellings, so that "Na" and "None" can still name a class.
 MISSING = frozenset(
@@ -40,7 +41,7 @@ def value_key(text: str) -> str:
 def quoted(text: str) -> str:
     """A cell or a name, short enough for a sentence of one line."""
     text = " ".join(text.split())
-    return tr("“{text}”", text=text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…")
+    return tr("“{text}”", text=text if len(text) <= _LONGEST_QUOTE else f"{start_of(text, _LONGEST_QUOTE)}…")
 
 
 def listed(names: Sequence[str], write: Callable[[str], str] = quoted, most: int = 12) -> str:

@@ -11,6 +11,7 @@ from logitlab.data.guessing import remark_notes
 from logitlab.data.roles import Roles
 from logitlab.data.table import Table
 from logitlab.messages import tr, tr_count, tr_later
+from logitlab.wording import joined
 
 
 def selection_notes(table: Table, roles: Roles, data: Dataset, dropped: Ints) -> tuple[Note, ...]:
@@ -86,4 +87,4 @@ def _merged_by_code(notes: Iterable[Note]) -> tuple[Note, ...]:
     sentences: dict[str, list[str]] = {}
     for code, sentence in notes:
         sentences.setdefault(code, []).append(sentence)
-    return tuple((code, " ".join(group)) for code, group in sentences.items())
+    return tuple((code, joined(group)) for code, group in sentences.items())

@@ -18,7 +18,7 @@ from logitlab.learn.optimizers import OPTIMIZERS, Optimizer
 from logitlab.learn.terms import NamedTerm, term_text
 from logitlab.limits import MAX_DEGREE, MAX_MAGNITUDE, MAX_ROWS, MAX_SEED, MAX_STEPS, MAX_TERMS, check_range
 from logitlab.messages import tr, tr_later
-from logitlab.typed_numbers import parse_numbers
+from logitlab.typed_numbers import as_keyed, parse_numbers
 from logitlab.wording import isolated, number
 
 _Value = TypeVar("_Value")
@@ -373,7 +373,7 @@ def _check_terms(terms: tuple[NamedTerm, ...]) -> None:
 
 
 def parse_start(text: str) -> Start:
-    word = text.strip().lower()
+    word = as_keyed(text).strip().lower()
     if word == "random":
         return "random"
     if word in ("zero", "zeros"):

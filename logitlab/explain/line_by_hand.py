@@ -22,7 +22,7 @@ from logitlab.messages import tr, tr_later
 from logitlab.training.descent import starting_weights
 from logitlab.training.obstacles import Notice, Remedy
 from logitlab.training.run import Run
-from logitlab.wording import number, steady
+from logitlab.wording import joined, number, steady
 
 
 class Pose(NamedTuple):
@@ -112,7 +112,7 @@ def line_obstacle(data: Dataset, settings: Settings, axes: tuple[int, ...]) -> N
         changes.append(tr("Keep only the features “{first}” and “{second}”.", first=first, second=second))
     if not changes:
         return None
-    text = " ".join([tr("This game is played with one straight line between two classes."), *changes])
+    text = joined([tr("This game is played with one straight line between two classes."), *changes])
     narrows = bool(_spare_classes(data)) or len(data.features) > 2
     return Notice("no_line", text, Remedy(tr("Set it up"), replace(_set_up(), starts_anew=narrows)))
 
@@ -162,5 +162,5 @@ def verdict(run: Run, own_cost: float) -> str:
     if gap > 0:
         result = tr("You are {gap} behind the machine.", gap=f"{gap:.3f}" if gap < 1 else steady(gap, 3))
     if has_penalty(run):
-        return " ".join([result, tr("You both pay the penalty for large weights, and no line costs less.")])
-    return " ".join([result, tr("No line does better than it.")])
+        return joined([result, tr("You both pay the penalty for large weights, and no line costs less.")])
+    return joined([result, tr("No line does better than it.")])

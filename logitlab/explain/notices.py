@@ -17,7 +17,7 @@ from logitlab.limits import MAX_SEED, MAX_STEPS
 from logitlab.messages import tr, tr_count, tr_later
 from logitlab.training.obstacles import Notice, Remedy, notice_of
 from logitlab.training.run import Run
-from logitlab.wording import number
+from logitlab.wording import joined, number
 
 _HUGE_OFFSET = 1_000  # mean over deviation
 _UNEQUAL_UNITS = 100  # widest deviation over narrowest
@@ -99,7 +99,7 @@ def descent_notices(run: Run, at_end: bool) -> Iterator[Notice]:
         yield _step_limit_notice(settings.steps, how_far)
     elif run.found_optimum:  # or the fit's own notice says why
         stopped = tr("Progress was so slow that the stop rule ended the descent early.")
-        yield Notice("stalled", f"{stopped} {how_far}", automatic if typed_rate else None)
+        yield Notice("stalled", joined([stopped, how_far]), automatic if typed_rate else None)
 
 
 def _step_limit_notice(steps: int, how_far: str) -> Notice:
@@ -108,7 +108,7 @@ def _step_limit_notice(steps: int, how_far: str) -> Notice:
     )
     longer = edits.change_settings(steps=min(max(10 * steps, 100), MAX_STEPS))
     more = Remedy(tr("Continue"), longer, resumes=True) if steps < MAX_STEPS else None
-    return Notice("step_limit", f"{stopped} {how_far}", more)
+    return Notice("step_limit", joined([stopped, how_far]), more)
 
 
 def end_notices(run: Run) -> Iterator[Notice]:
@@ -222,7 +222,7 @@ def _duplicate_notices(data: Dataset) -> Iterator[Notice]:
         effect = tr("Each counts in full, and where their classes differ no model can get them all right.")
     else:
         effect = tr("Each counts in full.")
-    yield Notice("duplicates", f"{found} {effect}", level="remark")
+    yield Notice("duplicates", joined([found, effect]), level="remark")
 
 
 def source_notices(notes: tuple[tuple[str, str], ...]) -> list[Notice]:

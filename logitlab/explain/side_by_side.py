@@ -23,7 +23,7 @@ from logitlab.explain.significance import deviances, is_nested, nested_test, ter
 from logitlab.explain.table_reading import reading, verdict
 from logitlab.learn.terms import NamedTerm, Terms, term_text
 from logitlab.messages import tr, tr_later
-from logitlab.wording import as_title, isolated
+from logitlab.wording import as_title, isolated, joined
 
 MODE, SIDE_BY_SIDE, PARTNER = "weights-mode", "models", "weights-partner"
 
@@ -128,7 +128,7 @@ class SideBySide:
             )
         test = nested_test(first.run, second.run)
         text = tr("Likelihood-ratio test: χ² = {chi2} on {df} df.", chi2=deviance_text(test.chi2), df=test.df)
-        return f"{text} {verdict(test)}"
+        return joined([text, verdict(test)])
 
     def _of_each(self, say: Callable[[Estimates], str | None]) -> list[str]:
         said = ((as_title(name), say(each)) for name, each in self.named.items())

@@ -6,6 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from logitlab.explain.report import Block, Report
 from logitlab.export.table_text import one_line
+from logitlab.wording import columns, script_of
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _PACKAGE = {
@@ -26,12 +27,19 @@ _PACKAGE = {
 # Lengths are in twentieths of a point, and type in half points.
 _PAGE, _MARGIN = (11_906, 16_838), 1_000
 _LETTER, _PADDING, _INDENT = 118, 70, 240  # a letter is as in the widest font that may stand in
-_FONT = '<w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:cs="Arial"/>'
+_FONT = 'w:ascii="Arial" w:hAnsi="Arial" w:cs="Arial"'
+_EAST_ASIAN = {  # more fonts, and the language. The hint gives Chinese its wide quotation marks
+    "": ("", ""),
+    "zh": (' w:eastAsia="Microsoft YaHei" w:hint="eastAsia"', '<w:lang w:eastAsia="zh-CN"/>'),
+    "ko": (' w:eastAsia="Malgun Gothic"', '<w:lang w:eastAsia="ko-KR"/>'),
+}
 _RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
 
 
 def _paragraph(text: str, layout: str = '<w:spacing w:before="120" w:after="60"/>', look: str = "") -> str:
-    run = f'<w:r><w:rPr>{_FONT}{look}<w:sz w:val="18"/></w:rPr><w:t>{escape(one_line(text))}</w:t></w:r>'
+    font, language = _EAST_ASIAN[script_of(text)]
+    look = f'<w:rFonts {_FONT}{font}/>{look}<w:sz w:val="18"/>{language}'
+    run = f"<w:r><w:rPr>{look}</w:rPr><w:t>{escape(one_line(text))}</w:t></w:r>"
     return f"<w:p><w:pPr>{layout}</w:pPr>{run}</w:p>"
 
 
@@ -39,7 +47,7 @@ def _widths(rows: list[list[str]]) -> list[int]:
     """Numbers get the room that they need, and names wrap in what is left."""
 
     def needed(text: str) -> int:
-        return _LETTER * (2 * len(text) - sum(map(text.count, " .,il"))) // 2 + 3 * _PADDING
+        return _LETTER * (2 * columns(text) - sum(map(text.count, " .,il"))) // 2 + 3 * _PADDING
 
     name, *numbers = (max(map(needed, column)) for column in zip(*rows, strict=True))
     return [min(name + _INDENT, max(_PAGE[0] - 2 * _MARGIN - sum(numbers), 12 * _LETTER)), *numbers]
@@ -65,7 +73,7 @@ def _table(block: Block) -> str:
 
     padding = f'w:w="{_PADDING}" w:type="dxa"'
     parts = [
-        _paragraph(block.title, look="<w:i/>") * bool(block.title),
+        _paragraph(block.title, look="<w:b/>" if script_of(block.title) else "<w:i/>") * bool(block.title),
         f'<w:tbl><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/>',
         f"<w:tblBorders><w:top {_RULE}/><w:bottom {_RULE}/></w:tblBorders>",
         f"<w:tblCellMar><w:left {padding}/><w:right {padding}/></w:tblCellMar></w:tblPr><w:tblGrid>",

@@ -8,10 +8,18 @@ from html import escape
 
 from logitlab.explain.report import Block, Report
 from logitlab.export.points_csv import guarded
-from logitlab.wording import MINUS, encodable, without_isolates
+from logitlab.messages import tr
+from logitlab.wording import MINUS, encodable, joined, script_of, without_isolates
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 _WORD_JOINER = "\u2060"  # invisible, yet a spreadsheet no longer sees a formula after it
+# By script. The language picks the characters' forms.
+_HTML_BODIES = {
+    "": "<body>",
+    "zh": '<body lang="zh-Hans">',
+    "ko": '<body lang="ko" style="word-break:keep-all">',
+}
+_LATEX_PACKAGES = {"zh": r"\usepackage{ctex}", "ko": r"\usepackage{kotex}"}
 
 
 def one_line(text: str) -> str:
@@ -72,14 +80,16 @@ def _html_table(block: Block) -> str:
     for line, texts in block.rows():
         edges = f"border-bottom:{rule}" * (line is block.lines[-1])
         rows.append(row("td", texts, edges, 4 * (line.kind == "level")))
-    title = f"<p><i>{_html(block.title)}</i></p>\n" * bool(block.title)
+    tag = "b" if script_of(block.title) else "i"  # Chinese and Korean have no italics
+    title = f"<p><{tag}>{_html(block.title)}</{tag}></p>\n" * bool(block.title)
     return "\n".join([f'{title}<table style="border-collapse:collapse">', *rows, "</table>"])
 
 
 def html_text(report: Report) -> str:
     above, below = ([f"<p>{_html(note)}</p>" for note in notes] for notes in (report.above, report.below))
     parts = [f"<p><b>{_html(report.title)}</b></p>", *above, *map(_html_table, report.blocks), *below]
-    return "\n".join(['<html><head><meta charset="utf-8"></head><body>', *parts, "</body></html>"])
+    body = _HTML_BODIES[script_of("".join(parts))]
+    return "\n".join([f'<html><head><meta charset="utf-8"></head>{body}', *parts, "</body></html>"])
 
 
 _LATEX_SIGNS = str.maketrans(
@@ -119,7 +129,8 @@ def _latex_number(text: str) -> str:
 
 def _latex_table(block: Block) -> Iterator[str]:
     if block.title:
-        yield rf"\emph{{{_latex(block.title)}}}\par\smallskip"
+        look = r"\textbf" if script_of(block.title) else r"\emph"
+        yield rf"{look}{{{_latex(block.title)}}}\par\smallskip"
     yield r"\makebox[\linewidth]{%"  # one that is too wide goes into both margins alike
     yield rf"\begin{{tabular}}{{l{'r' * (len(block.header) - 1)}}}"
     yield r"\hline"
@@ -133,14 +144,17 @@ def _latex_table(block: Block) -> Iterator[str]:
 
 
 def latex_bytes(report: Report) -> bytes:
-    """A table to put into a document with \\input. It needs no package."""
+    """A table to put into a document with \\input. It needs no package, except for Chinese or Korean."""
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\footnotesize\setlength{\tabcolsep}{4pt}\renewcommand{\arraystretch}{1.25}",
         rf"\caption{{{_latex(report.title)}}}\smallskip",
         *(rf"{_latex(note)}\par\smallskip" for note in report.above),
         *(line for block in report.blocks for line in _latex_table(block)),
-        rf"\parbox{{\linewidth}}{{{_latex(' '.join(report.below))}}}",
+        rf"\parbox{{\linewidth}}{{{_latex(joined(report.below))}}}",
         r"\end{table}",
     ]
+    if package := _LATEX_PACKAGES.get(script_of("".join(lines))):
+        advice = tr("Put {package} in the document’s preamble, and compile it with XeLaTeX.", package=package)
+        lines.insert(0, f"% {advice}")
     return "".join(f"{line}\n" for line in lines).encode()

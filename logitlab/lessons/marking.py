@@ -22,7 +22,7 @@ from logitlab.lessons.lesson import Lesson, Progress, Step
 from logitlab.lessons.scene_building import first_unfinished
 from logitlab.lessons.text import Blank, filled, pieces
 from logitlab.messages import tr, tr_count
-from logitlab.wording import encodable
+from logitlab.wording import encodable, joined
 
 SECONDS_A_TASK = 10.0  # besides a few times what the teacher's own pictures take
 _SECONDS_TO_READ, _TIMES_THE_TEACHERS = 20.0, 2
@@ -192,7 +192,7 @@ def csv_bytes(book: MarkBook) -> bytes:
             elif mark.text and mark.is_right is not None:
                 cells[place] = int(mark.is_right)
         score = (row.score, book.out_of) if row.marks else ("", "")
-        lines.append([row.name, *score, *cells, " ".join(row.notes), row.time, one_line(row.file.name)])
+        lines.append([row.name, *score, *cells, joined(row.notes), row.time, one_line(row.file.name)])
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_guarded, line) for line in lines)
     return text.getvalue().encode("utf-8-sig")  # without that mark, Excel garbles what is not ASCII

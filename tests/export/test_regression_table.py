@@ -149,6 +149,32 @@ def test_names_stay_text_in_every_format(tmp_path):
         assert not any(cell.startswith(("=", "@", "+")) for row in rows for cell in row)
 
 
+@pytest.mark.parametrize(
+    ("name", "language", "font", "package"),
+    [("成绩", "zh", "Microsoft YaHei", "ctex"), ("성적", "ko", "Malgun Gothic", "kotex")],
+)
+def test_chinese_and_korean_names_bring_their_fonts(tmp_path, name, language, font, package, capsys):
+    (path := tmp_path / "named.csv").write_text(exercises.admissions().replace("gre", name), "utf-8")
+    source = [str(path), "--label", "admit", "--features", f"{name},gpa"]
+    snapshot = Snapshot(experiment_of(tmp_path, *source))
+    word = ZipFile(io.BytesIO(TABLE_FORMATS[".docx"](snapshot))).read("word/document.xml").decode()
+    runs = [run for run in re.findall("<w:r>.*?</w:r>", word) if name in run]
+    assert runs and all(f'eastAsia="{font}"' in run and f'eastAsia="{language}-' in run for run in runs)
+    assert f'<body lang="{language}' in html_text(report_of(snapshot))
+    assert re.match(rf"% .*usepackage\{{{package}\}}.*XeLaTeX", TABLE_FORMATS[".tex"](snapshot).decode())
+
+
+def test_every_option_with_a_number_takes_a_decimal_comma(admissions, capsys):
+    def fit(mark):
+        options = "--C 0.5 --test-size 0.25 --threshold 0.4 --optimizer gd --rate 0.05 --steps 20"
+        lists = "--start=-.5;0;0.1;0;0;0 --at 600;3.5;2"
+        typed = [*f"{options} {lists}".replace(".", mark).split(), "--per", f"gpa=0{mark}5,gre=100"]
+        assert main(["fit", *admissions, *typed]) == 0
+        return capsys.readouterr().out
+
+    assert fit(",") == fit(".")
+
+
 def test_exports_of_edited_data_say_so(tmp_path, admissions):
     removing = set_lock(False).then(edits.remove_points(np.array([3])))
     snapshot = Snapshot(removing.apply(experiment_of(tmp_path, *admissions)))

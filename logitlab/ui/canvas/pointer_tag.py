@@ -15,7 +15,7 @@ from logitlab.ui.plot.layers import Layer
 from logitlab.ui.plot.marks import Marker
 from logitlab.ui.table.cells import Cell, number_cell, paint_cell
 from logitlab.ui.theme import BODY, text_width
-from logitlab.wording import percent
+from logitlab.wording import percent, start_of
 
 _MOST_CLASSES, _MOST_VALUES, _LONGEST_NAME, _LINE = 3, 5, 150, 19
 _LONGEST_VALUE = 24  # letters
@@ -61,7 +61,7 @@ class PointerTag(Layer):
             lines.append(
                 (
                     Cell(predictor.name, colour="muted"),
-                    predictor.text(data.values[self.row, at])[:_LONGEST_VALUE],
+                    start_of(predictor.text(data.values[self.row, at]), _LONGEST_VALUE),
                 )
             )
         if more := len(data.predictors) - len(shown):

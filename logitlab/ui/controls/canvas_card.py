@@ -15,6 +15,7 @@ from logitlab.ui.plot.legend import Legend
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import Card, Sentences, column, holding, row
+from logitlab.wording import joined
 
 
 class CanvasCard(Card):
@@ -65,7 +66,7 @@ class CanvasCard(Card):
         session, tool = self._session, TOOLS[self._session.desk.tool]
         hint = tr(tool.locked_hint if session.experiment.source.locked and tool.locked_hint else tool.hint)
         if session.desk.tool == "point" and session.experiment.settings.has_weights:
-            hint = f"{hint} {tr('Space to train.')}"
+            hint = joined([hint, tr("Space to train.")])
         hint = (session.desk.tool == "point" and session.overlay.hint) or hint
         return hint, None
 

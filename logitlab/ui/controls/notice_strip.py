@@ -12,7 +12,7 @@ from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.timers import timer
 from logitlab.ui.widgets import button, describe, label, literal, row
-from logitlab.wording import isolated
+from logitlab.wording import columns, isolated
 
 _QUOTED = re.compile("(?<=“)[^”]+(?=”)")
 _LANE = 0.08  # of the height
@@ -112,7 +112,7 @@ class NoticeStrip(QFrame):
 
     def _time_reading(self, text: str | None) -> None:
         if text:
-            self.reading_time.start(_GLANCE + _PER_LETTER * len(text))
+            self.reading_time.start(_GLANCE + _PER_LETTER * columns(text))
         else:
             self.reading_time.stop()
 

@@ -21,13 +21,14 @@ from logitlab.explain.readings import (
 )
 from logitlab.learn.multiclass import Softmax
 from logitlab.limits import MAX_CLASSES
+from logitlab.line_breaks import lines_of
 from logitlab.messages import tr, tr_later
 from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.session import Session
 from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import BODY, HEADING, LARGE, SMALL, shortened, text_width, theme
 from logitlab.ui.widgets import button, describe
-from logitlab.wording import percent
+from logitlab.wording import in_capitals, percent
 
 # In pixels, at the usual size of type.
 _TITLE_HEIGHT, _SCORE_HEIGHT, _SMALL_LINE, _WORDS_LEFT = 21, 36, 16, 82
@@ -197,7 +198,7 @@ class Readout(QWidget):
             waiting = Cell(tr("The numbers come with the answer."), colour="muted")
             return [_Text((0, px(2), width, px(_TITLE_HEIGHT)), waiting)]
         title = frame_title(picture) if picture else tr("No model yet")
-        title = title if picture and not picture.run.trainable else title.upper()  # kNN is not KNN
+        title = title if picture and not picture.run.trainable else in_capitals(title)  # kNN is not KNN
         top, left, line = px(_TITLE_HEIGHT), px(_WORDS_LEFT), px(_SMALL_LINE)
         room = width if self.hold_out.isHidden() else self.hold_out.x()
         parts: list[_Text | _Formula] = [_Text((0, 0, room, top), Cell(title, 0, HEADING, True, "muted"))]
@@ -226,8 +227,8 @@ class Readout(QWidget):
             top, free = top + line * len(lines), free - len(lines)
 
         if formula is None:
-            if words := picture.run.fit.in_words.split() if picture.run.fit else []:
-                add(_wrapped(words, width, size)[:free])
+            if words := picture.run.fit and picture.run.fit.in_words:
+                add(tuple(lines_of(words, width, lambda text: text_width(text, px(size))))[:free])
             return found
         is_softmax = isinstance(formula.scheme, Softmax)
         usual_lines = 1 if is_softmax and len(formula.terms) <= 3 else 2

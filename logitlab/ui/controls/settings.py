@@ -182,7 +182,9 @@ class _Rate(Slider):
             tr(SETTINGS[name].title),
             tr(SETTINGS[name].about),
             _notches(name),
-            parse=lambda text: None if text.strip().lower() in ("", "auto") else parse_number(text),
+            parse=lambda text: (
+                None if text.strip().lower() in ("", "auto", tr("auto")) else parse_number(text)
+            ),
             write=lambda rate: "" if rate is None else number(rate, 6),
         )
         self._session = session

@@ -14,7 +14,7 @@ from logitlab.ui.inputs import Choice, Input, Notches, Segments, Slider, bind
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, Popover, Sentences, button, column, holding, label, row
-from logitlab.wording import number
+from logitlab.wording import joined, number
 
 _SLIDING = "slice-feature"
 _BUTTONS_WIDTH, _SLIDER_WIDTH = 270, 215
@@ -72,7 +72,7 @@ class SliceBar(QWidget):
 
     def _about_plane(self) -> str:
         count = len(self._session.experiment.data.predictors)
-        return " ".join(
+        return joined(
             [
                 tr("All {count} features at once.", count=count),
                 tr("The arrows show which way a feature grows."),

@@ -31,7 +31,7 @@ from logitlab.ui.plot.plot import PlacedChart
 from logitlab.ui.session import Overlay
 from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import BODY, LIGHT, SMALL
-from logitlab.wording import isolated
+from logitlab.wording import isolated, joined
 
 _GAP, _LINE, _LEAST_PLOT, _MOST_HELD = 14, 20, 70, 3
 _EXPECTED_ENTRIES = 5
@@ -55,7 +55,7 @@ class CanvasPage(ExportPage):
         self.width, self.height, self.scale = size.width, size.height, size.scale
         self._experiment = experiment = snapshot.experiment
         count = len(experiment.models)
-        self._note = " ".join(filter(None, [edit_note(experiment.source), _cut_note(experiment)]))
+        self._note = joined([edit_note(experiment.source), _cut_note(experiment)])
         self._pictures: list[Picture | None] = [None] * count
         self._gif_fits: list[tuple[Run, Frame | None]] = []  # of the frame that is being painted
         self._still_points: dict[int, Layer] = {}
@@ -180,8 +180,8 @@ def _scores(picture: Picture | None, lines: int) -> list[str]:
     found, join = {kind: str(each) for kind, each in readings(picture).items()}, "  ·  ".join
     cost = [found.pop("cost")] if "cost" in found else []
     accuracy = tr("accuracy: {scores}", scores=tr(", ").join(found.values()))
-    texts, joined = [frame_title(picture), accuracy, baseline_in_words(picture.run), *cost], 5 - lines
-    return [join(texts[:joined]), *texts[joined:]]
+    texts, shared = [frame_title(picture), accuracy, baseline_in_words(picture.run), *cost], 5 - lines
+    return [join(texts[:shared]), *texts[shared:]]
 
 
 def _cut_note(experiment: Experiment) -> str:

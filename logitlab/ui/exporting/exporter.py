@@ -29,6 +29,7 @@ from logitlab.ui.exporting.view_page import ViewPage
 from logitlab.ui.saving import Writer, is_in_use
 from logitlab.ui.shell import Shell
 from logitlab.ui.views.live_view import LiveView
+from logitlab.wording import joined
 
 _KINDS = {
     ".png": tr_later("PNG image"),
@@ -76,7 +77,7 @@ class Exporter:
                 raise input_error("The view is still being worked out.")
             if view.content.obstacle:
                 raise InputError(view.content.obstacle.reason)
-            caption = f"{view.content.caption} {edit_note(self._session.experiment.source)}".strip()
+            caption = joined([view.content.caption, edit_note(self._session.experiment.source)])
             page = ViewPage(replace(view.content, caption=caption), tr(view.entry.title), view.room)
             self._save(suffix, partial(page.to_bytes, suffix), f"-{self._session.experiment.open_view.name}")
 

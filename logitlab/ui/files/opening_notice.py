@@ -6,6 +6,7 @@ from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.messages import tr, tr_count
 from logitlab.training.obstacles import Notice, Remedy
+from logitlab.wording import joined
 
 _CASE_NOTES = "counts", "grouped", "maybe_counts"
 TOLD_NOTES = frozenset({*_CASE_NOTES, "rows_dropped", "text_coded"})  # the others follow it, one by one
@@ -26,7 +27,7 @@ def opening_notice(experiment: Experiment, also: str = "") -> Notice:
     left_out = len(source.table) - experiment.data.row_count if source.table else 0
     rows = tr_count("{count} row was left out.", "{count} rows were left out.", left_out) if left_out else ""
     sentences = outcome, *map(notes.get, _CASE_NOTES), rows, _features_sentence(source), also
-    return Notice("message", " ".join(filter(None, sentences)), swap, "hint")
+    return Notice("message", joined(sentences), swap, "hint")
 
 
 def _features_sentence(source: Source) -> str:
@@ -47,4 +48,4 @@ def _features_sentence(source: Source) -> str:
         unused,
     )
     pointer = rest if unused else tr("The data view (D) has each column’s role.")
-    return f"{named} {pointer}" if "features" in source.guessed else pointer
+    return joined([named, pointer]) if "features" in source.guessed else pointer

@@ -20,6 +20,7 @@ from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, Card, column, describe, heading, holding, label, row
+from logitlab.wording import start_of
 
 _INVITATION = tr_later(
     "Set up the window as the class should see it: the data, the model, the step of the descent and the "
@@ -126,7 +127,9 @@ class LessonEditor(Card):
 
         def titles() -> tuple[list[str], int]:
             each = enumerate(author.steps, 1)
-            names = [f"{n}  {' '.join((step.title or step.text).split())[:MAX_TITLE]}" for n, step in each]
+            names = [
+                f"{n}  {start_of(' '.join((step.title or step.text).split()), MAX_TITLE)}" for n, step in each
+            ]
             return names, author.index
 
         def show(shown: tuple[list[str], int]) -> None:
@@ -254,6 +257,6 @@ class LessonEditor(Card):
                     limit=MAX_TEXT,
                 )
             )
-            self._show_text(text[:MAX_TEXT])
+            self._show_text(start_of(text, MAX_TEXT))
         elif step and text != step.text:
             self._author.change_step(text=text)

@@ -121,7 +121,7 @@ def _point_limit(fields: Fields) -> QWidget:
     line = fields.line(
         "most-points", name, 7, fields.of_step(lambda step: str(step.most_points or "")), typed
     )
-    line.setValidator(QRegularExpressionValidator("[0-9]*", line))
+    line.setValidator(QRegularExpressionValidator("[0-9０-９]*", line))
     line.setFixedWidth(theme().px(56))
     describe(line, name, tr("How many points a student may move, relabel, add or remove."))
     fields.watch(fields.of_step(lambda step: str(step.point_limit or tr("any"))), line.setPlaceholderText)

@@ -13,7 +13,7 @@ from logitlab.training.obstacles import Notice
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import BODY, theme
 from logitlab.ui.widgets import Line, button, column, label, row
-from logitlab.wording import isolated
+from logitlab.wording import isolated, joined
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -67,7 +67,7 @@ class _Marks(QAbstractTableModel):
             return student.name or one_line(student.file.name)
         if index.column() == 1 and student.marks:
             return f"{student.score} / {self._book.out_of}" if self._book.out_of else ""
-        return _signed(mark) if mark else " ".join(student.notes)
+        return _signed(mark) if mark else joined(student.notes)
 
 
 class MarksDialog(QDialog):
@@ -82,7 +82,7 @@ class MarksDialog(QDialog):
         self.book, self._show_picture, style = book, show_picture, theme()
         self.setObjectName("marks")
         self.setWindowTitle(tr("Marks"))
-        title, self._said = Line(), label(" ".join(book.notes), "muted", wrap=True)
+        title, self._said = Line(), label(joined(book.notes), "muted", wrap=True)
         title.setFont(style.font(BODY + 2, bold=True))
         marked = sum(bool(each.marks) for each in book.rows)
         name = one_line(book.hand_ins.lesson.title)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 from logitlab.errors import InputError
 from logitlab.lessons.lesson import MAX_OPTIONS, MAX_TEXT, MAX_TITLE, Lesson, Page, Reply
 from logitlab.messages import tr
-from logitlab.typed_numbers import parse_number
+from logitlab.typed_numbers import as_keyed, parse_number
 from logitlab.ui.lessons.scenes import give_keyboard_back
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.session import Session
@@ -61,7 +61,7 @@ class ReplyBar(QWidget):
         remark = ""
         if page.answered and reply and (is_right := step.is_right(reply)) is not None:
             remark = tr("✓ Right") if is_right else tr("✗ Not right")
-        elif is_number and text.strip(" +-−.,"):
+        elif is_number and as_keyed(text).strip(" +-−.,"):
             try:
                 parse_number(text)
             except InputError:

@@ -31,7 +31,7 @@ from logitlab.ui.table.cells import (
     whole_height,
 )
 from logitlab.ui.theme import Theme, theme
-from logitlab.wording import MINUS
+from logitlab.wording import MINUS, start_of
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role, _Align, _Bar = Qt.ItemDataRole, Qt.AlignmentFlag, Qt.ScrollBarPolicy
@@ -83,7 +83,7 @@ class _Model(QAbstractTableModel):
 def _described(cell: Cell, role: int, style: Theme) -> Any:
     match role:
         case _Role.ToolTipRole if cell.whole:
-            return f"<qt>{escape(cell.whole[:_LONGEST_TIP])}</qt>"
+            return f"<qt>{escape(start_of(cell.whole, _LONGEST_TIP))}</qt>"
         case _Role.FontRole:
             return style.font(cell.size, bold=cell.bold)
         case _Role.TextAlignmentRole:

@@ -17,6 +17,7 @@ from logitlab.ui.views.controls import remedy_button
 from logitlab.ui.views.live_view import LiveView
 from logitlab.ui.views.part_widgets import PartWidget
 from logitlab.ui.widgets import Card, Paragraph, Scrolled, button, column, holding, label, row
+from logitlab.wording import joined
 
 
 class ViewCard(Card):
@@ -72,7 +73,7 @@ class ViewCard(Card):
             self._rebuild(rows, above)
         for part in (part for parts in rows for part in parts if part is not GAP):
             self._shown[part.name].show(part)
-        self.caption.setText(f"{content.caption} {content.hint}".strip() if content else "")
+        self.caption.setText(joined([content.caption, content.hint]) if content else "")
         self.caption.setVisible(bool(self.caption.text()))
 
     def _rebuild(self, rows: list[list[Part]], centred_from: int | None) -> None:

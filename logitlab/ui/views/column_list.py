@@ -20,6 +20,7 @@ from logitlab.ui.table.cells import Cell, CellTable, LazyRows, TableRow, paint_c
 from logitlab.ui.table.table_view import TableView
 from logitlab.ui.theme import BODY, SMALL, icon, shortened, theme
 from logitlab.ui.widgets import describe, literal, row
+from logitlab.wording import joined
 
 NAME, ROLE, KIND, DETAIL = range(4)
 ROW_HEIGHT = 26
@@ -91,7 +92,7 @@ def _detail(use: ColumnUse) -> Cell:
     if use.levels:
         about = tr("The other levels are compared with {level}.", level=quoted(use.reference))
         if use.rare:
-            about = f"{about} {tr('Very rare: {levels}.', levels=listed(use.rare))}"
+            about = joined([about, tr("Very rare: {levels}.", levels=listed(use.rare))])
         return Cell(tr("reference: {level}", level=" ".join(use.reference.split())), size=SMALL, whole=about)
     texts = {"counts": tr("cases in each row"), "trials": tr("trials in each row")}
     if use.role == "class":

@@ -20,6 +20,7 @@ from logitlab.ui.views.column_choices import column_choices, listed_columns
 from logitlab.ui.views.content import Content, Control, NotApplicable, Now, Parts, Tabulated, Words
 from logitlab.ui.views.controls import link
 from logitlab.ui.widgets import button, label, row
+from logitlab.wording import start_of
 
 _LONGEST_CELL, _LONGEST_NUMBER = 200, 12
 _KEPT_ROWS = 128
@@ -168,7 +169,10 @@ def _cell(listing: Listing, at: int, column: int) -> Cell:
         return Cell(listing.line(at), 1, SMALL, colour="muted", fill=("hover", 1), is_number=True)
     role, is_left_out = listing.headings[column].role, listing.is_left_out(at)
     whole, is_numeric = listing.text(at, column), _is_numeric(listing, column)
-    text, value = " ".join(whole[:_LONGEST_CELL].split()), plain_number(whole) if is_numeric else None
+    text, value = (
+        " ".join(start_of(whole, _LONGEST_CELL).split()),
+        plain_number(whole) if is_numeric else None,
+    )
     if value is not None and len(text) > _LONGEST_NUMBER and "." in text:
         text = f"{value:.4f}" if 0.01 <= abs(value) < 1e12 else f"{value:.2e}"
     is_used = role not in ("use", "unused") and not is_left_out

@@ -27,6 +27,7 @@ from logitlab.ui.session import OnPick, Overlay, Session
 from logitlab.ui.views.content import GAP, Content, Control, Now, Parts, Tabulated, Words
 from logitlab.ui.views.controls import classifier_choice, tick
 from logitlab.ui.views.worked_sheet import worked_sheet
+from logitlab.wording import joined
 
 MOST_DISCS, _MOST_LINES = 400, 300
 _DISC = 1.7  # the radius for a pull of 1, in marker sizes
@@ -106,7 +107,7 @@ def _by_model(now: Now, place: Floats, point: int | None, centre: Floats) -> _Ex
     if not (voting := neighbour_rows(run, model, place)):
         sheet = verdict_sheet(run, model, place, point)
         rows = [row for row in sheet if row.kind != "aside"]
-        remarks = " ".join(row.title for row in sheet if row.kind == "aside")
+        remarks = joined(row.title for row in sheet if row.kind == "aside")
         return _Explained(rows, "", remarks=remarks)
     drawn = thinned(voting[0], _MOST_LINES)
     ends = np.hstack([np.tile(centre, (len(drawn), 1)), now.picture.viewport.positions(run.data)[drawn]])

@@ -12,6 +12,7 @@ from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.layers import Layer
 from logitlab.ui.theme import BODY, SMALL, Colour, shortened, text_width
 from logitlab.ui.typeset import Formula, Symbol
+from logitlab.wording import joined
 
 # Sizes of type in pixels, and whether a sum may break: it does only if it would otherwise be small.
 _TRIED = [(size / 2, False) for size in range(48, 29, -1)] + [(size, True) for size in range(18, 7, -1)]
@@ -147,7 +148,7 @@ class Board(Layer):
         footer = area.rect.adjusted(0, area.rect.height() - px(_FOOTER) + 2, 0, 0)
         painter.setPen(style.colour("text" if self.lit else "muted"))
         painter.setFont(style.font(BODY))
-        text = self.units if area.is_export else self.hint if self.lit else f"{self.units} {self.hint}"
+        text = self.units if area.is_export else self.hint if self.lit else joined([self.units, self.hint])
         painter.drawText(footer, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, text)
 
     def _lay_out(self, area: Area) -> tuple[float, list[QRectF], list[tuple[QPointF, Formula]]]:

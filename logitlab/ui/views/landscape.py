@@ -19,7 +19,7 @@ from logitlab.ui.views.content import GAP, Content, Control, Now, Parts, Plotted
 from logitlab.ui.views.controls import classifier_choice, drop_down, segments, tick
 from logitlab.ui.views.landscape_layers import Contours, trail_layers
 from logitlab.ui.views.penalty_shape import shape_content
-from logitlab.wording import percent
+from logitlab.wording import joined, percent
 
 _AXES = ("landscape-across", "landscape-up")
 
@@ -158,4 +158,4 @@ def _caption(land: Landscape, of_path: bool) -> str:
         sentences.append(tr("A higher learning rate zigzags across the valley."))
     if land.sample:
         sentences.append(tr("The contours are estimated from {count:,} points.", count=land.sample))
-    return " ".join(sentences)
+    return joined(sentences)

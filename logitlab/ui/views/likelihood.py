@@ -20,7 +20,7 @@ from logitlab.ui.views.content import Content, Now, Parts, Plotted
 from logitlab.ui.views.controls import tick
 from logitlab.ui.views.formula_layers import Workings
 from logitlab.ui.views.score_chart import ScoreChart
-from logitlab.wording import steady
+from logitlab.wording import joined, steady
 
 _FACTORS = 3  # that are written out
 _ROOM_FOR_BOTH = 430  # pixels of height, for the heights as well as the comparison
@@ -45,7 +45,7 @@ def likelihood(now: Now) -> Content:
         parts += [plots] if has_heights else plots
         caption = tr("Log loss is one convex bowl. Squared error has flat shelves, where a descent stalls.")
         if cut.is_sample:
-            caption = f"{caption} {tr('From a sample of {count:,}.', count=MOST_ROWS)}"
+            caption = joined([caption, tr("From a sample of {count:,}.", count=MOST_ROWS)])
     elif run.settings.balanced:
         caption = tr(
             "The likelihood L multiplies the heights of the training points. "

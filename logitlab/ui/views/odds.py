@@ -26,7 +26,7 @@ from logitlab.ui.views.controls import drop_down
 from logitlab.ui.views.formula_layers import Written
 from logitlab.ui.views.odds_scale import INDENT, OddsScale
 from logitlab.ui.views.score_chart import GUIDE, ScoreChart
-from logitlab.wording import isolated, steady
+from logitlab.wording import isolated, joined, steady
 
 _FORMULAS = r"p = \sigma(z)", r"\frac{p}{1 - p} = e^z", r"\log \frac{p}{1 - p} = z"
 _CHANCES = 0.5, 0.9, 0.1, 0.99, 0.01, 0.75, 0.25  # each has a guide, if the earlier ones leave it room
@@ -170,7 +170,7 @@ def _caption(now: Now, walk: Walk, steps: Floats, is_log: bool) -> str:
             ratio=ratio,
         )
     if walk.is_even and walk.size not in (0, 1):
-        return f"{text} {tr('For one unit it is {ratio}.', ratio=from_log(rise / walk.size))}"
+        return joined([text, tr("For one unit it is {ratio}.", ratio=from_log(rise / walk.size))])
     return text
 
 

@@ -12,7 +12,7 @@ from logitlab.ui.table.cells import Cell, CellTable, TableRow, number_cell
 from logitlab.ui.theme import BODY, HEADING, LARGE, SMALL
 from logitlab.ui.views.content import Tabulated
 from logitlab.ui.views.outcome_parts import MOST_SIDE_BY_SIDE
-from logitlab.wording import percent
+from logitlab.wording import columns, percent
 
 UNDEFINED = "—"
 
@@ -66,7 +66,7 @@ def _by_class(found: dict[int, list[Measure]], names: Sequence[str]) -> CellTabl
     for label, own in found.items():
         name = Cell(names[label], size=size, mark=Marker(label), whole=names[label])
         lines.append([name, *(number_cell(each.value, size=size) for each in own)])
-    widths = [max(len(title), 8 if is_halved else 10) + 1 for title in titles]
+    widths = [max(columns(title), 8 if is_halved else 10) + 1 for title in titles]
     if not is_halved:
         rows = [TableRow(heading, 19, is_ruled=True), *(TableRow(line, 23) for line in lines)]
         return CellTable(rows, widths=[18, *widths])

@@ -19,7 +19,7 @@ from logitlab.ui.plot.legend import Entry
 from logitlab.ui.plot.marks import Dot, Pen
 from logitlab.ui.views.content import GAP, Content, Control, Key, NotApplicable, Now, Parts, Plotted
 from logitlab.ui.views.landscape_layers import Relief, trail_layers
-from logitlab.wording import number, steady
+from logitlab.wording import joined, number, steady
 
 SHAPE_PEN, TOUCHING_PEN = Pen("model-3", 2.2), Pen("accent_strong", 2.2)
 _BEST, _LOWEST = Dot("text", 5, width=1.5), Dot.hollow("accent_strong", 4)
@@ -107,4 +107,4 @@ def _caption(now: Now, found: Touch, terms: tuple[int, int]) -> str:
         sentences.append(tr("The intercept is refitted everywhere."))
     if found.land.sample:
         sentences.append(tr("The contours are estimated from {count:,} points.", count=found.land.sample))
-    return " ".join(sentences)
+    return joined(sentences)

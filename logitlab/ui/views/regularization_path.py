@@ -25,7 +25,7 @@ from logitlab.ui.theme import BODY, SMALL, text_width
 from logitlab.ui.views.analysis_parts import setting_marker, study_of
 from logitlab.ui.views.content import Analysis, Content, NotApplicable, Now, Plotted
 from logitlab.ui.views.controls import classifier_choice
-from logitlab.wording import number
+from logitlab.wording import joined, number
 
 _IGNORED = ("C", "threshold")
 _MOST_NAMED = 7
@@ -135,4 +135,4 @@ def _verdict(now: Now, best: LogisticModel, row: int) -> str:
     if run.settings.has_l1 and (dropping := next_to_drop(now.pieces, row, run.settings.C, weights)):
         names, C = listed([now.term_names[term] for term in dropping[0]], str, 2), number(dropping[1], 2)
         sentences.append(tr("Next to drop out, by C = {value}: {terms}.", value=C, terms=names))
-    return " ".join(sentences)
+    return joined(sentences)

@@ -20,7 +20,7 @@ from logitlab.ui.plot.marks import Dot, Pen
 from logitlab.ui.session import Overlay
 from logitlab.ui.views.analysis_parts import score_cell, scores_row, study_of
 from logitlab.ui.views.content import Analysis, Content, Now, Plotted
-from logitlab.wording import percent
+from logitlab.wording import joined, percent
 
 _SIZE = (560, 420)  # of the grid on which the faint boundaries are traced
 
@@ -124,4 +124,4 @@ def _verdict(now: Now, draws: list[Draw], is_fresh: bool) -> str:
             sentences.append(tr("Lower “{setting}” to draw them together.", setting=tr(setting.title)))
         else:
             sentences.append(tr("Raise “{setting}” to draw them together.", setting=tr(setting.title)))
-    return " ".join(sentences)
+    return joined(sentences)

@@ -20,7 +20,7 @@ from logitlab.ui.session import Session
 from logitlab.ui.views.analysis_parts import score_cell, scores_row, setting_marker, study_of
 from logitlab.ui.views.content import Control, NotApplicable, Now, Plotted, Tabulated
 from logitlab.ui.views.controls import segments
-from logitlab.wording import number, percent, steady
+from logitlab.wording import joined, number, percent, steady
 
 _HIGHEST_LOSS = 2.5  # an overfitted model's loss has no bound, and would flatten the rest
 _TAG_ROOM = 0.11  # of the range, above it
@@ -109,7 +109,7 @@ class ScoreCurve:
         sentences.append(reading)
         if (nearest := self._nearest(self._x(self.value))) != self.value:
             sentences.append(tr("The scores above are for {value}.", value=self.named(nearest)))
-        return " ".join(sentences)
+        return joined(sentences)
 
     def _x(self, value: float) -> float:
         return log10(value) if self.is_logarithmic else value

@@ -19,7 +19,7 @@ from logitlab.ui.views.controls import drop_down, hold_out, remedy_button, segme
 from logitlab.ui.views.outcome_curves import calibration_plot, precision_plot, roc_plot
 from logitlab.ui.views.outcome_measures import Measure, area, large_measures, measures, share
 from logitlab.ui.views.outcome_parts import MOST_SIDE_BY_SIDE, histograms, matrix
-from logitlab.wording import number, percent
+from logitlab.wording import joined, number, percent
 
 _HISTOGRAMS_FROM = 400  # pixels of height
 _BUTTONS_FROM = 340  # pixels of width
@@ -178,7 +178,7 @@ _PAGES = {
 
 def _about(is_test: bool, caption: str) -> str:
     """An export has no controls to tell which data it is."""
-    return " ".join([tr("On the test data.") if is_test else tr("On the training data."), caption])
+    return joined([tr("On the test data.") if is_test else tr("On the training data."), caption])
 
 
 def _dot_label(now: Now, outcomes: Outcomes) -> str:

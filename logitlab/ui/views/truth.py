@@ -24,7 +24,7 @@ from logitlab.ui.theme import BODY
 from logitlab.ui.views.analysis_parts import study_of
 from logitlab.ui.views.content import GAP, Analysis, Content, Now, Plotted
 from logitlab.ui.views.controls import hold_out, link, tick
-from logitlab.wording import percent
+from logitlab.wording import joined, percent
 
 _NAMES_WIDTH, _ROOMY_ROW, _NOT_ROWS = 112, 38, 150  # pixels
 
@@ -111,7 +111,7 @@ def _caption(source: Source, picture: Picture | None) -> str:
     data, rows = picture.run.data, picture.run.split.test
     message = tr_later("A test on {points} can only place the accuracy at {range} (95% interval).")
     doubt = tr(message, points=amount(data, data.case_count(rows)), range=likely_range(picture))
-    return f"{doubt} {text}"
+    return joined([doubt, text])
 
 
 def _chart(lines: list[_Line], best: float | None, height: float) -> Chart:

@@ -46,7 +46,7 @@ from logitlab.ui.views.content import (
 )
 from logitlab.ui.views.controls import command, drop_down, link, remedy_button
 from logitlab.ui.widgets import button
-from logitlab.wording import number
+from logitlab.wording import joined, number
 
 _SELECTED = "weights-cell"
 _AT_ONCE = 100_000  # rows × terms × features. Up to here, the tests keep up with a drag
@@ -92,7 +92,7 @@ def table_content(now: Now, row: int, mode: Control, chooser: Control | None) ->
         _summary(summary),
         table,
         [note, _remedy(estimates)],
-        Words("weights-reading", " ".join(sentences)),
+        Words("weights-reading", joined(sentences)),
         *([[field, GAP, *links]] if now.room[0] >= _ONE_ROW else [[field, GAP], [*links, GAP]]),
     ]
     return Content(parts, hint=tr("Click a row to read it."))

@@ -27,7 +27,7 @@ from logitlab.ui.views.effects.case import (
     value_phrase,
 )
 from logitlab.ui.views.effects.figure import Figure, Series, share_mark
-from logitlab.wording import isolated
+from logitlab.wording import isolated, joined
 
 # Not the first two of the classes' colours, or a group would pass for a class.
 _GROUP_COLOURS: tuple[Colour, ...] = (6, 2, 4, 5, 8, 7, 3, 9)
@@ -180,7 +180,7 @@ def _held(now: Now, case: Case, shown: list[int]) -> Words | None:
     for at in shown:
         if at not in used:
             sentences.append(tr("The model has no term with {name}.", name=isolated(predictors[at].name)))
-    return Words("effects-held", " ".join(sentences)) if sentences else None
+    return Words("effects-held", joined(sentences)) if sentences else None
 
 
 def _group_adder(now: Now) -> Control | None:
@@ -241,4 +241,4 @@ def _caption(now: Now, figure: Figure, by: int | None, shows_shares: bool, shows
         sentences.append(tr("Only the commonest levels have curves."))
     if shows_shares:
         sentences.append(tr("Rings are raw shares, sized by their cases."))
-    return " ".join(sentences)
+    return joined(sentences)

@@ -17,6 +17,7 @@ from logitlab.ui.views.space.bowl import bowl
 from logitlab.ui.views.space.lift import lift
 from logitlab.ui.views.space.scene import Shot
 from logitlab.ui.views.space.surfaces import probability, score
+from logitlab.wording import joined
 
 # Each mode's scene, and the choice that holds its camera. The first two share one.
 _MODES = {
@@ -58,7 +59,7 @@ def content(now: Now) -> Content:
     plot = Plotted("space-plot", tr("3-D picture"), tip, chart, on_turn=turn, stretch=3)
     top = [modes, GAP, replace(reset, enabled=camera != showing.home)]
     parts: list[Parts] = [top, showing.controls, plot, Key("space-key", showing.key)]
-    return Content(parts, " ".join(showing.sentences), hint=tr("Drag to turn."))
+    return Content(parts, joined(showing.sentences), hint=tr("Drag to turn."))
 
 
 def _camera(view: OpenView, choice: str, home: Camera) -> Camera:
