@@ -1,6 +1,42 @@
-"""The names of the built-in data's columns, classes and levels, for translators."""
+"""The names that the app gives to data: English wherever they are kept, and translated only to be read."""
 
-from logitlab.messages import tr_later
+import re
+from collections.abc import Iterable
+
+from logitlab.messages import tr, tr_later
+
+FAILURE = "not "  # before the name of a column of successes
+_WORDS = re.compile(r"[A-Za-z][\w/ ]*\w")  # there are two in "treatment[surgery]", and one in "(age − 60)"
+
+
+class BuiltInName(str):
+    """In a message's blank or an f-string it is translated. Where a file or code needs English, use `!s`."""
+
+    __slots__ = ()
+
+    def __format__(self, spec: str) -> str:
+        return format(shown(self), spec)
+
+
+def marked(name: str) -> str:
+    """For a name of built-in data. One such as A or x₁ is the same in every language, and stays plain."""
+    return name if NAMES.isdisjoint(_WORDS.findall(name)) else BuiltInName(name)
+
+
+def shown(name: str) -> str:
+    """In the user's language, if it is the app's own. Any other text stays as it is."""
+    if not isinstance(name, BuiltInName):
+        return name
+    if name.startswith(FAILURE):
+        return tr("not {name}", name=name.removeprefix(FAILURE))
+    return _WORDS.sub(lambda words: tr(words[0]) if words[0] in NAMES else words[0], str(name))
+
+
+def meant(typed: str, names: Iterable[str]) -> str:
+    """The built-in name that reads so in the user's language, or else what was typed."""
+    own = (name for name in names if isinstance(name, BuiltInName))
+    return next((name for name in own if shown(name) == typed.strip()), typed)
+
 
 NAMES = {
     tr_later("class"),

@@ -4,7 +4,7 @@ A number is one feature. Categories are one 0/1 feature for each level but the r
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Self
@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 
 from logitlab.arrays import Floats
+from logitlab.built_in_names import BuiltInName
 from logitlab.wording import number
 
 
@@ -31,7 +32,11 @@ class Predictor:
 
     @property
     def features(self) -> list[str]:
-        return [f"{self.name}[{self.levels[level]}]" for level in self.compared] or [self.name]
+        return [self.derived(f"{self.name!s}[{self.levels[at]!s}]") for at in self.compared] or [self.name]
+
+    def derived(self, name: str) -> str:
+        """A name that is made of this one's, and so is built in if this one is."""
+        return BuiltInName(name) if isinstance(self.name, BuiltInName) else name
 
     @property
     def has_powers(self) -> bool:
@@ -52,6 +57,10 @@ class Predictors:
     """Values are (rows, predictors), and points are (rows, features)."""
 
     each: tuple[Predictor, ...]
+    are_built_in: bool = field(init=False)  # then they read otherwise than a user's of the same names
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "are_built_in", any(isinstance(one.name, BuiltInName) for one in self.each))
 
     @classmethod
     def numbers(cls, names: Iterable[str]) -> Self:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from unicodedata import bidirectional, category, east_asian_width
 
+from logitlab.built_in_names import shown
+
 MINUS = "−"
 ISOLATES = "\u2068\u2069"  # invisible brackets, within which text has its own direction
 _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
@@ -101,6 +103,7 @@ def padding(text: str, width: int) -> str:
 
 def isolated(name: str) -> str:
     """For showing a name among other text. A Hebrew or Arabic one would reorder the numbers beside it."""
+    name = shown(name)
     if name.isascii() or _RIGHT_TO_LEFT.isdisjoint(map(bidirectional, name)):
         return name
     return ISOLATES[0] + without_isolates(name) + ISOLATES[1]

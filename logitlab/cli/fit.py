@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from logitlab.built_in_names import shown
 from logitlab.cli.fit_table import add_step_option, inference_json, table_lines, with_typed_steps
 from logitlab.cli.options import add_experiment_options, state_from
 from logitlab.cli.parser import Parser
@@ -144,16 +145,16 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
 
     total, held_out = sum(run.data.counts), run.data.case_count(run.split.test)
     split = tr("{total:,}, {test:,} held out for testing", total=total, test=held_out)
-    classes = ", ".join(result["classes"])
+    classes = ", ".join(map(shown, result["classes"]))
     unused = [
         tr("{name} ({reason})", name=name, reason=why) for name, why in result.get("unused", {}).items()
     ]
     rows = [
         *[(tr("Rows"), f"{result['rows']:,}")] * ("cases" in result),
         (tr("Cases") if "cases" in result else tr("Rows"), split if held_out else f"{total:,}"),
-        (tr("Label"), marked("label", result.get("label", tr("class")))),
+        (tr("Label"), marked("label", shown(result.get("label", tr("class"))))),
         (tr("Classes"), tr("{names} (positive)", names=classes) if len(run.data.classes) == 2 else classes),
-        (tr("Features"), marked("features", ", ".join(result["features"]))),
+        (tr("Features"), marked("features", ", ".join(map(shown, result["features"])))),
         *[(tr("Unused"), listed(unused, str))] * bool(unused),
         (tr("Model"), run.settings.summary(len(run.data.classes))),
     ]
@@ -186,9 +187,11 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
             detail = tr("{shares}, with a 95% interval of {low} to {high}", shares=detail, low=low, high=high)
         place = tr(
             "At {values}",
-            values=", ".join(each if isinstance(each, str) else number(each, 6) for each in prediction["at"]),
+            values=", ".join(
+                shown(each) if isinstance(each, str) else number(each, 6) for each in prediction["at"]
+            ),
         )
-        rows.append((place, f"{prediction['class']} ({detail})" if detail else prediction["class"]))
+        rows.append((place, f"{prediction['class']} ({detail})" if detail else shown(prediction["class"])))
     rows += [(tr("Note"), text) for text in result["notices"].values()]
     width = max(columns(name) for name, _ in rows)
     return "\n".join(f"{name}{padding(name, width)}  {text}" for name, text in rows)

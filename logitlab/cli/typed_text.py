@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from logitlab.built_in_names import shown
 from logitlab.data.categories import level_number
 from logitlab.data.cells import folded, listed, quoted
 from logitlab.errors import InputError, input_error
@@ -23,7 +24,8 @@ def parse_names(text: str, separator: str = ",") -> tuple[str, ...]:
 
 def parse_term(text: str, names: Sequence[str]) -> NamedTerm:
     """Such as `gre*gpa` or `age^2`. A name that holds one of those signs is still a name."""
-    known = {folded(name): name for name in names} | {name: name for name in names}
+    known = {folded(spelling): name for name in names for spelling in (shown(name), name)}
+    known |= {name: name for name in names}
 
     def named(part: str) -> str | None:
         return known.get(part.strip()) or known.get(folded(part))
@@ -55,7 +57,7 @@ def parse_case(text: str, predictors: Predictors) -> tuple[float, ...]:
             if len(values := parse_numbers(text, len(predictors))) == len(predictors):
                 return values
         message = tr_later("--at needs one number for each feature ({names}), not “{text}”.")
-        raise input_error(message, names=", ".join(predictors.names), text=text)
+        raise input_error(message, names=", ".join(map(shown, predictors.names)), text=text)
     for parts in (*(parse_names(text, separator) for separator in ";,；，"), text.split(), [text]):
         if len(parts) == len(predictors):
             return tuple(
@@ -63,4 +65,4 @@ def parse_case(text: str, predictors: Predictors) -> tuple[float, ...]:
                 for each, part in zip(predictors, parts, strict=True)
             )
     message = tr_later("--at needs a number or a level for each feature ({names}), not “{text}”.")
-    raise input_error(message, names=", ".join(predictors.names), text=text)
+    raise input_error(message, names=", ".join(map(shown, predictors.names)), text=text)

@@ -46,7 +46,8 @@ class Generated:
 
     def table(self, points: Floats, labels: Ints | Bools) -> Table:
         names = np.array(list(self.class_names))[labels.astype(int)]
-        return Table.from_columns({**dict(zip(PLANE_FEATURES, points.T, strict=True)), "class": names})
+        columns = dict(zip(PLANE_FEATURES, points.T, strict=True))
+        return Table.from_columns({**columns, "class": names}).as_built_in()
 
 
 @dataclass(frozen=True)
@@ -68,14 +69,14 @@ def _from_scikit_learn(name: str, label: str) -> Table:
     loaded = getattr(datasets, f"load_{name}")()
     features = [str(feature).removesuffix(" (cm)") for feature in loaded.feature_names]
     columns = dict(zip(features, loaded.data.T, strict=True))
-    return Table.from_columns({**columns, label: loaded.target_names[loaded.target]})
+    return Table.from_columns({**columns, label: loaded.target_names[loaded.target]}).as_built_in()
 
 
 @cache
 def _penguins() -> Table:
     from logitlab.data.reading import read_table
 
-    return read_table(resource("data", "penguins.csv"))
+    return read_table(resource("data", "penguins.csv")).as_built_in()
 
 
 CATALOGUE: dict[str, Generated | Measured] = {

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
+from logitlab.built_in_names import meant
 from logitlab.data.cells import folded, listed, quoted, value_key
 from logitlab.data.column import NO_TEXT, Column, Note
 from logitlab.errors import input_error
@@ -51,7 +52,7 @@ def as_categories(column: Column, rows: Ints, reference: str | None) -> tuple[Pr
 
 def level_number(name: str, levels: tuple[str, ...], entry: str) -> int:
     """The exact spelling wins, and then any spelling of the same value."""
-    keys = list(map(value_key, levels))
+    entry, keys = meant(entry, levels), list(map(value_key, levels))
     if entry not in levels and value_key(entry) not in keys:
         if (amount := _AMOUNT.fullmatch(entry)) and value_key(amount[1]) in keys:
             return keys.index(value_key(amount[1]))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
+from logitlab.built_in_names import shown
 from logitlab.messages import tr, tr_count
 from logitlab.typed_numbers import plain_number
 from logitlab.wording import start_of
@@ -40,15 +41,15 @@ def value_key(text: str) -> str:
 
 def quoted(text: str) -> str:
     """A cell or a name, short enough for a sentence of one line."""
-    text = " ".join(text.split())
+    text = " ".join(shown(text).split())
     return tr("“{text}”", text=text if len(text) <= _LONGEST_QUOTE else f"{start_of(text, _LONGEST_QUOTE)}…")
 
 
 def listed(names: Sequence[str], write: Callable[[str], str] = quoted, most: int = 12) -> str:
     """Such as “a”, “b” and “c”. With `write=str`, there are no quotes."""
-    shown = [write(name) for name in names[:most]]
+    items = [write(shown(name)) for name in names[:most]]
     if len(names) > most:
-        shown.append(tr_count("{count} more", "{count} more", len(names) - most))
-    if len(shown) < 2:
-        return "".join(shown)
-    return tr("{items} and {last}", items=tr(", ").join(shown[:-1]), last=shown[-1])
+        items.append(tr_count("{count} more", "{count} more", len(names) - most))
+    if len(items) < 2:
+        return "".join(items)
+    return tr("{items} and {last}", items=tr(", ").join(items[:-1]), last=items[-1])

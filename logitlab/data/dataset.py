@@ -33,6 +33,7 @@ class Dataset:
         return self is other or (
             isinstance(other, Dataset)
             and (self.predictors, self.classes) == (other.predictors, other.classes)
+            and list(map(type, self.classes)) == list(map(type, other.classes))  # built in, or typed
             and (self.labels is other.labels or np.array_equal(self.labels, other.labels))
             and np.array_equal(self.points, other.points)
             and (self.cases is other.cases or np.array_equal(self.cases, other.cases))  # type: ignore[arg-type]

@@ -25,7 +25,7 @@ class ExportedLayout(NamedTuple):
 
 
 def reference_heading(feature: str, level: str) -> str:
-    return f"reference({feature} = {level})"  # untranslated
+    return f"reference({feature!s} = {level!s})"  # untranslated
 
 
 def _is_named(name: str, word: str) -> bool:

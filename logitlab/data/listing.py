@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.arrays import Bools, Floats, Ints
+from logitlab.built_in_names import marked
 from logitlab.data.cells import number_text
 from logitlab.data.column import NO_VALUE, Column
 from logitlab.data.dataset import PLACED, Dataset
@@ -79,7 +80,7 @@ class Listing:
         self._chosen = [columns[name] for name in selection.features or () if name in columns]
         headings = [Heading(tr("Use"), "use")] * (data is not None)
         if data is not None or self._label is not None:
-            headings.append(Heading(selection.label or "class", "class", self._label))
+            headings.append(Heading(selection.label or marked("class"), "class", self._label))
         if self._counter is not None:
             self._chosen.append(self._counter)
             headings.append(

@@ -8,11 +8,10 @@ import numpy as np
 
 from logitlab.data.choosing import Unfinished, attempt
 from logitlab.data.selection import Selection
-from logitlab.data.source import Loaded, Source
+from logitlab.data.source import PASTED, Loaded, Source
 from logitlab.data.table import Table
 from logitlab.errors import InputError
 from logitlab.limits import MAX_FILE_BYTES
-from logitlab.messages import tr
 
 _HEAD = 65_536  # bytes
 _FEWEST_LINES = 4  # a title, a header and two rows
@@ -24,7 +23,7 @@ def open_file(path: Path) -> Loaded | Unfinished:
 
 
 def open_text(text: str) -> Loaded | Unfinished:
-    return _opened(tr("Pasted table"), replace(_UNREAD, text=text))
+    return _opened(PASTED, replace(_UNREAD, text=text))
 
 
 def _opened(title: str, unread: Table) -> Loaded | Unfinished:

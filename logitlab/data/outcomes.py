@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.arrays import Bools, Ints
+from logitlab.built_in_names import FAILURE, BuiltInName, meant
 from logitlab.data.cells import listed, quoted, value_key
 from logitlab.data.column import Column
 from logitlab.data.guessing import guess_classes
 from logitlab.data.table import Table
 from logitlab.errors import InputError, input_error
 from logitlab.limits import MAX_CASES, MAX_CLASSES, MAX_ROWS
-from logitlab.messages import tr, tr_later
+from logitlab.messages import tr_later
 
 
 class Outcomes(NamedTuple):
@@ -48,7 +49,7 @@ def out_of_trials(
     table: Table, label: Column, trials: Column, rows: Ints, entries: Sequence[str] | None
 ) -> Outcomes:
     """Each row is two points: its failures and its successes. `entries` can only turn the classes round."""
-    failure = tr("not {name}", name=label.name)
+    failure = BuiltInName(FAILURE + label.name)
     keys, success = list(map(value_key, entries or ())), value_key(label.name)
     if entries is not None and (len(keys) != 2 or keys.count(success) != 1):
         message = tr_later("With trials, the classes are {names}.")
@@ -123,7 +124,7 @@ def _choose_classes(table: Table, label: Column, entries: Sequence[str] | None) 
     value_of_key = {value_key(name): value for value, name in enumerate(names)}
     classes: list[int] = []
     for entry in entries:
-        value = names.index(entry) if entry in names else value_of_key.get(value_key(entry))
+        value = names.index(entry) if entry in names else value_of_key.get(value_key(meant(entry, names)))
         if value is None:
             message = tr_later("The label column {column} has no class {name}; it has {names}.")
             raise input_error(message, column=column, name=quoted(entry), names=listed(names))

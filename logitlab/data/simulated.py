@@ -19,7 +19,8 @@ def screening() -> Table:
     age = random.uniform(40, 80, size).round(1)
     marker = random.normal(5, 1.2, size).round(2)
     is_ill = _happens(-14.3 + 0.06 * age + 1.5 * marker, random)
-    return Table.from_columns({"age": age, "marker": marker, "diagnosis": np.where(is_ill, "ill", "healthy")})
+    columns = {"age": age, "marker": marker, "diagnosis": np.where(is_ill, "ill", "healthy")}
+    return Table.from_columns(columns).as_built_in()
 
 
 @cache
@@ -38,4 +39,4 @@ def treatment() -> Table:
         "hospital": hospital,
         "outcome": np.where(relapses, "relapse", "cure"),
     }
-    return Table.from_columns(columns)
+    return Table.from_columns(columns).as_built_in()

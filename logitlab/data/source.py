@@ -12,7 +12,14 @@ from logitlab.data.table import Table
 from logitlab.messages import tr, tr_later
 from logitlab.predictors import Predictors
 
+PASTED, _OWN_POINTS = tr_later("Pasted table"), tr_later("Own points")
+_TITLES = {PASTED, _OWN_POINTS, *(entry.title for entry in CATALOGUE.values())}
 _PLANE = Predictors.numbers(PLANE_FEATURES)
+
+
+def title_in_words(title: str) -> str:
+    """The app's own titles are translated, and the name of a user's file is not."""
+    return tr(title) if title in _TITLES else title
 
 
 @dataclass(frozen=True)
@@ -39,8 +46,7 @@ class Source:
 
     @property
     def shown_title(self) -> str:
-        """The app's own titles are translated, and the name of a user's file is not."""
-        return self.title if self.is_own_table else tr(self.title)
+        return self.title if self.is_own_table and self.title != PASTED else title_in_words(self.title)
 
     def line_of(self, data: Dataset, point: int) -> int | None:
         """Where a point stands in the user's own file, if it came from one."""
@@ -61,7 +67,7 @@ class Loaded(NamedTuple):
 def blank() -> Loaded:
     no_rows = np.zeros(0, dtype=int)
     data = Dataset(np.zeros((0, 2)), no_rows, _PLANE, tuple(LETTERS[:2]), no_rows)
-    return Loaded(Source(tr_later("Own points")), data)
+    return Loaded(Source(_OWN_POINTS), data)
 
 
 def from_table(title: str, table: Table, selection: Selection | None = None) -> Loaded:

@@ -1,7 +1,7 @@
 """An immutable table of named columns, before any is chosen as the label or as a feature."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logitlab.arrays import Ints, frozen
+from logitlab.built_in_names import marked, meant
 from logitlab.data.cells import folded, listed, quoted
 from logitlab.data.column import Column, Note
 from logitlab.errors import input_error
@@ -38,6 +39,14 @@ class Table:
         built = tuple(Column.from_array(name, cells) for name, cells in columns.items())
         return cls(built, np.arange(1, len(built[0]) + 1))
 
+    def as_built_in(self) -> Self:
+        """With names and texts that are shown in the user's language."""
+        columns = (
+            replace(each, name=marked(each.name), texts=tuple(map(marked, each.texts)))
+            for each in self.columns
+        )
+        return replace(self, columns=tuple(columns))
+
     def __len__(self) -> int:
         return len(self.lines)
 
@@ -52,7 +61,7 @@ class Table:
 
     def column(self, entry: str) -> Column:
         """The column with this exact name, else this name in any case or padding, else this number from 1."""
-        if entry in self.names:
+        if entry in self.names or (entry := meant(entry, self.names)) in self.names:
             return self.columns[self.names.index(entry)]
         key = folded(entry)
         alike = [column for column in self.columns if folded(column.name) == key]

@@ -38,7 +38,14 @@ def _with_terms_for(settings: Settings, old: Predictors, new: Predictors) -> Set
         if all(name in has_powers and (has_powers[name] or term.count(name) == 1) for name in term)
     ]
     added = [(name,) for name in new.names if name not in old.names and (name,) not in kept]
-    return replace(settings, terms=(*kept, *added)[:MAX_TERMS] if kept else None)
+    return with_names_of(replace(settings, terms=(*kept, *added)[:MAX_TERMS] if kept else None), new)
+
+
+def with_names_of(settings: Settings, predictors: Predictors) -> Settings:
+    """Its terms hold the predictors' very names, so that they are translated if those are."""
+    if settings.terms is None:
+        return settings
+    return with_renamed_terms(settings, {name: name for name in predictors.names})
 
 
 def with_renamed_terms(settings: Settings, names: Mapping[str, str]) -> Settings:

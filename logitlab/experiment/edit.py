@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from logitlab.experiment.document import Experiment
 from logitlab.messages import tr
@@ -12,9 +12,20 @@ _Arguments = ParamSpec("_Arguments")
 _Change = Callable[Concatenate[Experiment, _Arguments], Experiment]
 
 
+class Label(NamedTuple):
+    """Translated when it is read, since the history outlasts a change of language."""
+
+    message: str
+    setting: str = ""  # a message too, for the blank of that name
+
+    @property
+    def text(self) -> str:
+        return tr(self.message, setting=tr(self.setting))
+
+
 @dataclass(frozen=True)
 class Edit:
-    label: str  # as in "Undo: <label>"
+    label: Label  # as in "Undo: <label>"
     apply: Callable[[Experiment], Experiment]
     starts_anew: bool = False  # whether it leaves the present work behind, however alike the next is
 
@@ -37,7 +48,7 @@ def edit(label: str) -> Callable[[_Change[_Arguments]], Callable[_Arguments, Edi
     def decorate(change: _Change[_Arguments]) -> Callable[_Arguments, Edit]:
         @wraps(change)
         def bind(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> Edit:
-            return Edit(tr(label), lambda experiment: change(experiment, *arguments, **options))
+            return Edit(Label(label), lambda experiment: change(experiment, *arguments, **options))
 
         return bind
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
+from logitlab.built_in_names import shown
 from logitlab.data.catalogue import LETTERS
 from logitlab.data.dataset import Dataset
 from logitlab.data.source import Loaded, blank
@@ -13,14 +14,14 @@ from logitlab.data.split import Split, split_up
 from logitlab.errors import input_error
 from logitlab.experiment.carrying_over import as_kind, models_for, with_renamed_terms, with_start_carried_over
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.edit import Edit, edit
+from logitlab.experiment.edit import Edit, Label, edit
 from logitlab.experiment.lock import check_unlocked
 from logitlab.experiment.open_view import Choice
 from logitlab.experiment.settings import SETTINGS, Settings
 from logitlab.experiment.viewport import Bounds, home
 from logitlab.learn.plane import Plane
 from logitlab.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS
-from logitlab.messages import tr, tr_later
+from logitlab.messages import tr_later
 from logitlab.predictors import Predictors
 from logitlab.wording import MINUS, number
 
@@ -149,9 +150,12 @@ def _with_classes(experiment: Experiment, data: Dataset) -> Experiment:
 @edit(tr_later("Rename class"))
 def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
     classes, name = list(experiment.data.classes), " ".join(name.split())
+    if name == shown(classes[label]):
+        return experiment
     if not name:
         raise input_error("A class needs a name.")
-    if any(other.casefold() == name.casefold() for other in classes[:label] + classes[label + 1 :]):
+    others = classes[:label] + classes[label + 1 :]
+    if any(other.casefold() == name.casefold() for other in (*others, *map(shown, others))):
         raise input_error("Another class is already named “{name}”.", name=name)
     classes[label] = name
     return replace(experiment, data=replace(experiment.data, classes=tuple(classes)))
@@ -177,7 +181,8 @@ def centre_features(experiment: Experiment, features: tuple[int, ...]) -> Experi
         if spread:
             offset = float(round(mean, -int(np.floor(np.log10(spread)))))
             points[:, feature] -= offset
-            names[name] = f"({name} {MINUS if offset > 0 else '+'} {number(abs(offset), 15)})"
+            centred = f"({name!s} {MINUS if offset > 0 else '+'} {number(abs(offset), 15)})"
+            names[name] = data.predictors[data.predictors.owners[feature]].derived(centred)
     predictors = Predictors(
         tuple(replace(each, name=names.get(each.name, each.name)) for each in data.predictors)
     )
@@ -224,7 +229,7 @@ def change_settings(experiment: Experiment, /, **changes: Any) -> Experiment:
 
 def change_setting(name: str, value: object) -> Edit:
     """As its control does, so that Undo names it."""
-    label = tr("Change “{setting}”", setting=tr(SETTINGS[name].title))
+    label = Label(tr_later("Change “{setting}”"), SETTINGS[name].title)
     return replace(change_settings(**{name: value}), label=label)
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.edit import Edit
-from logitlab.messages import tr
+from logitlab.experiment.edit import Edit, Label
+from logitlab.messages import tr, tr_later
 
 
 class LockedError(InputError):
@@ -23,4 +23,4 @@ def set_lock(locked: bool) -> Edit:
         source = experiment.source
         return replace(experiment, source=replace(source, locked=locked and source.is_own_table))
 
-    return Edit(tr("Lock the table") if locked else tr("Unlock the table"), change)
+    return Edit(Label(tr_later("Lock the table") if locked else tr_later("Unlock the table")), change)

@@ -15,7 +15,9 @@ from logitlab.data.split import Split
 from logitlab.data.table import Table
 from logitlab.errors import InputError, input_error
 from logitlab.experiment import schema
+from logitlab.experiment.carrying_over import with_names_of
 from logitlab.experiment.document import Experiment
+from logitlab.experiment.name_marks import with_marks
 from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.viewport import Viewport
 from logitlab.limits import MAX_CASES, MAX_CELLS, MAX_LEVELS, MAX_MAGNITUDE, MAX_ROWS
@@ -26,12 +28,13 @@ _LARGEST = 4 * MAX_MAGNITUDE  # centring can take a value a little past the limi
 
 def from_saved(saved: schema.SavedExperiment) -> tuple[Experiment, int | None]:
     """The experiment and its playhead's step. Raises InputError if the parts do not fit together."""
-    data = _data(saved.data)
+    data, source = _data(saved.data), _source(saved.source)
+    data = with_marks(source, data, saved.data.built_in_names)
     if saved.active >= len(saved.models):
         raise input_error("The saved experiment is damaged: the model in use is not among its models.")
     viewport = Viewport(**asdict(saved.view), predictors=data.predictors)
     check_viewport(viewport, len(data.predictors))
-    split, source = _split(saved.split, len(data)), _source(saved.source)
+    split = _split(saved.split, len(data))
     # Earlier formats have no lock. A lesson keeps no table, so its tasks can go on moving points.
     locked = saved.source.locked if saved.logitlab >= 3 else source.table is not None and not source.edited
     source = replace(source, locked=locked and source.is_own_table)
@@ -47,8 +50,9 @@ def from_saved(saved: schema.SavedExperiment) -> tuple[Experiment, int | None]:
     view = OpenView(saved.open_view.name, dict(saved.open_view.choices), saved.open_view.marked)
     if not all(0 <= row < len(data) for row in view.marked):
         raise input_error("The saved experiment is damaged: a marked point is not in its data.")
+    models = tuple(with_names_of(each, data.predictors) for each in saved.models)
     return Experiment(
-        source, data, split, viewport, saved.models, saved.active, view, saved.penalty_is_chosen
+        source, data, split, viewport, models, saved.active, view, saved.penalty_is_chosen
     ), saved.step
 
 
@@ -139,12 +143,14 @@ def _source(saved: schema.SavedSource) -> Source:
         if isinstance(entry, Generated) != bool(saved.recipe):
             raise input_error("The saved experiment is damaged: its recipe does not fit its data set.")
         try:
-            table = built_in(saved.built_in, saved.selection, saved.recipe).source.table
+            fresh = built_in(saved.built_in, saved.selection, saved.recipe).source
         except InputError as error:
             raise input_error(
                 "The saved experiment is damaged: its choice of columns does not fit its data set."
             ) from error
-        table = table if saved.selection else None
+        table = fresh.table if saved.selection else None
+        if fresh.selection == saved.selection:  # but its names are marked as built in
+            source = replace(source, selection=fresh.selection)
         source = replace(source, built_in=saved.built_in, recipe=saved.recipe, table=table)
     elif saved.table:
         source = replace(source, table=_table(saved.table))

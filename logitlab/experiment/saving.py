@@ -13,13 +13,15 @@ from logitlab.data.source import Source
 from logitlab.data.table import Table
 from logitlab.experiment import schema
 from logitlab.experiment.document import Experiment
+from logitlab.experiment.name_marks import marks_to_save
 from logitlab.limits import MAX_KEPT_CELLS, MAX_STEPS
 from logitlab.predictors import Predictors
 from logitlab.wording import encodable
 
 _Part = TypeVar("_Part")
 Pack = Callable[[NDArray[Any]], Any]
-_ENCODER = msgspec.json.Encoder(enc_hook=lambda number: number.item())  # for numpy's numbers
+# Its hook is for built-in names and numpy's numbers.
+_ENCODER = msgspec.json.Encoder(enc_hook=lambda each: str(each) if isinstance(each, str) else each.item())
 
 
 def keeps_table(source: Source) -> bool:
@@ -34,6 +36,7 @@ def to_saved(
     """`pack` turns each array into what stands for its list."""
     source, data, split = experiment.source, experiment.data, experiment.split
     classes, values = tuple(map(encodable, data.classes)), list(map(pack, data.points.T))
+    are_numbers = data.predictors == Predictors.numbers(data.features)
     return schema.SavedExperiment(
         logitlab=schema.FORMAT,
         models=tuple(map(plain, experiment.models)),
@@ -46,7 +49,7 @@ def to_saved(
             encodable(source.title),
             source.built_in,
             source.recipe and plain(source.recipe),
-            source.selection,
+            source.selection and plain(source.selection),
             source.guessed,
             source.notes,
             source.edited,
@@ -54,13 +57,14 @@ def to_saved(
             source.locked,
         ),
         data=schema.SavedData(
-            data.features,
+            tuple(map(str, data.features)),
             classes,
             values,
             pack(data.labels),
             pack(data.table_rows),
-            None if data.predictors == Predictors.numbers(data.features) else data.predictors.each,
+            None if are_numbers else tuple(map(plain, data.predictors)),
             None if data.cases is None else pack(data.cases),
+            marks_to_save(source, data),
         ),
         split=schema.SavedSplit(float(split.share), int(split.seed), pack(split.train), pack(split.test)),
     )

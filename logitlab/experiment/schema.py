@@ -75,6 +75,7 @@ class SavedData(Struct, omit_defaults=True):
     table_rows: list[Index]
     predictors: tuple[Predictor, ...] | None = None  # since format 3. Left out: each feature is a number
     cases: list[Annotated[int, Meta(ge=1, le=MAX_CASES)]] | None = None  # since format 3
+    built_in_names: tuple[bool, ...] | None = None  # since format 3. See `name_marks.py`
 
 
 class SavedSplit(Struct):

@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.data.dataset import Dataset
 from logitlab.experiment.document import Experiment
-from logitlab.experiment.edit import Edit
+from logitlab.experiment.edit import Edit, Label
 from logitlab.experiment.unsaved import has_own_points, is_other_data
 
 _MAX_ENTRIES = 2_000
@@ -29,7 +29,7 @@ class Strand:
 
 
 class _Entry(NamedTuple):
-    label: str
+    label: Label
     experiment: Experiment
     strand: Strand
 
@@ -53,11 +53,11 @@ class Store:
 
     @property
     def undo_label(self) -> str | None:
-        return self._past[-1].label if self._past else None
+        return self._past[-1].label.text if self._past else None
 
     @property
     def redo_label(self) -> str | None:
-        return self._future[-1].label if self._future else None
+        return self._future[-1].label.text if self._future else None
 
     @property
     def is_in_gesture(self) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.arrays import Floats
+from logitlab.built_in_names import shown
 from logitlab.data.cells import listed
 from logitlab.experiment import edits
 from logitlab.explain.inference import COLLINEAR, PLAINLY_CURVED, covariance, once_a_run
@@ -40,7 +41,7 @@ def collinear_notices(run: Run) -> Iterator[Notice]:
     involved, spare = collinearity(run)
     if not (involved and run.problem):
         return
-    names = listed([run.problem.terms.name(term, run.data.features) for term in involved], most=5)
+    names = listed([run.problem.terms.name(term, run.data.features, shown) for term in involved], most=5)
     if len(involved) == 1:
         text = tr("The term {name} is collinear with the intercept, so its weight is not unique.", name=names)
     else:

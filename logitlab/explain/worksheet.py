@@ -1,7 +1,6 @@
 """A sum worked out line by line, as on a blackboard."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from math import floor, isfinite, log10
 from typing import Literal, NamedTuple
 
@@ -26,14 +25,8 @@ class Row(NamedTuple):
     hollow: bool = False
 
 
-@lru_cache(maxsize=2)
-def _isolated(features: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(map(isolated, features))
-
-
-@lru_cache(maxsize=4096)  # an equation is written on every frame
 def term_title(terms: Terms, term: int, features: tuple[str, ...]) -> str:
-    return terms.name(term, _isolated(features)) or tr("intercept")
+    return terms.name(term, features, isolated) or tr("intercept")
 
 
 def fixed(value: float, decimals: int = 3) -> str:

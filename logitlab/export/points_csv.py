@@ -48,7 +48,7 @@ def table_bytes(snapshot: Snapshot) -> bytes:
         label or "class",
         "split",
         "prediction",
-        *(f"P({c})" for c in data.classes),
+        *(f"P({c!s})" for c in data.classes),
     ]
     names = _cells(data.classes)
     levels = [_cells(each.levels) if each.levels else None for each in data.predictors]
@@ -106,6 +106,6 @@ def _is_plain(predictor: Predictor) -> bool:
 def _distinct(names: list[str]) -> list[str]:
     taken: dict[str, None] = {}
     for name in names:
-        choices = (name if index == 1 else f"{name} ({index})" for index in count(1))
+        choices = (name if index == 1 else f"{name!s} ({index})" for index in count(1))
         taken[next(choice for choice in choices if choice not in taken)] = None
     return list(taken)

@@ -1,6 +1,6 @@
 """Polynomial terms, and standardizing them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, product
@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
+from logitlab.built_in_names import shown
 from logitlab.predictors import Predictors
 
 Monomial = tuple[int, ...]  # the features or predictors that are multiplied, in rising order
@@ -52,7 +53,8 @@ def written(factors: list[tuple[str, int]], joint: str = "·") -> str:
 
 
 def term_text(term: NamedTerm) -> str:
-    return written([(name, term.count(name)) for name in dict.fromkeys(term)])
+    """As the user reads it."""
+    return written([(shown(name), term.count(name)) for name in dict.fromkeys(term)])
 
 
 @lru_cache(maxsize=64)
@@ -126,10 +128,10 @@ class Terms:
         padded = np.column_stack([weights, np.zeros(len(weights))])
         return padded[:, [places.get(monomial, -1) for monomial in self.monomials]]
 
-    def name(self, term: int, features: tuple[str, ...]) -> str:
+    def name(self, term: int, features: tuple[str, ...], write: Callable[[str], str] = str) -> str:
         """Such as `x₁²x₂` or `length²·width`. The constant's name is empty."""
         monomial, is_short = self.monomials[term], all(len(feature) <= 2 for feature in features)
-        factors = [(features[feature], monomial.count(feature)) for feature in dict.fromkeys(monomial)]
+        factors = [(write(features[feature]), monomial.count(feature)) for feature in dict.fromkeys(monomial)]
         return written(factors, "" if is_short else "·")
 
 

@@ -13,7 +13,7 @@ from logitlab.data.selection import Selection
 from logitlab.data.source import built_in
 from logitlab.errors import InputError, cause_of, input_error
 from logitlab.experiment import edits
-from logitlab.experiment.carrying_over import as_kind
+from logitlab.experiment.carrying_over import as_kind, with_names_of
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import given
 from logitlab.experiment.lock import set_lock
@@ -222,6 +222,7 @@ def _with_models(experiment: Experiment, change: Change) -> Experiment:
     active = active if change.active is None else change.active
     if active >= len(models):
         raise input_error("The model in use is not among its models.")
+    models = tuple(with_names_of(each, experiment.data.predictors) for each in models)
     return replace(experiment, models=models, active=active)
 
 

@@ -8,13 +8,13 @@ import numpy as np
 from logitlab.data.dataset import Dataset
 from logitlab.data.split import Split
 from logitlab.experiment import edits
-from logitlab.experiment.edit import Edit
+from logitlab.experiment.edit import Edit, Label
 from logitlab.experiment.settings import Settings
 from logitlab.learn.logistic import LogisticProblem
 from logitlab.learn.models.estimator import Caveat, Training
 from logitlab.messages import tr, tr_later
 
-_NO_CHANGE = Edit("", lambda same: same)
+_NO_CHANGE = Edit(Label(""), lambda same: same)
 
 
 class Remedy(NamedTuple):

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from logitlab.built_in_names import shown
 from logitlab.errors import InputError
 from logitlab.experiment.edit import Edit
 from logitlab.typed_numbers import parse_number, parse_whole
@@ -291,7 +292,7 @@ class Choice(Input):
         self.box, self.values = DropDown(), list(choices)
         self.box.setView(QListView())
         self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.box.addItems(list(choices.values()))
+        self.box.addItems(list(map(shown, choices.values())))
         self.box.activated.connect(self._on_activated)
         describe(self.box, title, tip)
         self.title = label(title)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QP
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
+from logitlab.built_in_names import shown
 from logitlab.colours import CLASS_COLOURS, TINT, channels
 from logitlab.resources import resource
 from logitlab.wording import ISOLATES
@@ -124,7 +125,7 @@ def text_width(text: str, pixels: int, bold: bool = False, even_digits: bool = F
 
 def shortened(text: str, room: float, pixels: int, bold: bool = False) -> str:
     """On one line, and with an ellipsis if it is wider than the room."""
-    if not text.isprintable():
+    if not (text := shown(text)).isprintable():
         text = "".join(each if each.isprintable() or each in ISOLATES else " " for each in text)
     if text_width(text, pixels, bold) <= room:
         return text

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from logitlab.built_in_names import shown
 from logitlab.ui.theme import HEADING, icon, theme
 
 STRETCH = None
@@ -26,18 +27,18 @@ Part = QWidget | QLayout | int | None  # a number is a gap
 
 def describe(widget: QWidget, name: str, tip: str) -> None:
     """A name for screen readers, and a tooltip in which markup stays text."""
-    widget.setAccessibleName(name)
-    widget.setToolTip(f"<qt>{escape(tip)}</qt>")
+    widget.setAccessibleName(shown(name))
+    widget.setToolTip(f"<qt>{escape(shown(tip))}</qt>")
 
 
 def literal(text: str) -> str:
     """For a button or a menu, where & would underline the next letter."""
-    return text.replace("&", "&&")
+    return shown(text).replace("&", "&&")
 
 
 def label(text: str = "", role: str | None = None, *, wrap: bool = False) -> QLabel:
     widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    widget.setText(text)
+    widget.setText(shown(text))
     widget.setProperty("role", role)
     return widget
 

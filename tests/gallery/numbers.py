@@ -21,7 +21,7 @@ def penalties(user):
 
 def right_to_left(user):
     named = renamed(own_points(classes=3, degree=2), ("גיל", "وزن"), ("לא", "כן", "ربما"))
-    user.session.apply(edits.Edit("", lambda _: named))
+    user.session.apply(edits.Edit(edits.Label(""), lambda _: named))
     user.command("view-explain")
 
 

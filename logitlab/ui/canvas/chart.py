@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from logitlab.arrays import Ints
+from logitlab.built_in_names import shown
 from logitlab.data.dataset import Dataset
 from logitlab.experiment.document import Experiment
 from logitlab.explain.analyses.disagreement import disagreement, hatching
@@ -102,7 +103,11 @@ def canvas_axes(experiment: Experiment, slot: int) -> Chart:
 def predictor_axis(predictor: Predictor, low: float, high: float) -> Axis:
     names = {float(at): isolated(level) for at, level in enumerate(predictor.levels) if low < at < high}
     return Axis(
-        low, high, predictor.name, names if predictor.levels else None, has_names=bool(predictor.levels)
+        low,
+        high,
+        shown(predictor.name),
+        names if predictor.levels else None,
+        has_names=bool(predictor.levels),
     )
 
 
@@ -138,7 +143,7 @@ def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay
             Rings(positions[rows], len(data), *look) for rows, look, _ in _ringed(picture, experiment)
         ]
     if viewport.plane and viewport.on_plane and len(data):
-        lines.append(FeatureArrows(viewport.plane, data.features))
+        lines.append(FeatureArrows(viewport.plane, tuple(map(shown, data.features))))
     middle = [*points, *lines] if len(data) > MOST_SEEN_THROUGH else [*lines, *points]
     return [
         *under,

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from logitlab.arrays import Floats
+from logitlab.built_in_names import shown
 from logitlab.explain.equation import class_phrase
 from logitlab.explain.picture import Picture
 from logitlab.messages import tr, tr_count
@@ -54,17 +55,17 @@ class PointerTag(Layer):
         if self.line is not None:
             title = tr("Row {row}: {name}", row=self.line, name=name)
         sways = np.bincount(data.predictors.owners, np.hypot(*cut.readers * cut.spreads))
-        shown = np.argsort(-sways, kind="stable")[:_MOST_VALUES]
+        chief = np.argsort(-sways, kind="stable")[:_MOST_VALUES]
         lines = [(Cell(title, bold=True), "")]
-        for at in sorted(shown.tolist()):
+        for at in sorted(chief.tolist()):
             predictor = data.predictors[at]
             lines.append(
                 (
-                    Cell(predictor.name, colour="muted"),
-                    start_of(predictor.text(data.values[self.row, at]), _LONGEST_VALUE),
+                    Cell(shown(predictor.name), colour="muted"),
+                    start_of(shown(predictor.text(data.values[self.row, at])), _LONGEST_VALUE),
                 )
             )
-        if more := len(data.predictors) - len(shown):
+        if more := len(data.predictors) - len(chief):
             lines.append((Cell(tr("and {count} more", count=more), colour="muted"), ""))
         positions = self.picture.viewport.positions(data)
         here = data.counts_among(np.flatnonzero((positions == positions[self.row]).all(axis=1))).tolist()

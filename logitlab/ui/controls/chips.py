@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
+from logitlab.built_in_names import shown
 from logitlab.experiment import edits
 from logitlab.explain.amounts import short_count
 from logitlab.explain.equation import class_phrase
@@ -32,7 +33,7 @@ def rename_class(session: Session, label: int, anchor: QWidget) -> None:
     bind(
         session,
         field,
-        lambda: (*session.experiment.data.classes, *[""] * MAX_CLASSES)[label],
+        lambda: shown((*session.experiment.data.classes, *[""] * MAX_CLASSES)[label]),
         lambda name: edits.rename_class(label, name),
     )
     field.entry.editingFinished.connect(popover.close)
@@ -152,7 +153,7 @@ class Chips(QWidget):
 
     def _classes(self) -> tuple[tuple[str, ...], tuple[int, ...], bool]:
         experiment = self._session.experiment
-        return experiment.data.classes, experiment.data.counts, experiment.source.locked
+        return tuple(map(shown, experiment.data.classes)), experiment.data.counts, experiment.source.locked
 
     def _show(self, classes: tuple[tuple[str, ...], tuple[int, ...], bool]) -> None:
         names, counts, is_locked = classes

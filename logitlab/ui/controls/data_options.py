@@ -169,7 +169,7 @@ def _checks(session: Session, field: str, offered: list[str], fewest: int, tip: 
 
     def check_for(name: str) -> Check:
         check = Check(name, tr(tip, name=name))
-        check.setObjectName(f"{field}:{name}")
+        check.setObjectName(f"{field}:{name!s}")
 
         def toggled(on: bool, selection: Selection) -> Selection:
             old = getattr(selection, field) or ()

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
+from logitlab.built_in_names import shown
 from logitlab.experiment import edits
 from logitlab.experiment.viewport import whole_range
 from logitlab.messages import tr
@@ -121,7 +122,7 @@ class SliceBar(QWidget):
     def _slider(self, feature: int, title: str) -> Input:
         session, data = self._session, self._session.experiment.data
         name, levels = data.predictors[feature].name, data.predictors[feature].levels
-        title = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, theme().px(110))
+        title = self.fontMetrics().elidedText(shown(title), Qt.TextElideMode.ElideRight, theme().px(110))
         tip = tr("The value of “{name}” in the slice that is shown.", name=name)
         if levels:
             options = {float(at): level for at, level in enumerate(levels)}

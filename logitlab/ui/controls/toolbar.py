@@ -23,7 +23,7 @@ class Toolbar(QWidget):
         self.data.setObjectName("data")
         self.data.setProperty("opens", True)
         self.data.setMenu(commands.menus["data"])
-        session.watch(self, lambda: session.experiment.source.title, self._show_title)
+        session.watch(self, lambda: session.experiment.source.shown_title, self._show_title)
         self.adjust = button(
             tr("Adjust"),
             tr("Change the data’s size, noise, features, classes and test split."),

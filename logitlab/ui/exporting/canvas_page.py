@@ -167,7 +167,10 @@ class CanvasPage(ExportPage):
         entries = list(dict.fromkeys(entry for each in own for entry in each))
         if sum(mark == BOUNDARY_PEN for mark, _ in entries) > 1:
             entries = [(BOUNDARY_PEN, tr("boundary")), *(each for each in entries if each[0] != BOUNDARY_PEN)]
-        return [*((Marker(at, 11), name) for at, name in enumerate(self._experiment.data.classes)), *entries]
+        return [
+            *((Marker(at, 11), isolated(name)) for at, name in enumerate(self._experiment.data.classes)),
+            *entries,
+        ]
 
 
 def _small(text: str) -> Cell:

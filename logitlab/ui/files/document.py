@@ -74,7 +74,7 @@ class Document(QObject):
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else self.work.source.title
+        return self.path.name if self.path else self.work.source.shown_title
 
     @property
     def modified(self) -> bool:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QDateTime, QLocale
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from logitlab.data.source import title_in_words
 from logitlab.messages import tr, tr_count, tr_later
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.controls.column_chooser import DATA_VIEW
@@ -132,7 +133,7 @@ def _fill_recent(window: Shell, menu: QMenu, opener: Opener) -> None:
                 "{name}, {count} point\t{time}",
                 "{name}, {count} points\t{time}",
                 entry.about.points,
-                name=recent.fitted(menu, entry.about.name),
+                name=recent.fitted(menu, title_in_words(entry.about.name)),
                 time=_when(entry.seconds),
             )
             page.addAction(text, partial(opener.open_shelved, entry))

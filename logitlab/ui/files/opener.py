@@ -15,10 +15,11 @@ from logitlab.data.opening import open_file, open_text
 from logitlab.data.source import Loaded, blank
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
+from logitlab.experiment.edit import Label
 from logitlab.experiment.saved_file import SUFFIX, is_saved, read_saved
 from logitlab.experiment.store import Store
 from logitlab.lessons import course
-from logitlab.messages import tr, tr_count
+from logitlab.messages import tr, tr_count, tr_later
 from logitlab.training.obstacles import Notice
 from logitlab.training.playhead import Playhead
 from logitlab.ui.controls.column_chooser import ColumnChooser
@@ -132,7 +133,9 @@ class Opener(QObject):
         elif files:
             self.open(files[0])
         elif text.strip():
-            self._load_table(lambda: open_text(text), lambda loaded: self._use(loaded, tr("Paste table")))
+            self._load_table(
+                lambda: open_text(text), lambda loaded: self._use(loaded, tr_later("Paste table"))
+            )
         return bool(files or text.strip())
 
     def _load_table(self, work: Callable[[], Loaded | Unfinished], take: Callable[[Loaded], object]) -> None:
@@ -141,7 +144,7 @@ class Opener(QObject):
         )
 
     def _take_file(self, loaded: Loaded, path: Path) -> None:
-        self._use(loaded, tr("Open table"))
+        self._use(loaded, tr_later("Open table"))
         recent.remember(path)
         if not self.document.in_lesson:
             self.document.begin(None)
@@ -149,7 +152,7 @@ class Opener(QObject):
     def _use(self, loaded: Loaded, label: str) -> None:
         self._session.choose(message=None)
         self._session.apply(edits.mark())
-        self._session.apply(replace(edits.load(loaded), label=label))
+        self._session.apply(replace(edits.load(loaded), label=Label(label)))
         self._session.player.show_best()  # the step that was showing belongs to other data
         self.tell_guess()
 

@@ -35,7 +35,7 @@ class Work(NamedTuple):
 
     @classmethod
     def of(cls, experiment: Experiment, step: int | None = None, file: KnownFile | None = None) -> "Work":
-        about = About(experiment.source.shown_title, len(experiment.data))
+        about = About(experiment.source.title, len(experiment.data))
         if file:
             about = About(file.path.name, about.points, str(file.path), file.digest or "")
         return cls(experiment, step, about)

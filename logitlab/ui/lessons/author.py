@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 from logitlab.atomic import KnownFile
 from logitlab.data.dataset import Dataset
 from logitlab.experiment import edits
+from logitlab.experiment.edit import Label
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
 from logitlab.experiment.unsaved import has_own_points
@@ -126,7 +127,7 @@ class Author(QObject):
         if step := self.step:
             scene = step.scene_at(answered)
             self._session.apply(
-                replace(edits.become(scene.experiment), label=tr("Show step"), starts_anew=True)
+                replace(edits.become(scene.experiment), label=Label(tr_later("Show step")), starts_anew=True)
             )
             self._keep_points()
             show_scene(self._session, scene, self._session.store)

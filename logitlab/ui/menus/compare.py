@@ -44,7 +44,7 @@ def _compare(session: Session, comparison: Comparison) -> None:
         if comparison.races:
             session.player.play()
         if lacking := comparison.lacks(before):
-            session.say(tr(lacking, title=session.experiment.source.title), "hint")
+            session.say(tr(lacking, title=session.experiment.source.shown_title), "hint")
 
     session.loader.request(lambda: comparison.edit_for(before), show, Pace.BEFORE_PAINTING)
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from logitlab.data.source import built_in
 from logitlab.experiment import edits
-from logitlab.experiment.edit import Edit
+from logitlab.experiment.edit import Edit, Label
 from logitlab.explain.amounts import amount
 from logitlab.explain.single_classifiers import CONTESTED, UNCLAIMED, disputed_points, picture_alone
 from logitlab.learn.multiclass import Softmax
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_later
 from logitlab.training.obstacles import Remedy
 from logitlab.ui.plot.layers import Cached, Curves
 from logitlab.ui.plot.marks import Pen, Strokes
@@ -66,7 +66,9 @@ def _check(now: Now) -> None:
         for scheme, label in (("ovr", tr("Use one-vs-rest")), ("ovo", tr("Use one-vs-one")))
     ]
     if np.count_nonzero(run.data.counts) - len(run.untrained_classes) < 3:
-        blobs = Edit(tr("Load data"), lambda experiment: edits.load(built_in("blobs")).apply(experiment))
+        blobs = Edit(
+            Label(tr_later("Load data")), lambda experiment: edits.load(built_in("blobs")).apply(experiment)
+        )
         raise NotApplicable(
             tr("Two classes need only one classifier, so there is nothing to take apart. Add a third class."),
             Remedy(tr("Load three blobs"), blobs.then(schemes[0].edit)),

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from logitlab.built_in_names import shown
 from logitlab.data.cells import folded
 from logitlab.data.column_uses import ColumnUse, column_uses
 from logitlab.data.selection import Selection
@@ -41,7 +42,8 @@ def listed_columns(now: Now, source: Source) -> ListedColumns:
     wanted, most = folded(_searched(now, table)), max(int(_LIST_SHARE * now.room[1] / ROW_HEIGHT), 2)
 
     def has_it(use: ColumnUse) -> bool:
-        return wanted in folded(use.column.name) or wanted == folded(tr(use.role))
+        names = use.column.name, shown(use.column.name)
+        return any(wanted in folded(name) for name in names) or wanted == folded(tr(use.role))
 
     in_sight = len(uses) if len(uses) <= most + 1 else most + 0.5  # half a row shows that there are more
     return now.remembered(

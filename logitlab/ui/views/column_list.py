@@ -9,6 +9,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from logitlab.built_in_names import shown
 from logitlab.data.cells import listed, quoted
 from logitlab.data.choosing import with_kind, with_role
 from logitlab.data.column_uses import ColumnUse
@@ -60,7 +61,7 @@ def _options(uses: Sequence[ColumnUse], field: int) -> list[_Option]:
         options = [_Option(tr("Compare the other levels with"))]
         for level in use.levels:
             change = partial(with_kind, column=column, is_categories=True, reference=level)
-            text = tr("{level} (very rare)", level=level) if level in use.rare else level
+            text = tr("{level} (very rare)", level=level) if level in use.rare else shown(level)
             options.append(_Option(text, change, level == use.reference))
         return options
     if field == KIND:
@@ -93,7 +94,9 @@ def _detail(use: ColumnUse) -> Cell:
         about = tr("The other levels are compared with {level}.", level=quoted(use.reference))
         if use.rare:
             about = joined([about, tr("Very rare: {levels}.", levels=listed(use.rare))])
-        return Cell(tr("reference: {level}", level=" ".join(use.reference.split())), size=SMALL, whole=about)
+        return Cell(
+            tr("reference: {level}", level=" ".join(shown(use.reference).split())), size=SMALL, whole=about
+        )
     texts = {"counts": tr("cases in each row"), "trials": tr("trials in each row")}
     if use.role == "class":
         texts["class"] = tr("the outcome") if use.is_categories else tr("successes")
@@ -102,12 +105,12 @@ def _detail(use: ColumnUse) -> Cell:
 
 
 def _row(uses: Sequence[ColumnUse], at: int) -> TableRow:
-    use = uses[at]
+    use, name = uses[at], shown(uses[at].column.name)
     is_used, (role, tip) = use.role != "unused", _ROLES[use.role]
     look = partial(Cell, size=SMALL, colour="text" if is_used else "muted")
     kind = tr("categories") if use.is_categories else tr("number")
     cells = [
-        look(" ".join(use.column.name.split()), bold=is_used, whole=use.column.name),
+        look(" ".join(name.split()), bold=is_used, whole=name),
         look(tr(role), whole=tr(tip)),
         look("" if use.column.missing.all() else kind),
         _detail(use),

@@ -87,9 +87,9 @@ class Now:
 
     @property
     def term_names(self) -> list[str]:
-        terms, features = self.formula.terms, self.picture.run.data.features
-        names = (term_title(terms, term, features) for term in range(len(terms)))
-        return self.remembered("term-names", (terms, features), lambda: list(names))
+        terms, predictors = self.formula.terms, self.picture.run.data.predictors
+        names = (term_title(terms, term, predictors.features) for term in range(len(terms)))
+        return self.remembered("term-names", (terms, predictors), lambda: list(names))
 
     def remembered(self, name: str, key: object, compute: Callable[[], _Value]) -> _Value:
         if name not in self.memory or self.memory[name][0] != (key,):

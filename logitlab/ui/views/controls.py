@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from logitlab.built_in_names import shown
 from logitlab.experiment import edits
 from logitlab.explain.classifier_names import row_titles
 from logitlab.explain.equation import class_phrase
@@ -34,8 +35,9 @@ def segments(now: Now, name: str, options: Mapping[str, tuple[str, str]]) -> Con
 def drop_down(
     name: str, title: str, tip: str, options: Mapping[Any, str], value: object, *, show_title: bool = True
 ) -> Control:
+    texts = list(map(shown, options.values()))
     choice = partial(Choice, title, tip, options, show_title=show_title)
-    return Control(name, lambda _: choice(), (title, options, show_title), value, stretch=1)
+    return Control(name, lambda _: choice(), (title, options, texts, show_title), value, stretch=1)
 
 
 def tick(name: str, title: str, tip: str, value: bool, act: Act | None = None) -> Control:

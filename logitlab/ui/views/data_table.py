@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from logitlab.built_in_names import shown
 from logitlab.data.listing import Listing
 from logitlab.data.source import Source
 from logitlab.experiment import edits
@@ -40,15 +41,16 @@ def content(now: Now) -> Content:
     ]
     if unfinished and not source.table:
         text = tr(
-            "If “{name}” has a title or notes above its table, choose the header row.", name=source.title
+            "If “{name}” has a title or notes above its table, choose the header row.",
+            name=source.shown_title,
         )
         return Content([*parts, Words("table-summary", text, "muted")])
-    shown = (None, None) if unfinished else (data, experiment.split)
+    used = (None, None) if unfinished else (data, experiment.split)
     listing = now.remembered(
         "listing",
-        (source, source.table, shown, columns if source.table else None),
+        (source, source.table, used, columns if source.table else None),
         lambda: Listing(
-            source, shown[0], shown[1], [use.column for use in columns.uses if use.role == "unused"]
+            source, used[0], used[1], [use.column for use in columns.uses if use.role == "unused"]
         ),
     )
     selected = _selected_row(now, listing)
@@ -141,7 +143,7 @@ def _header(listing: Listing) -> TableRow:
             "counts": tr("“{name}” says how many cases each row stands for.", name=name),
             "trials": tr("“{name}” says how many trials each row stands for.", name=name),
         }.get(role) or tr("“{name}” is not used.", name=name)
-        text, is_used = " ".join(name.split()), role not in ("use", "unused")
+        text, is_used = " ".join(shown(name).split()), role not in ("use", "unused")
         cells.append(Cell(text, _is_numeric(listing, column), SMALL, is_used, whole=about))
     return TableRow(cells)
 
@@ -168,7 +170,7 @@ def _cell(listing: Listing, at: int, column: int) -> Cell:
     if column < 0:
         return Cell(listing.line(at), 1, SMALL, colour="muted", fill=("hover", 1), is_number=True)
     role, is_left_out = listing.headings[column].role, listing.is_left_out(at)
-    whole, is_numeric = listing.text(at, column), _is_numeric(listing, column)
+    whole, is_numeric = shown(listing.text(at, column)), _is_numeric(listing, column)
     text, value = (
         " ".join(start_of(whole, _LONGEST_CELL).split()),
         plain_number(whole) if is_numeric else None,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from logitlab.built_in_names import shown
 from logitlab.explain.amounts import short_count
 from logitlab.explain.confusion import Curve, Outcomes, Ratio
 from logitlab.messages import tr
@@ -44,7 +45,7 @@ def measures(
     if len(outcomes.classes) == 2:
         return large_measures(of_class(1), tip)
     found = {label: of_class(at) for at, label in enumerate(outcomes.classes)}
-    return Tabulated("measures", tr("Measures"), tip, _by_class(found, names), stretch=3)
+    return Tabulated("measures", tr("Measures"), tip, _by_class(found, list(map(shown, names))), stretch=3)
 
 
 def large_measures(found: list[Measure], tip: str) -> Tabulated:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from logitlab.built_in_names import shown
 from logitlab.experiment import edits
 from logitlab.explain.amounts import short_count
 from logitlab.explain.confusion import BINS, Outcomes
@@ -42,7 +43,7 @@ def matrix(outcomes: Outcomes, names: Sequence[str], is_test: bool, cell: list[i
 
 
 def _matrix_table(outcomes: Outcomes, names: Sequence[str], is_test: bool, width: int) -> CellTable:
-    count, counts = len(outcomes.classes), outcomes.matrix
+    count, counts, names = len(outcomes.classes), outcomes.matrix, list(map(shown, names))
     side = max((width - 26) // count, 8)
     longest = max(len(short_count(found)) for found in counts.ravel().tolist())
     size = int(min(max(min(side / (0.62 * longest + 1), side / 2.6), 8), LARGE))

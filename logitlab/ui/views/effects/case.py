@@ -89,7 +89,7 @@ class CaseForm(Input):
             grid.addWidget(heading(tr("New case")), 0, 0)
         for at, (name, control) in enumerate(zip(predictors.names, self._inputs, strict=True)):
             title = Line(align=Qt.AlignmentFlag.AlignRight)
-            title.setText(name)
+            title.setText(isolated(name))
             describe(title, name, name)
             line, place = divmod(at, across)
             grid.addWidget(title, line, 2 * place + 1)
@@ -125,7 +125,7 @@ class CaseForm(Input):
 
 def _width(predictor: Predictor) -> int:
     """A list has room for its longest level, within reason."""
-    longest = max((text_width(level, BODY) for level in predictor.levels), default=0)
+    longest = max((text_width(isolated(level), BODY) for level in predictor.levels), default=0)
     return int(np.clip(longest + _LIST_PADDING, _FIELD, _WIDEST_LIST))
 
 
@@ -149,7 +149,9 @@ def case_parts(now: Now, case: Case, shown: list[int], labels: list[int]) -> lis
         each.levels[int(value)] if each.levels else float(value)
         for each, value in zip(predictors, case.values, strict=True)
     )
-    widest = max(min(text_width(each.name, BODY), _WIDEST_NAME) + _width(each) for each in predictors)
+    widest = max(
+        min(text_width(isolated(each.name), BODY), _WIDEST_NAME) + _width(each) for each in predictors
+    )
     across = int(np.clip(now.room[0] // (widest + 12), 1, 2 if len(predictors) == 4 else 3))
     shape = predictors, across
     form = Control("effects-form", lambda _: CaseForm(*shape), shape, values, choose, stretch=1)
