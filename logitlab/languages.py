@@ -2,6 +2,7 @@
 
 import locale
 import os
+import struct
 import sys
 from collections.abc import Iterable
 from gettext import GNUTranslations, NullTranslations
@@ -21,6 +22,15 @@ def catalogue_of(code: str) -> NullTranslations:
         return NullTranslations()
     with resource("languages", f"{code}.mo").open("rb") as file:
         return GNUTranslations(file)
+
+
+def messages_of(code: str) -> list[list[str]]:
+    """The English that a catalogue translates, each with its plural, which gettext does not keep."""
+    content = resource("languages", f"{code}.mo").read_bytes()
+    order = "<" if content[0] == 0xDE else ">"  # by the first byte of its magic number
+    count, start = struct.unpack_from(f"{order}2I", content, 8)
+    places = struct.iter_unpack(f"{order}2I", content[start : start + 8 * count])
+    return [content[at : at + length].decode().split("\0") for length, at in places]
 
 
 def first_known(wanted: Iterable[str]) -> str | None:

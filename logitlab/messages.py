@@ -1,12 +1,15 @@
 """Every text that a user reads goes through one of these, as a whole message with named blanks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from gettext import NullTranslations
 
 from logitlab.languages import ENGLISH, catalogue_of
 from logitlab.particles import with_particles
 
 _language, _catalogue = ENGLISH, NullTranslations()
+_instead: ContextVar[NullTranslations | None] = ContextVar("instead", default=None)
 
 
 def language() -> str:
@@ -20,15 +23,26 @@ def speak(code: str) -> None:
         _language, _catalogue = code, catalogue_of(code)
 
 
+@contextmanager
+def in_english() -> Iterator[None]:
+    """For this thread, while it writes what is kept in a file."""
+    before = _instead.set(NullTranslations())
+    try:
+        yield
+    finally:
+        _instead.reset(before)
+
+
 def tr(message: str, /, **blanks: object) -> str:
     """Such as `tr("Saved “{name}”.", name=name)`."""
-    translated = message and _catalogue.gettext(message)  # for "", gettext gives its catalogue's header
+    translated = message and (_instead.get() or _catalogue).gettext(message)  # "" would give the header
     return _filled(translated, blanks) if blanks else translated
 
 
 def tr_count(one: str, many: str, count: int, /, **blanks: object) -> str:
     """A message with a plural. Its `{count}` is written with grouped thousands."""
-    return _filled(_catalogue.ngettext(one, many, count), {"count": f"{count:,}", **blanks})
+    translated = (_instead.get() or _catalogue).ngettext(one, many, count)
+    return _filled(translated, {"count": f"{count:,}", **blanks})
 
 
 def tr_later(message: str) -> str:

@@ -93,7 +93,7 @@ def with_typed_data(saved: Experiment, options: argparse.Namespace) -> Experimen
     source = replace(source, recipe=source.recipe and replace(source.recipe, **recipe))
     new, data = _checked(reselected(source, changed(source.selection or Selection(), **chosen)), options)
     if source.edited:
-        note = "edits_dropped", tr("The data options start again from the unedited points.")
+        note = "edits_dropped", tr_later("The data options start again from the unedited points.")
         new = replace(new, notes=(note, *new.notes))
     return edits.load(Loaded(new, data)).apply(saved)
 

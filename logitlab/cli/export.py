@@ -68,7 +68,7 @@ def main(arguments: list[str]) -> int:
         page.start_without_display()
         content = canvas_page.CanvasPage(snapshot, size).to_bytes(suffix)
     write_atomically(path, content)
-    for _, note in experiment.source.notes:
+    for _, note in experiment.source.shown_notes:
         print(tr("logitlab: note: {note}", note=note), file=sys.stderr)
     return 0
 

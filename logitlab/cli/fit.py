@@ -71,7 +71,7 @@ def _result(source: Source, run: Run, frame: Frame, places: list[tuple[float, ..
         "loss": frame.loss,
         "cost": frame.cost.total if frame.cost else None,
     }
-    notices = [*source_notices(source.notes), *fit_notices(run), *data_notices(run)]
+    notices = [*source_notices(source.shown_notes), *fit_notices(run), *data_notices(run)]
     if model and run.optimum:
         result |= {
             "terms": term_names(model, data),

@@ -12,10 +12,10 @@ from logitlab.arrays import Bools, Floats, Ints, frozen
 from logitlab.cancel import checkpoint
 from logitlab.data.cells import MISSING, folded, listed, number_text, quoted
 from logitlab.limits import MAX_CLASSES
-from logitlab.messages import tr
+from logitlab.messages import in_english, tr
 from logitlab.typed_numbers import plain_number
 
-Note = tuple[str, str]  # a code, and a plain sentence
+Note = tuple[str, str]  # a code, and a sentence in English, since it is saved. `retold` translates it
 
 NO_TEXT = -1
 NO_VALUE = -1
@@ -69,6 +69,7 @@ class Column:
         """With gaps in place of some of its texts. `gone` has an entry for each text."""
         return self._with_texts(np.flatnonzero(~gone).tolist())
 
+    @in_english()
     def in_order(self, texts: Sequence[str]) -> Self:
         """With its texts in this order and not the alphabet's. Any that are not listed come last."""
         place = {folded(text): at for at, text in enumerate(texts)}

@@ -10,6 +10,7 @@ from logitlab.built_in_names import FAILURE, BuiltInName, meant
 from logitlab.data.cells import listed, quoted, value_key
 from logitlab.data.column import Column
 from logitlab.data.guessing import guess_classes
+from logitlab.data.retelling import retold
 from logitlab.data.table import Table
 from logitlab.errors import InputError, input_error
 from logitlab.limits import MAX_CASES, MAX_CLASSES, MAX_ROWS
@@ -77,7 +78,7 @@ def out_of_trials(
 
 def counts_in(table: Table, column: Column, rows: Ints) -> Ints:
     if column.doubt:
-        raise InputError(column.doubt)
+        raise InputError(retold(column.doubt))
     numbers = column.numbers[rows]
     if len(bad := rows[~((numbers >= 0) & (numbers == np.floor(numbers)))]):
         raise input_error(

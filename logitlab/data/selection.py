@@ -15,12 +15,13 @@ from logitlab.data.exported import exported_layout
 from logitlab.data.grouping import doubt_notes, guess_counts, guess_successes, guess_trials
 from logitlab.data.guessing import guess_features, guess_label
 from logitlab.data.outcomes import Outcomes, by_class, counts_in, out_of_trials
+from logitlab.data.retelling import retold
 from logitlab.data.roles import Roles
 from logitlab.data.selection_notes import columns_with_gaps, selection_notes
 from logitlab.data.table import Table
 from logitlab.errors import InputError, input_error
 from logitlab.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_TERMS
-from logitlab.messages import tr_count, tr_later
+from logitlab.messages import in_english, tr_count, tr_later
 from logitlab.predictors import Predictor, Predictors
 
 
@@ -58,14 +59,16 @@ def select(table: Table, selection: Selection) -> Selected:
     data = Dataset(points, outcomes.labels, predictors, outcomes.classes, outcomes.rows, outcomes.cases)
     counts = selection.counts if roles.counts is None else roles.counts.name
     trials = selection.trials if roles.trials is None else roles.trials.name
-    doubts = doubt_notes(table, roles) if counts is None and trials is None else ()
+    with in_english():
+        doubts = doubt_notes(table, roles) if counts is None and trials is None else ()
+        notes = (*doubts, *selection_notes(table, roles, data, dropped))
     return Selected(
         data,
         Selection(
             roles.label.name, predictors.names, data.classes, tuple(references.items()), counts, trials
         ),
         guessed,
-        (*doubts, *selection_notes(table, roles, data, dropped)),
+        notes,
     )
 
 
@@ -184,7 +187,7 @@ def _predictor(
 
 def _numbers(table: Table, column: Column, rows: Ints) -> Floats:
     if column.doubt:
-        raise InputError(column.doubt)
+        raise InputError(retold(column.doubt))
 
     def where(row: int) -> dict[str, object]:
         return {"row": table.lines[row], "column": quoted(column.name), "cell": quoted(column.cell_text(row))}

@@ -7,6 +7,7 @@ import numpy as np
 
 from logitlab.data.catalogue import CATALOGUE, LETTERS, PLANE_FEATURES, Generated, Recipe
 from logitlab.data.dataset import PLACED, Dataset
+from logitlab.data.retelling import retold
 from logitlab.data.selection import Selection, select
 from logitlab.data.table import Table
 from logitlab.messages import tr, tr_later
@@ -47,6 +48,10 @@ class Source:
     @property
     def shown_title(self) -> str:
         return self.title if self.is_own_table and self.title != PASTED else title_in_words(self.title)
+
+    @property
+    def shown_notes(self) -> tuple[tuple[str, str], ...]:
+        return tuple((code, retold(text, bool(self.built_in))) for code, text in self.notes)
 
     def line_of(self, data: Dataset, point: int) -> int | None:
         """Where a point stands in the user's own file, if it came from one."""

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from logitlab.explain.worksheet import term_title
 from logitlab.learn.terms import Monomial, Terms
-from logitlab.messages import tr
+from logitlab.messages import language, tr
 from logitlab.predictors import Predictors
 from logitlab.wording import isolated
 
@@ -64,9 +64,13 @@ class Report(NamedTuple):
     below: list[str]
 
 
-@lru_cache(maxsize=4)
 def term_lines(terms: Terms, predictors: Predictors) -> tuple[Line, ...]:
     """A line a term, with the levels under their feature."""
+    return _term_lines(terms, predictors, language())
+
+
+@lru_cache(maxsize=4)
+def _term_lines(terms: Terms, predictors: Predictors, _language: str) -> tuple[Line, ...]:
     lines: list[Line] = []
     for term, monomial in enumerate(terms.monomials):
         name = titled(term_title(terms, term, predictors.features))

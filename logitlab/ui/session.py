@@ -199,7 +199,7 @@ class Session(QObject):
             found += [*fit_notices(live.run), *(live.remarks if live.run.best else ())]
         elif live.stopped:
             found.append(stopped_notice())
-        return found + source_notices(self.experiment.source.notes)
+        return found + source_notices(self.experiment.source.shown_notes)
 
     def use_remedy(self, remedy: Remedy) -> None:
         if remedy.resumes and self.player.at_end:

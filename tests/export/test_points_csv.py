@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -59,7 +60,11 @@ def test_it_opens_again_as_it_was(tmp_path, experiment):
     (tmp_path / "points.csv").write_bytes(table_bytes(Snapshot(experiment)))
     data = from_table("points.csv", read_table(tmp_path / "points.csv")).data
     assert (data.features, data.classes) == (experiment.data.features, experiment.data.classes)
-    assert data == experiment.data
+    assert data.predictors.each == experiment.data.predictors.each
+    assert (
+        replace(data, predictors=experiment.data.predictors, classes=experiment.data.classes)
+        == experiment.data
+    )
 
 
 def test_no_text_starts_like_a_formula():

@@ -15,7 +15,7 @@ from logitlab.data.reading.layout import FOOT_ROWS, HEAD_ROWS, Row, TableLayout,
 from logitlab.data.table import Table
 from logitlab.errors import InputError, input_error
 from logitlab.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-from logitlab.messages import tr, tr_count, tr_later
+from logitlab.messages import in_english, tr, tr_count, tr_later
 
 _BATCH_CELLS = 20_000
 _LEAST_BATCH_ROWS = 32
@@ -147,7 +147,9 @@ class _Collector:
         for column in read_columns(names, [raw for _, raw in kept], lines, self.separator):
             columns.append(column)
             checkpoint(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * len(columns) / len(kept))
-        notes, row, label = tuple(self._notes()), self.layout.header_row, self.layout.label
+        with in_english():
+            notes = tuple(self._notes())
+        row, label = self.layout.header_row, self.layout.label
         return Table(tuple(columns), lines, notes=notes, header_row=row, stated_label=label)
 
     def _notes(self) -> Iterator[Note]:

@@ -14,7 +14,7 @@ from logitlab.data.column import NO_TEXT, Column
 from logitlab.data.guessing import SURE_LABEL_NAME
 from logitlab.data.reading.numbers import CELL_END, find_ambiguous, proves_mark
 from logitlab.data.reading.units import without_unit
-from logitlab.messages import tr
+from logitlab.messages import in_english, tr
 from logitlab.typed_numbers import COMMA, POINT, read_number
 
 _FORMULA_GUARD = re.compile(r"'+[=+\-@]")
@@ -79,6 +79,7 @@ def read_columns(
         raw.chunks.clear()
 
 
+@in_english()  # for its notes
 def _read_column(
     name: str, raw: RawColumn, lines: Ints, in_column: set[str], in_file: set[str], separator: str | None
 ) -> Column:

@@ -16,7 +16,7 @@ from logitlab.data.reading.layout import HEAD_ROWS, Row
 from logitlab.data.table import Table
 from logitlab.errors import input_error
 from logitlab.limits import MAX_ROWS
-from logitlab.messages import tr
+from logitlab.messages import in_english, tr
 
 # A table has few words to judge by, and with more to choose from these are often mistaken for others.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp949", "cp1252")
@@ -46,9 +46,11 @@ def read_bytes(content: bytes, header_row: int | None) -> Table:
         ) from error
     if content.isascii() or encoding.lower().startswith("utf"):
         return table
-    note = tr(
-        "The file was read as {encoding} text. If names look garbled, save it as UTF-8.", encoding=encoding
-    )
+    with in_english():
+        note = tr(
+            "The file was read as {encoding} text. If names look garbled, save it as UTF-8.",
+            encoding=encoding,
+        )
     return replace(table, notes=(*table.notes, ("encoding", note)))
 
 

@@ -15,7 +15,7 @@ from logitlab.data.reading.assembly import check_shape, damage_as, unique_names
 from logitlab.data.reading.readstat import read_apart
 from logitlab.data.table import Table
 from logitlab.errors import input_error
-from logitlab.messages import tr, tr_later
+from logitlab.messages import in_english, tr, tr_later
 
 _SIGNATURES = {  # by the name of pyreadstat's reader
     "read_sav": re.compile(rb"\$FL[23]@\(#\)"),
@@ -42,7 +42,8 @@ def read_labelled(path: Path, reader: str) -> Table:
         column = _labelled(name, cells[key], labels[key]) if key in labels else None
         labelled += [name] * (column is not None)
         columns.append(Column.from_array(name, cells[key]) if column is None else column)
-    note = tr("Value labels stand for the codes in {names}.", names=listed(labelled, most=5))
+    with in_english():
+        note = tr("Value labels stand for the codes in {names}.", names=listed(labelled, most=5))
     notes = (("value_labels", note),) if labelled else ()
     return Table(tuple(columns), np.arange(1, shape[0] + 1), notes=notes, has_own_names=True)
 

@@ -15,7 +15,7 @@ from logitlab.data.reading.layout import Row
 from logitlab.data.reading.numbers import CELL_END, unambiguous_text
 from logitlab.data.table import Table
 from logitlab.errors import input_error
-from logitlab.messages import tr, tr_later
+from logitlab.messages import in_english, tr, tr_later
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
@@ -44,9 +44,12 @@ def read_workbook(content: bytes, sheet: str | None, header_row: int | None) -> 
         visible_first = sorted(found, key=lambda entry: entry.visible != SheetVisibleEnum.Visible)
         table = _first_with_data(read, [entry.name for entry in visible_first])
     if len(sheets) > 1:
-        note = tr(
-            "Of the sheets {names}, {name} was read.", names=listed(sheets), name=quoted(table.sheet or "")
-        )
+        with in_english():
+            note = tr(
+                "Of the sheets {names}, {name} was read.",
+                names=listed(sheets),
+                name=quoted(table.sheet or ""),
+            )
         table = replace(table, notes=(("sheet", note), *table.notes))
     return replace(table, sheets=sheets)
 
@@ -114,7 +117,7 @@ def _read_sheet(
                 yield line, cells
 
     table = replace(assemble(rows(), lambda: line / last_line, header_row), sheet=name)
-    note = "merged_cells", tr("A cell that is merged downwards counts for each of its rows.")
+    note = "merged_cells", tr_later("A cell that is merged downwards counts for each of its rows.")
     return replace(table, notes=(*table.notes, note)) if last_filled >= table.lines[0] else table
 
 

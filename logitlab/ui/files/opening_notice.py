@@ -16,7 +16,7 @@ _MOST_NAMED = 3
 def opening_notice(experiment: Experiment, also: str = "") -> Notice:
     source, classes = experiment.source, experiment.data.classes
     assert source.selection is not None
-    label, notes, swap = quoted(source.selection.label or ""), dict(source.notes), None
+    label, notes, swap = quoted(source.selection.label or ""), dict(source.shown_notes), None
     if len(classes) == 2:
         swap = Remedy(tr("Swap"), edits.swap_classes())
         outcome = tr("The positive class is {name}, in {label}.", name=quoted(classes[1]), label=label)
