@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from logitlab.messages import tr
 from logitlab.ui.views.column_list import DETAIL, KIND, ROLE
 from tests.driver import LEFT, PLAIN, pause
 from tests.file_driver import paste
@@ -65,11 +66,11 @@ def pick(user, menu, text):
 
 
 def set_role(user, name, role):
-    pick(user, click_column(user, name, ROLE), role)
+    pick(user, click_column(user, name, ROLE), tr(role))
 
 
 def set_kind(user, name, kind):
-    pick(user, click_column(user, name, KIND), kind)
+    pick(user, click_column(user, name, KIND), tr(kind))
 
 
 def set_reference(user, name, level):

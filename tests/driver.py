@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
 from logitlab.experiment.document import Experiment
+from logitlab.messages import tr
 from logitlab.training.playhead import Playhead
 from logitlab.ui.folders import preferences, user_folder
 from logitlab.ui.timers import timer
@@ -151,7 +152,7 @@ class Driver:
     def set(self, name, value):
         """Type into a field, pick a segment or a list's entry, or tick a box, opening More if need be."""
         for more in ("more-model", "more-training"):
-            if not self.shows(name) and self.shows(more) and self.find(more).text() == "More":
+            if not self.shows(name) and self.shows(more) and self.find(more).text() == tr("More"):
                 self.press(more)
         control = self.find(name)
         if hasattr(control, "entry"):

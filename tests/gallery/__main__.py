@@ -1,15 +1,13 @@
-"""Save a PNG of each main state of the real window:  python -m tests.gallery DIR [NAME_PREFIX ...]
-
-Each module beside this one has `SCENES`: a name, and a function that brings a new window to that state.
-"""
+"""Save a PNG of each main state of the real window:  python -m tests.gallery DIR [NAME_PREFIX ...]"""
 
 import argparse
 import os
-import pkgutil
-from importlib import import_module
+from itertools import product
 from pathlib import Path
 
+from logitlab.languages import known_languages
 from tests.display import use_private_display
+from tests.gallery import SAMPLE, scenes, shown
 
 
 def main():
@@ -19,27 +17,26 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("prefixes", nargs="*", default=[""], help="only the pictures whose names start so")
     parser.add_argument("--size", default="1280x720")
+    parser.add_argument("--language", help="such as zh, ko or pseudo, which then begins each file's name")
     options = parser.parse_args()
     size = tuple(map(int, options.size.split("x")))
     use_private_display(
         "x".join(str(round(side * float(os.environ.get("QT_SCALE_FACTOR", 1)))) for side in size)
     )
     from logitlab.ui.app import application
-    from tests.driver import Driver, forget_the_user
 
     application()
     options.folder.mkdir(parents=True, exist_ok=True)
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        scenes = {} if module.name == "__main__" else import_module(f"tests.gallery.{module.name}").SCENES
-        for name, arrange in scenes.items():
-            if name.startswith(tuple(options.prefixes)):
-                user = Driver(size=size)
-                arrange(user)
-                user.settle()
-                assert user.screenshot().save(str(options.folder / f"{name}.png"))
-                user.close()
-                forget_the_user()
-                print(options.folder / f"{name}.png")
+    known, prefixes = scenes(), tuple(options.prefixes)
+    wanted = [(options.language or "en", name) for name in known if name.startswith(prefixes)]
+    if not options.language:
+        samples = product(known_languages()[1:], SAMPLE)
+        wanted += [each for each in samples if "-".join(each).startswith(prefixes)]
+    for language, name in wanted:
+        path = options.folder / f"{language}-{name}.png".removeprefix("en-")
+        with shown(known[name], language, size) as user:
+            assert user.screenshot().save(str(path))
+        print(path)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from logitlab.messages import tr
 from tests.column_driver import set_role
 from tests.file_driver import (
     DIGITS,
@@ -93,7 +94,7 @@ def open_recent(user):
 
 def discard_question(user):
     set_aside(user)
-    choose_recent(user, "Discard all")
+    choose_recent(user, tr("Discard all this unsaved work…"))
 
 
 def changed_on_disk(user):
