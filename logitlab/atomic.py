@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from logitlab.errors import InputError, input_error
+from logitlab.held_files import cause, held_cause, is_held, open_to_read, patiently
 from logitlab.limits import check_bytes
 
 
@@ -31,7 +32,11 @@ class KnownFile:
 
     def has_changed(self) -> bool:
         """A file that is gone has nothing to lose. Times are no guide, since syncing alters them."""
-        return os.path.isfile(self.path) and _digest_of(self.path) != (self.digest or "")  # noqa: PTH113
+        if not os.path.isfile(self.path):  # noqa: PTH113
+            return False
+        if (digest := _digest_of(self.path)) is None and is_held(self.path):
+            raise _not_written(self.path, held_cause(self.path))
+        return digest != (self.digest or "")
 
 
 def _digest_of(path: Path) -> str | None:
@@ -53,10 +58,11 @@ def read_whole(path: Path) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise input_error("“{name}” is not a file.", name=path.name)
         check_bytes(status.st_size)
-        return path.read_bytes()
+        with open_to_read(path) as file:
+            return file.read()
     except OSError as error:
         raise input_error(
-            "“{name}” cannot be read: {cause}.", name=path.name, cause=error.strerror
+            "“{name}” cannot be read: {cause}.", name=path.name, cause=cause(error, path)
         ) from error
 
 
@@ -72,11 +78,18 @@ def write_atomically(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         with suppress(OSError):  # there is no old file, or the disk has no permissions
             shutil.copymode(target, draft)
-        draft.replace(target)
+        patiently(lambda: draft.replace(target))
     except OSError as error:
-        raise input_error(
-            "“{name}” could not be written: {cause}.", name=path.name, cause=error.strerror or error
-        ) from error
+        raise _not_written(path, cause(error, path)) from error
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        remove(draft)
+
+
+def remove(path: Path) -> None:
+    """If it is there, and can be removed."""
+    with suppress(OSError):
+        patiently(path.unlink)
+
+
+def _not_written(path: Path, cause: str) -> InputError:
+    return input_error("“{name}” could not be written: {cause}.", name=path.name, cause=cause)

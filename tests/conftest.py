@@ -26,11 +26,10 @@ def in_english_afterwards():
 @pytest.fixture(scope="session")
 def qapp():
     use_private_display()
-    from PySide6.QtCore import QCoreApplication, QStandardPaths, Qt
+    from PySide6.QtCore import QCoreApplication, Qt
 
     from logitlab.ui.app import application
 
-    QStandardPaths.setTestModeEnabled(sys.platform != "linux")
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     return application()
 

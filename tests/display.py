@@ -10,12 +10,18 @@ import tempfile
 _FOLDERS = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR")
 
 
+def user_in(folder):
+    """The environment's variables by which another process keeps the user's things inside this folder."""
+    return {"XDG_DATA_HOME" if sys.platform == "linux" else "LOGITLAB_USER_FOLDER": str(folder)}
+
+
 def use_private_display(size="2560x1600"):
     """Call it before the application is made. It also keeps the user's own settings out of reach."""
     home = tempfile.mkdtemp(prefix="logitlab-")
     atexit.register(shutil.rmtree, home, ignore_errors=True)
     os.environ.update(dict.fromkeys(_FOLDERS, home))
     if sys.platform != "linux":
+        os.environ.update(user_in(home))
         return
     server = subprocess.Popen(
         [

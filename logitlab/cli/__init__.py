@@ -1,5 +1,6 @@
 """The `logitlab` command: a thin second door to the code behind the window."""
 
+import errno
 import io
 import os
 import sys
@@ -31,17 +32,35 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # names and formulas are not ASCII
     try:
-        speak(first_known(system_languages()) or ENGLISH)
-        if asked := _take_language(arguments):
-            speak(asked)
-        if arguments and arguments[0] in COMMANDS:
-            return int(import_module(f"{__name__}.{arguments[0]}").main(arguments[1:]))
-        return int(import_module(f"{__name__}.launch").main(arguments, asked))
+        return _run(arguments)
     except InputError as error:
         print(f"logitlab: {error}", file=sys.stderr)
         return 2
-    except BrokenPipeError:  # as into `head`. Python would complain again when it flushes at exit
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
+        # As into `head`. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _run(arguments: list[str]) -> int:
+    speak(first_known(system_languages()) or ENGLISH)
+    if asked := _take_language(arguments):
+        speak(asked)
+    try:
+        if arguments and arguments[0] in COMMANDS:
+            return int(import_module(f"{__name__}.{arguments[0]}").main(arguments[1:]))
+        return int(import_module(f"{__name__}.launch").main(arguments, asked))
+    finally:
+        if sys.stdout:  # a windowed app has none
+            sys.stdout.flush()  # so that a closed pipe shows here
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    is_nameless = error.filename is None  # Windows says only "Invalid argument"
+    return error.errno == errno.EPIPE or (
+        sys.platform == "win32" and error.errno == errno.EINVAL and is_nameless
+    )

@@ -11,6 +11,7 @@ from logitlab.cli.data_options import source_path
 from logitlab.cli.fit_table import add_step_option, with_typed_steps
 from logitlab.cli.options import add_experiment_options, state_from
 from logitlab.cli.parser import NUMBER, Parser
+from logitlab.csv_style import PLAIN
 from logitlab.errors import InputError, input_error
 from logitlab.experiment.unsaved import is_source_of
 from logitlab.export.formats import PICTURE_SUFFIXES, TABLE_FORMATS, TEXT_FORMATS
@@ -28,6 +29,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "--table", action="store_true", help=tr("make a .csv the regression table, and not the points")
     )
+    parser.add_csv_style()
     add_step_option(parser)
     lesson = parser.add_argument_group(tr("lessons")).add_argument
     lesson("--lesson", metavar="NAME|FILE", help=tr("in place of a source: a lesson as a PDF, a page a step"))
@@ -51,13 +53,16 @@ def main(arguments: list[str]) -> int:
         )
     if options.table and suffix not in TABLE_FORMATS:
         raise input_error("With --table, “{name}” must end in .csv, .docx or .tex.", name=path.name)
+    if options.csv_style != PLAIN and suffix != ".csv":
+        raise input_error("With --decimal-comma, “{name}” must end in .csv.", name=path.name)
     experiment, playhead = state_from(options)
     experiment = with_typed_steps(experiment, options)
     if is_source_of(experiment, path):
         raise _over_the_source(path)
     snapshot = Snapshot(experiment, playhead.step)
     if suffix in TEXT_FORMATS:
-        content = (TABLE_FORMATS if options.table else TEXT_FORMATS)[suffix](snapshot)
+        make = (TABLE_FORMATS if options.table else TEXT_FORMATS)[suffix]
+        content = make(snapshot, options.csv_style) if suffix == ".csv" else make(snapshot)
     else:
         size = Size.usual(len(experiment.models), suffix)
         width, height = options.figure_size or (size.width, size.height)

@@ -1,6 +1,7 @@
 """`logitlab fit`: print a fit as a short report or as JSON."""
 
 import json
+import sys
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,8 @@ def main(arguments: list[str]) -> int:
     if options.json:
         if found := inference_json(estimates):
             result["inference"] = found
-        print(json.dumps(result, allow_nan=False, ensure_ascii=False))
+        # PowerShell reads a pipe in the console's code page, which would garble UTF-8.
+        print(json.dumps(result, allow_nan=False, ensure_ascii=sys.platform == "win32"))
     else:
         print(_report(result, run, frame), *table_lines(estimates), sep="\n")
     return 0

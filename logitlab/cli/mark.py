@@ -1,5 +1,6 @@
 """`logitlab mark`: a class's hand-ins as a table, with a row a student and a column a question."""
 
+import glob
 import os
 import sys
 from pathlib import Path
@@ -22,6 +23,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "-o", "--output", required=True, type=Path, metavar="OUT.csv", help=tr("the table to write")
     )
+    parser.add_csv_style()
     options = parser.parse(arguments)
     output = options.output
     if output.suffix.lower() != ".csv":  # so it is neither the lesson nor a hand-in
@@ -30,11 +32,20 @@ def main(arguments: list[str]) -> int:
         raise input_error(
             "There is no folder “{folder}” to write “{name}” in.", folder=output.parent, name=output.name
         )
-    book = mark_all(load(find_lesson(options.lesson)), options.hand_ins)
-    write_atomically(output, csv_bytes(book))
+    book = mark_all(
+        load(find_lesson(options.lesson)), [each for typed in options.hand_ins for each in _matching(typed)]
+    )
+    write_atomically(output, csv_bytes(book, options.csv_style))
     notes = [f"{one_line(row.file.name)}: {note}" for row in book.rows for note in row.notes]
     for note in (*book.notes, *notes):
         print(tr("logitlab: note: {note}", note=note), file=sys.stderr)
     marked = sum(bool(row.marks) for row in book.rows)
     print(tr("Hand-ins marked: {marked:,} of {all:,}.", marked=marked, all=len(book.rows)))
     return 0
+
+
+def _matching(typed: Path) -> list[Path]:
+    """The shells of Windows leave * and ? to the program. No name can hold them there."""
+    if sys.platform != "win32" or not set("*?") & set(str(typed)):
+        return [typed]
+    return [Path(each) for each in sorted(glob.glob(str(typed).replace("[", "[[]")))] or [typed]  # noqa: PTH207

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from logitlab.csv_style import DECIMAL_COMMA, PLAIN
 from logitlab.data.catalogue import CATALOGUE
 from logitlab.errors import InputError
 from logitlab.experiment.saved_file import SUFFIX
@@ -54,6 +55,16 @@ class Parser(argparse.ArgumentParser):
         text = tr_later("a table file, a saved {suffix} experiment, or a built-in data set: {names}")
         self.add_argument(
             "source", nargs=nargs, metavar="SOURCE", help=tr(text, suffix=SUFFIX, names=", ".join(CATALOGUE))
+        )
+
+    def add_csv_style(self) -> None:
+        self.add_argument(
+            "--decimal-comma",
+            dest="csv_style",
+            action="store_const",
+            const=DECIMAL_COMMA,
+            default=PLAIN,
+            help=tr("write a .csv with semicolons and decimal commas, as Excel expects in many countries"),
         )
 
     def error(self, message: str) -> NoReturn:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from logitlab.csv_style import PLAIN, CsvStyle
 from logitlab.export.points_csv import table_bytes
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
@@ -17,17 +18,20 @@ def _experiment_bytes(snapshot: Snapshot) -> bytes:
     return encode(experiment, step and min(step, max(model.steps for model in experiment.models)))
 
 
-def _regression_table(suffix: str, snapshot: Snapshot) -> bytes:
+def _regression_table(suffix: str, snapshot: Snapshot, style: CsvStyle = PLAIN) -> bytes:
     from logitlab.export import table_docx, table_report, table_text
 
-    writers = {".docx": table_docx.docx_bytes, ".csv": table_text.csv_bytes, ".tex": table_text.latex_bytes}
-    return writers[suffix](table_report.report_of(snapshot))
+    report = table_report.report_of(snapshot)
+    if suffix == ".csv":
+        return table_text.csv_bytes(report, style)
+    return table_docx.docx_bytes(report) if suffix == ".docx" else table_text.latex_bytes(report)
 
 
-TABLE_FORMATS: dict[str, Callable[[Snapshot], bytes]] = {
+# Each takes a snapshot, and a CSV may take a style after it.
+TABLE_FORMATS: dict[str, Callable[..., bytes]] = {
     suffix: partial(_regression_table, suffix) for suffix in (".docx", ".csv", ".tex")
 }
-TEXT_FORMATS: dict[str, Callable[[Snapshot], bytes]] = {
+TEXT_FORMATS: dict[str, Callable[..., bytes]] = {
     ".py": lambda snapshot: script_text(snapshot).encode(),
     ".csv": table_bytes,
     ".logitlab": _experiment_bytes,

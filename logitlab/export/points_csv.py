@@ -1,6 +1,5 @@
 """The points as CSV, in the layout that `data.exported` knows again."""
 
-import csv
 import io
 import re
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logitlab.cancel import chunks
+from logitlab.csv_style import PLAIN, CsvStyle
 from logitlab.data.cells import MISSING, folded, number_text, quoted
 from logitlab.data.dataset import PLACED
 from logitlab.data.exported import reference_heading
@@ -32,7 +32,7 @@ def guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not is_number else text
 
 
-def table_bytes(snapshot: Snapshot) -> bytes:
+def table_bytes(snapshot: Snapshot, style: CsvStyle = PLAIN) -> bytes:
     """Cells that the model has no value for, such as an SVM's probabilities, are empty."""
     experiment, data = snapshot.experiment, snapshot.experiment.data
     if not len(data):
@@ -57,20 +57,24 @@ def table_bytes(snapshot: Snapshot) -> bytes:
 
     # Without a byte-order mark, Excel garbles what is not ASCII.
     text = io.TextIOWrapper(file := io.BytesIO(), "utf-8-sig", newline="")
-    writer = csv.writer(text)
+    writer = style.writer(text)
     writer.writerow(map(guarded, _distinct([*header, *(name for name, _ in extras)])))
     for rows in chunks(len(data), _CHUNK_ROWS, with_progress=True):
         empty = [""] * len(parts[rows])
         columns = [
             *(
-                values.tolist() if each is None else each[values.astype(int)]
+                style.numbers(values.tolist()) if each is None else each[values.astype(int)]
                 for each, values in zip(levels, data.values[rows].T, strict=True)
             ),
             names[data.labels[rows]],
             parts[rows].tolist(),
             names[frame.predictions[rows]] if frame else empty,
-            *([empty] * len(names) if probabilities is None else probabilities[rows].T.tolist()),
-            *(cells[rows].tolist() for _, cells in extras),
+            *(
+                [empty] * len(names)
+                if probabilities is None
+                else map(style.numbers, probabilities[rows].T.tolist())
+            ),
+            *(style.numbers(cells[rows].tolist()) for _, cells in extras),
         ]
         writer.writerows(zip(*columns, strict=True))
     text.flush()

@@ -1,11 +1,11 @@
 """A report as CSV, as text for the clipboard, as HTML and as LaTeX. Users' text stays text in each."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator
 from html import escape
 
+from logitlab.csv_style import PLAIN, CsvStyle
 from logitlab.explain.report import Block, Report
 from logitlab.export.points_csv import guarded
 from logitlab.messages import tr
@@ -46,12 +46,13 @@ def _spreadsheet_rows(report: Report) -> Iterator[tuple[list[str], list[str]]]:
         yield [note], []
 
 
-def csv_bytes(report: Report) -> bytes:
+def csv_bytes(report: Report, style: CsvStyle = PLAIN) -> bytes:
     text = io.StringIO()
     rows = (
-        [*(guarded(one_line(each)) for each in words), *rest] for words, rest in _spreadsheet_rows(report)
+        [*(guarded(one_line(each)) for each in words), *style.numbers(rest)]
+        for words, rest in _spreadsheet_rows(report)
     )
-    csv.writer(text).writerows(rows)
+    style.writer(text).writerows(rows)
     return text.getvalue().encode("utf-8-sig")  # without a byte-order mark, Excel garbles what is not ASCII
 
 

@@ -1,6 +1,7 @@
 """Finding lessons: those of the course by name, and any other by its path."""
 
 import os
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,8 @@ from logitlab.resources import resource
 SUFFIX, HAND_IN_SUFFIX = ".logitlesson", ".logitwork"
 WORDS = ("title", "about", "text", "prompt", "answer")  # the keys that the catalogues translate
 PATHS = {"machine-learning": tr_later("Machine learning"), "statistics": tr_later("Statistics")}
+_LONGEST_NAME = 100  # letters, since Windows allows a whole path only 260
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)  # Windows keeps these names
 
 
 class CourseEntry(NamedTuple):
@@ -79,7 +82,8 @@ def place_of(file: Path, path: str | None) -> Place:
 def file_name(title: str) -> str:
     """A suggestion that every system accepts, without its suffix."""
     words = "".join(letter if letter.isalnum() else " " for letter in title).split()
-    return " ".join(words).encode()[:200].decode(errors="ignore") or tr("Lesson")
+    name = " ".join(words)[:_LONGEST_NAME].encode()[:200].decode(errors="ignore").strip()
+    return f"{name}_" if _DEVICE.fullmatch(name) else name or tr("Lesson")
 
 
 def find_lesson(wanted: str | Path) -> Path:

@@ -9,6 +9,7 @@ import msgspec
 
 from logitlab.errors import input_error
 from logitlab.experiment.document import Experiment
+from logitlab.held_files import cause, open_to_read
 from logitlab.lessons.course import translated
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.lessons.scene_building import build_lesson, refusing
@@ -30,11 +31,11 @@ class _Header(msgspec.Struct):
 
 def load(path: Path, is_draft: bool = False) -> Lesson:
     try:
-        with path.open("rb") as file:
+        with open_to_read(path) as file:
             content = file.read(MAX_LESSON_BYTES + 1)
     except OSError as error:
         raise input_error(
-            "“{name}” could not be read: {cause}.", name=path.name, cause=error.strerror or error
+            "“{name}” could not be read: {cause}.", name=path.name, cause=cause(error, path)
         ) from error
     return translated(decode(content, is_draft), path)
 

@@ -14,6 +14,7 @@ from msgspec import Meta, Struct
 
 from logitlab.errors import InputError, cause_of, input_error
 from logitlab.experiment.schema import SavedExperiment
+from logitlab.held_files import cause, open_to_read
 from logitlab.lessons.homework import version_of
 from logitlab.lessons.lesson import MAX_LESSON_STEPS, MAX_TEXT, Attempt, Lesson, Progress, Reply, Scene, Step
 from logitlab.lessons.matching import Question, StepNumber, is_mended, matched, questions_of, same_option
@@ -172,10 +173,10 @@ def read_at_most(path: Path, most_bytes: int) -> bytes:
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # reading a pipe would wait for ever
             raise input_error("It is not a LogitLab hand-in.")
-        with path.open("rb") as file:
+        with open_to_read(path) as file:
             content = file.read(most_bytes + 1)
     except OSError as error:
-        raise input_error("It could not be read: {cause}.", cause=error.strerror or error) from error
+        raise input_error("It could not be read: {cause}.", cause=cause(error, path)) from error
     check_size(content, most_bytes, tr_later("It is larger than this lesson’s limit of {limit:.1f} MB."))
     return content.removeprefix(codecs.BOM_UTF8).lstrip()
 

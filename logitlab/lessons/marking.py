@@ -14,6 +14,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from logitlab.cancel import checkpoint
+from logitlab.csv_style import PLAIN, CsvStyle
 from logitlab.errors import InputError, input_error
 from logitlab.lessons.course import HAND_IN_SUFFIX
 from logitlab.lessons.hand_in import HandIns, cover_of
@@ -178,7 +179,7 @@ def _mark(index: int, step: Step, progress: Progress, seconds: float) -> Mark:
     return Mark(is_right=False if is_scored(step) else None)
 
 
-def csv_bytes(book: MarkBook) -> bytes:
+def csv_bytes(book: MarkBook, style: CsvStyle = PLAIN) -> bytes:
     """A scored question is 1 or 0, or empty if it has no mark. Any other is what the student wrote."""
     asked = [f"{index + 1}. {in_words(step.prompt)}" for index, step in book.questions.items()]
     lines: list[list[object]] = [
@@ -194,7 +195,7 @@ def csv_bytes(book: MarkBook) -> bytes:
         score = (row.score, book.out_of) if row.marks else ("", "")
         lines.append([row.name, *score, *cells, joined(row.notes), row.time, one_line(row.file.name)])
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_guarded, line) for line in lines)
+    style.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_guarded, line) for line in lines)
     return text.getvalue().encode("utf-8-sig")  # without that mark, Excel garbles what is not ASCII
 
 

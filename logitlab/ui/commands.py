@@ -30,6 +30,9 @@ MENUS = {
     "help": tr_later("&Help"),
 }
 
+# macOS moves these into the application's menu. Qt would otherwise pick them by their English words.
+_ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
+
 Keys = str | QKeySequence.StandardKey
 
 
@@ -137,6 +140,7 @@ class Commands(QObject):
         action = self.actions[command.name] = QAction(self._window)
         self._commands[command.name] = command
         action.setObjectName(command.name)
+        action.setMenuRole(_ROLES.get(command.name, QAction.MenuRole.NoRole))
         _word(action, command)
         if callable(command.text):
             self._watch(action, command.text, action.setText)

@@ -1,5 +1,6 @@
 """Where LogitLab keeps things for the user, in the places that each system expects."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QSettings, QStandardPaths
@@ -9,7 +10,8 @@ QCoreApplication.setApplicationName("LogitLab")  # here, since the language is r
 
 def user_folder(name: str) -> Path:
     """Such as "logs". It may not exist yet."""
-    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation), name)
+    usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    return Path(os.environ.get("LOGITLAB_USER_FOLDER") or usual, name)
 
 
 def preferences() -> QSettings:

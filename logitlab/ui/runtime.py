@@ -1,5 +1,6 @@
 """Process-wide settings that keep the window smooth and safe beside its worker threads."""
 
+import ctypes
 import gc
 import sys
 import threading
@@ -8,10 +9,13 @@ from importlib import import_module
 from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
+from logitlab.held_files import patience
 from logitlab.ui.timers import timer
 
 # At Python's usual 5 ms, a worker in a tight numpy loop holds up each of the window's many small calls.
-_SWITCH_SECONDS = 0.0001
+# Windows waits in whole milliseconds, so with less than one a waiting thread would spin.
+_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
+_PATIENCE_SECONDS = 0.1  # with a file that is held
 _COLLECT_MS = 1_000
 _SLOW_IMPORTS = ("sklearn.datasets", "sklearn.neighbors")
 
@@ -19,6 +23,9 @@ _SLOW_IMPORTS = ("sklearn.datasets", "sklearn.neighbors")
 def tune(owner: QObject) -> None:
     """A worker that collected garbage would destroy widgets on the wrong thread, so only a UI timer does."""
     sys.setswitchinterval(_SWITCH_SECONDS)
+    if sys.platform == "win32":
+        ctypes.windll.winmm.timeBeginPeriod(1)  # or each such wait would last up to 16 ms
+    patience.set(_PATIENCE_SECONDS)
     gc.disable()
     timer(owner, _COLLECT_MS, _collect_due, repeats=True).start()
 

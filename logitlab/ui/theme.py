@@ -153,6 +153,7 @@ def apply_theme(application: QApplication, new: Theme) -> None:
     sizes = {"control": f"{new.px(28)}px", "small": f"{new.px(22)}px"}
     style = Template(resource("style.qss").read_text("utf-8"))
     application.setStyleSheet(style.substitute(asdict(new), **sizes, icons=resource("icons").as_posix()))
+    application.setFont(application.font())  # the first style sheet gives menus the system's font again
 
 
 @cache

@@ -87,3 +87,13 @@ def test_without_a_display_it_says_so(tmp_path, platform, words):
     env |= {"XDG_RUNTIME_DIR": str(tmp_path), "QT_QPA_PLATFORM": platform}
     ended = subprocess.run([sys.executable, "-m", "logitlab"], env=env, capture_output=True, text=True)
     assert ended.returncode == 2 and words in ended.stderr and "einstall" not in ended.stderr
+
+
+@pytest.mark.parametrize("arguments", ["fit iris", "fit wine --degree 2 --json", "--help"])
+def test_a_closed_pipe_is_left_quietly(arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "logitlab", *arguments.split()]
+    ended = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert ended.stderr == b"" and ended.returncode in (0, 1)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from logitlab.csv_style import DECIMAL_COMMA, PLAIN, CsvStyle
 from logitlab.data.reading import parse_table, read_table
 from logitlab.data.selection import Selection
 from logitlab.data.source import from_table
@@ -17,6 +18,8 @@ from logitlab.export.snapshot import Snapshot
 from tests.column_driver import COHORT, DOSES, applicants
 from tests.export.scenes import edited, odd_names, own_points, renamed, typed
 from tests.references import reference_model
+
+styles = pytest.mark.parametrize("style", [PLAIN, DECIMAL_COMMA, CsvStyle(";")], ids="".join)
 
 
 def rows_of(snapshot):
@@ -54,10 +57,13 @@ def test_columns_and_numbers_are_scikit_learns():
         renamed(own_points(), ("split", "class"), ("1", "-1")),
         renamed(own_points(), ("prediction", "a, b; c"), ("'=x", "it's +1")),
         renamed(own_points(), ("1", "2"), ("+a", "@b")),
+        renamed(own_points(), ("x.1", "a,b"), ("0.5", "1.25")),
+        Experiment.of(from_table("t", parse_table("x,y\n1.234,0.5\n2.125,1.5\n3.001,0.5\n4.875,1.5\n"))),
     ],
 )
-def test_it_opens_again_as_it_was(tmp_path, experiment):
-    (tmp_path / "points.csv").write_bytes(table_bytes(Snapshot(experiment)))
+@styles
+def test_it_opens_again_as_it_was(tmp_path, experiment, style):
+    (tmp_path / "points.csv").write_bytes(table_bytes(Snapshot(experiment), style))
     data = from_table("points.csv", read_table(tmp_path / "points.csv")).data
     assert (data.features, data.classes) == (experiment.data.features, experiment.data.classes)
     assert data.predictors.each == experiment.data.predictors.each
@@ -101,15 +107,23 @@ def of_table(text, **choice):
     [
         (of_table(applicants(), categorical=(("rank", None),)), ["reference(rank = 1)"]),
         (of_table(COHORT), ["cases"]),
+        (
+            of_table(
+                "x,dose,y\n" + "".join(f"{1 + i % 7}.125,{i % 3}.5,{'ab'[i % 5 % 2]}\n" for i in range(30)),
+                categorical=(("dose", None),),
+            ),
+            ["reference(dose = 0.5)"],
+        ),
         (of_table(COHORT, categorical=(("age", "young"),)), ["cases", "reference(age = young)"]),
         (of_table(COHORT.replace("age", "cases").replace("old", "=old")), ["cases (2)"]),
         (edits.swap_classes().apply(of_table(DOSES)), ["cases"]),
     ],
 )
-def test_categories_counts_and_trials_open_again_to_the_same_fit(tmp_path, experiment, added):
+@styles
+def test_categories_counts_and_trials_open_again_to_the_same_fit(tmp_path, experiment, added, style):
     data, header = experiment.data, rows_of(Snapshot(experiment))[0]
     assert header[: len(data.predictors)] == list(data.predictors.names) and header[-len(added) :] == added
-    (tmp_path / "points.csv").write_bytes(table_bytes(Snapshot(edits.resplit(0.3).apply(experiment))))
+    (tmp_path / "points.csv").write_bytes(table_bytes(Snapshot(edits.resplit(0.3).apply(experiment)), style))
     again = Experiment.of(from_table("points.csv", read_table(tmp_path / "points.csv")))
     assert (again.data.predictors, again.data.classes) == (data.predictors, data.classes)
     weights = (Snapshot(each).fit()[1].formula.data_weights for each in (again, experiment))

@@ -202,6 +202,8 @@ def test_no_export_replaces_a_source(user, open_window, marks, where):
         open_file(user, saved)
     elif where == "link" and os.name == "posix":
         (target := marks.with_name("link.csv")).symlink_to(marks)
+    elif where == "link":  # only an administrator may make the other kind
+        (target := marks.with_name("link.csv")).hardlink_to(marks)
     user.command("export-csv")
     agree_to_replace(user, target)
     assert marks.read_text() == MARKS and "choose another name" in user.notice.text
@@ -222,7 +224,7 @@ def test_a_name_with_a_dot_gets_its_suffix_and_replaces_nothing_unasked(user, tm
 def test_quitting_asks_about_an_export_under_way(user, tmp_path, monkeypatch, choice, is_written):
     go_on = threading.Event()
 
-    def slowly(_):
+    def slowly(*_):
         while not go_on.wait(0.002):
             checkpoint()
         return b"done"

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -12,11 +13,11 @@ from PySide6.QtCore import QLockFile
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import read_saved, write_saved
 from logitlab.ui.files import recovery, windows
+from tests.display import user_in
 from tests.driver import wait_until
 from tests.file_driver import answer, question
 
 FORMAT_1 = Path(__file__).parents[1] / "experiment" / "fixtures" / "format-1.logitlab"
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only there can the user's folder be moved")
 
 # Gives each window some points, says what the windows held at the start, and runs until it is killed.
 CHILD = """
@@ -54,7 +55,7 @@ def start(qapp, tmp_path):
     def start_one(counts, *arguments):
         process = subprocess.Popen(
             [sys.executable, "-c", CHILD, json.dumps(counts), *map(str, arguments)],
-            env={**os.environ, "XDG_DATA_HOME": str(tmp_path)},
+            env=os.environ | user_in(tmp_path),
             stdout=subprocess.PIPE,
         )
         running.append(process)
@@ -150,7 +151,8 @@ def test_a_lock_that_is_held_protects_work_whatever_it_says(user, folder):
     leave_work(folder)
     lock = QLockFile(str(folder / "1-a.lock"))
     assert lock.tryLock(0)
-    (folder / "1-a.lock").write_text("4321\nlogitlab\nanother-host\n0123abcd\n\n")
+    with suppress(PermissionError):  # Windows lets nobody write into a lock that is held
+        (folder / "1-a.lock").write_text("4321\nlogitlab\nanother-host\n0123abcd\n\n")
     windows.begin(user.window, None, is_free=True)
     assert not user.window.isWindowModified() and len(autosaved(folder)) == 1
     lock.unlock()

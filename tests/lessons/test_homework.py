@@ -23,7 +23,7 @@ from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.lessons import hand_in, marking, schema
-from logitlab.lessons.course import course
+from logitlab.lessons.course import course, file_name
 from logitlab.lessons.file_format import decode, encode, load
 from logitlab.lessons.goals import Goal
 from logitlab.lessons.hand_in import HandIns
@@ -357,6 +357,31 @@ def test_the_command_marks_a_folder_without_qt(tmp_path):
         and rows[-1][0] == "Eli"
     )
     assert "1 other file was passed over" in done.stderr and "marked: 6 of" in done.stdout
+
+
+def test_the_command_writes_semicolons_on_request(tmp_path):
+    write_class(tmp_path)
+    tables = []
+    for separator, options in ((",", []), (";", ["--decimal-comma"])):
+        assert main(["mark", str(ASSIGNMENT), str(tmp_path), *options, "-o", str(tmp_path / "m.csv")]) == 0
+        lines = (tmp_path / "m.csv").read_text("utf-8-sig").splitlines()
+        tables.append(list(csv.reader(lines, delimiter=separator)))
+    assert tables[0] == tables[1] and tables[1][1][:3] == ["Ada", "4", "4"]
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="elsewhere the shell does it")
+def test_the_command_expands_a_star(tmp_path, capsys):
+    (folder := tmp_path / "week [3]").mkdir()
+    write_class(folder)
+    assert main(["mark", str(ASSIGNMENT), str(folder / "ad*.logitwork"), "-o", str(folder / "m.csv")]) == 0
+    assert "1 of 1" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [("Con", "Con_"), ("aux.", "aux_"), ("Con: a?", "Con a"), ("a" * 300, "a" * 100)]
+)
+def test_a_suggested_name_is_one_that_windows_allows(title, name):
+    assert file_name(title) == name
 
 
 def test_the_command_refuses_what_it_cannot_use(tmp_path, capsys):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from logitlab.ui import crash
+from tests.display import user_in
 from tests.driver import pause, wait_until
 
 
@@ -116,7 +117,7 @@ sys.exit(app.run_window(Experiment.opening(), Playhead(), lambda window: {}))
 )
 def test_the_real_app_reports_without_any_streams(qapp, tmp_path, fault, shown, status):
     command = [sys.executable, "-c", WINDOWED.format(fault), tmp_path]
-    own = os.environ | {"XDG_DATA_HOME": str(tmp_path)}
+    own = os.environ | user_in(tmp_path)
     ended = subprocess.run(command, env=own, capture_output=True, text=True, timeout=120)
     assert (ended.stdout.strip(), ended.returncode) == (shown, status), ended.stderr
     assert "ZeroDivisionError" in (tmp_path / "logitlab.log").read_text("utf-8")

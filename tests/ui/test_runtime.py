@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
 from logitlab.ui import runtime
+from logitlab.ui.theme import FONT_FAMILY
 from tests.driver import pause
 
 
@@ -63,3 +64,16 @@ raise SystemExit(main([]))
 def test_quitting_during_the_warm_up_is_quiet(qapp):
     ended = subprocess.run([sys.executable, "-c", QUIT_AT_ONCE], capture_output=True, text=True)
     assert ended.returncode == 0 and "Error" not in ended.stderr
+
+
+FONTS = """
+from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox, QToolTip
+from logitlab.ui.app import application
+
+application()
+print(*{each.font().family() for each in (QMenu(), QMenuBar(), QMessageBox(), QToolTip)})
+"""
+
+
+def test_menus_start_in_the_app_s_font(qapp):
+    assert subprocess.check_output([sys.executable, "-c", FONTS], text=True).strip() == FONT_FAMILY

@@ -16,9 +16,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logitlab.cancel import checkpoint
+from logitlab.held_files import open_to_read
 from logitlab.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 
 FLAG = "--readstat"  # with this first, the bundled app runs `main`
+_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # or Windows would flash one
 
 
 class Contents(NamedTuple):
@@ -32,10 +34,12 @@ def read_apart(path: Path, reader: str) -> Contents:
     code = f"import sys, {__name__} as apart; apart.main(*sys.argv[1:])"  # untranslated
     start = [FLAG] if getattr(sys, "frozen", False) else ["-P", "-c", code]  # -P: no modules from the folder
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # a virus scanner may hold the result
         result = Path(folder, "contents")
         command = [sys.executable, *start, reader, str(path), str(result)]
-        with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as child:
+        with subprocess.Popen(
+            command, env=environment, stderr=subprocess.DEVNULL, creationflags=_NO_CONSOLE
+        ) as child:
             try:
                 while child.poll() is None:
                     checkpoint()
@@ -51,7 +55,7 @@ def main(reader: str, path: str, result: str) -> None:
     import pyreadstat
 
     read = getattr(pyreadstat, reader)
-    with suppress(Exception), Path(path).open("rb") as file:  # or the bundled app would show a traceback
+    with suppress(Exception), open_to_read(Path(path)) as file:  # or the bundled app would show a traceback
         cells, about = {}, read(file, metadataonly=True, output_format="dict")[1]
         most = min(MAX_ROWS, MAX_CELLS // about.number_columns)
         if (about.number_rows or 0) <= most and about.number_columns <= MAX_COLUMNS:

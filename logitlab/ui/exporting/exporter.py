@@ -11,6 +11,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QClipboard, QGuiApplication
 
 from logitlab.atomic import KnownFile
+from logitlab.csv_style import CsvStyle
 from logitlab.errors import InputError, input_error
 from logitlab.experiment.unsaved import is_source_of
 from logitlab.export.formats import TABLE_FORMATS, TEXT_FORMATS
@@ -21,7 +22,7 @@ from logitlab.export.snapshot import Snapshot
 from logitlab.export.table_report import report_of
 from logitlab.export.table_text import html_text, tabbed_text
 from logitlab.messages import tr, tr_later
-from logitlab.ui.dialogs import ask_to_save
+from logitlab.ui.dialogs import ask_to_save, ask_to_save_csv
 from logitlab.ui.exporting.canvas_page import CanvasPage
 from logitlab.ui.exporting.page import edit_note
 from logitlab.ui.exporting.size_dialog import SizeDialog
@@ -37,7 +38,6 @@ _KINDS = {
     ".pdf": tr_later("PDF document"),
     ".gif": tr_later("GIF animation"),
     ".py": tr_later("Python script"),
-    ".csv": tr_later("CSV table"),
     ".docx": tr_later("Word document"),
     ".tex": tr_later("LaTeX table"),
 }
@@ -128,10 +128,10 @@ class Exporter:
         count = len(self._session.experiment.models)
         return self._sizes.get((count, suffix)) or Size.usual(count, suffix)
 
-    def _save(self, suffix: str, make: Callable[[], bytes], ending: str = "") -> None:
+    def _save(self, suffix: str, make: Callable[..., bytes], ending: str = "") -> None:
         session = self._session
 
-        def start(path: Path) -> None:
+        def start(path: Path, *style: CsvStyle) -> None:
             if is_in_use(path) or is_source_of(session.experiment, path):
                 text = tr(
                     "“{name}” is a file that you opened, so choose another name for the export.",
@@ -140,11 +140,14 @@ class Exporter:
                 session.say(text)
                 return
             done = partial(session.say, tr("Exported “{name}”.", name=path.name), "hint")
-            Writer.of(self._window).write(tr("Exporting…"), KnownFile(path), make, done)
+            Writer.of(self._window).write(tr("Exporting…"), KnownFile(path), partial(make, *style), done)
 
         # An ending keeps the suggestion from being the user's own table, or a module such as `random.py`.
         ending = ending or {".csv": "-points", ".py": "-model", ".gif": "-descent"}.get(suffix, "")
         stem = re.sub(r"\W+", "-", Path(session.experiment.source.title).stem).strip("-").lower()
         ending = "-edited" * session.experiment.source.is_altered + ending
         name = f"{stem or 'logitlab'}{ending}{suffix}"
-        ask_to_save(self._window, tr("Export"), name, tr(_KINDS[suffix]), start)
+        if suffix == ".csv":
+            ask_to_save_csv(self._window, tr("Export"), name, start)
+        else:
+            ask_to_save(self._window, tr("Export"), name, tr(_KINDS[suffix]), start)

@@ -5,12 +5,14 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from logitlab.atomic import KnownFile, write_atomically
+from logitlab.atomic import KnownFile, remove, write_atomically
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import SUFFIX, read_saved, write_saved
+from logitlab.held_files import patiently
 from logitlab.ui.backup import Copy, new_name
 from logitlab.ui.folders import user_folder
 
@@ -73,12 +75,13 @@ class WorkFolder(Copy[Work]):
         self.path.mkdir(mode=0o700, exist_ok=True)
         if work.about.path != self.about().path:  # a crash must not pair this work with another's file
             for stale in (self._origin, self._about):
-                stale.unlink(missing_ok=True)
+                patiently(partial(stale.unlink, missing_ok=True))
         write_saved(self.file, work.experiment, work.step)
         if work.about != self.about():
             write_atomically(self._about, json.dumps(work.about._asdict()).encode())
 
     def _remove(self) -> None:
+        remove(self.file)  # even if it is held for a moment, or the next start would recover it
         shutil.rmtree(self.path, ignore_errors=True)
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from logitlab.atomic import write_atomically
+from logitlab.atomic import remove, write_atomically
 from logitlab.errors import InputError, input_error
 from logitlab.lessons.course import SUFFIX
 from logitlab.lessons.lesson import Lesson
@@ -29,8 +29,7 @@ class DraftFile(Copy[Draft]):
 
     def _remove(self) -> None:
         for path in (self.path, self.path.with_suffix(".json")):
-            with suppress(OSError):
-                path.unlink()
+            remove(path)
 
 
 def _file_of(draft: Path) -> tuple[Path, str | None] | None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog
 
 from logitlab.atomic import KnownFile
+from logitlab.csv_style import CsvStyle
 from logitlab.errors import InputError, input_error
 from logitlab.lessons.course import SUFFIX, file_name
 from logitlab.lessons.file_format import MAX_LESSON_BYTES
@@ -18,7 +19,7 @@ from logitlab.lessons.lesson import Lesson, Progress, Step
 from logitlab.lessons.marking import MarkBook, Row, csv_bytes, mark_all, one_line, why_unmarkable
 from logitlab.lessons.text import from_plain
 from logitlab.messages import tr
-from logitlab.ui.dialogs import ask_to_open, ask_to_save
+from logitlab.ui.dialogs import ask_to_open, ask_to_save_csv
 from logitlab.ui.folders import preferences
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.homework import Homework
@@ -158,17 +159,17 @@ class Marker(QObject):
         dialog = self._dialog
         assert dialog is not None
 
-        def write(path: Path) -> None:
+        def write(path: Path, style: CsvStyle) -> None:
             if is_in_use(path):
                 self._session.say(tr("“{name}” is open in LogitLab, so choose another name.", name=path.name))
                 return
             saved = partial(self._session.say, tr("The marks are saved as “{name}”.", name=path.name), "hint")
             Writer.of(self._window).write(
-                tr("Saving…"), KnownFile(path.absolute()), partial(csv_bytes, book), saved
+                tr("Saving…"), KnownFile(path.absolute()), partial(csv_bytes, book, style), saved
             )
 
         name = file_name(tr("{title} marks", title=book.hand_ins.lesson.title)) + ".csv"
-        ask_to_save(dialog, tr("Export the marks"), name, tr("CSV table"), write)
+        ask_to_save_csv(dialog, tr("Export the marks"), name, write)
 
 
 @contextmanager
