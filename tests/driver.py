@@ -13,6 +13,7 @@ from logitlab.experiment.document import Experiment
 from logitlab.messages import tr
 from logitlab.training.playhead import Playhead
 from logitlab.ui.folders import preferences, user_folder
+from logitlab.ui.popover import Popover
 from logitlab.ui.timers import timer
 from logitlab.ui.views.catalogue import VIEWS
 from logitlab.ui.window import Window
@@ -55,12 +56,20 @@ class Driver:
         self.settle()
 
     def close(self):
-        for popup in iter(QApplication.activePopupWidget, None):
-            popup.close()
+        self.close_popups()
         self.window.close_guards.clear()
         self.window.close()
         self.window.deleteLater()
         pause(0)
+
+    @property
+    def popup(self):
+        """The menu, list or popover that is on top."""
+        return QApplication.activePopupWidget() or Popover.over(self.window)
+
+    def close_popups(self):
+        while self.popup:
+            self.popup.close()
 
     @property
     def experiment(self):
@@ -209,7 +218,7 @@ class Driver:
         for name, value in values.items():
             self.set(name.replace("_", "-"), value)
             self.settle()
-        QApplication.activePopupWidget().close()
+        self.popup.close()
 
     def pixel(self, x, y):
         return self.window.canvas.area.to_point(x, y).toPoint()

@@ -17,6 +17,7 @@ from logitlab.resources import resource
 from logitlab.training.playhead import Playhead
 from logitlab.ui import runtime
 from logitlab.ui.crash import CrashReporter
+from logitlab.ui.input_methods import InputMethods
 from logitlab.ui.language import translate_qt
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import LIGHT, apply_theme
@@ -33,6 +34,7 @@ def application() -> QApplication:
         app.setDesktopFileName("logitlab")
         app.setWindowIcon(QIcon(str(resource("app-icon.svg"))))
         runtime.tune(app)
+        InputMethods(app)
         translate_qt()
         apply_theme(app, LIGHT)
     return app

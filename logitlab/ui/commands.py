@@ -18,8 +18,9 @@ from PySide6.QtWidgets import (
 )
 
 from logitlab.messages import tr, tr_later
+from logitlab.ui.input_methods import finish_composing
 from logitlab.ui.session import Session
-from logitlab.ui.widgets import button
+from logitlab.ui.widgets import button, title_of
 
 MENUS = {
     "file": tr_later("&File"),
@@ -109,7 +110,7 @@ class Commands(QObject):
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         tip = tr("{tip} ({key})", tip=tr(command.tip), key=key) if key else tr(command.tip)
         widget = button(
-            action.iconText(), tip, action.trigger, icon_name=command.icon, role=role, show_text=show_text
+            title_of(action), tip, action.trigger, icon_name=command.icon, role=role, show_text=show_text
         )
         widget.setObjectName(name)
         self._follow(widget, command, widget.clicked)
@@ -155,6 +156,7 @@ class Commands(QObject):
         action.setShortcuts(list({sequence.toString(): sequence for sequence in sequences}.values()))
         action.setAutoRepeat(command.repeats)
         action.setData(command.icon)
+        action.triggered.connect(finish_composing)
         action.triggered.connect(lambda: command.run())
         self._follow(action, command, action.triggered)
         return action

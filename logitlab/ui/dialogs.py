@@ -11,6 +11,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from logitlab.csv_style import PLAIN, CsvStyle
+from logitlab.line_breaks import unbroken
 from logitlab.messages import tr
 from logitlab.ui.folders import preferences
 from logitlab.ui.region import local_csv_style
@@ -88,7 +89,7 @@ def ask(parent: QWidget, title: str, text: str, keep: Answer | None, lose: Answe
     question.setObjectName("question")
     question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     question.setWindowTitle(title)
-    question.setText(text)
+    question.setText(unbroken(text))
     answers = {buttons.Save: keep, buttons.Discard: lose, buttons.Cancel: Answer(tr("Cancel"), lambda: None)}
     actions = {}
     for kind, answer in answers.items():

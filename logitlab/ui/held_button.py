@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from logitlab.ui.popover import Popover
 from logitlab.ui.timers import timer
 
 _LOOK_MS = 15
@@ -49,6 +50,7 @@ class HeldButton(QObject):
             or (dialog and dialog.parentWidget() is widget.window())
             or (self._was_active and not widget.isActiveWindow())
             or not widget.isVisible()
+            or ((popover := Popover.over(widget.window())) and not popover.isAncestorOf(widget))
         ):
             self._release()
 

@@ -26,6 +26,8 @@ from logitlab.errors import InputError
 from logitlab.experiment.edit import Edit
 from logitlab.typed_numbers import parse_number, parse_whole
 from logitlab.ui.held_button import HeldButton
+from logitlab.ui.input_methods import is_composing
+from logitlab.ui.popover import Popover
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, button, column, describe, label, literal, row
@@ -89,8 +91,9 @@ class _Entry(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.setModified(False)
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            canvas = self.window().findChild(QWidget, "canvas")
-            canvas.setFocus() if canvas else self.clearFocus()
+            popover = Popover.over(self.window())
+            heir = popover.frame if popover else self.window().findChild(QWidget, "canvas")
+            heir.setFocus() if heir else self.clearFocus()
         else:
             super().keyPressEvent(event)
 
@@ -121,12 +124,13 @@ class Field(Input):
 
     @property
     def is_typed_in(self) -> bool:
-        return self.entry.isModified()
+        return self.entry.isModified() or is_composing(self.entry)
 
     def show_value(self, value: Any) -> None:
         self._text = self._write(value)
-        self.entry.setText(self._text)
-        self.entry.setCursorPosition(0)
+        if not is_composing(self.entry):
+            self.entry.setText(self._text)
+            self.entry.setCursorPosition(0)
 
     def _on_typed(self) -> None:
         text, typed = self.entry.text(), self.entry.isModified()

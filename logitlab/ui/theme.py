@@ -1,5 +1,6 @@
 """Colours, type and sizes. Widgets ask `theme()` when they are built or painted, and hold no colours."""
 
+import sys
 from dataclasses import asdict, dataclass
 from functools import cache, lru_cache
 from string import Template
@@ -11,10 +12,18 @@ from PySide6.QtWidgets import QApplication
 
 from logitlab.built_in_names import shown
 from logitlab.colours import CLASS_COLOURS, TINT, channels
+from logitlab.messages import language
 from logitlab.resources import resource
 from logitlab.wording import ISOLATES
 
 FONT_FAMILY = "Inter"  # untranslated
+# For what Inter lacks: Windows' own font, that of macOS, and those that Linux may have.
+_CHINESE = "Microsoft YaHei UI,PingFang SC,Noto Sans CJK SC,Noto Sans SC,Source Han Sans SC"  # untranslated
+_KOREAN = "Malgun Gothic,Apple SD Gothic Neo,Noto Sans CJK KR,Noto Sans KR,Source Han Sans K"  # untranslated
+EAST_ASIAN_FAMILIES = {
+    "zh": (*_CHINESE.split(","), "Source Han Sans CN", "WenQuanYi Micro Hei"),  # untranslated
+    "ko": (*_KOREAN.split(","), "Source Han Sans KR", "NanumGothic"),  # untranslated
+}
 BODY, SMALL, HEADING, LARGE = 13, 12, 11, 26  # type sizes, in pixels
 
 Colour = str | int  # the name of one of a theme's colours, "model-0" for a compared model's, or a class
@@ -60,7 +69,7 @@ class Theme:
         return QColor(*(paper + (ink - paper) * self.tint).round().astype(int).tolist())
 
     def font(self, size: float = BODY, *, bold: bool = False, even_digits: bool = False) -> QFont:
-        return QFont(_font(self.px(size), bold, even_digits))
+        return QFont(_font(self.px(size), bold, even_digits, language()))
 
     def px(self, size: float) -> int:
         """A length that must grow with the text."""
@@ -107,8 +116,18 @@ def theme() -> Theme:
 
 
 @cache
-def _font(pixels: int, bold: bool, even_digits: bool) -> QFont:
-    font = QFont(FONT_FAMILY)
+def fallback_families(code: str) -> tuple[str, ...]:
+    """The system's own choice may have Japanese forms, or no bold. Naming a missing font is slow."""
+    if code not in EAST_ASIAN_FAMILIES:
+        return ()
+    windows, mac, *others = EAST_ASIAN_FAMILIES[code]
+    own = {"win32": windows, "darwin": mac}.get(sys.platform)
+    return (own,) if own else tuple(filter(QFontDatabase.hasFamily, others))[:1]
+
+
+@cache
+def _font(pixels: int, bold: bool, even_digits: bool, code: str) -> QFont:
+    font = QFont([FONT_FAMILY, *fallback_families(code)])
     font.setPixelSize(max(pixels, 1))
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
@@ -118,9 +137,13 @@ def _font(pixels: int, bold: bool, even_digits: bool) -> QFont:
     return font
 
 
-@lru_cache(maxsize=8192)
 def text_width(text: str, pixels: int, bold: bool = False, even_digits: bool = False) -> float:
-    return QFontMetricsF(_font(pixels, bold, even_digits)).horizontalAdvance(text)
+    return _text_width(text, pixels, bold, even_digits, language())
+
+
+@lru_cache(maxsize=8192)
+def _text_width(text: str, pixels: int, bold: bool, even_digits: bool, code: str) -> float:
+    return QFontMetricsF(_font(pixels, bold, even_digits, code)).horizontalAdvance(text)
 
 
 def shortened(text: str, room: float, pixels: int, bold: bool = False) -> str:
@@ -129,7 +152,8 @@ def shortened(text: str, room: float, pixels: int, bold: bool = False) -> str:
         text = "".join(each if each.isprintable() or each in ISOLATES else " " for each in text)
     if text_width(text, pixels, bold) <= room:
         return text
-    return QFontMetricsF(_font(pixels, bold, False)).elidedText(text, Qt.TextElideMode.ElideRight, room)
+    metrics = QFontMetricsF(_font(pixels, bold, False, language()))
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
 
 
 def apply_theme(application: QApplication, new: Theme) -> None:

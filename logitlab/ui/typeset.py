@@ -15,9 +15,12 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QTransform
 
 from logitlab.errors import InputError, input_error
+from logitlab.messages import language
+from logitlab.ui.theme import LIGHT
+from logitlab.wording import HAN, HANGUL
 
 MOST_CHARACTERS = 600
 _MOST_DEPTH = 12  # of braces
@@ -33,6 +36,9 @@ _ENVIRONMENT = re.compile(r"\\(begin|end)\{(cases|aligned|[pb]?matrix)\}")
 _WORDS = re.compile(r"\\(?:text|class|operatorname)(?![a-zA-Z])(\{[^{}<>&\\\"]+\})?")
 _OPERATOR = "{http://www.w3.org/1998/Math/MathML}mo"  # untranslated
 _SIGNS, _BEFORE_A_SIGN = set("−-+±"), set("=≈≠<>≤≥←→([{,;×·⋅/−-+")
+# The formulas' font has no Chinese or Korean. A square is laid out for each character, which is drawn there.
+_SQUARE, _SQUARE_UNITS = "■", 932
+_EAST_ASIAN = re.compile(f"[{HAN}{HANGUL}\u3001-\u30ff\uff01-\uff5e{_SQUARE}]")
 _ONE_AT_A_TIME = threading.Lock()  # ziamath's font has a position in its file, and other state
 
 
@@ -57,9 +63,13 @@ class Formula:
         painter.fillPath(QTransform(size, 0, 0, size, start.x(), start.y()).map(self.outline), colour)
 
 
-@lru_cache(maxsize=256)
 def typeset(latex: str, inline: bool = False) -> Formula:
     """For a worker: the first takes a few tenths of a second. `inline` keeps it low, to go in a sentence."""
+    return _typeset(latex, inline, "" if latex.isascii() else language())
+
+
+@lru_cache(maxsize=256)
+def _typeset(latex: str, inline: bool, _language_of_its_font: str) -> Formula:
     with _ONE_AT_A_TIME:
         _check(latex)
         warnings.filterwarnings("ignore", category=DeprecationWarning, module="ziamath")  # at its import
@@ -71,6 +81,7 @@ def typeset(latex: str, inline: bool = False) -> Formula:
             if _work_of(tree) > _MOST_WORK:
                 raise _too_deep()
             _mark_signs(tree)
+            _stand_in(tree)
             return _formula_of(Math(tree, _EM).node)
         except InputError:
             raise
@@ -122,6 +133,21 @@ def _mark_signs(tree: Element) -> None:
                 each.attrib.update(form="prefix", lspace="0", rspace="0")
 
 
+def _stand_in(tree: Element) -> None:
+    for each in tree.iter():
+        if letters := _EAST_ASIAN.findall(text := each.text or ""):
+            each.text = _EAST_ASIAN.sub(_SQUARE, text)
+            each.set("letters", "".join(letters))
+
+
+def _letter_outline(letter: str) -> QPainterPath:
+    """In the units of the formulas' font, in the middle of its square."""
+    font, outline = LIGHT.font(_SQUARE_UNITS), QPainterPath()
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    outline.addText((_SQUARE_UNITS - QFontMetricsF(font).horizontalAdvance(letter)) / 2, 0, font, letter)
+    return QTransform.fromScale(1, -1).map(outline)
+
+
 def _placed(node: Any, x: float, y: float) -> Iterator[tuple[Any, float, float]]:
     """A node of ziamath's layout and all within it, each with its origin."""
     yield node, x, y
@@ -132,12 +158,17 @@ def _placed(node: Any, x: float, y: float) -> Iterator[tuple[Any, float, float]]
 def _ink_of(root: Any, left: float, baseline: float) -> QPainterPath:
     ink = QPainterPath()
     ink.setFillRule(Qt.FillRule.WindingFill)
+    letters: Iterator[str] = iter("")
     for node, x, y in _placed(root, left, baseline):
+        if hasattr(node, "element") and (own := node.element.get("letters")):
+            letters = iter(own)
         if hasattr(node, "glyph"):
             if node.glyph.index == 0:
                 raise input_error("“{text}” cannot be used in a formula.", text=node.char)
             scale = node.funit_to_points(1) / _EM
-            ink.addPath(QTransform(scale, 0, 0, -scale, x / _EM, y / _EM).map(_glyph_outline(node.glyph)))
+            letter = next(letters, "") if node.char == _SQUARE else ""
+            shape = _letter_outline(letter) if letter else _glyph_outline(node.glyph)
+            ink.addPath(QTransform(scale, 0, 0, -scale, x / _EM, y / _EM).map(shape))
         elif hasattr(node, "length"):  # the bar of a fraction or a root
             ink.addRect(x / _EM, y / _EM, node.length / _EM, node.lw / _EM)
     return ink

@@ -1,10 +1,11 @@
 """Small building blocks in the app's style. Users' text is always shown as plain text."""
 
+import re
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTextBoundaryFinder
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QSize, Qt, QTextBoundaryFinder
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -19,7 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from logitlab.built_in_names import shown
-from logitlab.ui.theme import HEADING, icon, theme
+from logitlab.line_breaks import unbroken, without_marks
+from logitlab.ui.input_methods import finish_composing
+from logitlab.ui.theme import HEADING, SMALL, icon, theme
+from logitlab.wording import in_capitals, script_of
 
 STRETCH = None
 Part = QWidget | QLayout | int | None  # a number is a gap
@@ -28,7 +32,7 @@ Part = QWidget | QLayout | int | None  # a number is a gap
 def describe(widget: QWidget, name: str, tip: str) -> None:
     """A name for screen readers, and a tooltip in which markup stays text."""
     widget.setAccessibleName(shown(name))
-    widget.setToolTip(f"<qt>{escape(shown(tip))}</qt>")
+    widget.setToolTip(f"<qt>{escape(unbroken(shown(tip)))}</qt>")
 
 
 def literal(text: str) -> str:
@@ -36,16 +40,31 @@ def literal(text: str) -> str:
     return shown(text).replace("&", "&&")
 
 
+def title_of(action: QAction) -> str:
+    """Without its ellipsis, or the mark of its key, which in Chinese and Korean is added as in 文件(&F)."""
+    key = re.search(r"(\s*[(（])&([^&][)）])", action.text())
+    return action.iconText().replace(key[1] + key[2], "") if key else action.iconText()
+
+
+class _Wrapping(QLabel):
+    def text(self) -> str:
+        return without_marks(super().text())
+
+    def setText(self, text: str) -> None:
+        super().setText(marked := unbroken(text))
+        self.setAccessibleName(text * (marked != text))  # a screen reader would stop at each mark
+
+
 def label(text: str = "", role: str | None = None, *, wrap: bool = False) -> QLabel:
-    widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget = (_Wrapping if wrap else QLabel)(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setText(shown(text))
     widget.setProperty("role", role)
     return widget
 
 
 def heading(text: str) -> QLabel:
-    widget = label(text.upper(), "heading")
-    widget.setFont(theme().font(HEADING, bold=True))
+    widget = label(in_capitals(text), "heading")
+    widget.setFont(theme().font(SMALL if script_of(text) else HEADING, bold=True))
     return widget
 
 
@@ -92,12 +111,12 @@ class Paragraph(Line):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap, self._text)
+            painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap, unbroken(self._text))
 
     def _needed_height(self) -> int:
         return (
             self.fontMetrics()
-            .boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, self._text)
+            .boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, unbroken(self._text))
             .height()
         )
 
@@ -131,6 +150,7 @@ def button(
     if icon_name:
         widget.setIcon(icon(icon_name))
         widget.setIconSize(QSize(theme().px(18), theme().px(18)))
+    widget.pressed.connect(finish_composing)
     if clicked:
         widget.clicked.connect(lambda: clicked())
     return widget
@@ -197,24 +217,3 @@ class Scrolled(QScrollArea):
         if event.type() == QEvent.Type.LayoutRequest:
             self.updateGeometry()
         return super().viewportEvent(event)
-
-
-class Popover(QFrame):
-    """Opens under a button, and is gone at the first click elsewhere."""
-
-    def __init__(self, anchor: QWidget, layout: QLayout, width: int = 290) -> None:
-        super().__init__(anchor, Qt.WindowType.Popup)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # the closing click must not place a point
-        self.setProperty("role", "popover")
-        layout.setContentsMargins(14, 12, 14, 14)
-        self.setLayout(layout)
-        self.setFixedWidth(theme().px(width))
-        self.adjustSize()
-        below, screen = (
-            anchor.mapToGlobal(QPoint(0, anchor.height() + 4)),
-            anchor.screen().availableGeometry(),
-        )
-        x = max(min(below.x(), screen.right() - self.width()), screen.left())
-        self.move(x, max(min(below.y(), screen.bottom() - self.height()), screen.top()))
-        self.show()

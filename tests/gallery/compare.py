@@ -1,7 +1,5 @@
 """Models side by side, and the analyses."""
 
-from PySide6.QtWidgets import QApplication
-
 from tests.gallery.basics import four_features, one_feature, ten_classes
 from tests.gallery.projector import dark, presenting
 
@@ -20,7 +18,7 @@ def scene(*commands, data=None, test=True, first=None, **settings):
     def arrange(user):
         if first:
             first(user)
-            if popover := QApplication.activePopupWidget():
+            if popover := user.popup:
                 popover.close()
             user.settle()
         prepared(user, data, test, **settings)

@@ -1,7 +1,5 @@
 """The regression table, on data of the shape of the textbooks'."""
 
-from PySide6.QtWidgets import QApplication
-
 from tests import exercises
 from tests.file_driver import HOSTILE, paste
 from tests.gallery.inside_model import choose, look
@@ -65,7 +63,7 @@ def switch(user, *terms):
     user.press("choose-terms")
     for term in terms:
         user.set(f"term:{term}", not user.find(f"term:{term}").box.isChecked())
-    QApplication.activePopupWidget().close()
+    user.popup.close()
     user.settle()
 
 

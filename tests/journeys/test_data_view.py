@@ -51,7 +51,7 @@ def tick(user, field, **states):
     for name, on in states.items():
         user.set(f"{field}:{name}", on)
         user.settle()
-    QApplication.activePopupWidget().close()
+    user.popup.close()
 
 
 def test_rows_and_points_follow_each_other(pets):

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, pause, wait_until
 
@@ -162,7 +161,7 @@ def test_panning_moves_the_view_and_no_point(user, how):
 def test_renaming_a_class_keeps_markup_as_text_and_refuses_a_twin(user):
     def rename(label, name):
         QTest.mouseDClick(user.find("classes").chips[label], LEFT)
-        user.type(QApplication.activePopupWidget().focusWidget(), name)
+        user.type(user.popup.focusWidget(), name)
         user.settle()
 
     rename(1, "<b>x</b> & 高")

@@ -305,8 +305,7 @@ def test_ctrl_s_saves_the_lesson_but_not_over_changes_from_elsewhere(user, open_
 
 
 def close_whatever_opened(user):
-    for popup in iter(QApplication.activePopupWidget, None):
-        popup.close()
+    user.close_popups()
     if dialog := file_dialog(user):
         dialog.reject()
 

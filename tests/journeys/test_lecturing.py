@@ -325,7 +325,6 @@ def test_a_flustered_teacher_breaks_nothing(user):
         else:
             user.window.resize(*random.choice([PROJECTOR, *SMALL_SCREENS]))
         pause(random.choice([0, 15]))
-        for popup in iter(QApplication.activePopupWidget, None):
-            popup.close()
+        user.close_popups()
     click_on(user, key="Ctrl+R")
     assert user.window.presenting and tutor.on_script and user.find("lesson-text").block.height > 0

@@ -245,15 +245,14 @@ class RandomUser(RuleBasedStateMachine):
             self.owed.add(tuple(data.points[-1]))
 
     def pick(self, random, kind, within=None):
-        root = within or QApplication.activePopupWidget() or self.window.centralWidget()
+        root = within or self.user.popup or self.window.centralWidget()
         usable = [each for each in root.findChildren(kind) if each.isVisible() and each.isEnabled()]
         chosen = random.choice(usable) if usable else None
         self.note(chosen and (chosen.accessibleName() or chosen.objectName() or type(chosen).__name__))
         return chosen
 
     def close_popups(self):
-        for popup in iter(QApplication.activePopupWidget, None):
-            popup.close()
+        self.user.close_popups()
 
     def caught_up(self):
         """A loss curve or a remark may still be on its way."""
@@ -529,7 +528,7 @@ class RandomUser(RuleBasedStateMachine):
                 QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entry).center())
                 break
             entry.menu().popup(menu.pos())
-        if QApplication.activePopupWidget():
+        if self.user.popup:
             self.use_a_field(random, None)
         self.close_popups()
 
@@ -658,7 +657,7 @@ class RandomUser(RuleBasedStateMachine):
         self.note(key := random.choice(["Ctrl+O", "F2", "Alt+D"]))
         self.user.key(key)
         pause(40)
-        if isValid(widget) and (QApplication.activePopupWidget() or QApplication.activeModalWidget()):
+        if isValid(widget) and (self.user.popup or QApplication.activeModalWidget()):
             wait_until(lambda: not (isValid(widget) and is_dragged(widget)), seconds=5)
         QTest.mouseRelease(widget if isValid(widget) else self.window, LEFT)
         self.close_popups()

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from PySide6.QtWidgets import QApplication
 
 from logitlab.experiment.file_format import decode, encode
 from logitlab.ui.canvas.guides import WeightVector, weight_arrows
@@ -34,7 +33,7 @@ def test_terms_are_switched_one_by_one_and_follow_the_features(user):
     user.set("term:rank", False)
     assert term_names(user) == ["gre", "gpa", "gre·gpa"] and not user.shows("degree")
     assert decode(encode(user.experiment, None))[0] == user.session.store.experiment
-    QApplication.activePopupWidget().close()
+    user.popup.close()
     choose(user, features=("gre", "rank"))
     assert term_names(user) == ["gre"]
     user.press("choose-terms")

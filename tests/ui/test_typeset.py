@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from logitlab.errors import InputError
-from logitlab.ui.typeset import MOST_CHARACTERS, typeset
+from logitlab.ui.typeset import MOST_CHARACTERS, _typeset, typeset
 
 SOUND = [
     r"p = \sigma(z) = \frac{1}{1 + e^{-z}}",
@@ -89,7 +89,7 @@ def test_the_baseline_and_the_named_parts():
         (r'\class{a" mathsize="9999}{x}', "Words"),
         ("50% of x", "“%”"),
         ("a &lt; b", "“&”"),
-        (r"\text{体重}", "“体”"),
+        (r"\text{שלום}", "“ש”"),
     ],
 )
 def test_what_cannot_be_set_is_refused_with_its_cause(latex, cause):
@@ -116,7 +116,9 @@ def test_workers_can_share_it():
     sources = [rf"\text{{at {count}}} \frac{{x_{count}}}{{\sqrt{{y}}}}" for count in range(8)]
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(typeset, sources))
-    assert [each.outline for each in together] == [typeset.__wrapped__(each).outline for each in sources]
+    assert [each.outline for each in together] == [
+        _typeset.__wrapped__(each, False, "").outline for each in sources
+    ]
 
 
 def test_ziamath_is_imported_on_first_use():

@@ -12,9 +12,10 @@ from logitlab.limits import MAX_CLASSES
 from logitlab.messages import tr, tr_count
 from logitlab.ui.inputs import Field, bind
 from logitlab.ui.plot.marks import paint_marker
+from logitlab.ui.popover import Popover
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, theme
-from logitlab.ui.widgets import Popover, button, column, describe, row
+from logitlab.ui.widgets import button, column, describe, row
 from logitlab.wording import isolated, without_isolates
 
 _MARKER_ROOM, _PAD, _GAP, _SHORTEST_NAME, _LONGEST_NAME = 25, 9, 8, 36, 110

@@ -21,9 +21,10 @@ from logitlab.messages import tr, tr_count, tr_later
 from logitlab.typed_numbers import parse_number
 from logitlab.ui.controls.column_chooser import DATA_VIEW, ColumnChooser
 from logitlab.ui.inputs import Check, Field, Input, Notches, Slider, bind, show_while
+from logitlab.ui.popover import Popover
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import Part, Popover, Scrolled, button, column, heading, holding, label
+from logitlab.ui.widgets import Part, Scrolled, button, column, heading, holding, label
 from logitlab.wording import number
 
 _MOST_LISTED = 200

@@ -21,7 +21,7 @@ from logitlab.explain.readings import (
 )
 from logitlab.learn.multiclass import Softmax
 from logitlab.limits import MAX_CLASSES
-from logitlab.line_breaks import lines_of
+from logitlab.line_breaks import lines_of, unbroken
 from logitlab.messages import tr, tr_later
 from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.session import Session
@@ -163,7 +163,7 @@ class Readout(QWidget):
                 for row in rows
                 if formula
             ]
-            self.setToolTip(f"<qt>{'<br><br>'.join(map(escape, [*map(tr, _TIPS), *longer]))}</qt>")
+            self.setToolTip(f"<qt>{unbroken('<br><br>'.join(map(escape, [*map(tr, _TIPS), *longer])))}</qt>")
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

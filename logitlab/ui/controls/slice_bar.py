@@ -12,9 +12,10 @@ from logitlab.experiment import edits
 from logitlab.experiment.viewport import whole_range
 from logitlab.messages import tr
 from logitlab.ui.inputs import Choice, Input, Notches, Segments, Slider, bind
+from logitlab.ui.popover import Popover
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, Popover, Sentences, button, column, holding, label, row
+from logitlab.ui.widgets import STRETCH, Sentences, button, column, holding, label, row
 from logitlab.wording import joined, number
 
 _SLIDING = "slice-feature"

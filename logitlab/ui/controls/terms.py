@@ -14,11 +14,11 @@ from logitlab.learn.terms import NamedTerm, products_up_to, term_text
 from logitlab.limits import MAX_TERMS
 from logitlab.messages import tr, tr_count
 from logitlab.ui.inputs import Check, Input, bind
+from logitlab.ui.popover import Popover
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, shortened, theme
 from logitlab.ui.widgets import (
     STRETCH,
-    Popover,
     Scrolled,
     button,
     column,

@@ -13,7 +13,7 @@ from logitlab.ui.controls.chips import Chips
 from logitlab.ui.controls.data_options import open_data_options
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, button, describe, literal, row
+from logitlab.ui.widgets import STRETCH, button, describe, literal, row, title_of
 
 
 class Toolbar(QWidget):
@@ -79,10 +79,10 @@ class Toolbar(QWidget):
 def _entry_button(target: QAction | QMenu) -> tuple[QPushButton, str]:
     """With its text."""
     action = target.menuAction() if isinstance(target, QMenu) else target
-    made = button(action.iconText(), action.statusTip(), icon_name=action.data())
+    made = button(title_of(action), action.statusTip(), icon_name=action.data())
     if isinstance(target, QMenu):
         made.clicked.connect(lambda: target.popup(made.mapToGlobal(made.rect().bottomLeft())))
     else:
         made.clicked.connect(partial(QAction.trigger, action))
     made.setObjectName(f"toolbar-{target.objectName()}")
-    return made, action.iconText()
+    return made, title_of(action)

@@ -14,12 +14,12 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
 from logitlab.data.source import Source
-from logitlab.messages import tr
-from logitlab.ui.theme import FONT_FAMILY, LIGHT, load_fonts
+from logitlab.messages import language, tr
+from logitlab.ui.theme import EAST_ASIAN_FAMILIES, FONT_FAMILY, LIGHT, load_fonts
 
 DPI, MARGIN = 96, 14  # of the layout
-_SVG_FONT = re.compile(rb'(<[^<>]* font-family="|^font-family=")' + FONT_FAMILY.encode() + rb'"')
-_SVG_FALLBACKS = b", 'Helvetica Neue', Helvetica, Arial, sans-serif"
+_SVG_FONT = re.compile(rb'(<[^<>]* font-family="|^font-family=")' + FONT_FAMILY.encode() + rb'(,[^"]*)?"')
+_SVG_FALLBACKS = ("Helvetica Neue", "Helvetica", "Arial")  # untranslated
 _XML_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 
 
@@ -88,9 +88,9 @@ class ExportPage(ABC):
         # A viewer without the font would otherwise take one with serifs.
         # Line by line, since one search through megabytes would hold up the window.
         lines = bytes(file.data().data()).translate(None, _XML_CONTROLS).splitlines(keepends=True)
-        return b"".join(
-            _SVG_FONT.sub(lambda found: found[0][:-1] + _SVG_FALLBACKS + b'"', line) for line in lines
-        )
+        families = (*_SVG_FALLBACKS, *EAST_ASIAN_FAMILIES.get(language(), ()))
+        named = (FONT_FAMILY + "".join(f", '{name}'" for name in families) + ', sans-serif"').encode()
+        return b"".join(_SVG_FONT.sub(lambda found: found[1] + named, line) for line in lines)
 
     def _pdf(self) -> bytes:
         return pdf_of([self])

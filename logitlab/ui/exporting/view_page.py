@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import ceil, isqrt, prod
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from logitlab.cancel import checkpoint
 from logitlab.errors import input_error
@@ -18,10 +18,10 @@ from logitlab.ui.table.cells import CellTable, layout_of, paint_cell, paint_row_
 from logitlab.ui.theme import BODY, LIGHT
 from logitlab.ui.views.code_text import code_font, coloured_pieces
 from logitlab.ui.views.content import Code, Content, Key, Part, Plotted, Tabulated, Words, row_stretch
+from logitlab.ui.wrapping import broken
 
 _GAP, _WRAPPED, _MOST_SCALE = 8, Qt.TextFlag.TextWordWrap, 3
 _LONGEST_SIDE = 32_000  # pixels, past which Qt does not paint
-_FONTS = {"title": LIGHT.font(BODY + 1, bold=True)}
 _PRINTED = Plotted | Tabulated | Key | Words | Code
 
 
@@ -53,6 +53,10 @@ class ViewPage(ExportPage):
             paint(painter)
 
 
+def _font_of(words: Words | Code) -> QFont:
+    return LIGHT.font(BODY + 1, bold=True) if words.name == "title" else LIGHT.font()
+
+
 def _least_width(part: Part) -> int:
     if isinstance(part, Code):
         return ceil(QFontMetricsF(code_font(LIGHT)).size(0, part.text).width()) + 2
@@ -64,8 +68,8 @@ def _least_width(part: Part) -> int:
 def _own_height(part: Part, width: float) -> float:
     """0 for a part that takes a share of the spare room."""
     if isinstance(part, Words):
-        metrics = QFontMetricsF(_FONTS.get(part.name, LIGHT.font()))
-        return metrics.boundingRect(QRectF(0, 0, width, 0), _WRAPPED, part.text).height()
+        text = broken(part.text, font := _font_of(part), width)
+        return QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()
     if isinstance(part, Code):
         return QFontMetricsF(code_font(LIGHT)).lineSpacing() * part.text.count("\n")
     if isinstance(part, Key) and part.entries:
@@ -89,9 +93,9 @@ def _painter(part: _PRINTED, place: QRectF) -> Callable[[QPainter], None]:
 
 
 def _paint_words(words: Words | Code, place: QRectF, painter: QPainter) -> None:
-    painter.setFont(_FONTS.get(words.name, LIGHT.font()))
+    painter.setFont(font := _font_of(words))
     painter.setPen(LIGHT.colour("muted" if words.name == "caption" else "text"))
-    painter.drawText(place, _WRAPPED | Qt.TextFlag.TextDontClip, words.text)
+    painter.drawText(place, _WRAPPED | Qt.TextFlag.TextDontClip, broken(words.text, font, place.width()))
 
 
 def _paint_code(code: Words | Code, place: QRectF, painter: QPainter) -> None:

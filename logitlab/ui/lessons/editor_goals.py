@@ -27,8 +27,9 @@ from logitlab.messages import tr, tr_later
 from logitlab.typed_numbers import parse_number
 from logitlab.ui.inputs import Choice, show_while
 from logitlab.ui.lessons.editor_fields import Fields
+from logitlab.ui.popover import Popover
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, Popover, button, column, describe, holding, label, literal, row
+from logitlab.ui.widgets import STRETCH, button, column, describe, holding, label, literal, row
 from logitlab.wording import number, percent
 
 FIRST_GOAL = Goal("at_least", "train", 0.95)

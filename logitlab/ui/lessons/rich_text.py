@@ -1,5 +1,6 @@
 """A lesson's text in a Qt document. Nothing is read as HTML: a formula is a gap that is painted over."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import cast
@@ -10,11 +11,16 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextCharForma
 from logitlab.cancel import checkpoint
 from logitlab.errors import InputError
 from logitlab.lessons.text import Blank, Bold, Maths, pieces
+from logitlab.line_breaks import BREAK, JOINER, may_break, unbroken, without_marks
+from logitlab.ui.theme import FONT_FAMILY, fallback_families
 from logitlab.ui.typeset import Formula, typeset
+from logitlab.wording import script_of
 
 Formulas = Mapping[str, Formula]  # by their LaTeX
 
 PAD = "\N{NO-BREAK SPACE}"
+_GAP = "\N{OBJECT REPLACEMENT CHARACTER}"
+_SHARED = re.compile("([“”]|……|——)")
 _LATEX = QTextCharFormat.Property.UserProperty
 _SIZE = _LATEX + 1
 _OVERHANG, _TALLEST = 0.15, 6  # in ems, by which a formula may reach into the next line; and in lines
@@ -29,6 +35,38 @@ def formulas_in(texts: Iterable[str]) -> Formulas:
         with suppress(InputError):
             formulas[piece.latex] = typeset(piece.latex, inline=True)
     return formulas
+
+
+class Wide(str):
+    """Punctuation that Chinese shares with English, but writes a whole character wide."""
+
+
+def wide_font(font: QFont) -> QFont:
+    wide = QFont(font)
+    wide.setFamilies([*fallback_families("zh"), FONT_FAMILY])
+    return wide
+
+
+def pieces_to_set(text: str) -> list[str | Blank | Maths | Bold]:
+    """With marks where a line may or may not end. A gap clings to its neighbours, which Chinese must undo."""
+    found, last, words_at = pieces(text), " ", 0
+    for at, piece in enumerate(found):
+        if isinstance(piece, str):
+            found[at] = BREAK * (last == _GAP and may_break(_GAP, piece[0])) + unbroken(piece)
+            if last != _GAP and JOINER in unbroken(last + piece[0]):  # a word that is bold in part
+                found[words_at] = f"{found[words_at]}{JOINER}"
+            last, words_at = piece[-1], at
+        elif not isinstance(piece, Bold):
+            if may_break(last, _GAP):
+                found[words_at] = f"{found[words_at]}{BREAK}"
+            last = _GAP
+    if script_of(text) != "zh":
+        return found
+    return [
+        Wide(part) if at % 2 else part
+        for piece in found
+        for at, part in enumerate(_SHARED.split(piece) if isinstance(piece, str) else [piece])
+    ]
 
 
 def look_of(font: QFont, colour: str | QColor) -> QTextCharFormat:
@@ -46,7 +84,7 @@ def write_text(
     write_blank: Callable[[Blank], object],
 ) -> None:
     usual, look = look.fontWeight(), QTextCharFormat(look)
-    for piece in pieces(text):
+    for piece in pieces_to_set(text):
         if isinstance(piece, Bold):
             look.setFontWeight(QFont.Weight.DemiBold if piece.begins else usual)
         elif isinstance(piece, Blank):
@@ -68,6 +106,8 @@ def write_text(
             gap.setFontLetterSpacing(width - QFontMetricsF(font).horizontalAdvance(PAD))
             gap.setProperty(_LATEX, piece.latex)
             cursor.insertText(PAD, gap)
+        elif isinstance(piece, Wide):
+            cursor.insertText(piece, look_of(wide_font(look.font()), look.foreground().color()))
         else:
             cursor.insertText(str(piece), look)
 
@@ -97,5 +137,5 @@ def selected_text(selection: QTextCursor) -> str:
             parts.append(
                 str(Maths(latex)) if latex else "" if look.hasProperty(look.Property.BackgroundBrush) else " "
             )
-    first, *rest = selection.selectedText().replace("\N{PARAGRAPH SEPARATOR}", "\n").split(PAD)
+    first, *rest = without_marks(selection.selectedText()).replace("\N{PARAGRAPH SEPARATOR}", "\n").split(PAD)
     return first + "".join(gap + words for gap, words in zip(parts, rest, strict=True))

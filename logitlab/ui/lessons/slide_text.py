@@ -20,14 +20,17 @@ from PySide6.QtGui import (
 )
 
 from logitlab.lessons.lesson import Step
-from logitlab.lessons.text import Blank, Bold, Maths, agreeing, pieces
+from logitlab.lessons.text import Blank, Bold, Maths, agreeing
+from logitlab.line_breaks import unbroken
 from logitlab.ui.lessons.passages import asking, lettered, telling
-from logitlab.ui.lessons.rich_text import PAD, Formulas
+from logitlab.ui.lessons.rich_text import PAD, Formulas, Wide, pieces_to_set, wide_font
 from logitlab.ui.plot.layers import saved
 from logitlab.ui.theme import LIGHT, Theme, text_width
 from logitlab.ui.typeset import Formula
+from logitlab.ui.wrapping import text_on
+from logitlab.wording import columns
 
-LONGEST_LINE = 70  # characters
+LONGEST_LINE = 70  # characters, of which a Chinese or Korean one counts twice
 # In sizes of the type.
 _TITLE, _FORMULA = 1.2, 1.16  # a formula's letters are smaller than the text's, at one size
 _ABOVE, _BELOW, _CLEAR = 0.97, 0.31, 0.1  # of a line from its baseline, and around a tall formula
@@ -77,6 +80,8 @@ class _Paragraph:
 
     def write(self, text: str, bold: bool = False, gap: float | None = None) -> None:
         look, font = QTextLayout.FormatRange(), _font(self.size, bold or self._is_bold)
+        if isinstance(text, Wide):
+            font = wide_font(font)
         if gap is not None:
             spacing = gap - QFontMetricsF(font).horizontalAdvance(PAD)
             font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing)
@@ -87,7 +92,7 @@ class _Paragraph:
 
     def write_markup(self, text: str, width: float, formulas: Formulas, numbers: Mapping[Blank, str]) -> None:
         bold = False
-        for piece in pieces(agreeing(text.strip(), numbers)):
+        for piece in pieces_to_set(agreeing(text.strip(), numbers)):
             if isinstance(piece, Bold):
                 bold = piece.begins
             elif isinstance(piece, Blank):
@@ -97,7 +102,7 @@ class _Paragraph:
                 room = min(formula.width * self.size * _FORMULA, width - self.size)
                 self._leave_gap(room, formula, ceil(formula.width * 1.5))
             else:
-                self.write(str(piece), bold)
+                self.write(piece if isinstance(piece, str) else str(piece), bold)
 
     def break_lines(self, width: float, longest: int | None) -> None:
         layout, option = self._layout, QTextOption()
@@ -132,7 +137,7 @@ class _Paragraph:
         return [gap for gap in self._gaps if 0 <= gap.at - line.textStart() < line.textLength()]
 
     def _length_of(self, line: QTextLine) -> int:
-        return line.textLength() + sum(gap.characters - 1 for gap in self._gaps_in(line))
+        return columns(text_on(line, self._text)) + sum(gap.characters - 1 for gap in self._gaps_in(line))
 
     def _place(self, line: QTextLine) -> None:
         """Only a line with a tall formula is taller."""
@@ -204,7 +209,7 @@ class SlideText:
 
         if words.title:
             title = _Paragraph(round(size * _TITLE), "text", bold=True)
-            title.write(words.title)
+            title.write(unbroken(words.title))
             title.break_lines(width - title_indent, longest_line)
             self._stack(title)
         for text, colour in ((words.asked, "muted"), (words.text, "text"), (words.prompt, "accent")):

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QTextEdit
 
 from logitlab.lessons.quantities import QUANTITIES
 from logitlab.lessons.text import Blank, agreeing, filled
-from logitlab.messages import tr
+from logitlab.messages import language, tr
 from logitlab.ui.lessons.rich_text import (
     PAD,
     Formulas,
@@ -32,7 +32,7 @@ from logitlab.ui.lessons.rich_text import (
     write_text,
 )
 from logitlab.ui.scheduler import Lane, Pace
-from logitlab.ui.theme import BODY, theme
+from logitlab.ui.theme import BODY, fallback_families, theme
 
 USUAL_LINES, _MOST_LINES = 3, 6  # a longer text scrolls, so that the canvas keeps its room
 _MOST_SQUEEZE = 1.4  # a running number that is long for a moment is narrowed, and does not push the words
@@ -57,6 +57,9 @@ class StepText(QTextEdit):
         self._widths: dict[Blank, float] = {}
         self._running = self._faded = False
         self.lines, self._line_height, self._laid_out_width = USUAL_LINES, theme().px(20), 0
+        if fallback_families(language()):  # their lines are taller than Inter's
+            sample = QFontMetricsF(theme().font(BODY + 1, bold=True)).size(0, "A字가")
+            self._line_height = max(self._line_height, ceil(sample.height()))
         self.setAccessibleName(tr("The lesson’s text"))
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from logitlab import __version__
+from logitlab.line_breaks import unbroken
 from logitlab.messages import tr, tr_later
 from logitlab.resources import resource
 from logitlab.ui.commands import SEPARATOR, Command
@@ -25,7 +26,7 @@ def install(window: Shell) -> None:
         box = QMessageBox(
             QMessageBox.Icon.NoIcon, tr("About LogitLab"), f"LogitLab {__version__}", parent=window
         )
-        box.setInformativeText(tr(_ABOUT, version=qVersion()))
+        box.setInformativeText(unbroken(tr(_ABOUT, version=qVersion())))
         box.setIconPixmap(window.windowIcon().pixmap(theme().px(72)))
         box.addButton(tr("Close"), QMessageBox.ButtonRole.RejectRole)
         if getattr(sys, "frozen", False):  # only the bundle includes others' code

@@ -11,7 +11,7 @@ from logitlab.messages import tr, tr_later
 from logitlab.ui.commands import Command
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import SMALL, Theme, theme
-from logitlab.ui.widgets import STRETCH, Scrolled, column, heading, holding, label, row
+from logitlab.ui.widgets import STRETCH, Scrolled, column, heading, holding, label, row, title_of
 
 Section = tuple[str, list[tuple[str, str]]]
 
@@ -53,12 +53,12 @@ def sections(window: Shell) -> list[Section]:
     if window.presenting and (menu := window.findChild(QMenu, "present-keys")):
         actions = [*_actions_with_keys(menu), window.commands.actions["leave"]]
         seen.update(actions)
-        listed.insert(0, (tr("Present"), [(_all_keys(each), each.iconText()) for each in actions]))
+        listed.insert(0, (tr("Present"), [(_all_keys(each), title_of(each)) for each in actions]))
     for title in window.menuBar().actions():
         if new := [each for each in _actions_with_keys(QMenu.menuInAction(title)) if each not in seen]:
             seen.update(new)
-            keys = [(each.shortcut().toString(_NATIVE), each.iconText()) for each in new]
-            listed.append((title.iconText(), keys))
+            keys = [(each.shortcut().toString(_NATIVE), title_of(each)) for each in new]
+            listed.append((title_of(title), keys))
     return listed
 
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from logitlab.line_breaks import unbroken
 from logitlab.messages import tr
 from logitlab.ui.theme import BODY, SMALL, theme
 from logitlab.ui.views.catalogue import QUESTIONS, VIEWS
@@ -31,7 +32,7 @@ class _Tile(QAbstractButton):
         self.setMouseTracking(True)
         self._indent = px(_PADDING + SKETCH_SIZE[0] + _GAP)
         metrics, room = QFontMetrics(theme().font(SMALL)), width - self._indent - px(_PADDING)
-        line = metrics.boundingRect(0, 0, room, 0, _WRAPPED, tr(self._entry.about))
+        line = metrics.boundingRect(0, 0, room, 0, _WRAPPED, unbroken(tr(self._entry.about)))
         self.setFixedSize(width, max(px(SKETCH_SIZE[1]), px(_TITLE) + line.height()) + 2 * px(_PADDING))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -53,7 +54,7 @@ class _Tile(QAbstractButton):
             painter.setPen(style.colour("muted"))
             painter.setFont(style.font(SMALL))
             painter.drawText(
-                words.adjusted(0, style.px(_TITLE), 0, 0), _WRAPPED, self.accessibleDescription()
+                words.adjusted(0, style.px(_TITLE), 0, 0), _WRAPPED, unbroken(self.accessibleDescription())
             )
 
 

@@ -2,9 +2,11 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from logitlab.ui.input_methods import is_typed_in
 from logitlab.ui.lessons.tutor import Tutor
+from logitlab.ui.popover import Popover
 from logitlab.ui.shell import Shell
 
 _NEXT, _BACK = ("PgDown", "right", "down"), ("PgUp", "left", "up")
@@ -53,9 +55,9 @@ class Clicker(QObject):
         self._is_tabbing = event.key() in _TABS and event.type() != QEvent.Type.KeyRelease
         if event.type() != QEvent.Type.ShortcutOverride:
             return False
-        if _is_typed_in(control) and event.key() in _ENTERS:
+        if is_typed_in(control) and event.key() in _ENTERS:
             event.accept()
-        if self._came_by_tab or _is_typed_in(control):
+        if self._came_by_tab or is_typed_in(control) or Popover.over(self._window):
             return False
         keys = [key for name in ("slide-next", "slide-back") for key in self._actions[name].shortcuts()]
         if QKeySequence(event.keyCombination()) in keys:
@@ -76,7 +78,3 @@ class Clicker(QObject):
             )
         for name in ("slide-next", "slide-back"):
             self._actions[name].setAutoRepeat(not in_lesson)
-
-
-def _is_typed_in(control: QObject) -> bool:
-    return isinstance(control, QLineEdit | QPlainTextEdit | QTextEdit) and not control.isReadOnly()

@@ -9,11 +9,12 @@ from logitlab.lessons.lesson import Page
 from logitlab.messages import tr
 from logitlab.ui.canvas.tools import TOOLS
 from logitlab.ui.inputs import show_while
+from logitlab.ui.popover import Popover
 from logitlab.ui.presenting.presenter import Presenter
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import theme
 from logitlab.ui.timers import timer
-from logitlab.ui.widgets import button, literal, row
+from logitlab.ui.widgets import button, literal, row, title_of
 
 _EDGE = 4  # pixels at the bottom, where the pointer brings it up
 _HANDLE_MS = 2000
@@ -48,7 +49,7 @@ class Dock(QFrame):
             self._opener(commands.menus["data"], "data", tr("Data"), tr("Choose a data set.")),
             *(
                 self._opener(
-                    each, each.objectName(), each.menuAction().iconText(), each.menuAction().statusTip()
+                    each, each.objectName(), title_of(each.menuAction()), each.menuAction().statusTip()
                 )
                 for each in menus
             ),
@@ -92,7 +93,7 @@ class Dock(QFrame):
     def follow(self, pixel: QPointF) -> None:
         """The pointer is here now, with no button held."""
         presenter, height = self._presenter, self._slide.height()
-        if presenter.is_blank or QApplication.activePopupWidget():
+        if presenter.is_blank or QApplication.activePopupWidget() or Popover.over(self.window()):
             return
         if not presenter.shows_dock and pixel.y() >= height - _EDGE:
             presenter.show_dock(True)

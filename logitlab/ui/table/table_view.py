@@ -20,6 +20,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent,
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from logitlab.export.table_text import spreadsheet_text
+from logitlab.line_breaks import unbroken
 from logitlab.messages import tr
 from logitlab.ui.table.cells import (
     Cell,
@@ -83,7 +84,7 @@ class _Model(QAbstractTableModel):
 def _described(cell: Cell, role: int, style: Theme) -> Any:
     match role:
         case _Role.ToolTipRole if cell.whole:
-            return f"<qt>{escape(start_of(cell.whole, _LONGEST_TIP))}</qt>"
+            return f"<qt>{escape(unbroken(start_of(cell.whole, _LONGEST_TIP)))}</qt>"
         case _Role.FontRole:
             return style.font(cell.size, bold=cell.bold)
         case _Role.TextAlignmentRole:

@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontDatabase, QSyntaxHighlighter, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
-from logitlab.messages import tr
-from logitlab.ui.theme import SMALL, Colour, Theme, theme
+from logitlab.messages import language, tr
+from logitlab.ui.theme import SMALL, Colour, Theme, fallback_families, theme
 from logitlab.ui.widgets import describe
 
 _MOST_MARKED = 12  # lines. Marking most of a script would point at nothing
@@ -24,6 +24,7 @@ _TOKEN_COLOURS: tuple[Colour, ...] = (2, "muted", "accent", 4)  # of its groups
 
 def code_font(style: Theme) -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setFamilies([font.family(), *fallback_families(language())])
     font.setPixelSize(style.px(SMALL - 1))
     return font
 

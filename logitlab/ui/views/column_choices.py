@@ -19,12 +19,13 @@ from logitlab.messages import tr
 from logitlab.ui.controls.column_chooser import ColumnChooser
 from logitlab.ui.controls.data_options import class_checks
 from logitlab.ui.inputs import Choice, DropDown, Field
+from logitlab.ui.popover import Popover
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.views.column_list import ROW_HEIGHT, ColumnList, ListedColumns
 from logitlab.ui.views.content import Act, Control, Now
 from logitlab.ui.views.controls import BLANK
-from logitlab.ui.widgets import Popover, column, describe, holding, label, row
+from logitlab.ui.widgets import column, describe, holding, label, row
 
 _TITLE_WIDTH, _PAIRS_FROM = 50, 350  # pixels
 _LIST_SHARE = 0.38  # of the view's height, at most

@@ -12,6 +12,7 @@ from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.layers import Layer
 from logitlab.ui.theme import BODY, SMALL, Colour, shortened, text_width
 from logitlab.ui.typeset import Formula, Symbol
+from logitlab.ui.wrapping import broken
 from logitlab.wording import joined
 
 # Sizes of type in pixels, and whether a sum may break: it does only if it would otherwise be small.
@@ -149,6 +150,7 @@ class Board(Layer):
         painter.setPen(style.colour("text" if self.lit else "muted"))
         painter.setFont(style.font(BODY))
         text = self.units if area.is_export else self.hint if self.lit else joined([self.units, self.hint])
+        text = broken(text, painter.font(), footer.width())
         painter.drawText(footer, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, text)
 
     def _lay_out(self, area: Area) -> tuple[float, list[QRectF], list[tuple[QPointF, Formula]]]:

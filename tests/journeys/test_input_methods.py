@@ -1,0 +1,111 @@
+"""Typing through an input method, played by the events that one sends."""
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from logitlab.experiment import edits
+from logitlab.ui.input_methods import is_typed_in
+from tests.driver import LEFT, PLAIN, pause
+
+
+def compose(unfinished="", finished=""):
+    event = QInputMethodEvent(unfinished, [])
+    event.setCommitString(finished)
+    QApplication.sendEvent(QApplication.focusWidget(), event)
+
+
+def press_giving(letter):
+    """A key, as it comes from a Korean layout or with Chinese punctuation."""
+    QApplication.sendEvent(
+        QApplication.focusWidget(), QKeyEvent(QEvent.Type.KeyPress, ord(letter), PLAIN, letter)
+    )
+
+
+def test_a_class_is_renamed_within_the_window(user):
+    user.key("F2")
+    assert user.popup and not QApplication.activePopupWidget()
+    assert QApplication.focusWidget().window() is user.window
+    compose("mao")
+    user.key("Esc")
+    user.key("Return")
+    assert user.popup and user.experiment.data.classes[0] == "A"
+    compose(finished="猫")
+    user.key("Return")
+    assert not user.popup and user.experiment.data.classes[0] == "猫"
+    assert QApplication.focusWidget() is user.window.canvas
+
+
+def test_a_popover_keeps_the_keys_and_the_closing_click(user):
+    user.press("adjust")
+    popover, before, visited = user.popup, user.experiment, set()
+    user.key("Space")
+    assert not user.session.player.playhead.playing
+    for _ in range(30):
+        user.key("Tab")
+        visited.add(QApplication.focusWidget())
+    assert len(visited) > 1 and all(map(popover.isAncestorOf, visited))
+    QTest.mouseClick(user.window.windowHandle(), LEFT, PLAIN, popover.frame.pos() + QPoint(5, 5))
+    assert user.popup
+    QTest.mouseClick(user.window.windowHandle(), LEFT, PLAIN, QPoint(700, 450))
+    assert not user.popup and user.experiment is before
+    user.press("adjust")
+    user.key("Esc")
+    assert not user.popup and QApplication.focusWidget() is user.window.canvas
+
+
+def test_a_popover_fits_a_small_window_and_goes_with_its_button(open_window):
+    user = open_window(size=(900, 500))
+    user.load("iris")
+    user.press("adjust")
+    pause(0)
+    assert user.window.rect().contains(user.popup.frame.geometry())
+    user.window.commands.actions["larger"].trigger()
+    pause(20)
+    assert not user.popup
+    user.command("usual-size")
+    pause(20)
+
+
+def test_a_field_that_is_redrawn_keeps_what_is_being_composed(user):
+    user.session.apply(edits.change_settings(penalty="l2"))
+    user.press(entry := user.find("C").entry)
+    compose("2")
+    user.session.apply(edits.change_settings(C=7.0))
+    user.settle()
+    compose(finished="2。5")
+    assert entry.text() == "2。5"
+    user.key("Return")
+    assert user.experiment.settings.C == 2.5
+
+
+def test_keys_work_by_what_is_marked_on_them(user):
+    user.load("iris")
+    press_giving("３")
+    assert user.session.desk.label == 2
+    user.key("E")
+    tool = user.session.desk.tool
+    user.key("P")
+    assert user.session.desk.tool != tool
+    press_giving("ㄷ")
+    assert user.session.desk.tool == tool
+
+
+@pytest.mark.parametrize("view", ["table", "code", "weights"])
+def test_only_text_fields_take_an_input_method(user, view):
+    user.load("iris")
+    user.command(f"view-{view}")
+    user.settle()
+    user.focus()
+    kinds = set()
+    for each in user.window.findChildren(QWidget):
+        if each.isVisible() and each.isEnabled() and each.focusPolicy() != Qt.FocusPolicy.NoFocus:
+            each.setFocus()
+            focus = QApplication.focusWidget()
+            if not isinstance(focus, QLineEdit):
+                user.key("Down")  # a table decides afresh for each cell
+            assert focus.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled) == is_typed_in(focus), focus
+            kinds.add(is_typed_in(focus))
+    assert False in kinds
