@@ -10,12 +10,13 @@ from logitlab.built_in_names import marked
 from logitlab.data.cells import listed, quoted
 from logitlab.languages import ENGLISH, messages_of
 from logitlab.messages import language, tr, tr_count
+from logitlab.wording import joined
 
 # A note's blank holds one of these, or a list of them, as `quoted` and `listed` write it.
 _ITEM = r"“[^”]*”|\d[\d,]* more|[\w+-]+(?:[.,][\w+-]+)*"
 _LIST = rf"((?:{_ITEM})(?:, (?:{_ITEM}))*(?: and (?:{_ITEM}))?)"  # untranslated
 _ITEMS = re.compile(rf"(?:^|, | and )({_ITEM})")
-_FEWEST_LETTERS = 16  # in a row, of a message that can be a note
+_FEWEST_LETTERS = 12  # in a row, of a message that can be a note
 
 
 def retold(text: str, is_of_built_in: bool = False) -> str:
@@ -30,7 +31,7 @@ def _retold(text: str, is_of_built_in: bool, code: str) -> str:
     while found := next(_readings(text, at, known, is_of_built_in), None):
         sentence, at = found
         said.append(sentence)
-    return " ".join(filter(None, [*said, text[at:]]))
+    return joined([*said, text[at:]])
 
 
 @lru_cache(maxsize=1)

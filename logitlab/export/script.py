@@ -15,6 +15,7 @@ from logitlab.export.script_table import table_part
 from logitlab.export.snapshot import Snapshot
 from logitlab.export.solver_choice import is_in_reach, solver_for
 from logitlab.learn.models.estimator import ScikitCall
+from logitlab.messages import in_english
 from logitlab.training.descent import Descent
 from logitlab.training.run import Frame, Run
 from logitlab.wording import MINUS
@@ -55,7 +56,8 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
         _accuracy(run, model, "train"),
     )
     code = "\n\n".join([data.code, model.code, report, plot_part(experiment, run, frame, model, brief)])
-    summary = run.settings.summary(len(run.data.classes)).replace(MINUS, "-")
+    with in_english():  # as the rest of the script is
+        summary = run.settings.summary(len(run.data.classes)).replace(MINUS, "-")
     head = lines(f'"""{summary}. Made by LogitLab."""', "", _imports(code, model.call))
     if data.rows is None:
         parts = [head, code]

@@ -130,7 +130,7 @@ class SliceBar(QWidget):
             control: Input = Choice(title or name, tip, options, show_title=bool(title))
             control.setMinimumWidth(theme().px(200))
         else:
-            control = _number_slider(title, tip, name, *whole_range(data, feature))
+            control = _number_slider(title, tip, shown(name), *whole_range(data, feature))
         control.setObjectName(f"held:{feature}")
 
         def value() -> float | None:
