@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from logitlab.messages import tr, tr_later
 
@@ -35,7 +36,8 @@ def shown(name: str) -> str:
 def meant(typed: str, names: Iterable[str]) -> str:
     """The built-in name that reads so in the user's language, or else what was typed."""
     own = (name for name in names if isinstance(name, BuiltInName))
-    return next((name for name in own if shown(name) == typed.strip()), typed)
+    key = normalize("NFKC", typed.strip())  # brackets may be typed in either width
+    return next((name for name in own if normalize("NFKC", shown(name)) == key), typed)
 
 
 NAMES = {

@@ -40,12 +40,12 @@ class Table:
         return cls(built, np.arange(1, len(built[0]) + 1))
 
     def as_built_in(self) -> Self:
-        """With names and texts that are shown in the user's language."""
+        """With names and texts that are shown in the user's language. It has no file to read again."""
         columns = (
             replace(each, name=marked(each.name), texts=tuple(map(marked, each.texts)))
             for each in self.columns
         )
-        return replace(self, columns=tuple(columns))
+        return replace(self, columns=tuple(columns), path=None)
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -58,6 +58,7 @@ def script_text(snapshot: Snapshot, *, brief: bool = False) -> str:
     code = "\n\n".join([data.code, model.code, report, plot_part(experiment, run, frame, model, brief)])
     with in_english():  # as the rest of the script is
         summary = run.settings.summary(len(run.data.classes)).replace(MINUS, "-")
+    summary = repr(summary)[1:-1].replace('"', '\\"')  # chosen terms bring the user's names into it
     head = lines(f'"""{summary}. Made by LogitLab."""', "", _imports(code, model.call))
     if data.rows is None:
         parts = [head, code]

@@ -28,7 +28,7 @@ from logitlab.learn.optimizers import OPTIMIZERS
 from logitlab.predictors import Predictor, Predictors
 from tests.counted import on_table, repeated, table_data
 from tests.export import script_runner
-from tests.export.scenes import ODD_CLASSES, ODD_FEATURES, edited, odd_names, own_points, typed
+from tests.export.scenes import ODD_CLASSES, ODD_FEATURES, edited, odd_names, own_points, renamed, typed
 from tests.references import SIGN_DESCENT
 
 SCHEMES = [(2, "softmax"), (3, "softmax"), (3, "ovr"), (4, "ovo")]
@@ -325,6 +325,12 @@ def test_names_stay_text(agrees):
     assert [label.get_text().strip() for label in labels] == [*ODD_FEATURES, *ODD_CLASSES]
     assert not any(label.get_parse_math() for label in labels)
     plt.rcdefaults()
+
+
+def test_a_chosen_term_stays_text_in_the_docstring():
+    name = 'a"""+str(print(99))+"""\\N'
+    experiment = edits.change_settings(terms=((name,),)).apply(renamed(own_points(), (name, "b"), ("x", "y")))
+    assert name in ast.get_docstring(ast.parse(script_text(Snapshot(experiment))))
 
 
 def test_it_runs_as_a_file_without_a_warning(tmp_path, other_pythons):
