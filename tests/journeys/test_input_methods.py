@@ -1,14 +1,20 @@
 """Typing through an input method, played by the events that one sends."""
 
+import re
+
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton, QWidget
 
 from logitlab.experiment import edits
+from logitlab.messages import speak
 from logitlab.ui.input_methods import is_typed_in
+from logitlab.ui.menus.help_window import HelpWindow
 from tests.driver import LEFT, PLAIN, pause
+from tests.gallery import homework
+from tests.lessons.classroom import forget_homework, tutor_of
 
 
 def compose(unfinished="", finished=""):
@@ -81,6 +87,19 @@ def test_a_field_that_is_redrawn_keeps_what_is_being_composed(user):
     assert user.experiment.settings.C == 2.5
 
 
+def test_an_answer_can_be_typed_into_at_its_start(user):
+    homework.student(user, 4)
+    user.press(entry := user.find("reply-entry"))
+    entry.selectAll()
+    compose(finished="경계")
+    user.key("Home")
+    for syllable in "결정 ":
+        compose(finished=syllable)
+        user.settle()
+    assert tutor_of(user).reply == "결정 경계"
+    forget_homework()
+
+
 def test_keys_work_by_what_is_marked_on_them(user):
     user.load("iris")
     press_giving("３")
@@ -109,3 +128,27 @@ def test_only_text_fields_take_an_input_method(user, view):
             assert focus.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled) == is_typed_in(focus), focus
             kinds.add(is_typed_in(focus))
     assert False in kinds
+
+
+@pytest.mark.parametrize("code", ["zh", "ko"])
+def test_menus_open_by_their_keys_which_show_nowhere_else(open_window, code):
+    speak(code)
+    user = open_window()
+    user.key("Alt+D")
+    assert user.popup is user.window.commands.menus["data"] and "(&D)" in user.popup.title()
+    user.close_popups()
+    user.key("F1")
+    widgets = user.window.findChildren(QWidget)
+    texts = [each.text() for each in widgets if isinstance(each, QLabel | QPushButton)]
+    texts += [text for each in widgets for text in (each.toolTip(), each.accessibleName())]
+    assert not [text for text in texts if re.search(r"\(&[A-Z]\)|^\w{2,5}\([A-Z]\)$", text)]
+
+
+def test_a_korean_word_is_found_in_the_glossary_and_copied_as_it_reads(open_window):
+    speak("ko")
+    user = open_window()
+    user.command("glossary")
+    manual = user.window.findChild(HelpWindow)
+    manual.search.setText("가중치")
+    QTest.keyClick(manual.search, Qt.Key.Key_Return)
+    assert manual.page.createMimeDataFromSelection().text() == "가중치"

@@ -1,10 +1,12 @@
 """Chinese and Korean as they are painted: their fonts, their lines, and the files that hold them."""
 
 import re
+import shutil
+import subprocess
 from xml.etree.ElementTree import fromstring
 
 import pytest
-from PySide6.QtGui import QAction, QTextLayout
+from PySide6.QtGui import QAction, QFontMetricsF, QTextLayout
 
 from logitlab import messages
 from logitlab.lessons.text import Blank
@@ -47,7 +49,8 @@ def test_the_language_picks_the_font_after_inter(code):
     (own,) = theme.fallback_families(code)
     for bold in (False, True):
         assert families(theme.LIGHT.font(bold=bold)) == {("Inter", bold), (own, bold)}
-    assert (own, False) in families(code_text.code_font(theme.LIGHT))
+    assert (own, False) in families(fixed := code_text.code_font(theme.LIGHT))
+    assert QFontMetricsF(fixed).horizontalAdvance("iii") == QFontMetricsF(fixed).horizontalAdvance("WWW")
 
 
 def test_korean_slides_break_at_spaces_and_keep_particles(qapp):
@@ -72,11 +75,20 @@ def test_an_svg_has_whole_words_and_names_each_systems_font(code):
     drawing = fromstring(ViewPage(Content([], text), "", (260, 100)).to_bytes(".svg"))
     lines = {}
     for each in drawing.iter("{http://www.w3.org/2000/svg}text"):
+        assert each.get("y") not in lines
         assert all(f"'{name}'" in each.get("font-family") for name in theme.EAST_ASIAN_FAMILIES[code])
-        lines[each.get("y")] = lines.get(each.get("y"), "") + each.text
+        lines[each.get("y")] = each.text
     assert len(lines) > 3 and "".join(lines.values()).replace(" ", "") == text.replace(" ", "")
     if code == "ko":
         assert " ".join(lines.values()).replace(" (", "(") == text
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")
+def test_a_pdf_gives_its_text_back(code, tmp_path):
+    text = KOREAN if code == "ko" else "一个用户的长度、高度和页面表示几率，0～1。"
+    (path := tmp_path / "text.pdf").write_bytes(ViewPage(Content([], text), "", (900, 100)).to_bytes(".pdf"))
+    found = subprocess.run(["pdftotext", path, "-"], capture_output=True, encoding="utf-8", check=True)
+    assert "".join(found.stdout.split()) == text.replace(" ", "") and not found.stderr
 
 
 def test_a_formula_shows_words_in_their_own_shapes(code):

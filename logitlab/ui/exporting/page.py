@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from logitlab.data.source import Source
 from logitlab.messages import language, tr
+from logitlab.ui.exporting.east_asian import searchable, with_whole_lines
 from logitlab.ui.theme import EAST_ASIAN_FAMILIES, FONT_FAMILY, LIGHT, load_fonts
 
 DPI, MARGIN = 96, 14  # of the layout
@@ -87,7 +88,8 @@ class ExportPage(ABC):
             self.paint_on_paper(painter)
         # A viewer without the font would otherwise take one with serifs.
         # Line by line, since one search through megabytes would hold up the window.
-        lines = bytes(file.data().data()).translate(None, _XML_CONTROLS).splitlines(keepends=True)
+        drawing = with_whole_lines(bytes(file.data().data()).translate(None, _XML_CONTROLS))
+        lines = drawing.splitlines(keepends=True)
         families = (*_SVG_FALLBACKS, *EAST_ASIAN_FAMILIES.get(language(), ()))
         named = (FONT_FAMILY + "".join(f", '{name}'" for name in families) + ', sans-serif"').encode()
         return b"".join(_SVG_FONT.sub(lambda found: found[1] + named, line) for line in lines)
@@ -114,7 +116,7 @@ def pdf_of(pages: Iterable[ExportPage], title: str = "") -> bytes:
         for page in pages:
             writer.newPage()
             page.paint_on_paper(painter)
-    return bytes(file.data().data())
+    return searchable(bytes(file.data().data()))
 
 
 def edit_note(source: Source) -> str:

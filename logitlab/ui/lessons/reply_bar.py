@@ -53,7 +53,8 @@ class ReplyBar(QWidget):
         entry, is_number, text = self._entry, step.reply == "number", reply if isinstance(reply, str) else ""
         entry.setVisible(step.reply in ("number", "sentence"))
         entry.setPlaceholderText(tr("A number") if is_number else tr("A sentence or two"))
-        entry.setMaxLength(MAX_TITLE if is_number else MAX_TEXT)
+        if entry.maxLength() != (most := MAX_TITLE if is_number else MAX_TEXT):
+            entry.setMaxLength(most)  # which moves the cursor, and ends what an input method has begun
         entry.setMaximumWidth(theme().px(140 if is_number else 10_000))
         self._row.setStretchFactor(entry, 100)
         if entry.text() != text:

@@ -12,6 +12,7 @@ from logitlab.cancel import checkpoint
 from logitlab.errors import InputError
 from logitlab.lessons.text import Blank, Bold, Maths, pieces
 from logitlab.line_breaks import BREAK, JOINER, may_break, unbroken, without_marks
+from logitlab.messages import language
 from logitlab.ui.theme import FONT_FAMILY, fallback_families
 from logitlab.ui.typeset import Formula, typeset
 from logitlab.wording import script_of
@@ -41,6 +42,13 @@ class Wide(str):
     """Punctuation that Chinese shares with English, but writes a whole character wide."""
 
 
+def widened(words: str, whole: str) -> list[str]:
+    """In parts, if the whole text is in Chinese."""
+    if script_of(whole) != "zh" or not (language() == "zh" or "。" in whole):
+        return [words]
+    return [Wide(part) if at % 2 else part for at, part in enumerate(_SHARED.split(words))]
+
+
 def wide_font(font: QFont) -> QFont:
     wide = QFont(font)
     wide.setFamilies([*fallback_families("zh"), FONT_FAMILY])
@@ -60,13 +68,7 @@ def pieces_to_set(text: str) -> list[str | Blank | Maths | Bold]:
             if may_break(last, _GAP):
                 found[words_at] = f"{found[words_at]}{BREAK}"
             last = _GAP
-    if script_of(text) != "zh":
-        return found
-    return [
-        Wide(part) if at % 2 else part
-        for piece in found
-        for at, part in enumerate(_SHARED.split(piece) if isinstance(piece, str) else [piece])
-    ]
+    return [part for piece in found for part in (widened(piece, text) if isinstance(piece, str) else [piece])]
 
 
 def look_of(font: QFont, colour: str | QColor) -> QTextCharFormat:

@@ -23,7 +23,7 @@ from logitlab.lessons.lesson import Step
 from logitlab.lessons.text import Blank, Bold, Maths, agreeing
 from logitlab.line_breaks import unbroken
 from logitlab.ui.lessons.passages import asking, lettered, telling
-from logitlab.ui.lessons.rich_text import PAD, Formulas, Wide, pieces_to_set, wide_font
+from logitlab.ui.lessons.rich_text import PAD, Formulas, Wide, pieces_to_set, wide_font, widened
 from logitlab.ui.plot.layers import saved
 from logitlab.ui.theme import LIGHT, Theme, text_width
 from logitlab.ui.typeset import Formula
@@ -209,7 +209,8 @@ class SlideText:
 
         if words.title:
             title = _Paragraph(round(size * _TITLE), "text", bold=True)
-            title.write(unbroken(words.title))
+            for part in widened(unbroken(words.title), words.title):
+                title.write(part)
             title.break_lines(width - title_indent, longest_line)
             self._stack(title)
         for text, colour in ((words.asked, "muted"), (words.text, "text"), (words.prompt, "accent")):

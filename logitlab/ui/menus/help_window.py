@@ -4,11 +4,12 @@ from html import escape
 from itertools import product
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QMimeData, QRegularExpression, Qt, QUrl
 from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument, QTextLength, QTextTable
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from logitlab.lessons.glossary import GLOSSARY
+from logitlab.line_breaks import JOINER, unbroken, without_marks
 from logitlab.messages import tr, tr_later
 from logitlab.resources import manual_folder
 from logitlab.ui.theme import BODY, theme
@@ -41,7 +42,7 @@ def _glossary_html() -> str:
     for term in sorted(GLOSSARY, key=lambda each: tr(each).casefold()):
         english = "" if tr(term) == term else f"<br>{escape(term)}"
         lines.append(
-            f"<tr><td><b>{escape(tr(term))}</b>{english}</td><td>{escape(tr(GLOSSARY[term]))}</td></tr>"
+            f"<tr><td><b>{escape(unbroken(tr(term)))}</b>{english}</td><td>{escape(unbroken(tr(GLOSSARY[term])))}</td></tr>"
         )
     return f"<h1>{escape(tr(PAGES[GLOSSARY_PAGE]))}</h1><table>{''.join(lines)}</table>"
 
@@ -53,6 +54,12 @@ class _Page(QTextBrowser):
         image = image.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         return image
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        marked, content = self.textCursor().selection(), QMimeData()
+        content.setText(without_marks(marked.toPlainText()))
+        content.setHtml(without_marks(marked.toHtml()))
+        return content
 
     def show_page(self, name: str, section: str = "") -> None:
         if name == GLOSSARY_PAGE:
@@ -134,12 +141,13 @@ class HelpWindow(QDialog):
     def _find_next(self) -> None:
         """On this page, and then on those after it."""
         words, names, start = self.search.text().strip(), list(PAGES), self.name
+        wanted = QRegularExpression(f"{JOINER}?".join(map(QRegularExpression.escape, words)))
         first = names.index(start) + 1 if start in names else 0
-        is_found = self.page.find(words, QTextDocument.FindFlag(0))
+        is_found = self.page.find(wanted, QTextDocument.FindFlag(0))
         for name in (*names[first:], *names[:first]):
             if is_found:
                 break
             self.open_page(name)
-            is_found = self.page.find(words, QTextDocument.FindFlag(0))
+            is_found = self.page.find(wanted, QTextDocument.FindFlag(0))
         self.verdict.setText(tr("No page has “{words}”.", words=words))
         self.verdict.setHidden(is_found)

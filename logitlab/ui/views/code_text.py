@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import cycle
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontDatabase, QSyntaxHighlighter, QTextCursor, QTextFormat
+from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QSyntaxHighlighter, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from logitlab.messages import language, tr
@@ -24,7 +24,8 @@ _TOKEN_COLOURS: tuple[Colour, ...] = (2, "muted", "accent", 4)  # of its groups
 
 def code_font(style: Theme) -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    font.setFamilies([font.family(), *fallback_families(language())])
+    if others := fallback_families(language()):
+        font.setFamilies([QFontInfo(font).family(), *others])  # an alias such as "monospace" would be skipped
     font.setPixelSize(style.px(SMALL - 1))
     return font
 
