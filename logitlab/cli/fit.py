@@ -147,7 +147,7 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
 
     total, held_out = sum(run.data.counts), run.data.case_count(run.split.test)
     split = tr("{total:,}, {test:,} held out for testing", total=total, test=held_out)
-    classes = ", ".join(map(shown, result["classes"]))
+    classes = tr(", ").join(map(shown, result["classes"]))
     unused = [
         tr("{name} ({reason})", name=name, reason=why) for name, why in result.get("unused", {}).items()
     ]
@@ -156,7 +156,7 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
         (tr("Cases") if "cases" in result else tr("Rows"), split if held_out else f"{total:,}"),
         (tr("Label"), marked("label", shown(result.get("label", tr("class"))))),
         (tr("Classes"), tr("{names} (positive)", names=classes) if len(run.data.classes) == 2 else classes),
-        (tr("Features"), marked("features", ", ".join(map(shown, result["features"])))),
+        (tr("Features"), marked("features", tr(", ").join(map(shown, result["features"])))),
         *[(tr("Unused"), listed(unused, str))] * bool(unused),
         (tr("Model"), run.settings.summary(len(run.data.classes))),
     ]
@@ -183,7 +183,9 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
     for prediction in result.get("predictions", []):
         shares = [percent(p) for p in prediction.get("probabilities", ())]
         shares += [tr_count("{count} vote", "{count} votes", votes) for votes in prediction.get("votes", ())]
-        detail = ", ".join(f"{name}: {share}" for name, share in zip(result["classes"], shares, strict=False))
+        detail = tr(", ").join(
+            f"{name}: {share}" for name, share in zip(result["classes"], shares, strict=False)
+        )
         if "interval" in prediction:
             low, high = map(percent, prediction["interval"])
             detail = tr("{shares}, with a 95% interval of {low} to {high}", shares=detail, low=low, high=high)

@@ -57,7 +57,7 @@ def parse_case(text: str, predictors: Predictors) -> tuple[float, ...]:
             if len(values := parse_numbers(text, len(predictors))) == len(predictors):
                 return values
         message = tr_later("--at needs one number for each feature ({names}), not “{text}”.")
-        raise input_error(message, names=", ".join(map(shown, predictors.names)), text=text)
+        raise input_error(message, names=tr(", ").join(map(shown, predictors.names)), text=text)
     for parts in (*(parse_names(text, separator) for separator in ";,；，"), text.split(), [text]):
         if len(parts) == len(predictors):
             return tuple(
@@ -65,4 +65,4 @@ def parse_case(text: str, predictors: Predictors) -> tuple[float, ...]:
                 for each, part in zip(predictors, parts, strict=True)
             )
     message = tr_later("--at needs a number or a level for each feature ({names}), not “{text}”.")
-    raise input_error(message, names=", ".join(map(shown, predictors.names)), text=text)
+    raise input_error(message, names=tr(", ").join(map(shown, predictors.names)), text=text)

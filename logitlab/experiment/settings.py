@@ -355,7 +355,7 @@ class Settings:
                 return False
             return not setting.is_rare or name in ("steps", "seed") or getattr(self, name) != self.usual(name)
 
-        return ", ".join(phrase for name, phrase in self.phrases(class_count).items() if is_named(name))
+        return tr(", ").join(text for name, text in self.phrases(class_count).items() if is_named(name))
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}

@@ -64,7 +64,10 @@ def update_sheet(
         if len(problem.objectives) == 1 and frame.cost and np.abs(new).max() < 1e100:
             before, after = steady(frame.cost.total, 4), steady(problem.cost(new).total, 4)
             facts.append(tr("{cost} {old} → {new}", cost=cost_name(run), old=before, new=after))
-        title, note = tr("Step {step:,} → {next:,}", step=frame.step, next=frame.step + 1), ", ".join(facts)
+        title, note = (
+            tr("Step {step:,} → {next:,}", step=frame.step, next=frame.step + 1),
+            tr(", ").join(facts),
+        )
         if descent.status and frame.step >= descent.last_step:
             title, note = tr("Step {step:,}, the last", step=frame.step), tr(_ENDINGS[descent.status])
 

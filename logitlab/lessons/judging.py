@@ -79,7 +79,7 @@ def check_task(task: Step) -> Verdict:
 
 
 def titles_of(means: set[str]) -> str:
-    return ", ".join(tr(title) for name, title in MEANS_TITLES.items() if name in means)
+    return tr(", ").join(tr(title) for name, title in MEANS_TITLES.items() if name in means)
 
 
 def judge(task: Step, scene: Scene) -> Judgement:

@@ -30,7 +30,7 @@ from logitlab.ui.input_methods import is_composing
 from logitlab.ui.popover import Popover
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, button, column, describe, label, literal, row
+from logitlab.ui.widgets import STRETCH, button, column, describe, label, literal, row, widened
 from logitlab.wording import number
 
 
@@ -299,8 +299,7 @@ class Choice(Input):
         self.box.addItems(list(map(shown, choices.values())))
         self.box.activated.connect(self._on_activated)
         describe(self.box, title, tip)
-        self.title = label(title)
-        self.title.setMinimumWidth(theme().px(64))
+        self.title = widened(label(title), 64)
         self.setLayout(row(self.title, self.box))
         self.title.setVisible(show_title)
 

@@ -62,6 +62,12 @@ def label(text: str = "", role: str | None = None, *, wrap: bool = False) -> QLa
     return widget
 
 
+def widened(title: QLabel, least: int) -> QLabel:
+    """To line up with the titles near it. A longer one keeps the room that it needs."""
+    title.setMinimumWidth(max(theme().px(least), title.fontMetrics().horizontalAdvance(title.text()) + 1))
+    return title
+
+
 def heading(text: str) -> QLabel:
     widget = label(in_capitals(text), "heading")
     widget.setFont(theme().font(SMALL if script_of(text) else HEADING, bold=True))

@@ -18,11 +18,12 @@ from logitlab.typed_numbers import parse_number, parse_whole
 from logitlab.ui.controls.terms import TermsControl
 from logitlab.ui.inputs import Check, Choice, Field, Input, Notches, Segments, Slider, bind, show_while
 from logitlab.ui.session import Session
-from logitlab.ui.theme import BODY, text_width
+from logitlab.ui.theme import BODY, text_width, theme
 from logitlab.ui.widgets import STRETCH, Line, button, describe, label, literal, row
 from logitlab.wording import number
 
-_MOST_SEGMENTS, _ROOM_FOR_SEGMENTS = 4, 170
+_MOST_SEGMENTS = 4
+_ROW, _AROUND_A_SEGMENT = 272, 18  # pixels
 
 
 def matters(name: str, experiment: Experiment) -> bool:
@@ -53,9 +54,10 @@ def _usual(session: Session, name: str) -> Input:
     title, tip = tr(setting.title), tr(setting.about)
     if setting.options:
         options = {value: (tr(each.title), tr(each.about)) for value, each in setting.options.items()}
-        if len(options) <= _MOST_SEGMENTS and not setting.is_rare:
-            has_room = sum(text_width(text, BODY) for text, _ in options.values()) < _ROOM_FOR_SEGMENTS
-            return Segments(options, title if has_room else "")
+        width = sum(text_width(text, BODY) for text, _ in options.values())
+        spare = _ROW - width - len(options) * _AROUND_A_SEGMENT  # none, in a language of long words
+        if len(options) <= _MOST_SEGMENTS and not setting.is_rare and spare >= 0:
+            return Segments(options, title if text_width(title, BODY) + 4 <= spare else "")
         choice = Choice(
             title, tip, {value: each[0] for value, each in options.items()}, show_title=setting.is_rare
         )
@@ -204,16 +206,22 @@ class _Rate(Slider):
         return run.descent.rate if run and run.descent else None
 
 
-def _write_start(start: Start) -> str:
-    return start if isinstance(start, str) else ", ".join(number(w, 6).replace(",", "") for w in start)
-
-
 def _start(_: Session, name: str) -> Input:
-    field = Field(tr(SETTINGS[name].title), tr(SETTINGS[name].about), parse_start, _write_start, width=112)
     links = {
         "zeros": (tr("Zeros"), tr("Start from zeros.")),
         "random": (tr("Random"), tr("Start from random weights.")),
     }
+
+    def parse(text: str) -> Start:
+        return parse_start(next((start for start, each in links.items() if each[0] == text.strip()), text))
+
+    def write(start: Start) -> str:
+        if isinstance(start, str):
+            return links[start][0]
+        return ", ".join(number(weight, 6).replace(",", "") for weight in start)
+
+    field = Field(tr(SETTINGS[name].title), tr(SETTINGS[name].about), parse, write, width=112)
+    field.entry.setMinimumWidth(theme().px(56))
     for start, (text, tip) in links.items():
         field.first_row.insertWidget(2, button(text, tip, partial(field.chosen.emit, start), role="link"))
     return field

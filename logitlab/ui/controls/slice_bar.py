@@ -166,8 +166,8 @@ def _number_slider(title: str, tip: str, name: str, low: float, high: float) -> 
     digits = max(3, floor(log10(max(abs(low), abs(high)) / notch)) + 1)
     notches = Notches(low, low + count * notch, count)
     slider = Slider(title, tip, notches, write=partial(number, digits=digits), width=54)
-    slider.track.setAccessibleName(name)
-    slider.entry.setAccessibleName(name)
+    slider.track.setAccessibleName(shown(name))
+    slider.entry.setAccessibleName(shown(name))
     slider.put_on_one_line()
     return slider
 

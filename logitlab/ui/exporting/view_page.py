@@ -14,7 +14,7 @@ from logitlab.export.size import MOST_PIXELS
 from logitlab.ui.exporting.page import MARGIN, ExportPage
 from logitlab.ui.plot.legend import legend_places, paint_legend
 from logitlab.ui.plot.plot import PlacedChart
-from logitlab.ui.table.cells import CellTable, layout_of, paint_cell, paint_row_ground
+from logitlab.ui.table.cells import CellTable, layout_of, paint_cell, paint_row_ground, unshortened_width
 from logitlab.ui.theme import BODY, LIGHT
 from logitlab.ui.views.code_text import code_font, coloured_pieces
 from logitlab.ui.views.content import Code, Content, Key, Part, Plotted, Tabulated, Words, row_stretch
@@ -62,7 +62,7 @@ def _least_width(part: Part) -> int:
         return ceil(QFontMetricsF(code_font(LIGHT)).size(0, part.text).width()) + 2
     if isinstance(part, Tabulated) and part.table.fit == "scrolls":
         return sum(layout_of(part.table, QSizeF(), LIGHT).widths)
-    return 0
+    return unshortened_width(part.table) if isinstance(part, Tabulated) and part.table.fit == "fixed" else 0
 
 
 def _own_height(part: Part, width: float) -> float:

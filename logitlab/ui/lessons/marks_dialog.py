@@ -1,6 +1,7 @@
 """The table of students by questions. Whatever a student wrote is only ever drawn as plain text."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QHeaderView, QPlainTextEdit, QTableView
 
 from logitlab.lessons.marking import Mark, MarkBook, Row, in_words, is_scored, one_line
+from logitlab.line_breaks import unbroken
 from logitlab.messages import tr
 from logitlab.training.obstacles import Notice
 from logitlab.ui.shell import Shell
@@ -23,6 +25,12 @@ _FIRST = 2  # the first question's column
 def _signed(mark: Mark) -> str:
     sign = {True: "✓ ", False: "✗ ", None: ""}[mark.is_right]
     return sign + isolated(mark.text) if mark.text else "–"
+
+
+def _in_role(text: str, role: int) -> str | None:
+    if role == _Role.ToolTipRole and text:
+        return f"<qt>{escape(unbroken(text))}</qt>"
+    return text if role == _Role.DisplayRole else None
 
 
 class _Marks(QAbstractTableModel):
@@ -42,11 +50,7 @@ class _Marks(QAbstractTableModel):
         return len(self._titles)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        return (
-            self._titles[section]
-            if role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-            else None
-        )
+        return _in_role(self._titles[section], role) if orientation == Qt.Orientation.Horizontal else None
 
     def mark_at(self, index: Index) -> Mark | None:
         marks, place = self._book.rows[index.row()].marks, index.column() - _FIRST
@@ -61,8 +65,10 @@ class _Marks(QAbstractTableModel):
             )
         if role == _Role.ForegroundRole:
             return QColor(style.mistake if mark and mark.text and mark.is_right is False else style.text)
-        if role != _Role.DisplayRole:
-            return None
+        return _in_role(self._text(index), role)
+
+    def _text(self, index: Index) -> str:
+        student, mark = self._book.rows[index.row()], self.mark_at(index)
         if index.column() == 0:
             return student.name or one_line(student.file.name)
         if index.column() == 1 and student.marks:

@@ -92,7 +92,9 @@ class AxisItem(pg.AxisItem):
             place.setWidth(side)
         else:
             place.setTop(place.bottom() - side)
-        room = self._outer.height() if self._is_upright else place.width() + side
+        middle, outer = place.center().x(), self._outer
+        room = outer.height() if self._is_upright else 2 * min(middle - outer.left(), outer.right() - middle)
+        room = max(room, 0 if self._is_upright else place.width() + side)
         title = place, shortened(self._axis.title, room, self._style.px(BODY))
         lines = [QLineF(*ends).translated(shift) for ends in (line, *(tick[1:] for tick in ticks))]
         return AxisDrawing(self._axis, self._style, lines[0], lines[1:], kept, title)

@@ -48,7 +48,7 @@ class WholeLegend(QWidget):
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
-        self.setAccessibleName(tr("Legend: {entries}", entries=", ".join(text for _, text in entries)))
+        self.setAccessibleName(tr("Legend: {entries}", entries=tr(", ").join(text for _, text in entries)))
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

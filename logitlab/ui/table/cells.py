@@ -119,6 +119,18 @@ def whole_height(table: CellTable) -> float:
     return (len(table.rows) + bool(table.header)) * table.rows[0].height
 
 
+def unshortened_width(table: CellTable) -> int:
+    """At which its headings are whole. Users' names, which could be of any length, do not count."""
+    widths = table.widths or _needed_widths(table)
+    needs = (
+        (text_width(cell.text, cell.size, cell.bold) + _PAD + 2) / sum(widths[at : at + cell.span])
+        for row in table.rows
+        for at, cell in enumerate(row.cells)
+        if cell.align and not (cell.whole or cell.is_number)
+    )
+    return ceil(max(needs, default=0) * sum(widths))
+
+
 def _needed_widths(table: CellTable) -> list[float]:
     stride = len(table.rows) // (_SAMPLED_ROWS * (1 + table.shrinks)) + 1  # a tight table has less to spare
     sample = [table.rows[at] for at in range(0, len(table.rows), stride)]

@@ -31,7 +31,7 @@ from logitlab.ui.table.cells import (
     paint_row_ground,
     whole_height,
 )
-from logitlab.ui.theme import Theme, theme
+from logitlab.ui.theme import text_width, theme
 from logitlab.wording import MINUS, start_of
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -41,6 +41,7 @@ _ROOT = QModelIndex()
 _MOST_COPIED = 100_000  # cells
 _LONGEST_TIP = 1_000
 _FEWEST_ROWS = 7
+_BESIDE_TEXT = 30  # pixels, at most: a cell's margins, and a mark or an arrow
 
 
 class _Model(QAbstractTableModel):
@@ -48,7 +49,7 @@ class _Model(QAbstractTableModel):
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self.shape, self.style = (0, 0), theme()
+        self._view, self.shape, self.style = parent, (0, 0), theme()
         self.show_table(CellTable([], widths=[1]))
 
     def show_table(self, table: CellTable) -> None:
@@ -70,26 +71,31 @@ class _Model(QAbstractTableModel):
         return cell
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
-        return _described(self.cell(index.row(), index.column()), role, self.style)
+        return self._described(self.cell(index.row(), index.column()), index.column(), role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
             is_numbered = self.table.has_gutter and section < self.shape[0]
-            return _described(self.row(section).cells[0], role, self.style) if is_numbered else None
+            return self._described(self.row(section).cells[0], 0, role) if is_numbered else None
         if self.table.header and section < self.shape[1]:
-            return _described(self.table.header.cells[section + self.table.has_gutter], role, self.style)
+            return self._described(self.table.header.cells[section + self.table.has_gutter], section, role)
         return None
 
+    def _described(self, cell: Cell, column: int, role: int) -> Any:
+        match role:
+            case _Role.ToolTipRole if tip := self._tip(cell, column):
+                return f"<qt>{escape(unbroken(start_of(tip, _LONGEST_TIP)))}</qt>"
+            case _Role.FontRole:
+                return self.style.font(cell.size, bold=cell.bold)
+            case _Role.TextAlignmentRole:
+                return (_Align.AlignRight if cell.align else _Align.AlignLeft) | _Align.AlignVCenter
+        return cell.text if role == _Role.DisplayRole else None
 
-def _described(cell: Cell, role: int, style: Theme) -> Any:
-    match role:
-        case _Role.ToolTipRole if cell.whole:
-            return f"<qt>{escape(unbroken(start_of(cell.whole, _LONGEST_TIP)))}</qt>"
-        case _Role.FontRole:
-            return style.font(cell.size, bold=cell.bold)
-        case _Role.TextAlignmentRole:
-            return (_Align.AlignRight if cell.align else _Align.AlignLeft) | _Align.AlignVCenter
-    return cell.text if role == _Role.DisplayRole else None
+    def _tip(self, cell: Cell, column: int) -> str:
+        """Words that may have been shortened can be read there."""
+        room, px = sum(map(self._view.columnWidth, range(column, column + cell.span))), self.style.px
+        is_tight = text_width(cell.text, px(cell.size), cell.bold) + px(_BESIDE_TEXT) > room
+        return cell.whole or cell.text * (is_tight and not cell.is_number)
 
 
 class _Delegate(QStyledItemDelegate):

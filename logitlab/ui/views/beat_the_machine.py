@@ -16,10 +16,11 @@ from logitlab.ui.plot.chart import Axis, Chart
 from logitlab.ui.plot.layers import Bars, Label, Layer, Sticks
 from logitlab.ui.plot.marks import Pen
 from logitlab.ui.session import Overlay, Session
-from logitlab.ui.theme import BODY, LARGE, theme
+from logitlab.ui.theme import BODY, LARGE
 from logitlab.ui.views.content import GAP, Content, Control, NotApplicable, Now, Parts, Plotted, Words
 from logitlab.ui.views.controls import BLANK, link, push
 from logitlab.ui.views.line_handles import LineHandles, place_line
+from logitlab.ui.widgets import widened
 from logitlab.wording import number, steady
 
 _SLIDERS = {
@@ -105,7 +106,7 @@ def _slider(name: str, _: Session) -> QWidget:
     title, tip, notches = _SLIDERS[name]
     slider = Slider(tr(title), tr(tip), notches, write=lambda value: number(round(value, 6)))
     slider.put_on_one_line()
-    slider.title.setMinimumWidth(theme().px(68))
+    widened(slider.title, 68)
     return slider
 
 

@@ -25,7 +25,7 @@ from logitlab.ui.theme import theme
 from logitlab.ui.views.column_list import ROW_HEIGHT, ColumnList, ListedColumns
 from logitlab.ui.views.content import Act, Control, Now
 from logitlab.ui.views.controls import BLANK
-from logitlab.ui.widgets import column, describe, holding, label, row
+from logitlab.ui.widgets import column, describe, holding, label, row, widened
 
 _TITLE_WIDTH, _PAIRS_FROM = 50, 350  # pixels
 _LIST_SHARE = 0.38  # of the view's height, at most
@@ -119,7 +119,7 @@ def _in_pairs(now: Now, controls: Sequence[Control]) -> list[list[Control]]:
 def _one_of(field: str, title: str, tip: str, options: Mapping[Any, str], value: object, act: Act) -> Control:
     def build(_: Session) -> QWidget:
         choice = Choice(title, tip, options)
-        choice.title.setMinimumWidth(theme().px(_TITLE_WIDTH))
+        widened(choice.title, _TITLE_WIDTH)
         choice.box.setPlaceholderText(tr("Choose…"))
         choice.box.view().setMinimumWidth(theme().px(200))
         return choice
@@ -159,7 +159,6 @@ class _ClassList(DropDown):
 
 
 def _kept_classes(session: Session) -> QWidget:
-    name, box = label(tr("Classes")), _ClassList(session)
-    name.setMinimumWidth(theme().px(_TITLE_WIDTH))
+    name, box = widened(label(tr("Classes")), _TITLE_WIDTH), _ClassList(session)
     describe(box, tr("Classes"), tr("The classes to keep."))
     return holding(row(name, box))

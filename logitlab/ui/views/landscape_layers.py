@@ -54,7 +54,8 @@ class Contours(Layer):
         if land.best is not None:
             x, y = land.plane.positions(land.best)
             layers.append(mark_at((x, y), _BEST_FIT))
-            labels.append(Label((x, y), tr("best fit"), bold=True, offset=(0, 17), stays_inside=False))
+            if left <= x <= right and bottom <= y <= top:
+                labels.append(Label((x, y), tr("best fit"), bold=True, offset=(0, 17)))
         ends = (*self.trail[:1], land.plane.origin)
         avoided = [Label((x, y), "––", offset=(0, down)) for x, y in ends for down in (0, -16)]
         taken = [each.box(area) for each in (*labels, *avoided)]
@@ -100,8 +101,9 @@ def trail_layers(trail: Floats, here: Floats | None, bounds: Bounds) -> list[Lay
         Sticks.along(path, Pen(colour, 1.8 if lengths.sum() < _MOST_WIDE_LENGTH else 1)),
         Marks(path[1:][lengths > _DOT_GAP][:_MOST_DOTS], Dot(colour, 1.8, colour)),
         mark_at(path[0], Dot("card", 4.5, colour, 2)),
-        Label(tuple(path[0]), tr("start"), offset=(0, -16), ground="card", stays_inside=False),
     ]
+    if ((shares[0] >= 0) & (shares[0] <= 1)).all():
+        layers.append(Label(tuple(path[0]), tr("start"), offset=(0, -16), ground="card"))
     if here is not None:
         layers.append(mark_at(here, Dot(colour, 6.5, width=2)))
         if not ((here >= corner) & (here <= corner + sides)).all():

@@ -10,10 +10,10 @@ from logitlab.explain.confusion import Curve, Outcomes, Ratio
 from logitlab.messages import tr
 from logitlab.ui.plot.marks import Marker
 from logitlab.ui.table.cells import Cell, CellTable, TableRow, number_cell
-from logitlab.ui.theme import BODY, HEADING, LARGE, SMALL
+from logitlab.ui.theme import BODY, HEADING, LARGE, SMALL, text_width
 from logitlab.ui.views.content import Tabulated
 from logitlab.ui.views.outcome_parts import MOST_SIDE_BY_SIDE
-from logitlab.wording import columns, percent
+from logitlab.wording import percent
 
 UNDEFINED = "—"
 
@@ -55,8 +55,14 @@ def large_measures(found: list[Measure], tip: str) -> Tabulated:
         TableRow([Cell(text, 0.5, SMALL) for text in titles], 17),
         TableRow([Cell(text, 0.5, HEADING, colour="muted") for text in bases], 16),
     ]
-    table = CellTable(rows, widths=[max(len(each.title), 0.9 * len(each.basis), 13) for each in found])
+    table = CellTable(
+        rows, widths=[_width(each.title, SMALL, max(text_width(each.basis, HEADING), 70)) for each in found]
+    )
     return Tabulated("measures", tr("Measures"), tip, table, stretch=3)
+
+
+def _width(title: str, size: int, least: float) -> float:
+    return max(text_width(title, size), least) + 6
 
 
 def _by_class(found: dict[int, list[Measure]], names: Sequence[str]) -> CellTable:
@@ -67,14 +73,14 @@ def _by_class(found: dict[int, list[Measure]], names: Sequence[str]) -> CellTabl
     for label, own in found.items():
         name = Cell(names[label], size=size, mark=Marker(label), whole=names[label])
         lines.append([name, *(number_cell(each.value, size=size) for each in own)])
-    widths = [max(columns(title), 8 if is_halved else 10) + 1 for title in titles]
+    widths = [_width(title, HEADING, 44 if is_halved else 56) for title in titles]
     if not is_halved:
         rows = [TableRow(heading, 19, is_ruled=True), *(TableRow(line, 23) for line in lines)]
-        return CellTable(rows, widths=[18, *widths])
+        return CellTable(rows, widths=[100, *widths])
     depth = (len(lines) + 1) // 2
     pairs = [
         (heading, heading),
         *zip_longest(lines[:depth], lines[depth:], fillvalue=[Cell()] * len(heading)),
     ]
     rows = [TableRow([*left, Cell(), *right], 19) for left, right in pairs]
-    return CellTable(rows, widths=[7, *widths, 1, 7, *widths])
+    return CellTable(rows, widths=[40, *widths, 4, 40, *widths])

@@ -30,7 +30,7 @@ def content(now: Now) -> Content:
         board, overlay = formula_board(now, row, weight.value, updates, units)
         return Content([[mode, chooser, weight], board], obstacle or combining(now), overlay)
     pages, terms = now.remembered("pages", (run, row), lambda: term_pages(run, row)), now.term_names
-    names = {at: ", ".join(terms[term] for term in page) for at, page in enumerate(pages)}
+    names = {at: tr(", ").join(terms[term] for term in page) for at, page in enumerate(pages)}
     page, tip = now.view.one_of("step-terms", names), tr("Choose which weights are worked out.")
     pager = drop_down("step-terms", tr("Weights"), tip, names, page, show_title=False)
     hint = tr("Press → to take the steps one by one.") if frame.step is None and run.can_descend else ""

@@ -31,7 +31,7 @@ from logitlab.ui.inputs import Field
 from logitlab.ui.session import Session
 from logitlab.ui.shell import Shell
 from logitlab.ui.table.report_cells import cell_table, places_of
-from logitlab.ui.theme import BODY, shortened
+from logitlab.ui.theme import BODY, shortened, text_width
 from logitlab.ui.views.content import (
     GAP,
     Analysis,
@@ -50,7 +50,7 @@ from logitlab.wording import joined, number
 
 _SELECTED = "weights-cell"
 _AT_ONCE = 100_000  # rows × terms × features. Up to here, the tests keep up with a drag
-_LONGEST_NAME, _ONE_ROW = 75, 520  # pixels: of a name in a link, and of a row with the step and both links
+_LONGEST_NAME, _BESIDE_TEXTS = 75, 110  # pixels: of a name in a link, and of the step's entry and the gaps
 
 
 def _is_quick(run: Run) -> bool:
@@ -93,7 +93,7 @@ def table_content(now: Now, row: int, mode: Control, chooser: Control | None) ->
         table,
         [note, _remedy(estimates)],
         Words("weights-reading", joined(sentences)),
-        *([[field, GAP, *links]] if now.room[0] >= _ONE_ROW else [[field, GAP], [*links, GAP]]),
+        *([[field, GAP, *links]] if _links_fit(now.room[0]) else [[field, GAP], [*links, GAP]]),
     ]
     return Content(parts, hint=tr("Click a row to read it."))
 
@@ -147,6 +147,12 @@ def _table(now: Now, blocks: list[Block], first_row: int = 0) -> tuple[Tabulated
     title, tip = tr("The weights as a table"), tr("Click a row, and the sentence below says what it means.")
     table = Tabulated("weight-table", title, tip, cell_table(places, row), select, (row, column))
     return table, places[row][1]
+
+
+def _links_fit(room: int) -> bool:
+    """Beside the step's field. It goes by the longest names, so that choosing a row moves nothing."""
+    texts = tr("Odds ratio per"), tr("Compare with {name} alone", name=""), tr("Without {name}", name="")
+    return sum(text_width(text, BODY) for text in texts) + 2 * _LONGEST_NAME + _BESIDE_TEXTS <= room
 
 
 def _summary(sentences: list[str]) -> Words:
