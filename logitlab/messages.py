@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from gettext import NullTranslations
 
+from logitlab.han_spacing import closed_up
 from logitlab.languages import ENGLISH, catalogue_of
 from logitlab.particles import with_particles
 
@@ -45,10 +46,20 @@ def tr_count(one: str, many: str, count: int, /, **blanks: object) -> str:
     return _filled(translated, {"count": f"{count:,}", **blanks})
 
 
+def tr_as(sense: str, message: str, /) -> str:
+    """For a word of several meanings, which another language may tell apart. gettext calls it a context."""
+    return (_instead.get() or _catalogue).pgettext(sense, message)
+
+
 def tr_later(message: str) -> str:
     """Marks a message that is kept in English, as in a table. Whoever shows it calls `tr`."""
     return message
 
 
 def _filled(message: str, blanks: Mapping[str, object]) -> str:
-    return with_particles(message, lambda blank: blank.format_map(blanks)).format_map(blanks)
+    def value_of(blank: str) -> str:
+        return blank.format_map(blanks)
+
+    if not message.isascii():
+        message = closed_up(with_particles(message, value_of), value_of)
+    return value_of(message)

@@ -6,11 +6,13 @@ from itertools import takewhile
 from unicodedata import bidirectional, category, east_asian_width
 
 from logitlab.built_in_names import shown
+from logitlab.han_spacing import HAN
+from logitlab.messages import tr_as
 
 MINUS = "−"
 ISOLATES = "\u2068\u2069"  # invisible brackets, within which text has its own direction
 _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
-HANGUL, HAN = "가-힣ㄱ-ㆎ", "㐀-鿿豈-﫿"  # as ranges in a pattern
+HANGUL = "가-힣ㄱ-ㆎ"  # as ranges in a pattern
 _INVISIBLE = "Cf"  # untranslated: Unicode's category
 _FULL_STOPS = ("。", "！", "？", "：", "；", "。”", "。）")  # each has its own room after it
 # A flag's second half, what follows a joiner, a skin tone, and the vowel or end of a decomposed syllable.
@@ -60,6 +62,11 @@ def joined(sentences: Iterable[str | None]) -> str:
     for sentence in filter(None, sentences):
         text += sentence if not text or text.endswith(_FULL_STOPS) else f" {sentence}"
     return text
+
+
+def clauses(parts: Iterable[str]) -> str:
+    """With commas between. Chinese has another comma for a list of names."""
+    return tr_as("between clauses", ", ").join(parts)
 
 
 def script_of(text: str) -> str:

@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "resources" / "logitlab_resources" / "languages"
 TEMPLATE = FOLDER / "logitlab.pot"
 # How many of the first arguments are messages.
-MESSAGE_COUNTS = {"tr": 1, "tr_later": 1, "tr_count": 2, "input_error": 1}
+MESSAGE_COUNTS = {"tr": 1, "tr_later": 1, "tr_count": 2, "tr_as": 2, "input_error": 1}
 
 
 def messages_in_code():
@@ -34,7 +34,10 @@ def messages_in_code():
             if given and all(isinstance(each, ast.Constant) for each in given):
                 words = tuple(each.value for each in given)
                 notes = re.findall("# Translators: (.*)", lines[call.lineno - 2])
-                yield path, words if len(words) > 1 else words[0], notes, None
+                if call.func.id == "tr_as":
+                    yield path, words[1], notes, words[0]
+                else:
+                    yield path, words if len(words) > 1 else words[0], notes, None
 
 
 def messages_in_lessons():
@@ -114,9 +117,10 @@ def fault(message):
 
 
 def faults(catalogue, wanted):
-    found = [f"{each.id!r} is missing" for each in wanted if each.id and each.id not in catalogue]
+    had, needed = ({(each.context, forms(each.id)) for each in one} for one in (catalogue, wanted))
+    found = [f"{each.id!r} is missing" for each in wanted if (each.context, forms(each.id)) not in had]
     for each in (each for each in catalogue if each.id):
-        if each.id not in wanted or forms(wanted[each.id].id) != forms(each.id):
+        if (each.context, forms(each.id)) not in needed:
             found.append(f"{each.id!r} is no longer used")
         elif why := fault(each):
             found.append(f"{each.id!r} {why}")
@@ -147,7 +151,10 @@ def save(catalogue, path):
 
 
 def translations(catalogue):
-    return {(each.context, forms(each.id)[0]): forms(each.string) for each in catalogue if each.id}
+    def sense(message):  # Babel reads a compiled one as bytes
+        return message.context.decode() if isinstance(message.context, bytes) else message.context
+
+    return {(sense(each), forms(each.id)[0]): forms(each.string) for each in catalogue if each.id}
 
 
 def translations_in(compiled_file):

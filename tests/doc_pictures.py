@@ -11,6 +11,7 @@ from tests.display import use_private_display
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 STILLS = ("first-screen", "space-probability", "table-admissions", "present-penalties")
+STILLS += ("zh-first-screen", "ko-first-screen")
 
 
 def animate():

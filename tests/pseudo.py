@@ -50,6 +50,9 @@ class Pseudo(NullTranslations):
     def gettext(self, message):
         return translated(message)
 
+    def pgettext(self, sense, message):
+        return translated(message)
+
     def ngettext(self, one, many, count):
         return translated(many)
 

@@ -15,7 +15,7 @@ import pytest
 
 import logitlab
 from logitlab import messages
-from logitlab.messages import tr, tr_count, tr_later
+from logitlab.messages import tr, tr_as, tr_count, tr_later
 from tests.catalogues import MESSAGE_COUNTS
 
 PACKAGE = Path(logitlab.__file__).parent
@@ -159,3 +159,24 @@ def test_a_catalogue_changes_words_order_and_plurals(monkeypatch):
     monkeypatch.setattr(messages, "_catalogue", Reversed())
     assert tr(tr_later("{a} before {b}"), a=1, b="{x}") == "{x} 앞에 1"
     assert tr_count("{count} row", "{count} rows", 1) == "1행"
+
+
+def test_a_word_has_a_translation_for_each_sense():
+    assert tr_as("a student’s mark", "Score") == tr("Score") == "Score"
+    messages.speak("zh")
+    assert (tr_as("a student’s mark", "Score"), tr("Score")) == ("成绩", "得分")
+
+
+@pytest.mark.parametrize(
+    ("name", "filled"),
+    [
+        ("良性", "把良性删除"),
+        ("B", "把 B 删除"),
+        ("“B”", "把“B”删除"),
+        ("A 型", "把 A 型删除"),
+        ("甲 乙", "把甲 乙删除"),
+    ],
+)
+def test_chinese_has_a_space_only_beside_other_scripts(name, filled):
+    assert tr("把 {name} 删除", name=name) == filled
+    assert tr("{name} 삭제", name=name) == f"{name} 삭제"

@@ -38,7 +38,7 @@ def main(arguments: list[str]) -> int:
     picture(
         "--figure-size", type=_sides, metavar="WxH", help=tr("of the layout (default 800x600 for one model)")
     )
-    picture("--scale", **NUMBER, help=tr("pixels to each of the layout's (default 2; GIF 1)"))
+    picture("--scale", **NUMBER, help=tr("multiplies the width and height in pixels (default 2; GIF 1)"))
     add_experiment_options(parser)
     options = parser.parse(arguments)
     path, suffix = options.output, options.output.suffix.lower()

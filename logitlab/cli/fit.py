@@ -27,7 +27,7 @@ from logitlab.explain.notices import (
 )
 from logitlab.explain.odds_steps import steps_of
 from logitlab.explain.readings import cost_formula
-from logitlab.messages import tr, tr_count
+from logitlab.messages import tr, tr_as, tr_count
 from logitlab.training.run import Frame, Run, run_to
 from logitlab.wording import columns, number, padding, percent, without_isolates
 
@@ -152,8 +152,11 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
         tr("{name} ({reason})", name=name, reason=why) for name, why in result.get("unused", {}).items()
     ]
     rows = [
-        *[(tr("Rows"), f"{result['rows']:,}")] * ("cases" in result),
-        (tr("Cases") if "cases" in result else tr("Rows"), split if held_out else f"{total:,}"),
+        *[(tr_as("how many", "Rows"), f"{result['rows']:,}")] * ("cases" in result),
+        (
+            tr("Cases") if "cases" in result else tr_as("how many", "Rows"),
+            split if held_out else f"{total:,}",
+        ),
         (tr("Label"), marked("label", shown(result.get("label", tr("class"))))),
         (tr("Classes"), tr("{names} (positive)", names=classes) if len(run.data.classes) == 2 else classes),
         (tr("Features"), marked("features", tr(", ").join(map(shown, result["features"])))),

@@ -19,7 +19,7 @@ from logitlab.learn.optimizers import safe_rate
 from logitlab.learn.terms import term_count
 from logitlab.limits import MAX_MODELS, MAX_ROWS_TIMES_TERMS
 from logitlab.messages import tr, tr_later
-from logitlab.wording import as_title
+from logitlab.wording import as_title, clauses
 
 _MOST_TERMS = 250  # in a ready-made model, so that it fits at once
 _STRAIGHT = ("clouds", "imbalanced", "halfplane", "blobs")  # the built-in sets that a line suits
@@ -269,7 +269,7 @@ def slot_titles(experiment: Experiment) -> list[str]:
     titles = []
     for settings, used in pairs:
         names = [name for name in used if name in differing]
-        title = tr(", ").join(used[name] for name in names)
+        title = clauses(used[name] for name in names)
         titles.append(title if settings.terms and names[:1] == ["terms"] else as_title(title))  # users' names
     return [_as_copy(title, titles[:slot].count(title)) for slot, title in enumerate(titles)]
 

@@ -19,7 +19,7 @@ from logitlab.learn.terms import NamedTerm, term_text
 from logitlab.limits import MAX_DEGREE, MAX_MAGNITUDE, MAX_ROWS, MAX_SEED, MAX_STEPS, MAX_TERMS, check_range
 from logitlab.messages import tr, tr_later
 from logitlab.typed_numbers import as_keyed, parse_numbers
-from logitlab.wording import isolated, number
+from logitlab.wording import clauses, isolated, number
 
 _Value = TypeVar("_Value")
 
@@ -267,9 +267,9 @@ class Settings:
                 tr_later("stops by the gradient"),
             ),
             "loss": Option(
-                tr_later("Steady loss"),
+                tr_later("Steady cost"),
                 tr_later("Stop when the cost (loss + penalty) changes by less than 1e−8."),
-                tr_later("stops by the loss"),
+                tr_later("stops by the cost"),
             ),
         },
         is_rare=True,
@@ -355,7 +355,7 @@ class Settings:
                 return False
             return not setting.is_rare or name in ("steps", "seed") or getattr(self, name) != self.usual(name)
 
-        return tr(", ").join(text for name, text in self.phrases(class_count).items() if is_named(name))
+        return clauses(text for name, text in self.phrases(class_count).items() if is_named(name))
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}

@@ -10,7 +10,7 @@ from logitlab.explain.worksheet import Row, RowKind, cells, decimals_for, precis
 from logitlab.messages import tr, tr_later
 from logitlab.training.descent import Descent
 from logitlab.training.run import Frame, Run
-from logitlab.wording import number, steady
+from logitlab.wording import clauses, number, steady
 
 _COLUMNS = 3
 _ROW_KINDS: dict[Role, RowKind] = {"weight": "total", "gradient": "total", "result": "result"}
@@ -66,7 +66,7 @@ def update_sheet(
             facts.append(tr("{cost} {old} → {new}", cost=cost_name(run), old=before, new=after))
         title, note = (
             tr("Step {step:,} → {next:,}", step=frame.step, next=frame.step + 1),
-            tr(", ").join(facts),
+            clauses(facts),
         )
         if descent.status and frame.step >= descent.last_step:
             title, note = tr("Step {step:,}, the last", step=frame.step), tr(_ENDINGS[descent.status])

@@ -22,7 +22,7 @@ from logitlab.lessons.judging import check_task, judge, stopping_after
 from logitlab.lessons.lesson import Lesson, Progress, Step
 from logitlab.lessons.scene_building import first_unfinished
 from logitlab.lessons.text import Blank, filled, pieces
-from logitlab.messages import tr, tr_count
+from logitlab.messages import tr, tr_as, tr_count
 from logitlab.wording import encodable, joined
 
 SECONDS_A_TASK = 10.0  # besides a few times what the teacher's own pictures take
@@ -183,7 +183,15 @@ def csv_bytes(book: MarkBook, style: CsvStyle = PLAIN) -> bytes:
     """A scored question is 1 or 0, or empty if it has no mark. Any other is what the student wrote."""
     asked = [f"{index + 1}. {in_words(step.prompt)}" for index, step in book.questions.items()]
     lines: list[list[object]] = [
-        [tr("Name"), tr("Score"), tr("Out of"), *asked, tr("Note"), tr("Time"), tr("File")]
+        [
+            tr("Name"),
+            tr_as("a student’s mark", "Score"),
+            tr("Out of"),
+            *asked,
+            tr("Note"),
+            tr("Time"),
+            tr("File"),
+        ]
     ]
     for row in book.rows:
         cells: list[object] = [""] * len(asked)

@@ -137,7 +137,7 @@ QUANTITIES: dict[str, Quantity] = {
         tr_later("Where one feature’s score is 0"),
         _of_row(lambda weights: float(-weights[0] / weights[1]) if len(weights) == 2 else None),
     ),
-    "terms": Quantity(tr_later("Terms"), of_weights(lambda model, _: len(model.terms) - 1)),
+    "terms": Quantity(tr_later("Number of terms"), of_weights(lambda model, _: len(model.terms) - 1)),
     "kept": Quantity(
         tr_later("Terms with a weight"),
         of_weights(lambda model, _: int(model.weights[:, 1:].any(axis=0).sum())),

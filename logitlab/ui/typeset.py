@@ -18,9 +18,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QTransform
 
 from logitlab.errors import InputError, input_error
+from logitlab.han_spacing import HAN
 from logitlab.messages import language
 from logitlab.ui.theme import LIGHT
-from logitlab.wording import HAN, HANGUL
+from logitlab.wording import HANGUL
 
 MOST_CHARACTERS = 600
 _MOST_DEPTH = 12  # of braces

@@ -105,7 +105,7 @@ def test_a_new_catalogue_is_a_new_language(tmp_path, monkeypatch, capsys):
     shutil.copy(catalogues.FOLDER / "zh.mo", tmp_path)
     monkeypatch.setattr(languages, "resource", lambda _, *parts: tmp_path.joinpath(*parts))
     catalogue = catalogues.updated(Catalog("zh_TW"), catalogues.template())
-    catalogue["Rows"].string, catalogue["Model"].string = "列數", "{broken"
+    catalogue.get("Rows", "how many").string, catalogue["Model"].string = "列數", "{broken"
     catalogues.save(catalogue, tmp_path / "zh_TW.po")
     monkeypatch.setenv("LANGUAGE", "zh-Hant-TW")
     assert main(["fit", "circle"]) == 0

@@ -9,7 +9,7 @@ from logitlab.experiment import edits
 from logitlab.explain.amounts import short_count
 from logitlab.explain.equation import class_phrase
 from logitlab.limits import MAX_CLASSES
-from logitlab.messages import tr, tr_count
+from logitlab.messages import tr, tr_as, tr_count
 from logitlab.ui.inputs import Field, bind
 from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.popover import Popover
@@ -27,7 +27,9 @@ def add_class(session: Session) -> None:
 
 
 def rename_class(session: Session, label: int, anchor: QWidget) -> None:
-    field = Field(tr("Name"), tr("The class’s name, wherever it is shown."), str, str, width=180)
+    field = Field(
+        tr_as("of a class", "Name"), tr("The class’s name, wherever it is shown."), str, str, width=180
+    )
     field.entry.setAlignment(Qt.AlignmentFlag.AlignLeft)
     field.entry.setMaxLength(100)
     popover = Popover(anchor, column(field), width=260)

@@ -17,7 +17,7 @@ from logitlab.data.source import built_in
 from logitlab.data.table import Table
 from logitlab.experiment import edits
 from logitlab.limits import MAX_CLASSES, MAX_SEED
-from logitlab.messages import tr, tr_count, tr_later
+from logitlab.messages import tr, tr_as, tr_count, tr_later
 from logitlab.typed_numbers import parse_number
 from logitlab.ui.controls.column_chooser import DATA_VIEW, ColumnChooser
 from logitlab.ui.inputs import Check, Field, Input, Notches, Slider, bind, show_while
@@ -125,7 +125,7 @@ def recipe_controls(session: Session) -> QWidget:
         return control
 
     size = Slider(
-        tr("Points"),
+        tr_as("how many", "Points"),
         tr("How many points to draw."),
         Notches(MIN_SIZE, 100_000, 80, True, whole=True),
         width=76,

@@ -29,7 +29,7 @@ class SliceBar(QWidget):
         self._session = session
         self._sliders, self._count = QWidget(), 0
         self.setObjectName("slice")
-        plane = tr("Look along the features that do not change the model’s mind, so that all of them count.")
+        plane = tr("Show the plane in which the model decides, so that every feature counts.")
         cut = tr("Show two features along the axes, and hold the others still.")
         mode = Segments({True: (tr("Model’s plane"), plane), False: (tr("Slice"), cut)})
         mode.setObjectName("on-plane")

@@ -31,7 +31,7 @@ from logitlab.ui.plot.plot import PlacedChart
 from logitlab.ui.session import Overlay
 from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import BODY, LIGHT, SMALL
-from logitlab.wording import isolated, joined
+from logitlab.wording import clauses, isolated, joined
 
 _GAP, _LINE, _LEAST_PLOT, _MOST_HELD = 14, 20, 70, 3
 _EXPECTED_ENTRIES = 5
@@ -182,7 +182,7 @@ def _scores(picture: Picture | None, lines: int) -> list[str]:
         return [tr("No model")]
     found, join = {kind: str(each) for kind, each in readings(picture).items()}, "  ·  ".join
     cost = [found.pop("cost")] if "cost" in found else []
-    accuracy = tr("accuracy: {scores}", scores=tr(", ").join(found.values()))
+    accuracy = tr("accuracy: {scores}", scores=clauses(found.values()))
     texts, shared = [frame_title(picture), accuracy, baseline_in_words(picture.run), *cost], 5 - lines
     return [join(texts[:shared]), *texts[shared:]]
 

@@ -27,7 +27,7 @@ def install(window: Shell) -> None:
     def view(kind: str) -> Command:
         return Command(
             f"export-view-{kind}",
-            lambda: tr("Open view as {format}…", format=kind.upper()),
+            lambda: tr("This view as {format}…", format=kind.upper()),
             lambda: exporter().save_view(f".{kind}"),
             tip=tr_later("Save this view as a picture, whole and without its controls."),
             enabled=lambda: session.experiment.open_view.name in VIEWS,

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QDialog, QHeaderView, QPlainTex
 
 from logitlab.lessons.marking import Mark, MarkBook, Row, in_words, is_scored, one_line
 from logitlab.line_breaks import unbroken
-from logitlab.messages import tr
+from logitlab.messages import tr, tr_as
 from logitlab.training.obstacles import Notice
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import BODY, theme
@@ -41,7 +41,7 @@ class _Marks(QAbstractTableModel):
             f"{at + 1}. {one_line(step.title) or in_words(step.prompt)}"
             for at, step in book.questions.items()
         )
-        self._titles = [tr("Student"), tr("Score"), *asked, tr("Note")]
+        self._titles = [tr("Student"), tr_as("a student’s mark", "Score"), *asked, tr("Note")]
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self._book.rows)

@@ -9,7 +9,7 @@ from shiboken6 import isValid
 from logitlab.lessons.hand_in import HandIns
 from logitlab.lessons.lesson import MAX_TITLE, Progress
 from logitlab.lessons.marking import one_line
-from logitlab.messages import tr, tr_count
+from logitlab.messages import tr, tr_as, tr_count
 from logitlab.ui.lessons.homework import Earlier, Homework
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.shell import Shell
@@ -33,7 +33,10 @@ class SignIn(Card):
         self._name.setFixedWidth(theme().px(260))
         describe(self._name, tr("Your full name"), tr("Your teacher will see it."))
         self._start = button(
-            tr("Start"), tr("Begin, or go on with your earlier work."), self._look, role="primary"
+            tr_as("a button that begins homework", "Start"),
+            tr("Begin, or go on with your earlier work."),
+            self._look,
+            role="primary",
         )
         self._start.setObjectName("student-start")
         self._start.setEnabled(False)

@@ -21,7 +21,7 @@ from logitlab.ui.views.column_choices import column_choices, listed_columns
 from logitlab.ui.views.content import Content, Control, NotApplicable, Now, Parts, Tabulated, Words
 from logitlab.ui.views.controls import link
 from logitlab.ui.widgets import button, label, row
-from logitlab.wording import start_of
+from logitlab.wording import clauses, start_of
 
 _LONGEST_CELL, _LONGEST_NUMBER = 200, 12
 _KEPT_ROWS = 128
@@ -104,7 +104,7 @@ def _summary(source: Source, listing: Listing) -> str:
         said.append(tr_count("{count} row left out", "{count} rows left out", left_out))
     if listing.unlisted:
         said.append(tr_count("{count} column not shown", "{count} columns not shown", listing.unlisted))
-    return tr(", ").join(said)
+    return clauses(said)
 
 
 def _selected_row(now: Now, listing: Listing) -> tuple[int, int] | None:

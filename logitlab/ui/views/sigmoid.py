@@ -36,7 +36,7 @@ def content(now: Now) -> Content:
             tr("Likelihood"),
             tr("Multiply the probabilities that the points get for their own classes."),
         ),
-        "loss": (tr("Loss"), tr("Show each point on the cost curve of its class, at its loss.")),
+        "loss": (tr("Loss"), tr("Show each point on the loss curve of its class, at its loss.")),
     }
     mode, texts = segments(now, "sigmoid-curve", options), {name: text for name, (text, _) in options.items()}
     around = _AROUND_SEGMENT / theme().text_scale

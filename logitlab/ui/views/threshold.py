@@ -9,7 +9,7 @@ from logitlab.explain.calibration import calibration
 from logitlab.explain.confusion import Outcomes, outcomes_of, precision_recall
 from logitlab.explain.equation import class_phrase
 from logitlab.explain.picture import Picture
-from logitlab.messages import tr, tr_later
+from logitlab.messages import tr, tr_as, tr_later
 from logitlab.training.obstacles import Remedy
 from logitlab.ui.canvas.chart import MOST_UNCACHED
 from logitlab.ui.plot.layers import Cached, Layer, Points, Rings, Veil
@@ -28,7 +28,7 @@ _BUTTONS_FROM = 340  # pixels of width
 def content(now: Now) -> Content:
     picture, run = now.picture, now.picture.run
     options = {
-        "train": (tr("Train"), tr("Count the training points.")),
+        "train": (tr_as("the training points", "Train"), tr("Count the training points.")),
         "test": (tr("Test"), tr("Count the test points, holding a quarter out if there are none yet.")),
     }
     counted = segments(now, "threshold-rows", options)

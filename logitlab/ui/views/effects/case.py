@@ -27,7 +27,7 @@ from logitlab.ui.theme import BODY, Theme, text_width, theme
 from logitlab.ui.views.content import Control, Now, Parts, Words
 from logitlab.ui.views.controls import link
 from logitlab.ui.widgets import Line, Scrolled, column, describe, heading, holding
-from logitlab.wording import isolated, number
+from logitlab.wording import clauses, isolated, number
 
 _CHOICE = "effects-case:"  # and a predictor's name
 _DIGITS, _FIELD = 12, 78
@@ -68,7 +68,7 @@ class Case:
         return cls(values, typed)
 
     def phrases(self, predictors: Predictors, which: list[int]) -> str:
-        return tr(", ").join(value_phrase(predictors[at], self.values[at]) for at in which)
+        return clauses(value_phrase(predictors[at], self.values[at]) for at in which)
 
 
 def value_phrase(predictor: Predictor, value: float) -> str:
@@ -170,7 +170,7 @@ def likeliest_first(now: Now, case: Case, labels: list[int]) -> list[tuple[int, 
 
 def _answer(now: Now, case: Case, values: str, labels: list[int]) -> str:
     classes, estimates = now.picture.run.data.classes, likeliest_first(now, case, labels)[:_MOST_CLASSES]
-    answer = tr(", ").join(_statement(classes[label], each.p[0]) for label, each in estimates)
+    answer = clauses(_statement(classes[label], each.p[0]) for label, each in estimates)
     if (interval := estimates[0][1].interval) is None:
         return tr("New case, at {values}: {answer}.", values=values, answer=answer)
     (low,), (high,) = interval
