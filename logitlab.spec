@@ -29,19 +29,33 @@ files = contents.without_unused(found.binaries + found.datas)
 
 licences = Path(workpath, "LICENCES.txt")
 licences.write_text(notices(found.pure + files), "utf-8")
-icon = None if sys.platform == "linux" else str(identity.draw_icon(Path(workpath, "icon.png")))
+on_windows = sys.platform == "win32"
+icon_file = Path(workpath, "icon.ico" if on_windows else "icon.png")
+icon = None if sys.platform == "linux" else str(identity.draw_icon(icon_file))
+modules = PYZ(found.pure)
 
-program = EXE(
-    PYZ(found.pure),
-    found.scripts,
-    [("X utf8", None, "OPTION")],  # file names are read the same in any locale, or none
-    exclude_binaries=True,
-    name="LogitLab",
-    console=False,
-    icon=icon,
-    version=identity.windows_version() if sys.platform == "win32" else None,
+
+def program(name, console):
+    return EXE(
+        modules,
+        found.scripts,
+        [("X utf8", None, "OPTION")],  # file names are read the same in any locale, or none
+        exclude_binaries=True,
+        append_pkg=not on_windows,  # there, two programs share LogitLab.pkg
+        name=name,
+        console=console,
+        icon=icon,
+        version=identity.windows_version() if on_windows else None,
+    )
+
+
+if on_windows:
+    # A Windows program either has a console or has none. A typed `logitlab` finds a .com before an .exe.
+    files.append(("LogitLab.com", program("console", console=True).name, "EXECUTABLE"))
+    Path(workpath, "definitions.nsh").write_text(identity.installer_definitions(icon_file), "utf-8")
+folder = COLLECT(
+    program("LogitLab", console=False), files, [(licences.name, str(licences), "DATA")], name="LogitLab"
 )
-folder = COLLECT(program, files, [(licences.name, str(licences), "DATA")], name="LogitLab")
 if sys.platform == "darwin":
     BUNDLE(
         folder,

@@ -6,12 +6,15 @@ python run.py lowest [ARGUMENTS]  the same, with the lowest versions that pyproj
 python run.py check               check style, types and the direction of imports
 python run.py languages [CODE]    bring the translations into step with the code, or begin a new one
 python run.py bundle              build the double-click app and its archive in dist/
+
+On Linux, `test --windows` and `bundle --windows` do the same for Windows, under Wine.
 """
 
 from __future__ import annotations
 
 import ctypes
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -47,6 +50,14 @@ FOR_TESTS = {
     "pdftoppm": "poppler-utils",
     "rsvg-convert": "librsvg2-bin",
     "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc": "fonts-noto-cjk",
+}
+FOR_WINE = {
+    "wine": "wine",
+    "/usr/lib/wine/wine64": "wine64",
+    "x86_64-w64-mingw32-ld": "binutils-mingw-w64-x86-64",
+    "makensis": "nsis",
+    "Xvfb": "xvfb",
+    "xauth": "xauth",
 }
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
@@ -128,9 +139,20 @@ def environment(name: str, extra: str = "") -> Path:
 
 def old_environment() -> Path:
     """An old scikit-learn and matplotlib without LogitLab, in which the tests run exported scripts."""
+    if ready := os.environ.get("LOGITLAB_OLD_ENVIRONMENT"):  # under Wine, where .venv-old is Linux's
+        return Path(ready)
     wanted = (ROOT / "constraints-old.txt").read_text("utf-8")
     pinned = ["--constraint", "constraints-old.txt", "--only-binary", ":all:"]
     return virtual_environment(ROOT / ".venv-old", "old", wanted, [*pinned, "scikit-learn", "matplotlib"])
+
+
+def wine_environment() -> Path:
+    """Only what bundling/wine.py needs, which keeps its Pythons for Windows in here too."""
+    tools = project()["optional-dependencies"]["wine"]
+    wanted = f"{tools}\n{(ROOT / 'constraints.txt').read_text('utf-8')}"
+    return virtual_environment(
+        ROOT / ".venv-wine", "wine", wanted, ["--constraint", "constraints.txt", *tools]
+    )
 
 
 def lowest_pins() -> list[str]:
@@ -158,10 +180,22 @@ def become(*command: str | Path) -> int:
     return subprocess.call(command)
 
 
+def under_wine(arguments: list[str]) -> int:
+    if sys.platform != "linux" or platform.machine() != "x86_64":
+        sys.exit("run.py: --windows needs Windows itself, or Linux on x86-64.")
+    install_system_packages(FOR_WINE | (FOR_TESTS if arguments[0] == "test" else {}))
+    os.chdir(ROOT)
+    return become(wine_environment() / "python", "-m", "bundling.wine", *arguments)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (any Python may be asked to run this file)
         sys.exit(f"run.py: LogitLab needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     job = arguments[0] if arguments else ""
+    if job in ("test", "bundle") and "--windows" in arguments:
+        arguments = [argument for argument in arguments if argument != "--windows"]
+        if sys.platform != "win32":
+            return under_wine(arguments)
     if job == "check":
         install_system_packages({})
         programs = environment(".venv", "test")

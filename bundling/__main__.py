@@ -1,4 +1,4 @@
-"""Build the app in dist/, and pack the one archive to hand out."""
+"""Build the app in dist/, and pack what is handed out."""
 
 import argparse
 import platform
@@ -8,24 +8,23 @@ import sys
 import tarfile
 from pathlib import Path
 
-from bundling import HERE, ROOT
+from bundling import DIST, HERE, ROOT, SYSTEM, WINDOWS_APP, announce
+from bundling.installer import make_installer
 from logitlab import __version__
 from logitlab.resources import resource
 
-DIST = ROOT / "dist"
-APP = DIST / "LogitLab"
+APP = WINDOWS_APP if SYSTEM == "windows" else DIST / "LogitLab"
 
 
 def pack() -> Path:
-    system = platform.system().replace("Darwin", "macOS").lower()
-    name = f"LogitLab-{__version__}-{system}-{platform.machine().lower()}"
+    name = f"LogitLab-{__version__}-{SYSTEM}-{platform.machine().lower()}"
     if sys.platform == "darwin":
         archive = DIST / f"{name}.zip"  # by ditto, since the app breaks without its links
         subprocess.run(["ditto", "-c", "-k", "--keepParent", DIST / "LogitLab.app", archive], check=True)
         return archive
     shutil.copy(APP / "_internal" / "LICENCES.txt", APP)
     if sys.platform == "win32":
-        return Path(shutil.make_archive(str(DIST / name), "zip", DIST, APP.name))
+        return Path(shutil.make_archive(str(DIST / name), "zip", APP.parent, APP.name))
     for extra in (HERE / "linux").iterdir():
         shutil.copy(extra, APP)
     shutil.copy(resource("app-icon.svg"), APP / "logitlab.svg")
@@ -44,24 +43,20 @@ def _for_anyone(member: tarfile.TarInfo) -> tarfile.TarInfo:
 
 
 def main() -> int:
-    argparse.ArgumentParser("python run.py bundle", description=__doc__).parse_args()
-    for old in DIST.glob("LogitLab-*"):
+    parser = argparse.ArgumentParser("python run.py bundle", description=__doc__)
+    parser.add_argument("--no-installer", action="store_true", help="on Windows, make only the zip")
+    options = parser.parse_args()
+    for old in DIST.glob(f"LogitLab-*-{SYSTEM}-*"):
         old.unlink()
     print("Building the app", flush=True)
-    build = [
-        sys.executable,
-        "-m",
-        "PyInstaller",
-        "--noconfirm",
-        "--clean",
-        "--log-level=WARN",
-        "logitlab.spec",
-    ]
-    if failure := subprocess.call(build, cwd=ROOT):
+    build = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level=WARN"]
+    places = [f"--distpath={APP.parent}", f"--workpath={ROOT / 'build' / SYSTEM}"]
+    if failure := subprocess.call([*build, *places, "logitlab.spec"], cwd=ROOT):
         return failure
     print("Packing it", flush=True)
-    archive = pack()
-    print(f"{archive} ({archive.stat().st_size / 1e6:.0f} MB)")
+    announce(pack())
+    if sys.platform == "win32" and not options.no_installer:
+        announce(make_installer())
     return 0
 
 

@@ -5,6 +5,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from bundling import ROOT
+from logitlab.resources import resource
 
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the app, the source, the kind
 
@@ -14,6 +15,7 @@ UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL.ImageTk"),
     *("pandas", "polars"),  # pyreadstat can give their tables, but is asked for plain lists
+    "babel",  # it only makes the catalogues
     *("_hashlib", "_ssl", "ssl", "curses", "readline", "sqlite3", "tkinter", "setuptools", "pkg_resources"),
 ]
 
@@ -32,7 +34,8 @@ _USED_PLUGINS = [
 ]
 _UNUSED_FILES = [
     *(f"*Qt*{name}*" for name in ("EglFS", "EglFs", "Network", "Pdf", "Qml", "Quick", "VirtualKeyboard")),
-    *("*Qt*WlShell*", "PySide6/*translations/*", "*opengl32sw.dll"),
+    *("*Qt*WlShell*", "*opengl32sw.dll", "*.po", "*.pot"),
+    *("ucrtbase.dll", "api-ms-win-*.dll"),  # parts of Windows 10
     *("sklearn/datasets/images/*.jpg", "*/tests/*", "*.pxd", "*.pxi", "*.pyi", "*.pyx", "*.tp"),
 ]
 
@@ -57,4 +60,7 @@ def without_unused(entries: list[Entry]) -> list[Entry]:
 def _is_used(name: str) -> bool:
     if name.startswith("PySide6/") and "/plugins/" in name:
         return any(fnmatch(name.partition("/plugins/")[2], pattern) for pattern in _USED_PLUGINS)
-    return name.startswith("logitlab") or not any(fnmatch(name, pattern) for pattern in _UNUSED_FILES)
+    if name.startswith("PySide6/") and "/translations/" in name:  # for Qt's own dialogs
+        languages = (path.stem for path in resource("languages").glob("*.mo"))
+        return any(fnmatch(name, f"*/qtbase_{language}[._]*") for language in languages)
+    return not any(fnmatch(name, pattern) for pattern in _UNUSED_FILES)

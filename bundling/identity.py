@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from bundling import ROOT
 from logitlab import __version__
 from logitlab.data.reading import TABLE_SUFFIXES
 from logitlab.experiment.saved_file import SUFFIX
@@ -17,7 +18,8 @@ FILE_TYPES = {
 
 
 def draw_icon(path: Path) -> Path:
-    """As a PNG, from which PyInstaller makes the .ico and the .icns."""
+    """As a .png, from which PyInstaller makes the .icns, or as an .ico with all its sizes."""
+    from PIL import Image
     from PySide6.QtGui import QImage, QPainter
     from PySide6.QtSvg import QSvgRenderer
 
@@ -25,9 +27,30 @@ def draw_icon(path: Path) -> Path:
     image.fill(0)
     with QPainter(image) as painter:
         QSvgRenderer(str(resource("app-icon.svg"))).render(painter)
-    if not image.save(str(path)):
-        raise OSError(f"{path} could not be written")
+    pixels = Image.frombytes("RGBA", (1024, 1024), bytes(image.constBits()), "raw", "BGRA")
+    pixels.save(path, sizes=[(side, side) for side in (16, 20, 24, 32, 40, 48, 64, 256)])
     return path
+
+
+def copyright_line() -> str:
+    return next(line for line in (ROOT / "LICENSE").read_text("utf-8").splitlines() if "Copyright" in line)
+
+
+def installer_definitions(icon: Path) -> str:
+    """What windows/installer.nsi includes."""
+    own = (f'"{suffix}" "{kind}" "{name}"' for suffix, (kind, name) in FILE_TYPES.items())
+    lines = [
+        f'!define VERSION "{__version__}"',
+        f'!define COPYRIGHT "{copyright_line()}"',
+        f'!define ICON "{icon.name}"',
+        "!macro ForEachFileType DO",
+        *(f"  !insertmacro ${{DO}} {arguments}" for arguments in own),
+        "!macroend",
+        "!macro ForEachTableSuffix DO",
+        *(f'  !insertmacro ${{DO}} "{suffix}"' for suffix in TABLE_SUFFIXES),
+        "!macroend",
+    ]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def windows_version() -> object:
@@ -38,6 +61,7 @@ def windows_version() -> object:
         **dict.fromkeys(("FileDescription", "ProductName"), "LogitLab"),
         **dict.fromkeys(("FileVersion", "ProductVersion"), __version__),
         "OriginalFilename": "LogitLab.exe",
+        "LegalCopyright": copyright_line(),
     }
     table = info.StringTable("040904B0", [info.StringStruct(*text) for text in texts.items()])
     english_unicode = info.VarStruct("Translation", [0x0409, 0x04B0])
@@ -51,6 +75,8 @@ def macos_properties() -> dict[str, object]:
     return {
         "CFBundleVersion": __version__,
         "LSApplicationCategoryType": "public.app-category.education",
+        "LSMinimumSystemVersion": "14.0",  # that of the pinned Qt
+        "CFBundleAllowMixedLocalizations": True,  # or the system's dialogs stay in English
         "NSPrincipalClass": "NSApplication",
         "CFBundleDocumentTypes": [
             *(

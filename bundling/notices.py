@@ -1,5 +1,6 @@
 """The licences of everything that went into the app, in one text."""
 
+import json
 import platform
 import re
 import shutil
@@ -26,6 +27,17 @@ shiboken6 folders, and you may replace them. Their source is at
 https://download.qt.io/official_releases/ (qt and QtForPython). The third-party code within them,
 such as ICU, HarfBuzz and libpng, is listed at https://doc.qt.io/qt-6/licenses-used-in-qt.html
 """
+_NSIS = """\
+The installer and the uninstaller are made with NSIS, copyright Nullsoft and contributors, under the
+zlib/libpng licence. Its LZMA module, copyright Igor Pavlov, is under the Common Public License 1.0,
+with an exception for linking. The source and the licences are at https://nsis.sourceforge.io/
+"""
+_MICROSOFT = """\
+The files {files}
+are the Microsoft Visual C++ runtime, copyright Microsoft Corporation. They are included unchanged,
+as Distributable Code, for use with this program on Windows. Microsoft's terms apply to them:
+https://visualstudio.microsoft.com/license-terms/
+"""
 
 
 def notices(entries: list[Entry]) -> str:
@@ -37,6 +49,9 @@ def notices(entries: list[Entry]) -> str:
         *_typefaces(),
         *_packages(entries),
         *_system_libraries(entries),
+        *_conda_libraries(entries),
+        *_microsoft_runtime(entries),
+        *([("NSIS", _NSIS)] if sys.platform == "win32" else []),
     ]
     contents = "".join(f"  {title}\n" for title, _ in sections)
     texts = (f"{'=' * 100}\n{title}\n{'=' * 100}\n\n{text}" for title, text in sections)
@@ -48,7 +63,8 @@ def _read(path: Path) -> str:
 
 
 def _python_licence() -> str:
-    places = (Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix))
+    folders = (sysconfig.get_path("stdlib"), sys.base_prefix)
+    places = (Path(folder, name) for name in ("LICENSE.txt", "LICENSE_PYTHON.txt") for folder in folders)
     return _read(next(place for place in places if place.exists()))
 
 
@@ -92,3 +108,28 @@ def _system_libraries(entries: list[Entry]) -> Iterator[tuple[str, str]]:
 
 def _is_system(source: str, kind: str) -> bool:
     return kind == "BINARY" and source.startswith(("/lib/", "/usr/lib/"))
+
+
+def _conda_libraries(entries: list[Entry]) -> Iterator[tuple[str, str]]:
+    """Conda keeps zlib and the like in packages of their own, and their licences in its cache."""
+    copied = {Path(source) for _, source, kind in entries if kind == "BINARY"}
+    for record in sorted(Path(sys.base_prefix, "conda-meta").glob("*.json")):
+        package = json.loads(_read(record))
+        if package["name"] == "python" or copied.isdisjoint(
+            Path(sys.base_prefix, f) for f in package["files"]
+        ):
+            continue
+        files = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
+        texts = sorted(
+            file for file in files if file.is_file() and file.suffix.lower() not in (".rtf", ".docx")
+        )
+        if not texts:
+            raise LookupError(f"{package['name']} is in the app, but its licence was not found")
+        yield f"{package['name']} {package['version']}", "\n\n".join(map(_read, texts))
+
+
+def _microsoft_runtime(entries: list[Entry]) -> Iterator[tuple[str, str]]:
+    """Python and several wheels each bring a copy."""
+    names = (Path(name).name.lower() for name, _, _ in entries)
+    if files := sorted({name for name in names if re.match(r"(concrt|msvcp|vcomp|vcruntime)14", name)}):
+        yield "The Microsoft Visual C++ runtime", _MICROSOFT.format(files=", ".join(files))

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
 import tomllib
 
@@ -88,6 +89,21 @@ def test_a_failed_install_is_tried_again(project):
     calls = stand_in(project / ".venv/bin/python")
     run.environment(".venv")
     assert calls()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Wine is used only on Linux")
+@pytest.mark.parametrize("job", ["test", "bundle"])
+def test_windows_is_left_to_wine_in_an_environment_of_its_own(project, path, monkeypatch, job):
+    stand_in(project / ".venv-wine/bin/pip")
+    usual, wines = (stand_in(project / name / "bin/python") for name in (".venv", ".venv-wine"))
+    monkeypatch.setattr(run.platform, "machine", lambda: "x86_64")
+    monkeypatch.setattr(run, "become", lambda *command: subprocess.call(command))
+    monkeypatch.chdir(project)
+    assert run.main([job, "--windows", "-x"]) == 0
+    assert wines()[-1] == f"-m bundling.wine {job} -x" and not usual()
+    monkeypatch.setattr(run.platform, "machine", lambda: "aarch64")
+    with pytest.raises(SystemExit, match="or Linux on x86-64"):
+        run.main([job, "--windows"])
 
 
 @posix_only

@@ -2,21 +2,24 @@
 
 import os
 import subprocess
-import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication, QImage
 
+from bundling import SYSTEM
+
 ROOT = Path(__file__).resolve().parents[2]
 IN_CANVAS = (120, 150, 760, 300)  # x, y, width and height in the window, well inside the first screen's plot
 WHOLE_WINDOW = (0, 0, 1280, 720)
 PATIENCE_SECONDS = 90
+# Under Wine, Python cannot start if a stream is a file.
+STREAMS = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
 
 
-def built_archive():
-    return next((ROOT / "dist").glob("LogitLab-*"), None)
+def built_archive(system=SYSTEM):
+    return next((ROOT / "dist").glob(f"LogitLab-*-{system}-*"), None)
 
 
 def pixels_of(pixmap):
@@ -41,10 +44,13 @@ def share_changed(before, after):
 class Running:
     """A context manager, which ends the process if it is still there."""
 
-    def __init__(self, command, env, **options):
-        self._output = tempfile.TemporaryFile()  # noqa: SIM115 (closed on leaving)
+    def __init__(self, command, env, is_itself=True, **options):
+        """`is_itself` is false of a command that only starts LogitLab."""
+        self._is_itself = is_itself
         env = env | {"DISPLAY": os.environ["DISPLAY"]}
-        self.process = subprocess.Popen(command, env=env, stdout=self._output, stderr=self._output, **options)
+        self.process = subprocess.Popen(command, env=env, **STREAMS, **options)
+        self._output = b""
+        os.set_blocking(self.process.stdout.fileno(), False)
 
     def __enter__(self):
         return self
@@ -52,11 +58,12 @@ class Running:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
-        self._output.close()
+        self.process.stdout.close()
 
     @property
     def output(self):
-        return os.pread(self._output.fileno(), 100_000, 0).decode(errors="replace")
+        self._output += self.process.stdout.read() or b""
+        return self._output.decode(errors="replace")
 
     def wait_until(self, condition, what, poll=0.03):
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -67,9 +74,12 @@ class Running:
             time.sleep(poll)
         return found
 
+    def windows(self, title):
+        owner = ("--all", "--pid", self.process.pid) if self._is_itself else ()
+        return _xdotool("search", "--onlyvisible", *owner, "--name", title, check=False).split()
+
     def wait_for_boundary(self):
-        search = ("search", "--onlyvisible", "--all", "--pid", self.process.pid, "--name", "LogitLab")
-        self.window = self.wait_until(lambda: _xdotool(*search, check=False).split(), "its window")[0]
+        self.window = self.wait_until(lambda: self.windows("LogitLab"), "its window")[0]
         place = dict(
             line.split("=") for line in _xdotool("getwindowgeometry", "--shell", self.window).split()
         )
@@ -97,6 +107,16 @@ class Running:
 
     def keys(self, *keys):
         _xdotool("key", *keys)
+
+    def type_in_dialog(self, title, text):
+        dialog = self.wait_until(lambda: self.windows(title), f"the dialog “{title}”")[0]
+        self.look_when_still(WHOLE_WINDOW)
+        _xdotool("windowfocus", "--sync", dialog)
+        self.keys("ctrl+a")
+        _xdotool("type", text)
+        self.keys("Return")
+        self.wait_until(lambda: not self.windows(title), "the dialog's closing")
+        _xdotool("windowfocus", "--sync", self.window)
 
     def quit(self):
         self.keys("ctrl+q")

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from bundling.identity import FILE_TYPES
 from logitlab import __version__
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only the Linux archive has a .desktop file")
@@ -47,6 +48,7 @@ def command_in(desktop_file, **fields):
 
 
 @on_linux
+@pytest.mark.native
 def test_the_desktop_file_starts_the_program_beside_it(app):
     desktop_file = app.program.with_name("logitlab.desktop")
     program, *arguments = command_in(desktop_file, k=str(desktop_file), f="--version")
@@ -54,6 +56,7 @@ def test_the_desktop_file_starts_the_program_beside_it(app):
 
 
 @on_linux
+@pytest.mark.native
 def test_a_user_can_add_it_to_the_menu(app):
     for _ in range(2):
         added = app.run(
@@ -63,5 +66,9 @@ def test_a_user_can_add_it_to_the_menu(app):
     data = app.work / ".local/share"
     program, *arguments = command_in(data / "applications/logitlab.desktop", f="--version")
     assert app.run(*arguments, program=program).stdout == f"LogitLab {__version__}\n"
-    assert "*.logitlab" in (data / "mime/packages/logitlab.xml").read_text()
+    types, entry = (
+        (data / name).read_text() for name in ("mime/packages/logitlab.xml", "applications/logitlab.desktop")
+    )
+    kinds = dict(re.findall(r'<mime-type type="(.*?)">.*?"\*(\.\w+)"', types, re.DOTALL))
+    assert set(kinds.values()) == set(FILE_TYPES) and all(f"{kind};" in entry for kind in kinds)
     assert (data / "icons/hicolor/scalable/apps/logitlab.svg").read_text().startswith("<svg")

@@ -16,6 +16,7 @@ from logitlab.data.catalogue import CATALOGUE
 from logitlab.experiment.settings import SETTINGS
 from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
 from tests.bundle.outside import ROOT, share_changed
+from tests.cli.test_fit import DESCENT, QUARTER, TWO_IRISES, assert_has
 
 MODELS = [
     *(
@@ -47,6 +48,17 @@ def assert_same_fit(app, capsys, *arguments):
 @pytest.mark.parametrize("arguments", [*MODELS, *CATALOGUE])
 def test_each_model_and_built_in_data_set(app, capsys, arguments):
     assert_same_fit(app, capsys, *arguments.split())
+
+
+def test_the_figures_of_the_course(app):
+    def fit(arguments):
+        return json.loads(app.run("fit", *arguments.split(), "--json").stdout)
+
+    iris = fit(f"{TWO_IRISES} {DESCENT}")
+    assert_has(iris, 1e-8, intercept=[-0.69377193], coef=[[3.01796521, -5.04447145]], test_accuracy=1)
+    assert_has(fit(f"circle --degree 20 {DESCENT}"), train_accuracy=0.955, loss=0.145075944)
+    assert_has(fit(f"parabola --degree 2 {QUARTER}"), train_accuracy=136 / 150, test_accuracy=0.94)
+    assert_has(fit(f"iris --features 1,2 --no-standardize {QUARTER}"), test_accuracy=30 / 38)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])

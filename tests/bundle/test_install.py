@@ -11,6 +11,8 @@ import pytest
 
 from tests.bundle.outside import ROOT, Running
 
+pytestmark = pytest.mark.native
+
 PINS = ("--quiet", "--constraint", ROOT / "constraints.txt")
 LIST_RESOURCES = """
 from logitlab.resources import resource

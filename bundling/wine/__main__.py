@@ -1,0 +1,34 @@
+"""Takes `bundle` or `test`, and then their arguments."""
+
+import os
+import sys
+
+from bundling import announce
+from bundling.installer import make_installer
+from bundling.wine import pythons
+from bundling.wine.prefix import new_windows, run_python, windows_path
+
+_SCREEN = "-screen 0 2560x1600x24 -dpi 96 -nolisten tcp -noreset"
+_WINES_WARNINGS = "qt_log_ignore=^EnableNonClientDpiScaling|PerMonitorVersion2"
+
+
+def bundle(arguments: list[str]) -> int:
+    python = pythons.with_logitlab("bundle")
+    with new_windows() as variables:
+        failure = run_python(python, ["-m", "bundling", "--no-installer", *arguments], variables)
+    if not failure and not arguments:
+        announce(make_installer())  # with Linux's NSIS
+    return failure
+
+
+def test(arguments: list[str]) -> int:
+    python, old = pythons.with_logitlab("test"), {"LOGITLAB_OLD_ENVIRONMENT": windows_path(pythons.old())}
+    with new_windows() as variables:
+        return run_python(python, ["-m", "pytest", "-o", _WINES_WARNINGS, *arguments], variables | old)
+
+
+if __name__ == "__main__":
+    if "LOGITLAB_ON_XVFB" not in os.environ:  # so that nothing appears on the desktop
+        again = ["xvfb-run", "--auto-servernum", f"--server-args={_SCREEN}", *sys.orig_argv]
+        os.execvpe(again[0], again, os.environ | {"LOGITLAB_ON_XVFB": "1", "WAYLAND_DISPLAY": ""})
+    sys.exit({"bundle": bundle, "test": test}[sys.argv[1]](sys.argv[2:]))
