@@ -4,7 +4,6 @@ import os
 import sys
 
 from logitlab import cli
-from logitlab.cli import launch
 from logitlab.errors import InputError
 
 
@@ -16,10 +15,10 @@ def main(arguments: list[str]) -> int:
         return 0
     # A windowed program on Windows has no streams. On Linux, the .desktop file says that nobody reads them.
     unheard = sys.stderr is None or "LOGITLAB_FROM_DESKTOP" in os.environ
-    if not unheard or not arguments or arguments[0] in cli.COMMANDS:
+    if not unheard or any(word in cli.COMMANDS for word in arguments):
         return cli.main(arguments)
     try:
-        return launch.main(arguments)
+        return cli._run(arguments)
     except InputError as error:
         return _open_saying(str(error))
 

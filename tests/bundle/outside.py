@@ -127,5 +127,10 @@ class Running:
 def _xdotool(*arguments, check=True):
     command = ["xdotool", *map(str, arguments)]
     return subprocess.run(
-        command, capture_output=True, text=True, check=check, timeout=PATIENCE_SECONDS
+        command,
+        capture_output=True,
+        text=True,
+        check=check,
+        timeout=PATIENCE_SECONDS,
+        env=os.environ | {"LC_ALL": "C.UTF-8"},
     ).stdout

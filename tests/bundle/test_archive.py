@@ -9,6 +9,7 @@ import pytest
 
 from bundling.identity import FILE_TYPES
 from logitlab import __version__
+from logitlab.languages import known_languages
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only the Linux archive has a .desktop file")
 
@@ -36,6 +37,16 @@ def test_the_licences_are_there(read_only_folder):
 
 def test_the_manual_is_there(read_only_folder):
     assert next(read_only_folder.rglob("logitlab_resources/manual/images/first-screen.png")).is_file()
+
+
+def test_it_holds_only_the_translations_that_it_uses(read_only_folder):
+    def names(pattern):
+        return {path.stem for path in read_only_folder.rglob(pattern)}
+
+    assert names("*.mo") == set(known_languages()[1:]) and not names("*.po") | names("*.pot")
+    assert {"qtbase_ko", "qtbase_zh_CN"} <= names("*.qm")
+    assert {name.split("_")[1] for name in names("*.qm")} <= {code[:2] for code in names("*.mo")}
+    assert "\nbabel " not in next(read_only_folder.rglob("LICENCES.txt")).read_text("utf-8")
 
 
 def command_in(desktop_file, **fields):

@@ -15,6 +15,7 @@ from logitlab.cli import main
 from logitlab.data.catalogue import CATALOGUE
 from logitlab.experiment.settings import SETTINGS
 from logitlab.export.formats import PICTURE_SUFFIXES, TEXT_FORMATS
+from logitlab.languages import catalogue_of, known_languages
 from tests.bundle.outside import ROOT, share_changed
 from tests.cli.test_fit import DESCENT, QUARTER, TWO_IRISES, assert_has
 
@@ -114,6 +115,14 @@ def test_a_lesson_is_exported_with_its_formulas_typeset(app):
     assert app.run("export", "--lesson", "odds", "--answers", "-o", app.work / "odds.pdf").returncode == 0
     text = subprocess.check_output(["pdftotext", app.work / "odds.pdf", "-"], encoding="utf-8")
     assert "odds ratio" in text and "$" not in text
+
+
+@pytest.mark.parametrize("code", known_languages()[1:])
+def test_a_lesson_is_exported_in_each_language(app, code):
+    assert app.run("export", "--language", code, "--lesson", "odds", "-o", "odds.pdf").returncode == 0
+    text = subprocess.check_output(["pdftotext", app.work / "odds.pdf", "-"], encoding="utf-8")
+    title = catalogue_of(code).gettext(english := "Odds and log odds")
+    assert title != english and "".join(title.split()) in "".join(text.split())
 
 
 def test_homework_is_marked(app, tmp_path):

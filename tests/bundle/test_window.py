@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.saved_file import read_saved
+from logitlab.languages import catalogue_of, known_languages
 from logitlab.lessons.course import course
 from logitlab.ui.theme import LIGHT
 from logitlab.ui.views.catalogue import VIEWS
@@ -100,6 +101,17 @@ def test_a_lesson_opens(app):
         window.wait_for_boundary()
         window.look_when_still(WHOLE_WINDOW)
         window.quit()
+
+
+@pytest.mark.parametrize("code", known_languages()[1:])
+def test_a_lesson_opens_in_each_language(app, code):
+    """Started as from the desktop, where nobody reads the streams."""
+    with app.open("--language", code, "--lesson", "multiclass", LOGITLAB_FROM_DESKTOP="1") as window:
+        window.wait_for_boundary()
+        window.keys("ctrl+o")
+        title = catalogue_of(code).gettext("Open")
+        assert title != "Open"
+        window.wait_until(lambda: window.windows(f"^{title}$"), "a dialog in that language")
 
 
 def test_every_view_opens(app):
