@@ -1,5 +1,6 @@
 """The Windows installer's whole life, on a machine of its own."""
 
+import shutil
 import time
 
 import pytest
@@ -21,6 +22,11 @@ IS_RUNNING, FOLDER_IS_TAKEN = 32, 183
 def machine(installer, qapp):
     with new_windows() as variables:
         yield Windows(variables)
+
+
+@pytest.fixture(autouse=True)
+def new_user(machine):
+    shutil.rmtree(machine.user_folder, ignore_errors=True)
 
 
 def traces(machine, root="HKCU"):
@@ -85,11 +91,16 @@ def test_it_installs_for_all_users(machine, installer):
     assert not (machine.drive / "Program Files/LogitLab").exists() and traces(machine, "HKLM") == []
 
 
-def test_a_long_path_is_left_whole(machine, installer):
+def test_the_start_menu_opens_it_and_a_long_path_is_left_whole(machine, installer):
+    """In the usual folder, since Wine's shortcuts cannot hold Chinese."""
     long = ";".join(rf"C:\tools\number {each}" for each in range(500))
     set_path(machine, long)
     assert machine.install(installer) == 0
     assert (machine.home / "AppData/Local/Programs/LogitLab/LogitLab.exe").exists()
+    shortcut = machine.home / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/LogitLab.lnk"
+    with machine.open("start", "/wait", "/unix", shortcut) as window:
+        window.wait_for_boundary()
+        window.quit()
     uninstall(machine)
     assert machine.registry(r"HKCU\Environment")["Path"] == long
 

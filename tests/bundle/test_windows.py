@@ -120,13 +120,6 @@ def test_a_console_shows_chinese(app):
     assert "“没有.csv”" in re.sub(r"\x1b\[[\d;?]*\w|\s", "", shown.decode())
 
 
-def test_the_start_menu_opens_it(app):
-    (shortcut,) = app.home.glob("AppData/Roaming/Microsoft/Windows/Start Menu/Programs/LogitLab.lnk")
-    with app.windows.open("start", "/wait", "/unix", shortcut) as window:
-        window.wait_for_boundary()
-        window.quit()
-
-
 @pytest.mark.parametrize(
     "file",
     [
