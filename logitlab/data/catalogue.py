@@ -63,13 +63,18 @@ class Measured:
 
 
 @cache
-def _from_scikit_learn(name: str, label: str) -> Table:
-    from sklearn import datasets
+def measurements(name: str) -> tuple[list[str], Floats, list[str]]:
+    """The header, numbers and classes of one of scikit-learn's tables, which takes a second to import."""
+    header, *rows = (
+        line.split(",") for line in resource("data", f"{name}.csv").read_text("utf-8").splitlines()
+    )
+    return header, np.array([row[:-1] for row in rows], float), [row[-1] for row in rows]
 
-    loaded = getattr(datasets, f"load_{name}")()
-    features = [str(feature).removesuffix(" (cm)") for feature in loaded.feature_names]
-    columns = dict(zip(features, loaded.data.T, strict=True))
-    return Table.from_columns({**columns, label: loaded.target_names[loaded.target]}).as_built_in()
+
+@cache
+def _measured(name: str) -> Table:
+    header, points, classes = measurements(name)
+    return Table.from_columns(dict(zip(header, (*points.T, np.array(classes)), strict=True))).as_built_in()
 
 
 @cache
@@ -138,7 +143,7 @@ CATALOGUE: dict[str, Generated | Measured] = {
     "iris": Measured(
         tr_later("Iris"),
         tr_later("150 flowers of three species, measured in centimetres."),
-        lambda: _from_scikit_learn("iris", "species"),
+        lambda: _measured("iris"),
         Selection("species", ("sepal length", "sepal width")),  # untranslated
         tr_later("Edgar Anderson and R. A. Fisher (1936), as shipped with scikit-learn."),
         has_one_unit=True,
@@ -153,14 +158,14 @@ CATALOGUE: dict[str, Generated | Measured] = {
     "wine": Measured(
         tr_later("Wine"),
         tr_later("178 wines from three growers."),
-        lambda: _from_scikit_learn("wine", "cultivar"),
+        lambda: _measured("wine"),
         Selection("cultivar", ("alcohol", "malic_acid")),
         tr_later("Forina and others, UCI Machine Learning Repository, as shipped with scikit-learn."),
     ),
     "breast-cancer": Measured(
         tr_later("Breast cancer"),
         tr_later("569 tumours, benign or malignant."),
-        lambda: _from_scikit_learn("breast_cancer", "diagnosis"),
+        lambda: _measured("breast-cancer"),
         Selection("diagnosis", ("mean radius", "mean texture")),  # untranslated
         tr_later("Wolberg, Street and Mangasarian, University of Wisconsin, as shipped with scikit-learn."),
     ),

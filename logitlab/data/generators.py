@@ -61,15 +61,19 @@ def spirals(size: int, noise: float, random: RandomState) -> Sample:
 
 
 def blobs(size: int, noise: float, random: RandomState) -> Sample:
-    from sklearn.datasets import make_blobs
-
-    centres = [[-1.6, -0.9], [1.6, -0.9], [0, 1.5]]
-    points, labels = make_blobs(size, centers=centres, cluster_std=noise, random_state=random)
-    return points, labels
+    """The same points as scikit-learn's `make_blobs`, without the wait for its import."""
+    labels = np.sort(np.arange(size) % 3)
+    points = _blurred(np.array([[-1.6, -0.9], [1.6, -0.9], [0, 1.5]])[labels], noise, random)
+    order = random.permutation(size)
+    return points[order], labels[order]
 
 
 def moons(size: int, noise: float, random: RandomState) -> Sample:
-    from sklearn.datasets import make_moons
-
-    points, labels = make_moons(size, noise=noise, random_state=random)
-    return points, labels
+    """Likewise as `make_moons`."""
+    counts = size // 2, size - size // 2
+    labels = np.repeat([0, 1], counts)
+    angle = np.concatenate([np.linspace(0, np.pi, count) for count in counts])
+    points = np.column_stack([np.cos(angle), np.sin(angle)])
+    points[counts[0] :] = 1 - points[counts[0] :] - [0, 0.5]
+    order = random.permutation(size)
+    return _blurred(points[order], noise, random), labels[order]

@@ -1,13 +1,12 @@
 """The part of a script that makes X and y, and splits them."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import chunks
-from logitlab.data.catalogue import CATALOGUE, Generated
+from logitlab.data.catalogue import CATALOGUE, Generated, measurements
 from logitlab.data.dataset import Dataset
 from logitlab.data.split import Split
 from logitlab.experiment.document import Experiment
@@ -174,13 +173,11 @@ def _origin(experiment: Experiment) -> _Origin | None:
         code = template.format(size=recipe.size, noise=recipe.noise, seed=recipe.seed)
         points, labels = entry.sample(recipe)
         return _Origin(code, points, labels.astype(int), list(entry.class_names))
-    return _loaded(LOADERS[name]) if name in LOADERS else None
+    return _loaded(name) if name in LOADERS else None
 
 
-@cache
-def _loaded(loader: str) -> _Origin:
-    from sklearn import datasets
-
-    loaded = getattr(datasets, loader)()
-    code = f"X, y = {loader}(return_X_y=True)"
-    return _Origin(code, loaded.data, loaded.target, loaded.target_names.tolist())
+def _loaded(name: str) -> _Origin:
+    _, points, classes = measurements(name)
+    order = list(dict.fromkeys(classes))  # scikit-learn numbers them as they first come
+    labels = np.array([order.index(each) for each in classes])
+    return _Origin(f"X, y = {LOADERS[name]}(return_X_y=True)", points, labels, order)

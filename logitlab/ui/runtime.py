@@ -17,7 +17,6 @@ from logitlab.ui.timers import timer
 _SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
 _PATIENCE_SECONDS = 0.1  # with a file that is held
 _COLLECT_MS = 1_000
-_SLOW_IMPORTS = ("sklearn.datasets", "sklearn.neighbors")
 
 
 def tune(owner: QObject) -> None:
@@ -41,7 +40,7 @@ def _collect_due() -> None:
 
 
 class WarmUp(QObject):
-    """Imports what iris and kNN need once the user opens or enters one of `ways_there`.
+    """Imports what kNN and the other models need once the user opens or enters one of `ways_there`.
 
     Not sooner, since scikit-learn nearly doubles the memory, and placing points and training do without it.
     """
@@ -67,6 +66,5 @@ class WarmUp(QObject):
 
 
 def _import_slow_modules() -> None:
-    for name in _SLOW_IMPORTS:
-        import_module(name)
+    import_module("sklearn.neighbors")
     gc.freeze()

@@ -16,10 +16,13 @@ from tests.benchmarks.smoothness import ENDLESS, frame_gap
 from tests.benchmarks.windows import fresh_experiment, window_on
 
 USUAL_SWITCH_SECONDS = 0.005
-LOAD_IRIS = """
-import time, logitlab.data.source as source, logitlab.ui.runtime as runtime
+FIT_KNN = """
+import time, logitlab.cli as cli, logitlab.cli.fit, logitlab.ui.runtime as runtime, contextlib
 {prepare}
-began = time.perf_counter(); source.built_in("iris"); print(time.perf_counter() - began)
+began = time.perf_counter()
+with contextlib.redirect_stdout(None):
+    cli.main(["fit", "circle", "--model", "knn"])
+print(time.perf_counter() - began)
 """
 
 
@@ -46,8 +49,8 @@ def with_and_without(measure, *settings):
     return np.median([list(map(measure, settings)) for _ in range(3)], axis=0).tolist()
 
 
-def iris_seconds(prepare):
-    return float(subprocess.check_output([sys.executable, "-c", LOAD_IRIS.format(prepare=prepare)]))
+def knn_seconds(prepare):
+    return float(subprocess.check_output([sys.executable, "-c", FIT_KNN.format(prepare=prepare)]))
 
 
 def rows(_):
@@ -65,5 +68,5 @@ def rows(_):
         yield row(
             "full garbage collection (peer: modules not frozen)", frozen, best_seconds(gc.collect, 3), 2
         )
-    warm, cold = iris_seconds("runtime._import_slow_modules()"), iris_seconds("")
-    yield row("first load of iris (peer: no warm-up)", warm, cold, 2)
+    warm, cold = knn_seconds("runtime._import_slow_modules()"), knn_seconds("")
+    yield row("first kNN fit (peer: no warm-up)", warm, cold, 2)

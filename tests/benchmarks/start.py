@@ -1,6 +1,7 @@
 """From launch to the whole first screen, the memory once idle, and the size of the archive."""
 
 import re
+import subprocess
 import sys
 import tempfile
 import time
@@ -8,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks.measure import amount, row
-from tests.bundle.outside import IN_CANVAS, ROOT, WHOLE_WINDOW, Running, built_archive
+from tests.benchmarks.measure import amount, best_seconds, row
+from tests.bundle.outside import IN_CANVAS, ROOT, WHOLE_WINDOW, Running, built_archive, grab
 
 RUNS = 5
 MOST_ARCHIVE_MB = 130
@@ -29,8 +30,30 @@ def rows(peer):
             yield row(f"Launch to the first screen, {name}", seconds, orange["wall_range_ms"][0] / 1000, 3)
             yield amount(f"Memory at the first screen, {name} (MiB)", first_mib, orange["rss_mib"], 2)
             yield amount(f"Memory with scikit-learn loaded, {name} (MiB)", warm_mib, orange["rss_mib"], None)
+        for way, seconds in (
+            (("the window", seconds_to_show), ("fit", seconds_to_fit)) if program.exists() else ()
+        ):
+            times = np.min(
+                [[seconds(program, data) for data in ("iris", "circle")] for _ in range(RUNS)], axis=0
+            )
+            yield row(
+                f"Iris from cold by {way}, {name}, against 1.3 × the circle", times[0], 1.3 * times[1], 1
+            )
     if archive := built_archive():
         yield amount("Archive (MB), against its limit", archive.stat().st_size / 1e6, MOST_ARCHIVE_MB, 1)
+
+
+def seconds_to_fit(program, data):
+    return best_seconds(lambda: subprocess.check_output([program, "fit", data]), 1)
+
+
+def seconds_to_show(program, data):
+    while grab(*IN_CANVAS).any():  # the last window is still going
+        time.sleep(0.01)
+    began = time.perf_counter()
+    with tempfile.TemporaryDirectory() as home, Running([program, data], {"HOME": home}) as window:
+        window.wait_for_boundary()
+        return time.perf_counter() - began
 
 
 def measure_start(program):

@@ -276,7 +276,7 @@ def test_refusals_are_one_sentence(command, options, table, cause):
 def test_a_fit_loads_neither_qt_nor_the_slow_libraries():
     script = (
         "import sys; from logitlab.cli import main; main(['fit', 'clouds', '--optimizer', 'gd']);"
-        "main(['fit', 'circle']);"
+        "[main(['fit', name]) for name in ('circle', 'iris', 'moons', 'blobs', 'wine')];"
         "import logitlab.explain.picture;"
         "print(sorted({'PySide6', 'pyqtgraph', 'scipy', 'sklearn'} & sys.modules.keys()))"
     )

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.special import expit
+from sklearn import datasets
 from sklearn.datasets import load_iris
 from statsmodels.api import Logit, add_constant
 
-from logitlab.data.catalogue import CATALOGUE, Generated, Recipe
+from logitlab.data.catalogue import CATALOGUE, Generated, Recipe, measurements
 from logitlab.data.selection import Selection
 from logitlab.data.source import built_in, reselected
 from logitlab.errors import InputError
@@ -88,3 +89,27 @@ def test_a_simulated_table_has_the_weights_that_the_manual_gives(name, label, we
     data = built_in(name, Selection(label, tuple(weights))).data
     fitted = Logit(data.labels, add_constant(data.points)).fit(disp=0)
     assert (abs(fitted.params[1:] - list(weights.values())) < 2 * fitted.bse[1:]).all()
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "breast-cancer"])
+def test_the_measurements_are_scikit_learns(name):
+    theirs, (header, points, classes) = (
+        getattr(datasets, f"load_{name.replace('-', '_')}")(),
+        measurements(name),
+    )
+    assert header[:-1] == [each.removesuffix(" (cm)") for each in theirs.feature_names]
+    assert np.array_equal(points, theirs.data) and classes == list(theirs.target_names[theirs.target])
+
+
+@pytest.mark.parametrize(
+    "recipe", [Recipe(10, 0, 0), Recipe(11, 0.3, 5), Recipe(1001, 2, 77), Recipe(150, 0.8, 1)]
+)
+def test_blobs_and_moons_are_scikit_learns(recipe):
+    size, noise, seed = recipe.size, recipe.noise, recipe.seed
+    centres = [[-1.6, -0.9], [1.6, -0.9], [0, 1.5]]
+    theirs = {
+        "blobs": datasets.make_blobs(size, centers=centres, cluster_std=noise, random_state=seed),
+        "moons": datasets.make_moons(size, noise=noise, random_state=seed),
+    }
+    for name, sample in theirs.items():
+        assert all(map(np.array_equal, CATALOGUE[name].sample(recipe), sample))

@@ -39,7 +39,7 @@ def test_scikit_learn_is_imported_once_the_user_heads_for_it(user, monkeypatch, 
     assert imported_by_now() == []
     for _ in range(2):
         head_for_it(user)
-        assert imported_by_now() == ["sklearn.datasets", "sklearn.neighbors"]
+        assert imported_by_now() == ["sklearn.neighbors"]
         user.hover(0, 0)
 
 
