@@ -3,7 +3,8 @@
 A point that it placed must stay recoverable until it does something that says otherwise.
 
 LOGITLAB_ACTIONS=50000 makes it a long run, and LOGITLAB_SEED another one.
-The windows start in turn on the first screen, a table, a lesson in Present, homework and the editor.
+The windows start in turn on the first screen, a table, a lesson in Present, homework and the editor,
+each in the language that the last one left.
 """
 
 import os
@@ -48,10 +49,12 @@ from logitlab.data.selection import Selection, select
 from logitlab.data.source import built_in
 from logitlab.experiment import edits
 from logitlab.experiment.lock import set_lock
+from logitlab.languages import known_languages
 from logitlab.learn.models import MODELS
 from logitlab.lessons.course import PATHS, course
 from logitlab.lessons.file_format import encode
 from logitlab.lessons.homework import students_copy
+from logitlab.messages import language, tr
 from logitlab.training.run import run_to
 from logitlab.ui.files import recent
 from logitlab.ui.lessons.menu import author_of, marker_of, open_lesson
@@ -64,6 +67,7 @@ from tests.file_driver import answer, drop, question, recent_menu
 from tests.lessons.assignment import ASSIGNMENT, lesson
 from tests.lessons.classroom import forget_homework, tutor_of
 from tests.owed_work import holds, missing
+from tests.pseudo import speaking
 
 ACTIONS, SEED = (
     int(os.environ.get(f"LOGITLAB_{name}", usual)) for name, usual in (("ACTIONS", 500), ("SEED", 0))
@@ -339,7 +343,7 @@ class RandomUser(RuleBasedStateMachine):
     def press_a_button(self, random):
         button = self.pick(random, QAbstractButton)
         if button:  # centring, which is a remedy, gives each point other values
-            self.has_said |= button.objectName() in REMOVING or button.text() == "Centre it"
+            self.has_said |= button.objectName() in REMOVING or button.text() == tr("Centre it")
         if button and button.objectName() not in ("data", "other-models"):  # their menus block
             QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
 
@@ -421,7 +425,7 @@ class RandomUser(RuleBasedStateMachine):
         if not (part := self.pick(random, kind, self.window.view_card)):
             return
         if kind is QAbstractButton:
-            self.has_said |= part.text() == "Centre it"
+            self.has_said |= part.text() == tr("Centre it")
             QTest.mouseClick(part, LEFT, PLAIN, QPoint(8, part.height() // 2))
             return
         if kind is not QComboBox:
@@ -539,6 +543,19 @@ class RandomUser(RuleBasedStateMachine):
         elif field:
             for _ in range(random.randint(1, 4)):
                 QTest.keyClick(field, random.choice([Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up]))
+
+    @action
+    def change_the_language(self, random):
+        self.close_popups()
+        self.finish_files()
+        self.window.findChild(QMenu, "language").aboutToShow.emit()
+        tutor = tutor_of(self.user)
+        before = self.session.store.experiment, self.session.own_store.experiment, tutor.page
+        self.note(code := random.choice(known_languages()))
+        self.window.commands.actions[f"language-{code}"].trigger()
+        pause(0)
+        assert language() == code
+        assert (self.session.store.experiment, self.session.own_store.experiment, tutor.page) == before
 
     @action
     def turn_a_switch_of_the_canvas(self, random):
@@ -805,7 +822,8 @@ def test_a_random_user_breaks_nothing(qapp, tmp_path, monkeypatch):
     drag_distance = qapp.startDragDistance()
     qapp.setStartDragDistance(10_000)  # dragging selected text would wait for a real button to come up
     try:
-        run_state_machine_as_test(machine, settings=run)
+        with speaking("en"):
+            run_state_machine_as_test(machine, settings=run)
     finally:
         qapp.setStartDragDistance(drag_distance)
         qInstallMessageHandler(earlier_handler)
