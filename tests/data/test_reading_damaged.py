@@ -1,12 +1,15 @@
-"""Whatever the text, the outcome is a sound data set or one sentence."""
+"""Whatever the file holds, the outcome is a sound data set or one sentence."""
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from logitlab.data.reading import parse_table, read_table
 from logitlab.data.selection import Selection, select
 from logitlab.errors import InputError
+from tests.data.test_reading_formats import ARFF, written
+from tests.data.test_reading_workbooks import WORKBOOKS
 
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
 
@@ -73,3 +76,26 @@ def test_numbers_come_back_exactly(points, signs, header):
     text = header + "".join(f"{a!r}|{b!r}|{row % 2}\n" for row, (a, b) in enumerate(points))
     table = parse_table(text.replace(".", signs[1]).replace("|", signs[0]))
     assert select(table, Selection("3", ("1", "2"))).dataset.points.tolist() == [list(row) for row in points]
+
+
+@settings(quick, max_examples=30)
+@given(st.data())
+@pytest.mark.parametrize("kind", [*WORKBOOKS, "arff"])
+def test_damaged_files_of_other_programs(tmp_path_factory, kind, data):
+    content = ARFF.encode() if kind == "arff" else WORKBOOKS[kind].read_bytes()
+    (path := tmp_path_factory.getbasetemp() / "damaged").write_bytes(overwritten(content, data))
+    check(lambda: read_table(path))
+
+
+@settings(quick, max_examples=4)  # each takes a process
+@given(st.data())
+@pytest.mark.parametrize("kind", ["sav", "zsav", "por", "dta12"])
+def test_damaged_spss_and_stata_files(tmp_path_factory, kind, data):
+    path = written(tmp_path_factory.getbasetemp(), kind)
+    path.write_bytes(overwritten(path.read_bytes(), data))
+    check(lambda: read_table(path))
+
+
+def overwritten(content, data):
+    start, put = data.draw(st.integers(0, len(content) - 1)), data.draw(st.binary(min_size=1, max_size=4))
+    return content[:start] + put + content[start + len(put) :]

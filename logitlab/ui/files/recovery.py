@@ -50,7 +50,7 @@ class WorkFolder(Copy[Work]):
         self._origin = path / "origin"  # version 0.1 kept only the file's path, here
 
     def about(self) -> About:
-        with suppress(OSError, ValueError, TypeError):
+        with suppress(OSError, ValueError, TypeError, RecursionError):
             about = About(**json.loads(self._about.read_bytes()))
             if list(map(type, about)) == list(map(type, About())):
                 return about

@@ -33,7 +33,7 @@ class DraftFile(Copy[Draft]):
 
 
 def _file_of(draft: Path) -> tuple[Path, str | None] | None:
-    with suppress(OSError, ValueError, TypeError):
+    with suppress(OSError, ValueError, TypeError, RecursionError):
         path, digest = json.loads(draft.with_suffix(".json").read_bytes())
         return Path(path), digest
     return None
