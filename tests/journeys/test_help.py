@@ -5,6 +5,7 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from logitlab.messages import speak
 from logitlab.resources import manual_folder
 from logitlab.ui.menus.help_window import GLOSSARY_PAGE, PAGES, HelpWindow
 
@@ -33,6 +34,13 @@ def test_a_search_goes_on_to_other_pages(user):
     assert shown.name == "tables" and shown.page.textCursor().selectedText() == "Windows-1252"
     QTest.keyClicks(shown.search, "zzz\r")
     assert shown.verdict.isVisible() and shown.isVisible()
+
+
+def test_the_chinese_glossary_is_in_the_order_of_its_pinyin(open_window):
+    speak("zh")
+    text = opened(open_window(), "glossary").page.toPlainText()
+    places = [text.index(term) for term in ("standardization", "overfitting", "one-vs-one", "best fit")]
+    assert places == sorted(places)  # biao, guo, yi, zui
 
 
 def test_every_link_in_the_manual_leads_to_a_page_and_a_heading():

@@ -4,13 +4,13 @@ from html import escape
 from itertools import product
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QRegularExpression, Qt, QUrl
+from PySide6.QtCore import QCollator, QLocale, QMimeData, QRegularExpression, Qt, QUrl
 from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument, QTextLength, QTextTable
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from logitlab.lessons.glossary import GLOSSARY
 from logitlab.line_breaks import JOINER, unbroken, without_marks
-from logitlab.messages import tr, tr_later
+from logitlab.messages import language, tr, tr_later
 from logitlab.resources import manual_folder
 from logitlab.ui.theme import BODY, theme
 from logitlab.ui.widgets import column, describe, label, row
@@ -38,8 +38,8 @@ _PICTURE_WIDTH = 640
 
 def _glossary_html() -> str:
     """In another language, each term has the English beside it."""
-    lines = []
-    for term in sorted(GLOSSARY, key=lambda each: tr(each).casefold()):
+    lines, alphabet = [], QCollator(QLocale(language()))  # which puts Chinese in the order of its pinyin
+    for term in sorted(GLOSSARY, key=lambda each: alphabet.sortKey(tr(each))):
         english = "" if tr(term) == term else f"<br>{escape(term)}"
         lines.append(
             f"<tr><td><b>{escape(unbroken(tr(term)))}</b>{english}</td><td>{escape(unbroken(tr(GLOSSARY[term])))}</td></tr>"
