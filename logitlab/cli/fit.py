@@ -141,6 +141,10 @@ def _ending(status: str, steps: int) -> str:
     }[status]
 
 
+def _with_aside(name: str, aside: str) -> str:
+    return tr("{name} ({aside})", name=name, aside=aside) if aside else name
+
+
 def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
     def marked(field: str, names: str) -> str:
         return tr("{names} (guessed)", names=names) if field in result.get("guessed", ()) else names
@@ -148,9 +152,7 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
     total, held_out = sum(run.data.counts), run.data.case_count(run.split.test)
     split = tr("{total:,}, {test:,} held out for testing", total=total, test=held_out)
     classes = tr(", ").join(map(shown, result["classes"]))
-    unused = [
-        tr("{name} ({reason})", name=name, reason=why) for name, why in result.get("unused", {}).items()
-    ]
+    unused = [_with_aside(name, why) for name, why in result.get("unused", {}).items()]
     rows = [
         *[(tr_as("how many", "Rows"), f"{result['rows']:,}")] * ("cases" in result),
         (
@@ -168,7 +170,8 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
         method = tr(run.settings.descent_rule.title) if descends else tr("The search for the best fit")
         if "rate" in result:
             method = tr("{method} at rate {rate}", method=method, rate=number(result["rate"], 6))
-        rows.append((tr("Training"), f"{method}: {_ending(result['status'], result['steps'])}"))
+        ending = _ending(result["status"], result["steps"])
+        rows.append((tr("Training"), tr("{name}: {value}", name=method, value=ending)))
     if model := frame.formula:
         rows += [
             ("", without_isolates(" ".join(equation(model, run.data, row, 9).pieces)))
@@ -179,7 +182,7 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
     if frame.loss is not None:
         rows.append((tr("Loss"), number(frame.loss, 6)))
     if frame.cost and frame.cost.total != frame.loss:
-        rows.append((tr("Cost"), f"{number(frame.cost.total, 6)} ({cost_formula(run)})"))
+        rows.append((tr("Cost"), _with_aside(number(frame.cost.total, 6), cost_formula(run))))
     rows.append((tr("Train accuracy"), percent(frame.train_accuracy)))
     if frame.test_accuracy is not None:
         rows.append((tr("Test accuracy"), percent(frame.test_accuracy)))
@@ -187,7 +190,8 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
         shares = [percent(p) for p in prediction.get("probabilities", ())]
         shares += [tr_count("{count} vote", "{count} votes", votes) for votes in prediction.get("votes", ())]
         detail = tr(", ").join(
-            f"{name}: {share}" for name, share in zip(result["classes"], shares, strict=False)
+            tr("{name}: {value}", name=name, value=share)
+            for name, share in zip(result["classes"], shares, strict=False)
         )
         if "interval" in prediction:
             low, high = map(percent, prediction["interval"])
@@ -198,7 +202,7 @@ def _report(result: dict[str, Any], run: Run, frame: Frame) -> str:
                 shown(each) if isinstance(each, str) else number(each, 6) for each in prediction["at"]
             ),
         )
-        rows.append((place, f"{prediction['class']} ({detail})" if detail else shown(prediction["class"])))
+        rows.append((place, _with_aside(shown(prediction["class"]), detail)))
     rows += [(tr("Note"), text) for text in result["notices"].values()]
     width = max(columns(name) for name, _ in rows)
     return "\n".join(f"{name}{padding(name, width)}  {text}" for name, text in rows)
