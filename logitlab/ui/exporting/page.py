@@ -4,27 +4,62 @@ import io
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import Any
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from PIL import Image
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSize, QSizeF
-from PySide6.QtGui import QFont, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF
+from PySide6.QtGui import QFont, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
+from shiboken6 import delete
 
 from logitlab.data.source import Source
 from logitlab.messages import language, tr
 from logitlab.ui.exporting.east_asian import searchable, with_whole_lines
 from logitlab.ui.theme import EAST_ASIAN_FAMILIES, FONT_FAMILY, LIGHT, load_fonts
 
+_Painter = TypeVar("_Painter", bound=QPainter)
+
 DPI, MARGIN = 96, 14  # of the layout
 _SVG_FONT = re.compile(rb'(<[^<>]* font-family="|^font-family=")' + FONT_FAMILY.encode() + rb'(,[^"]*)?"')
 _SVG_FALLBACKS = ("Helvetica Neue", "Helvetica", "Arial")  # untranslated
+_SVG_IMAGE = re.compile(rb'(href="data:image/png;base64,)([^"]+)')
 _XML_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 
 
+@contextmanager
+def _ending(painter: _Painter) -> Iterator[_Painter]:
+    """Finishing a large file is slow. `end` would hold Python's lock meanwhile, and deleting does not."""
+    try:
+        yield painter
+    finally:
+        delete(painter)
+
+
+def _png_in_base64(image: QImage) -> bytes:
+    file = QBuffer()
+    QImageWriter(file, b"png").write(image)
+    return b64encode(file.data().data())
+
+
 class _SvgPainter(QPainter):
+    def __init__(self, generator: QSvgGenerator) -> None:
+        super().__init__(generator)
+        self._images: dict[bytes, bytes] = {}  # by what stands for them in the drawing
+
+    def drawImage(self, rect: QRectF, image: QImage) -> None:  # type: ignore[override]
+        """Qt would hold Python's lock while it compresses the image, so it gets one pixel instead."""
+        stand_in = QImage(1, 1, QImage.Format.Format_RGB32)
+        stand_in.fill(0xFF000000 + len(self._images))
+        self._images[_png_in_base64(stand_in)] = _png_in_base64(image)
+        super().drawImage(rect, stand_in)
+
+    def with_images(self, svg: bytes) -> bytes:
+        return _SVG_IMAGE.sub(lambda found: found[1] + self._images[found[2]], svg)
+
     def restore(self) -> None:
         """Qt's SVG would keep an inner clip after it has ended."""
         super().restore()
@@ -84,12 +119,12 @@ class ExportPage(ABC):
         generator.setViewBox(QRect(QPoint(), generator.size()))
         generator.setTitle(tr("A LogitLab figure"))
         generator.setDescription("")
-        with _SvgPainter(generator) as painter:
+        with _ending(_SvgPainter(generator)) as painter:
             self.paint_on_paper(painter)
         # A viewer without the font would otherwise take one with serifs.
         # Line by line, since one search through megabytes would hold up the window.
         drawing = with_whole_lines(bytes(file.data().data()).translate(None, _XML_CONTROLS))
-        lines = drawing.splitlines(keepends=True)
+        lines = map(painter.with_images, io.BytesIO(drawing))
         families = (*_SVG_FALLBACKS, *EAST_ASIAN_FAMILIES.get(language(), ()))
         named = (FONT_FAMILY + "".join(f", '{name}'" for name in families) + ', sans-serif"').encode()
         return b"".join(_SVG_FONT.sub(lambda found: found[1] + named, line) for line in lines)
@@ -110,7 +145,7 @@ def pdf_of(pages: Iterable[ExportPage], title: str = "") -> bytes:
     writer.setCreator("LogitLab")
     writer.setTitle(title)
     writer.setPdfVersion(QPdfWriter.PdfVersion.PdfVersion_1_6)  # which allows pages of over 200 inches
-    with _PdfPainter(writer) as painter:
+    with _ending(_PdfPainter(writer)) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or the shading becomes a JPEG
         first.paint_on_paper(painter)
         for page in pages:
