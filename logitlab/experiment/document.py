@@ -10,10 +10,12 @@ from logitlab.experiment.open_view import OpenView
 from logitlab.experiment.settings import Settings
 from logitlab.experiment.viewport import Viewport
 
+_USUAL, _UNPENALIZED = Settings(), Settings(penalty="none")
+
 
 def usual_settings(source: Source) -> Settings:
     """A table has no penalty, so that its numbers are the textbook's. Other points are often separable."""
-    return Settings(penalty="none") if source.is_own_table else Settings()
+    return _UNPENALIZED if source.is_own_table else _USUAL
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Experiment:
     data: Dataset
     split: Split
     viewport: Viewport
-    models: tuple[Settings, ...] = field(default=(Settings(),))  # one, or those that are compared
+    models: tuple[Settings, ...] = (_USUAL,)  # one, or those that are compared
     active: int = 0  # the model that the controls edit
     open_view: OpenView = field(default_factory=OpenView)
     penalty_is_chosen: bool = field(default=False, compare=False)  # then it stays, whatever the data

@@ -7,6 +7,7 @@ Its control, its option, its words in titles and its place in a saved file all c
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from logitlab.errors import InputError, input_error
@@ -302,7 +303,7 @@ class Settings:
                 "Starting weights must be numbers within ±{limit}.", limit=number(MAX_MAGNITUDE)
             )
 
-    @property
+    @cached_property
     def estimator(self) -> Estimator:
         """The chosen kind of model, with the settings that it takes."""
         kind = MODELS[self.model]

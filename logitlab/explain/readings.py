@@ -41,8 +41,8 @@ def has_penalty(run: Run) -> bool:
 
 def loss_name(run: Run, *, of_one_classifier: bool = False) -> str:
     """Of the loss that is minimized, which must not pass for the plain one where it is another."""
-    scheme, is_weighted = run.problem.scheme if run.problem else None, run.settings.balanced
-    is_weighted &= run.settings.uses("balanced")
+    scheme = run.problem.scheme if run.problem else None
+    is_weighted = run.settings.balanced and run.settings.uses("balanced")
     if isinstance(scheme, OneVsOne) and not of_one_classifier:
         return tr("weighted duel loss") if is_weighted else tr("duel loss")
     if isinstance(scheme, OneVsRest) and not of_one_classifier:

@@ -1,8 +1,10 @@
 """Choosing a few of many terms or rows to show."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from logitlab.arrays import Floats, Ints
+from logitlab.arrays import Floats, Ints, frozen
 
 
 def largest_first(values: Floats | Ints) -> Ints:
@@ -25,6 +27,7 @@ def thinned(rows: Ints, most: int) -> Ints:
     return rows[:: -(-len(rows) // most)]
 
 
+@lru_cache(maxsize=4)
 def shuffled(count: int) -> Ints:
     """Always in the same order, so that a picture does not flicker."""
-    return np.random.default_rng(0).permutation(count)
+    return frozen(np.random.default_rng(0).permutation(count))

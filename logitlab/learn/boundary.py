@@ -11,6 +11,7 @@ from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.multiclass import OneVsOne, Scheme, TwoClasses, top_two
 
 Lines = list[Floats]  # each (vertices, 2), as (column, row) positions on the grid
+_Box = tuple[slice, slice]  # of rows and columns
 
 _SPACING = 4  # grid places between the samples of a smooth score
 
@@ -34,7 +35,7 @@ def score_boundary(
 
         lines = _region_borders(
             winners,
-            lambda k: standings[k] - np.where(winners == k, second, top),
+            lambda k, box: standings[k][box] - np.where(winners[box] == k, second[box], top[box]),
             # Votes jump, so there is no crossing to interpolate.
             predict if isinstance(scheme, OneVsOne) else None,
         )
@@ -68,16 +69,24 @@ def shading_boundary(shading: Shading) -> Lines:
 
     # Traced on every second pixel; the pixel between two then says which half the edge is in.
     winners = favourite.take(codes[::2, ::2])
-    lines = _region_borders(winners, lambda k: (winners == k) - 0.5, look_up, halvings=1)
+    lines = _region_borders(winners, lambda k, box: (winners[box] == k) - 0.5, look_up, halvings=1)
     return [simplified(_smoothed(2 * line)) for line in lines]
 
 
 def zero_lines(field: Floats) -> Lines:
-    above = field > 0
-    # Tracing is costly, so it gets only the box in which the sign changes.
+    box = _box_of_changes(field > 0)
+    return _traced(field[box], box)
+
+
+def _box_of_changes(above: Bools) -> _Box:
+    """Tracing is costly, so it gets only the box in which the sign changes."""
     down, across = above[1:] != above[:-1], above[:, 1:] != above[:, :-1]
-    box = _span(down.any(axis=1), across.any(axis=1)), _span(across.any(axis=0), down.any(axis=0))
-    if min((field := field[box]).shape) < 2:
+    return _span(down.any(axis=1), across.any(axis=1)), _span(across.any(axis=0), down.any(axis=0))
+
+
+def _traced(field: Floats, box: _Box) -> Lines:
+    """Where it is 0. It is only the part within the box."""
+    if min(field.shape) < 2:
         return []
     rows, columns = np.indices(field.shape, dtype=float)
     # `contour_generator` would spend longer on checking the field than this does on tracing it.
@@ -97,7 +106,7 @@ def zero_lines(field: Floats) -> Lines:
 
 def _span(changes_after: Bools, changes_at: Bools) -> slice:
     """Along one axis, the places that have a change of sign between or beside them."""
-    found = np.flatnonzero(changes_after | changes_at[1:] | changes_at[:-1])
+    (found,) = (changes_after | changes_at[1:] | changes_at[:-1]).nonzero()
     return slice(found[0], found[-1] + 2) if len(found) else slice(0, 0)
 
 
@@ -111,7 +120,7 @@ def _coarse(grid: Grid, spacing: int = _SPACING) -> tuple[Grid, Floats]:
 
 def _region_borders(
     winners: Ints,
-    advantage: Callable[[int], Floats],
+    advantage: Callable[[int, _Box], Floats],
     predict: Callable[[Floats], Ints] | None,
     halvings: int = 5,
 ) -> Lines:
@@ -119,7 +128,8 @@ def _region_borders(
     owners, outlines = [], []
     for k in range(int(winners.min()), int(winners.max())):
         checkpoint()
-        found = zero_lines(advantage(k)) if (winners == k).any() else []
+        box = _box_of_changes(winners == k)
+        found = _traced(advantage(k, box), box)
         owners += [k] * len(found)
         outlines += found
     if not outlines:
@@ -133,7 +143,8 @@ def _region_borders(
         vertices = _bisected(low, high, at_low == owner, lambda at: predict(at) == owner, halvings)
     lines, cuts, ours = [], np.cumsum(lengths)[:-1], np.minimum(at_low, at_high) >= owner
     for outline, keep in zip(np.split(vertices, cuts), np.split(ours, cuts), strict=True):
-        edges = np.flatnonzero(np.diff(keep, prepend=False, append=False))
+        padded = np.concatenate([[False], keep, [False]])
+        (edges,) = (padded[1:] != padded[:-1]).nonzero()
         # One vertex further at each end closes the gap where three classes meet.
         lines += [outline[max(start - 1, 0) : end + 1] for start, end in edges.reshape(-1, 2)]
     return lines
@@ -160,10 +171,11 @@ def simplified(line: Floats) -> Floats:
     """Drop the vertices that move the line by less than about a tenth of a place. Wide pens are slow."""
     if len(line) < 8:
         return line
-    moves = np.diff(line[:, 0] + 1j * line[:, 1])
+    places = line[:, 0] + 1j * line[:, 1]
+    moves = places[1:] - places[:-1]
     lengths, turns = np.abs(moves[:-1]), np.abs(np.angle(moves[1:] * moves[:-1].conj()))
     # A chord across a length L that turns by θ strays L·θ/8 from it. The second part limits L.
-    strain = np.floor(np.cumsum(np.sqrt(lengths * turns) / 0.9 + lengths / 40))
-    keep = np.concatenate([[True], np.diff(strain, prepend=0) > 0, [True]])
+    strain = np.floor((np.sqrt(lengths * turns) / 0.9 + lengths / 40).cumsum())
+    keep = np.concatenate([[True, strain[0] > 0], strain[1:] > strain[:-1], [True]])
     kept: Floats = line[keep]
     return kept

@@ -14,7 +14,16 @@ from logitlab.learn.boundary import Lines, score_boundary
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.logistic_map import in_units, scores_over, shading_over
 from logitlab.learn.model import Model, one_a_class
-from logitlab.learn.multiclass import SCHEMES, Classifier, OneVsOne, OneVsRest, Scheme, Softmax, TwoClasses
+from logitlab.learn.multiclass import (
+    SCHEMES,
+    Classifier,
+    OneVsOne,
+    OneVsRest,
+    Scheme,
+    Softmax,
+    TwoClasses,
+    knock_out,
+)
 from logitlab.learn.objective import (
     BinaryObjective,
     Objective,
@@ -98,7 +107,7 @@ class LogisticModel(Model):
         return one_a_class(self.data_weights @ self.terms.powers)
 
     def decide(self, scores: Floats) -> Ints:
-        decided: Ints = self.trained_classes[self.scheme.standings(scores).argmax(axis=0)]
+        decided: Ints = self.trained_classes[knock_out(self.scheme.standings(scores))[0]]
         return decided
 
     def predict(self, places: Floats) -> Ints:

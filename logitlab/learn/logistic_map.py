@@ -17,8 +17,8 @@ from logitlab.learn.objective import quiet_overflow
 from logitlab.learn.plane import Plane
 from logitlab.learn.terms import Terms
 
-# A band of this many scores stays in the processor's cache, but fewer pixels are not worth a call.
-_BAND_ENTRIES, _BAND_PIXELS = 50_000, 8_000
+# A band of this many scores stays in the processor's cache, but too few pixels are not worth a call.
+_BAND_ENTRIES, _FEWEST_PIXELS, _MOST_PIXELS = 150_000, 8_000, 50_000
 _SINGLE_PRECISION_SUM = 2_000  # of terms' sizes; up to here a score is right to 0.0005, a tenth of a shade
 _LARGEST_EXPONENT = 900  # of 2, in a term's part of a score; thousands of these still add up
 # Two classes: a code is the score itself, in 256 even steps. Beyond this score p is within 0.3% of 0 or 1.
@@ -101,7 +101,7 @@ def code_table(scheme: TwoClasses) -> tuple[float, Ints, Floats]:
 
 def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> Shading:
     shape = (len(grid.ys), len(grid.xs))
-    height = 1 + max(_BAND_PIXELS, _BAND_ENTRIES // len(weights)) // shape[1]
+    height = 1 + min(max(_BAND_ENTRIES // len(weights), _FEWEST_PIXELS), _MOST_PIXELS) // shape[1]
     bands = [slice(top, top + height) for top in range(0, shape[0], height)]
     left, right, largest = _finite_factors(grid, terms, weights)
     if largest < _SINGLE_PRECISION_SUM:
@@ -119,5 +119,6 @@ def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> S
     with quiet_overflow():
         for band in bands:
             checkpoint()
-            codes[band] = Shading.encode(*scheme.lead(left[:, band] @ right))
+            scores = left[:, band].reshape(-1, len(right)) @ right  # one product is quicker than one a class
+            codes[band] = Shading.encode(*scheme.lead(scores.reshape(len(left), -1, shape[1])))
     return Shading.of_codes(codes, scheme.class_count)

@@ -50,15 +50,21 @@ class Scheme(ABC):
         """The favourite at each place, and its probability less the runner-up's. It may reuse `scores`."""
 
 
-def top_two(values: NDArray[Any]) -> tuple[Ints, Floats, Floats]:
-    """Down axis 0: where the largest is, the largest, and the second. Far quicker than argmax and sort."""
+def knock_out(values: NDArray[Any]) -> tuple[Ints, Floats, Floats]:
+    """Down axis 0: where the largest is, the largest, and the others. Far quicker than argmax and sort."""
     where = np.zeros(values.shape[1:], dtype=np.uint8)
-    top, second = values[0].copy(), np.minimum(values[0], values[-1])
+    top, others = values[0].copy(), np.empty_like(values[1:], order="C")
     for index, row in enumerate(values[1:], start=1):
         np.maximum(where, (row > top).view(np.uint8) * np.uint8(index), out=where)
-        np.maximum(second, np.minimum(top, row), out=second)
+        np.minimum(top, row, out=others[index - 1])
         np.maximum(top, row, out=top)
-    return where, top, second
+    return where, top, others
+
+
+def top_two(values: NDArray[Any]) -> tuple[Ints, Floats, Floats]:
+    """Down axis 0: where the largest is, the largest, and the second."""
+    where, top, others = knock_out(values)
+    return where, top, others.max(axis=0)
 
 
 def _mean_log_loss(log_probabilities: Floats, y: Ints, cases: Ints | None) -> float:
@@ -101,9 +107,9 @@ class Softmax(Scheme):
         return _mean_log_loss(log_softmax(scores), y, cases)
 
     def lead(self, scores: Floats) -> tuple[Ints, Floats]:
-        favourite, top, second = top_two(scores)
-        scores -= top
-        return favourite, (1 - np.exp(second - top)) / np.exp(scores, out=scores).sum(axis=0)
+        favourite, top, others = knock_out(scores)
+        odds = np.exp(np.subtract(others, top, out=others), out=others)  # of each, against the favourite
+        return favourite, (1 - odds.max(axis=0)) / odds.sum(axis=0, initial=1)
 
 
 class OneVsRest(Scheme):

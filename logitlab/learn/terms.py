@@ -130,7 +130,7 @@ class Terms:
 
     def name(self, term: int, features: tuple[str, ...], write: Callable[[str], str] = str) -> str:
         """Such as `x₁²x₂` or `length²·width`. The constant's name is empty."""
-        monomial, is_short = self.monomials[term], all(len(feature) <= 2 for feature in features)
+        monomial, is_short = self.monomials[term], max(map(len, features)) <= 2
         factors = [(write(features[feature]), monomial.count(feature)) for feature in dict.fromkeys(monomial)]
         return written(factors, "" if is_short else "·")
 

@@ -94,7 +94,7 @@ class LiveModel(QObject):
 
     def follow(self, inputs: Inputs, viewport: Viewport | None, step: int | None, dragging: bool) -> None:
         """Without a viewport, nothing new is drawn."""
-        self.stopped &= self._wanted is not None and inputs == self._wanted[0]
+        self.stopped = self.stopped and self._wanted is not None and inputs == self._wanted[0]
         self._wanted = inputs, viewport, step, dragging
         self._catch_up()
 

@@ -17,6 +17,9 @@ from logitlab.ui.timers import timer
 _SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
 _PATIENCE_SECONDS = 0.1  # with a file that is held
 _COLLECT_MS = 1_000
+# glibc hands freed memory back to the system, so each frame's arrays would be paged in afresh. It keeps
+# blocks up to the size of the largest that it has seen freed, if that is below 32 MiB.
+_KEPT_BLOCK_BYTES = 31 * 2**20
 
 
 def tune(owner: QObject) -> None:
@@ -25,6 +28,7 @@ def tune(owner: QObject) -> None:
     if sys.platform == "win32":
         ctypes.windll.winmm.timeBeginPeriod(1)  # or each such wait would last up to 16 ms
     patience.set(_PATIENCE_SECONDS)
+    bytes(_KEPT_BLOCK_BYTES)
     gc.disable()
     timer(owner, _COLLECT_MS, _collect_due, repeats=True).start()
 

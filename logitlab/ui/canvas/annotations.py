@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -11,6 +12,7 @@ from logitlab.arrays import Floats, Ints
 from logitlab.explain.amounts import short_count
 from logitlab.explain.piles import Piles
 from logitlab.learn.plane import Plane
+from logitlab.messages import language
 from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.arrows import paint_arrow
 from logitlab.ui.plot.layers import Label, Layer, Marks, Rings, mark_at, marker_size, size_by_cases
@@ -153,31 +155,38 @@ class FeatureArrows(Layer):
     names: tuple[str, ...]
 
     def placed(self, area: Area) -> list[tuple[QLineF, Label]]:
-        px, rim = area.style.px, area.rect.adjusted(7, 12, -7, -12)
-        steps = area.to_pixels((self.plane.readers * self.plane.spreads).T) - area.to_pixels(np.zeros(2))
-        lengths, found = np.hypot(*steps.T), list[tuple[QLineF, Label]]()
-        taken: list[QRectF] = []
-        for feature in np.argsort(-lengths)[: _MOST_ARROWS if rim.width() > px(300) else 3].tolist():
-            if not lengths[feature] > _SHORTEST_ARROW * lengths.max():
-                break
-            x, y = (steps[feature] / lengths[feature]).tolist()
-            shaft = QPointF(x, y) * px(10 + 24 * lengths[feature] / lengths.max())
-            tip = rim.center() + QPointF(x, y) / max(2 * abs(x) / rim.width(), 2 * abs(y) / rim.height())
-            for shift in (0, px(20), -px(20), px(40), -px(40)):
-                arrow = QLineF(tip - shaft, tip).translated(0, shift)
-                tail = QPointF((min if x > 0 else max)(arrow.x1(), arrow.x2()), arrow.y1())
-                label = Label(area.to_data(tail), self.names[feature], side=-1 if x > 0 else 1, widest=0.4)
-                box = label.box(area).united(QRectF(arrow.p1(), arrow.p2()).normalized())
-                if area.rect.contains(box) and not any(map(box.intersects, taken)):
-                    taken.append(box)
-                    found.append((arrow, label))
-                    break
-        return found
+        return _placed_arrows(self.plane, self.names, area, language())
 
     def paint(self, painter: QPainter, area: Area) -> None:
         for arrow, label in self.placed(area):
             paint_arrow(painter, arrow, _ARROW_PEN, area.style)
             replace(label, ground="card").paint(painter, area)
+
+
+@lru_cache(maxsize=4)  # the plane stands still in a drag and a descent
+def _placed_arrows(
+    plane: Plane, names: tuple[str, ...], area: Area, _language_of_its_font: str
+) -> list[tuple[QLineF, Label]]:
+    px, rim = area.style.px, area.rect.adjusted(7, 12, -7, -12)
+    steps = area.to_pixels((plane.readers * plane.spreads).T) - area.to_pixels(np.zeros(2))
+    lengths, found = np.hypot(*steps.T), list[tuple[QLineF, Label]]()
+    taken: list[QRectF] = []
+    for feature in np.argsort(-lengths)[: _MOST_ARROWS if rim.width() > px(300) else 3].tolist():
+        if not lengths[feature] > _SHORTEST_ARROW * lengths.max():
+            break
+        x, y = (steps[feature] / lengths[feature]).tolist()
+        shaft = QPointF(x, y) * px(10 + 24 * lengths[feature] / lengths.max())
+        tip = rim.center() + QPointF(x, y) / max(2 * abs(x) / rim.width(), 2 * abs(y) / rim.height())
+        for shift in (0, px(20), -px(20), px(40), -px(40)):
+            arrow = QLineF(tip - shaft, tip).translated(0, shift)
+            tail = QPointF((min if x > 0 else max)(arrow.x1(), arrow.x2()), arrow.y1())
+            label = Label(area.to_data(tail), names[feature], side=-1 if x > 0 else 1, widest=0.4)
+            box = label.box(area).united(QRectF(arrow.p1(), arrow.p2()).normalized())
+            if area.rect.contains(box) and not any(map(box.intersects, taken)):
+                taken.append(box)
+                found.append((arrow, label))
+                break
+    return found
 
 
 @dataclass(frozen=True)

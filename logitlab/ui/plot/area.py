@@ -1,6 +1,8 @@
 """A plot's place in pixels, and the one way to pick something there."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -12,22 +14,31 @@ from logitlab.ui.theme import Theme
 
 _FAR = 1e6  # pixels; painting beyond this is slow or wrong
 _GRAB_RADIUS = 9
+_ROUNDING = 1e-9  # of a range
 
 
 @dataclass(frozen=True)
 class Area:
     """A frozen copy of a view box, so that a worker can paint for it."""
 
-    rect: QRectF
+    rect: QRectF = field(hash=False)
     bounds: Bounds
     style: Theme
     is_export: bool = False  # then marks are shapes, and not copies of a small image
 
     def to_pixels(self, positions: Floats) -> Floats:
-        left, right, bottom, top = self.bounds
-        scale = (self.rect.width() / (right - left), self.rect.height() / (bottom - top))
-        pixels: Floats = (positions - (left, top)) * scale + (self.rect.left(), self.rect.top())
-        return pixels.clip(-_FAR, _FAR)
+        """(…, 2), with all the xs side by side in memory: numpy is slow along rows of two."""
+        corner, scale, offset = self._mapping
+        pixels: Floats = np.subtract(positions, corner, order="F")
+        pixels *= scale
+        pixels += offset
+        return pixels.clip(-_FAR, _FAR, out=pixels)
+
+    @cached_property
+    def _mapping(self) -> tuple[Floats, ...]:
+        (left, right, bottom, top), rect = self.bounds, self.rect
+        scale = rect.width() / (right - left), rect.height() / (bottom - top)
+        return tuple(np.array([(left, top), scale, (rect.left(), rect.top())]))
 
     def to_point(self, x: float, y: float) -> QPointF:
         return QPointF(*self.to_pixels(np.array([x, y])))
@@ -41,7 +52,8 @@ class Area:
 
     def rect_of(self, bounds: Bounds) -> QRectF:
         """Where something that was drawn for other bounds belongs."""
-        if bounds == self.bounds:
+        left, right, bottom, top = self.bounds
+        if math.dist(bounds, self.bounds) <= _ROUNDING * min(abs(right - left), abs(top - bottom)):
             return self.rect
         rect = QRectF(self.to_point(bounds.left, bounds.top), self.to_point(bounds.right, bounds.bottom))
         return self.rect if rect.toRect() == self.rect.toRect() else rect  # an exact copy is far quicker

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
@@ -15,6 +16,7 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.experiment.viewport import Bounds
+from logitlab.explain.shortlists import shuffled
 from logitlab.learn.grid import Shading
 from logitlab.ui.plot.area import Area
 from logitlab.ui.plot.images import shading_image
@@ -215,16 +217,16 @@ class Marks(Layer):
     def paint(self, painter: QPainter, area: Area) -> None:
         marks = [self.marks] if isinstance(self.marks, Mark) else self.marks
         pixels, style = area.to_pixels(self.positions), area.style
-        shown = np.flatnonzero(area.shows(pixels, margin=10))
+        shown: Ints = area.shows(pixels, margin=10).nonzero()[0]
         if not len(shown):
             return
         if len(shown) > _MOST_MARKS:
-            shown = shown[_uncovered(pixels[shown], marks[0].extent * style.mark_scale)]
-        kinds = np.zeros(len(shown), int) if self.kinds is None else self.kinds[shown]
+            shown = _uncovered(pixels, shown, marks[0].extent * style.mark_scale)
+        pixels, kinds = pixels[shown], np.zeros(len(shown), int) if self.kinds is None else self.kinds[shown]
         if not area.is_export:
-            stamp_marks(painter, pixels[shown], marks, kinds, style)
+            stamp_marks(painter, pixels, marks, kinds, style)
             return
-        for (x, y), kind in zip(pixels[shown].tolist(), kinds.tolist(), strict=True):
+        for (x, y), kind in zip(pixels.tolist(), kinds.tolist(), strict=True):
             marks[kind].paint(painter, QPointF(x, y), style, style.mark_scale)
 
 
@@ -255,15 +257,20 @@ class Points(Layer):
 
     def paint(self, painter: QPainter, area: Area) -> None:
         size, count = self.size or marker_size(len(self.labels), area), int(self.labels.max(initial=0)) + 1
-        markers = [Marker(label, size, hollow) for label in range(count) for hollow in (False, True)]
         kinds = 2 * self.labels + self.is_test
         if self.cases is None:
-            Marks(self.positions, markers, kinds).paint(painter, area)
+            Marks(self.positions, _markers(count, size), kinds).paint(painter, area)
             return
         sizes = np.rint(size_by_cases(self.cases / self.cases.max(initial=1), size))
         for each in np.unique(sizes)[::-1].tolist():  # the small ones on top
-            sized = [replace(marker, size=each) for marker in markers]
-            Marks(self.positions[sizes == each], sized, kinds[sizes == each]).paint(painter, area)
+            Marks(self.positions[sizes == each], _markers(count, each), kinds[sizes == each]).paint(
+                painter, area
+            )
+
+
+@lru_cache(maxsize=48)
+def _markers(class_count: int, size: float) -> tuple[Marker, ...]:
+    return tuple(Marker(label, size, hollow) for label in range(class_count) for hollow in (False, True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -280,20 +287,21 @@ class Rings(Layer):
         radius = 0.68 * marker_size(self.among, area) + width + 0.5
         if len(positions) > _MOST_RINGS:
             pixels = area.to_pixels(positions)
-            shown = area.shows(pixels, margin=10)
-            positions, width = positions[shown][_uncovered(pixels[shown], 4 * radius)], 1
+            shown = np.flatnonzero(area.shows(pixels, margin=10))
+            positions, width = positions[_uncovered(pixels, shown, 4 * radius)], 1
         Marks(positions, Dot(None, radius, self.colour, width)).paint(painter, area)
 
 
-def _uncovered(pixels: Floats, size: float) -> Ints:
+def _uncovered(pixels: Floats, rows: Ints, size: float) -> Ints:
     """Of very many marks, one for each half mark of space, in a fair order."""
-    order = np.random.default_rng(0).permutation(len(pixels))
-    if not len(order):
-        return order
-    cells = ((pixels - pixels.min(axis=0)) * (2 / size)).astype(np.intp)[order]
-    top = np.full(cells.max(axis=0) + 1, -1)
-    top[cells[:, 0], cells[:, 1]] = np.arange(len(order))
-    return order.take(np.sort(top[top >= 0]))
+    if not len(rows):
+        return rows
+    rows = rows.take(shuffled(len(rows)))
+    across, down = (((at - at.min()) * (2 / size)).astype(np.intp) for at in pixels.T.take(rows, axis=1))
+    cells = across * (down.max() + 1) + down
+    top = np.full(cells.max() + 1, -1)
+    top[cells] = np.arange(len(rows))
+    return rows.take(np.sort(top[top >= 0]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -169,7 +169,8 @@ def stamp_marks(painter: QPainter, pixels: Floats, marks: Sequence[Mark], kinds:
     sheet = _stamp_sheet(tuple(marks), ratio, style)
     side = sheet.height()
     # A row is a PixmapFragment: its centre, its place on the sheet, two scales, a turn and an opacity.
-    fragments = np.tile([0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1.0], (len(pixels), 1))
+    fragments = np.empty((len(pixels), 10))
+    fragments[:] = 0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
     fragments[:, :2], fragments[:, 2] = np.rint(pixels * ratio) / ratio, kinds * side
     for batch in (fragments[some] for some in chunks(len(pixels), _BATCH)):
         first: Any = wrapInstance(batch.ctypes.data, QPainter.PixmapFragment)
