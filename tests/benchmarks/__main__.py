@@ -47,7 +47,7 @@ def main():
     if bool(options.peer_python) != bool(options.peer_script):
         parser.error("--peer-python and --peer-script go together")
 
-    use_private_display()
+    use_private_display("3840x2160")
     peer = time_peer(options.peer_python, options.peer_script) if options.peer_python else None
     if peer is None:
         print("No peer was given, so the rows against Orange are left out.", file=sys.stderr)

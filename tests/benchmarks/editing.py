@@ -9,22 +9,27 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from tests.benchmarks.measure import row
-from tests.benchmarks.windows import fresh_experiment, window_on
+from tests.benchmarks.real_mouse import changed_pixels_seconds
+from tests.benchmarks.windows import fresh_experiment, leftmost_point, window_on
 from tests.driver import LEFT, PLAIN
 
 ROUNDS = 5  # a window's moves take under a second, and a shared machine has slow seconds
+MANY = 100_000
 FOUR = [{"degree": degree} for degree in (1, 2, 3, 5)]
-# name, classes (and features), models, Orange's timing to compare with, target
+# name, points, classes (and features), models, Orange's timing to compare with, target
 AGAINST_ORANGE = [
-    ("degree 2", 2, [{"degree": 2}], "logreg_degree2", 33),
-    ("degree 5", 2, [{"degree": 5}], "logreg_degree5", 33),
-    ("degree 20 (Orange: 5)", 2, [{"degree": 20}], "logreg_degree5", 10),
-    ("three classes, degree 2", 3, [{"degree": 2}], "logreg_degree2", 10),
-    ("ten classes, degree 2", 10, [{"degree": 2}], "logreg_degree2", None),
-    ("kNN, k = 5", 2, [{"model": "knn"}], "knn5_degree2", 8),
-    ("the model's plane, 3 classes, 4 features", (3, 4), [{}], "logreg_degree2", 10),
-    ("the same, kNN", (3, 4), [{"model": "knn"}], "knn5_degree2", None),
-    ("four canvases (Orange: one)", 2, FOUR, "logreg_degree2", 4),
+    ("degree 2", 200, 2, [{"degree": 2}], "logreg_degree2", 40),
+    ("degree 5", 200, 2, [{"degree": 5}], "logreg_degree5", 40),
+    ("degree 20 (Orange: 5)", 200, 2, [{"degree": 20}], "logreg_degree5", 25),
+    ("three classes, degree 2", 200, 3, [{"degree": 2}], "logreg_degree2", 25),
+    ("ten classes, degree 2", 200, 10, [{"degree": 2}], "logreg_degree2", 15),
+    ("kNN, k = 5", 200, 2, [{"model": "knn"}], "knn5_degree2", 25),
+    ("the model's plane, 3 classes, 4 features", 200, (3, 4), [{}], "logreg_degree2", 25),
+    ("the same, kNN", 200, (3, 4), [{"model": "knn"}], "knn5_degree2", None),
+    ("four canvases (Orange: one)", 200, 2, FOUR, "logreg_degree2", 25),
+    ("100,000 points (Orange: 200)", MANY, 2, [{"degree": 2}], "logreg_degree2", 8),
+    ("the same, three classes", MANY, 3, [{"degree": 2}], "logreg_degree2", 5),
+    ("the same, ten classes", MANY, 10, [{"degree": 2}], "logreg_degree2", 3),
 ]
 
 
@@ -45,11 +50,11 @@ class _Paints(QObject):
         return False
 
 
-def moved_point_seconds(user, moves=60):
+def moved_point_seconds(user, moves):
     """The median, each until every canvas has painted the new fit and the event queue is drained."""
     canvas, application = user.window.canvas, QApplication.instance()
     paints = _Paints(user.window.canvas_card.grid.canvases)
-    start = user.pixel_of_row(int(user.experiment.viewport.positions(user.experiment.data)[:, 0].argmin()))
+    start = leftmost_point(user)
     QTest.mousePress(canvas, LEFT, PLAIN, start)
     times = []
     for angle in np.arange(moves) * 0.2:
@@ -62,25 +67,29 @@ def moved_point_seconds(user, moves=60):
         application.processEvents()
         times.append(time.perf_counter() - began)
     QTest.mouseRelease(canvas, LEFT, PLAIN, start)
+    paints.deleteLater()
     return statistics.median(times)
 
 
-def _seconds_in_new_window(classes, models):
+def _seconds_in_new_window(points, classes, models):
     classes, features = classes if isinstance(classes, tuple) else (classes, 2)
-    with window_on(fresh_experiment(200, classes, *models, features=features)) as user:
-        return moved_point_seconds(user)
+    with window_on(fresh_experiment(points, classes, *models, features=features)) as user:
+        return moved_point_seconds(user, 60 if points <= 200 else 9)
 
 
 def rows(peer):
     cases = AGAINST_ORANGE if peer else []
-    rounds = [[_seconds_in_new_window(*case[1:3]) for case in cases] for _ in range(ROUNDS)]
-    for (name, _, _, against, target), seconds in zip(cases, np.median(rounds, axis=0), strict=True):
+    rounds = [[_seconds_in_new_window(*case[1:4]) for case in cases] for _ in range(ROUNDS)]
+    for (name, *_, against, target), seconds in zip(cases, np.median(rounds, axis=0), strict=True):
         theirs = peer[against]["set_data"]["wall_ms"] / 1000
         yield row(f"moved point → window, {name}", float(seconds), theirs, target)
     for classes in (2, 3, 10):
-        seconds = []
-        for count in (10_000, 100_000):
-            with window_on(fresh_experiment(count, classes, {"degree": 2})) as user:
-                seconds.append(moved_point_seconds(user, 9))
+        few, many = (
+            _seconds_in_new_window(points, classes, [{"degree": 2}]) for points in (MANY // 10, MANY)
+        )
         name = f"moved point → window, {classes} classes, 100,000 points (peer: 12 × 10,000 points)"
-        yield row(name, seconds[1], 12 * seconds[0], 1)
+        yield row(name, many, 12 * few, 1)
+    screens = (3840, 2160, 2), (1280, 800, 1)
+    dense, usual = np.median([[changed_pixels_seconds(*each) for each in screens] for _ in range(ROUNDS)], 0)
+    name = "real mouse move → changed pixels, 3840×2160 at 200% (peer: 2 × 1280×800)"
+    yield row(name, float(dense), 2 * float(usual), 1)

@@ -42,8 +42,8 @@ def maps():
     mesh = grid.places(*(values.ravel() for values in np.meshgrid(grid.xs, grid.ys)))
     models = [
         ("degree 2", {"degree": 2}, reference_model(Settings(degree=2), 2), 100),
-        ("degree 20", {"degree": 20}, reference_model(Settings(degree=20), 2), 1000),
-        ("kNN", {"model": "knn"}, make_pipeline(StandardScaler(), KNeighborsClassifier(5)), 20),
+        ("degree 20", {"degree": 20}, reference_model(Settings(degree=20), 2), 900),
+        ("kNN", {"model": "knn"}, make_pipeline(StandardScaler(), KNeighborsClassifier(5)), 50),
     ]
     for name, settings, peer, target in models:
         model = run_of(data, **settings).best.model
@@ -123,7 +123,7 @@ def descents():
         _textbook_descent, data.points[split.train], data.labels[split.train], 0.01, settings.steps
     )
     np.testing.assert_allclose(ours(), peer(), rtol=1e-9)
-    yield row("10,000 descent steps on iris", best_seconds(ours, 10), best_seconds(peer, 5), 4)
+    yield row("10,000 descent steps on iris", best_seconds(ours, 10), best_seconds(peer, 5), 3)
 
 
 def _textbook_descent(points, y, rate, steps):

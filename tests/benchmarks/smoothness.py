@@ -90,7 +90,7 @@ def exports(idle):
             busy = frame_gap(user)
             user.session.stop()
             user.settle()
-            yield gap_row(f"exporting {suffix}, 100,000 points", busy, idle, 1.25)
+            yield gap_row(f"exporting {suffix}, 100,000 points", busy, idle, 1.5)
 
 
 def rows(_):

@@ -1,8 +1,10 @@
 """Windows on fresh data, for the benchmarks that time the real thing."""
 
+import gc
 import secrets
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -25,9 +27,20 @@ def fresh_experiment(rows=200, classes=2, *models, features=2):
     return replace(Experiment.of(loaded), models=tuple(Settings(**model) for model in models or [{}]))
 
 
+def leftmost_point(user):
+    return user.pixel_of_row(int(user.experiment.viewport.positions(user.experiment.data)[:, 0].argmin()))
+
+
+@cache
+def _freeze_modules():
+    """As the app does a second after its start."""
+    gc.freeze()
+
+
 @contextmanager
-def window_on(experiment):
-    user = Driver(experiment, size=(1280, 800))
+def window_on(experiment, size=(1280, 800)):
+    _freeze_modules()
+    user = Driver(experiment, size=size)
     try:
         yield user
     finally:
