@@ -157,7 +157,7 @@ CATALOGUE: dict[str, Generated | Measured] = {
     ),
     "wine": Measured(
         tr_later("Wine"),
-        tr_later("178 wines from three growers."),
+        tr_later("178 wines of three cultivars."),
         lambda: _measured("wine"),
         Selection("cultivar", ("alcohol", "malic_acid")),
         tr_later("Forina and others, UCI Machine Learning Repository, as shipped with scikit-learn."),

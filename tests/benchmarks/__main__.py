@@ -26,6 +26,7 @@ MODULES = (
     "analyses",
     "files",
     "exports",
+    "features",
     "endurance",
 )
 

@@ -93,6 +93,19 @@ def table(folder, rows, columns=2, classes=2, size=None):
     return path
 
 
+def text_file(folder, lines):
+    (path := folder / f"{time.monotonic_ns()}.csv").write_text("\n".join(lines))
+    return path
+
+
+def lesson_file(folder, steps):
+    step = '[[steps]]\ntitle = "A"\ntext = "It gets {train}."'
+    path = text_file(
+        folder, ['logitlab_lesson = 3\ntitle = "A"\n[start]\ndata = { name = "moons" }', *[step] * steps]
+    )
+    return path.rename(path.with_suffix(".toml"))
+
+
 def limits(folder):
     wide = table(folder, 300, 2_001)
 
@@ -108,10 +121,37 @@ def limits(folder):
             ["parabola", "--degree", 20, "--size", 217_391 + over] for over in (0, 1)
         ],
     }
+    for over in (0, 1):
+        levels = ["g,y", *(f"{n % (50 + over)},{n // 100 % 2}" for n in range(5_000))]
+        counts = ["x,y,n", "1,0,1", "2,1,1", "3,0,1", f"4,1,{10**15 - 3 + over}"]
+        more = {
+            "16,384 columns": [table(folder, 100, 16_383 + over), "--label", "class", *features(2)],
+            "50 levels": [text_file(folder, levels), "--label", "y", "--categorical", "g"],
+            "10¹⁵ cases": [text_file(folder, counts), "--label", "y", "--counts", "n"],
+            "5,000 rows for an SVM": ["moons", "--model", "svm", "--kernel", "rbf", "--size", 5_000 + over],
+            "10 million rows × units": [
+                "moons",
+                "--model",
+                "network",
+                "--hidden",
+                32,
+                "--size",
+                312_500 + over,
+                "--steps",
+                100,
+            ],
+        }
+        for name, arguments in more.items():
+            cases.setdefault(name, []).append(arguments)
+    cases = {name: [["fit", *each] for each in pair] for name, pair in cases.items()}
+    pdf = ["export", "-o", folder / "lesson.pdf", "--lesson"]
+    cases["100 steps in a lesson"] = [[*pdf, lesson_file(folder, 100 + over)] for over in (0, 1)]
+    png = ["export", "moons", "-o", folder / "figure.png", "--scale", 4, "--figure-size"]
+    cases["100 million pixels"] = [[*png, f"2500x{2500 + over}"] for over in (0, 1)]
     for name, (within, beyond) in cases.items():
-        fitted, refused = command("fit", *within), command("fit", *beyond)
+        fitted, refused = command(*within), command(*beyond)
         assert (fitted[0], refused[0]) == (0, 2), name
-        yield row(f"at the limit of {name}: fit, in {fitted[2]:,.0f} MiB", fitted[1], FIT_SECONDS, 1)
+        yield row(f"at the limit of {name}: done, in {fitted[2]:,.0f} MiB", fitted[1], FIT_SECONDS, 1)
         yield row(
             f"past the limit of {name}: refusal, in {refused[2]:,.0f} MiB", refused[1], REFUSAL_SECONDS, 1
         )
