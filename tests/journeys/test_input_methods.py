@@ -1,20 +1,31 @@
 """Typing through an input method, played by the events that one sends."""
 
+import os
 import re
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu, QPushButton, QWidget
 
 from logitlab.experiment import edits
 from logitlab.messages import speak
-from logitlab.ui.input_methods import is_typed_in
+from logitlab.ui.input_methods import is_typed_in, reach_fcitx
+from logitlab.ui.inputs import Field
 from logitlab.ui.menus.help_window import HelpWindow
 from tests.driver import LEFT, PLAIN, pause
 from tests.gallery import homework
 from tests.lessons.classroom import forget_homework, tutor_of
+
+KOREAN_KEYS = dict(
+    zip("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "ㅁㅠㅊㅇㄷㄹㅎㅗㅑㅓㅏㅣㅡㅜㅐㅔㅂㄱㄴㅅㅕㅍㅈㅌㅛㅋ", strict=True)
+)
+CHINESE_KEYS = {".": "。", "[": "【", "]": "】"}
+
+
+def full_width(text):
+    return "".join(chr(ord(each) + 0xFEE0) if "!" <= each <= "~" else each for each in text)
 
 
 def compose(unfinished="", finished=""):
@@ -23,10 +34,10 @@ def compose(unfinished="", finished=""):
     QApplication.sendEvent(QApplication.focusWidget(), event)
 
 
-def press_giving(letter):
+def press_giving(letter, modifiers=PLAIN):
     """A key, as it comes from a Korean layout or with Chinese punctuation."""
     QApplication.sendEvent(
-        QApplication.focusWidget(), QKeyEvent(QEvent.Type.KeyPress, ord(letter), PLAIN, letter)
+        QApplication.focusWidget(), QKeyEvent(QEvent.Type.KeyPress, ord(letter), modifiers, letter)
     )
 
 
@@ -42,6 +53,41 @@ def test_a_class_is_renamed_within_the_window(user):
     user.key("Return")
     assert not user.popup and user.experiment.data.classes[0] == "猫"
     assert QApplication.focusWidget() is user.window.canvas
+
+
+def test_fcitx_is_reached_by_way_of_ibus(monkeypatch):
+    def after(**variables):
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "environ", variables)
+            reach_fcitx()
+        return variables
+
+    assert after(QT_IM_MODULE="fcitx").items() > {("QT_IM_MODULES", "fcitx;ibus"), ("IBUS_USE_PORTAL", "1")}
+    assert after(QT_IM_MODULES="wayland;fcitx")["QT_IM_MODULES"] == "wayland;fcitx;ibus"
+    assert after(QT_IM_MODULE="ibus") == {"QT_IM_MODULE": "ibus"} and not after()
+
+
+def test_a_key_that_overtakes_its_syllable_waits_for_it(user):
+    user.key("F2")
+    for syllable, key in (("큰", "Space"), ("개", "Return")):
+        compose(syllable)
+        user.key(key)
+        compose(finished=syllable)
+        pause(0)
+    assert not user.popup and user.experiment.data.classes[0] == "큰 개"
+
+
+@pytest.mark.parametrize(("ending", "name"), [("dropped", "고양"), ("finished", "고양"), ("deleted", "고")])
+def test_the_last_syllable_is_kept_once_when_the_keyboard_leaves(user, ending, name):
+    user.key("F2")
+    compose("양", finished="고")
+    compose()
+    if ending == "finished":
+        compose(finished="양")
+    elif ending == "deleted":
+        pause(0)
+    user.popup.close()
+    assert user.experiment.data.classes[0] == name
 
 
 def test_a_popover_keeps_the_keys_and_the_closing_click(user):
@@ -112,6 +158,64 @@ def test_keys_work_by_what_is_marked_on_them(user):
     assert user.session.desk.tool == tool
 
 
+@pytest.mark.parametrize("presenting", [False, True])
+def test_every_single_key_works_while_an_input_method_is_on(user, presenting):
+    if presenting:
+        user.present()
+    else:
+        user.key("Alt+D")
+        user.close_popups()
+    shift, ran, wanted = Qt.KeyboardModifier.ShiftModifier, [], []
+    for name, action in user.window.commands.actions.items():
+        for keys in action.shortcuts():
+            key, modifiers = keys[0].key(), keys[0].keyboardModifiers()
+            if ord("!") <= key <= ord("~") and modifiers in (PLAIN, shift):
+                action.triggered.disconnect()
+                action.triggered.connect(lambda *_, name=name: ran.append(name))
+                action.setEnabled(True)
+                for letter in (full_width(chr(key)), *(KOREAN_KEYS | CHINESE_KEYS).get(chr(key), "")):
+                    press_giving(letter, modifiers)
+                    wanted.append(name)
+    assert ran == wanted and len(set(ran)) > 15
+
+
+def test_every_field_takes_a_decimal_comma_and_full_width_digits(user):
+    def try_each():
+        user.settle()
+        for field in user.window.findChildren(Field):
+            if field.isVisible() and field.isEnabled() and field.title.text() not in tried:
+                tried.append(field.title.text())
+                field.chosen.disconnect()
+                field.chosen.connect(got.append)
+                for text in ("2.0", "2,0", full_width("2,0"), "２。０"):
+                    user.type(field.entry, text + ";" * (tried[-1] == "Start"))  # which is a list
+                assert len(got) == 4 and len(set(got)) == 1, tried[-1]
+                got.clear()
+
+    tried, got = [], []
+    user.session.apply(edits.change_settings(penalty="elasticnet", optimizer="sgd"))
+    for more in ("more-model", "more-training"):
+        user.press(more)
+    try_each()
+    user.press("adjust")
+    try_each()
+    user.close_popups()
+    user.load("iris")
+    for view in ("weights", "effects"):
+        user.command(f"view-{view}")
+        try_each()
+    assert len(tried) > 10
+
+
+def test_no_menu_holds_a_text_field(user):
+    user.command("view-table")
+    menus = user.window.findChildren(QMenu)
+    for menu in menus:
+        menu.aboutToShow.emit()
+    held = [each for menu in menus for each in menu.findChildren(QWidget)]
+    assert held and not any(map(is_typed_in, held))
+
+
 @pytest.mark.parametrize("view", ["table", "code", "weights"])
 def test_only_text_fields_take_an_input_method(user, view):
     user.load("iris")
@@ -137,6 +241,10 @@ def test_menus_open_by_their_keys_which_show_nowhere_else(open_window, code):
     user.key("Alt+D")
     assert user.popup is user.window.commands.menus["data"] and "(&D)" in user.popup.title()
     user.close_popups()
+    keys = [QKeySequence.mnemonic(each.text()).toString() for each in user.window.menuBar().actions()]
+    taken = {key.toString() for each in user.window.commands.actions.values() for key in each.shortcuts()}
+    assert all(keys) and len(set(keys) - taken) == len(keys)
+    user.present()
     user.key("F1")
     widgets = user.window.findChildren(QWidget)
     texts = [each.text() for each in widgets if isinstance(each, QLabel | QPushButton)]
