@@ -69,6 +69,14 @@ def parse_number(text: str) -> float:
     return value
 
 
+def readings_of(text: str) -> set[float]:
+    """All that it may mean: 1,386 is large or small, and 42% is 42 or 0.42."""
+    values = {parse_number(text)}
+    if COMMA in (keyed := as_keyed(text)) and (other := _typed(text, COMMA)) is not None:
+        values.add(other)
+    return values | {each / 100 for each in values if "%" in keyed}
+
+
 def parse_whole(text: str) -> int:
     if not (value := parse_number(text)).is_integer():
         raise input_error("“{text}” is not a whole number.", text=text)

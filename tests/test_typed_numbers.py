@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from logitlab.data.reading import parse_table
 from logitlab.errors import InputError
-from logitlab.typed_numbers import parse_number, parse_numbers, parse_whole
+from logitlab.typed_numbers import parse_number, parse_numbers, parse_whole, readings_of
 from logitlab.wording import number
 
 SPELLINGS = {
@@ -46,6 +46,11 @@ def test_numbers_typed_through_an_input_method():
         12,
     ]
     assert parse_numbers("1，-0。5、2") == (1, -0.5, 2) and parse_numbers("0，5；1，5") == (0.5, 1.5)
+
+
+def test_an_answer_may_have_several_readings():
+    assert readings_of("1,386") == readings_of("１，３８６") == {1386, 1.386}
+    assert readings_of("1.386") == {1.386} and readings_of("５０％") == {50, 0.5}
 
 
 @pytest.mark.parametrize("text", ["", "%", "nan", "inf", "1e999", "1,2,3", "1_2", "10²", "two"])

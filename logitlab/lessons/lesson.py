@@ -13,7 +13,7 @@ from logitlab.lessons.goals import Goal
 from logitlab.lessons.quantities import OF_MARKED
 from logitlab.lessons.quantity import Shown
 from logitlab.training.playhead import Playhead
-from logitlab.typed_numbers import parse_number
+from logitlab.typed_numbers import readings_of
 
 MAX_LESSON_STEPS = 100
 MAX_TITLE, MAX_PROMPT, MAX_TEXT = 80, 300, 1_000  # characters
@@ -132,15 +132,14 @@ class Step:
         return bool(self.goals) and all(goal.met(shown) for goal in self.goals)
 
     def is_right(self, reply: Reply) -> bool | None:
-        """None where there is no right answer to compare with. 42% is right for 42 and for 0.42."""
+        """None where there is no right answer to compare with. Any reading of a number may be right."""
         if self.right is None or self.reply not in ("choice", "number"):
             return None
         if self.reply == "choice":
             return reply == self.right
         with suppress(InputError):
-            value, slack = parse_number(str(reply)), self.tolerance + 1e-12 * abs(self.right)
-            readings = (value, value / 100) if "%" in str(reply) else (value,)
-            return any(abs(each - self.right) <= slack for each in readings)
+            slack = self.tolerance + 1e-12 * abs(self.right)
+            return any(abs(each - self.right) <= slack for each in readings_of(str(reply)))
         return False
 
 

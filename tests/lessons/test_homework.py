@@ -172,6 +172,7 @@ def test_a_task_that_does_not_work_is_told(changes, words):
         ("0,51", True),
         (".49", True),
         ("50 %", True),
+        ("５０％", True),
         ("0.52", False),
         ("50", False),
         ("nan", False),
