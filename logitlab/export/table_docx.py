@@ -33,6 +33,7 @@ _EAST_ASIAN = {  # more fonts, and the language. The hint gives Chinese its wide
     "zh": (' w:eastAsia="Microsoft YaHei" w:hint="eastAsia"', '<w:lang w:eastAsia="zh-CN"/>'),
     "ko": (' w:eastAsia="Malgun Gothic"', '<w:lang w:eastAsia="ko-KR"/>'),
 }
+_MIDDLE = '<w:vAlign w:val="center"/>'  # a Chinese name is taller than the numbers beside it
 _RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
 
 
@@ -64,7 +65,7 @@ def _table(block: Block) -> str:
         edge, look = f"<w:tcBorders><w:bottom {_RULE}/></w:tcBorders>" * is_header, "<w:b/>" * is_header
         sides = [f'<w:ind w:left="{indent}"/>', *['<w:jc w:val="right"/>'] * (len(texts) - 1)]
         cells = (
-            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{span}{edge}</w:tcPr>'
+            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{span}{edge}{_MIDDLE}</w:tcPr>'
             + _paragraph(text, f'<w:spacing w:before="30" w:after="30"/>{side}', look)
             + "</w:tc>"
             for text, width, side in zip(texts, own, sides, strict=True)

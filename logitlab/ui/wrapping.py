@@ -11,10 +11,8 @@ def text_on(line: QTextLine, whole: str) -> str:
 
 
 def broken(text: str, font: QFont, width: float) -> str:
-    """With Korean already in lines, since the marks that keep its words whole would litter an SVG."""
-    if (marked := unbroken(text)) == text:
-        return text
-    marked, option, lines = marked.replace("\n", "\N{LINE SEPARATOR}"), QTextOption(), []
+    """Already in lines, since the marks that keep Korean words whole would litter an SVG."""
+    marked, option, lines = unbroken(text).replace("\n", "\N{LINE SEPARATOR}"), QTextOption(), []
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     layout = QTextLayout(marked, font)
     layout.setTextOption(option)

@@ -6,7 +6,8 @@ import subprocess
 from xml.etree.ElementTree import fromstring
 
 import pytest
-from PySide6.QtGui import QAction, QFontMetricsF, QTextLayout
+from PySide6.QtGui import QAction, QFont, QFontDatabase, QFontMetricsF, QTextLayout
+from PySide6.QtWidgets import QWidget
 
 from logitlab import messages
 from logitlab.lessons.text import Blank
@@ -20,6 +21,7 @@ from logitlab.ui.views import code_text
 from logitlab.ui.views.content import Content
 from logitlab.ui.widgets import label, title_of
 from logitlab.ui.wrapping import text_on
+from tests.journeys.test_languages import choose
 from tests.test_line_breaks import CHINESE, KOREAN
 
 
@@ -53,6 +55,24 @@ def test_the_language_picks_the_font_after_inter(code):
     assert QFontMetricsF(fixed).horizontalAdvance("iii") == QFontMetricsF(fixed).horizontalAdvance("WWW")
 
 
+@pytest.mark.parametrize(
+    ("system", "chinese", "korean"),
+    [("win32", "Microsoft YaHei UI", "Malgun Gothic"), ("darwin", "PingFang SC", "Apple SD Gothic Neo")],
+)
+def test_windows_and_macos_are_asked_for_their_own_fonts(monkeypatch, system, chinese, korean):
+    with monkeypatch.context() as patch:
+        patch.setattr(theme.sys, "platform", system)
+        found = list(map(theme.fallback_families.__wrapped__, ("zh", "ko")))
+    assert found == [(chinese,), (korean,)]
+
+
+def test_a_change_of_language_gives_every_widget_its_font(user):
+    for code in ("zh", "ko", "en"):
+        choose(user, code)
+        wanted = ["Inter", *theme.fallback_families(code)]
+        assert not [each for each in user.window.findChildren(QWidget) if each.font().families() != wanted]
+
+
 def test_korean_slides_break_at_spaces_and_keep_particles(qapp):
     text = "이 **로그 손실**은 {loss}이고, 확률 $p$는 시그모이드 함수가 정합니다."
     for width in range(130, 500, 7):
@@ -81,6 +101,18 @@ def test_an_svg_has_whole_words_and_names_each_systems_font(code):
     assert len(lines) > 3 and "".join(lines.values()).replace(" ", "") == text.replace(" ", "")
     if code == "ko":
         assert " ".join(lines.values()).replace(" (", "(") == text
+
+
+def test_an_svgs_words_have_room_in_a_wider_font(qapp):
+    if not QFontDatabase.hasFamily("DejaVu Sans"):
+        pytest.skip("needs the wide font that Linux falls back on")
+    text = "The points that lie near the boundary, and on its wrong side, add the most to the loss. " * 3
+    for width in range(300, 900, 50):
+        page = ViewPage(Content([], text), text, (width, 100))
+        for each in fromstring(page.to_bytes(".svg")).iter("{http://www.w3.org/2000/svg}text"):
+            font = QFont("DejaVu Sans", weight=700 if int(each.get("font-weight")) > 500 else 400)
+            font.setPixelSize(int(each.get("font-size")))
+            assert float(each.get("x")) + QFontMetricsF(font).horizontalAdvance(each.text) < page.width
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")

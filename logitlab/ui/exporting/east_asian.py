@@ -5,7 +5,7 @@ from html import unescape
 from unicodedata import normalize
 
 from logitlab.ui.theme import FONT_FAMILY, text_width
-from logitlab.wording import ISOLATES, is_wide, isolated
+from logitlab.wording import ISOLATES, isolated
 
 # Signs that share a glyph with a common character. Unicode itself says so only of Kangxi's radicals.
 _SHARED = str.maketrans(
@@ -46,7 +46,7 @@ def with_whole_lines(svg: bytes) -> bytes:
             before, x, after, size, weight, own = run.groups()
             line = unescape(words + own)
             goes_on = before + after == look and abs(float(x) - end) < float(size) / 4
-            if goes_on and any(map(is_wide, line)) and isolated(line) == line and ISOLATES[0] not in line:
+            if goes_on and isolated(line) == line and ISOLATES[0] not in line:
                 words += own
                 pieces[-1] = pieces[-1].rpartition(b"</text>")[0] + own.encode() + closing + rest
             else:

@@ -21,6 +21,7 @@ from logitlab.ui.views.content import Code, Content, Key, Part, Plotted, Tabulat
 from logitlab.ui.wrapping import broken
 
 _GAP, _WRAPPED, _MOST_SCALE = 8, Qt.TextFlag.TextWordWrap, 3
+_FILLED = 0.85  # of a line, since the viewer of an SVG may have only a wider font
 _LONGEST_SIDE = 32_000  # pixels, past which Qt does not paint
 _PRINTED = Plotted | Tabulated | Key | Words | Code
 
@@ -68,7 +69,7 @@ def _least_width(part: Part) -> int:
 def _own_height(part: Part, width: float) -> float:
     """0 for a part that takes a share of the spare room."""
     if isinstance(part, Words):
-        text = broken(part.text, font := _font_of(part), width)
+        text = broken(part.text, font := _font_of(part), _FILLED * width)
         return QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height()
     if isinstance(part, Code):
         return QFontMetricsF(code_font(LIGHT)).lineSpacing() * part.text.count("\n")
@@ -95,7 +96,8 @@ def _painter(part: _PRINTED, place: QRectF) -> Callable[[QPainter], None]:
 def _paint_words(words: Words | Code, place: QRectF, painter: QPainter) -> None:
     painter.setFont(font := _font_of(words))
     painter.setPen(LIGHT.colour("muted" if words.name == "caption" else "text"))
-    painter.drawText(place, _WRAPPED | Qt.TextFlag.TextDontClip, broken(words.text, font, place.width()))
+    text = broken(words.text, font, _FILLED * place.width())
+    painter.drawText(place, _WRAPPED | Qt.TextFlag.TextDontClip, text)
 
 
 def _paint_code(code: Words | Code, place: QRectF, painter: QPainter) -> None:
