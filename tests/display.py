@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 
+_SIZE = os.environ.get("LOGITLAB_SCREEN", "2560x1600")
 _FOLDERS = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR")
 
 
@@ -15,7 +16,7 @@ def user_in(folder):
     return {"XDG_DATA_HOME" if sys.platform == "linux" else "LOGITLAB_USER_FOLDER": str(folder)}
 
 
-def use_private_display(size="2560x1600"):
+def use_private_display(size=_SIZE):
     """Call it before the application is made. It also keeps the user's own settings out of reach."""
     home = tempfile.mkdtemp(prefix="logitlab-")
     atexit.register(shutil.rmtree, home, ignore_errors=True)
