@@ -49,6 +49,7 @@ class Driver:
     def __init__(self, experiment=None, playhead=None, size=(1280, 720)):
         self.window = Window(experiment or Experiment.opening(), playhead or Playhead())
         self.session = self.window.session
+        self.window.setMaximumSize(10_000, 10_000)  # or Windows would keep it within a small screen
         self.window.setGeometry(0, 0, *size)
         self.window.show()
         assert QTest.qWaitForWindowExposed(self.window)

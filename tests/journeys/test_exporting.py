@@ -1,10 +1,7 @@
 """Taking results away, from the menu and from Show code."""
 
 import io
-import os
 import re
-import subprocess
-import sys
 import time
 from xml.etree import ElementTree
 
@@ -17,7 +14,6 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 from logitlab.experiment import edits
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
-from logitlab.resources import resource
 from logitlab.training.playhead import Playhead
 from logitlab.ui.exporting.view_page import ViewPage
 from logitlab.ui.theme import LIGHT
@@ -26,9 +22,9 @@ from logitlab.ui.views.content import GAP, Content, Words
 from logitlab.ui.views.controls import tick
 from tests.driver import wait_until
 from tests.export.scenes import own_points, renamed, typed
+from tests.readers import drawn_pdf, drawn_svg, output_of
 
 SVG = "{http://www.w3.org/2000/svg}"
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs rsvg-convert and poppler")
 MARKUP = ("<b>x</b>", "a&amp;b")
 
 
@@ -173,11 +169,6 @@ def export_view(user, folder, suffixes=("png", "svg", "pdf")):
     return paths
 
 
-def output_of(*command, **variables):
-    words, environment = list(map(str, command)), os.environ | variables
-    return subprocess.run(words, env=environment, capture_output=True, check=True).stdout
-
-
 def texts_of(svg, pdf):
     """Each file's text, without the spaces and line breaks that depend on its reader."""
     drawn = "".join(each.text or "" for each in ElementTree.parse(svg).iter(f"{SVG}text"))
@@ -200,15 +191,8 @@ def assert_alike(png, svg, pdf):
         width, height = image.size
     size = width // 36, height // 36
     expected = blocks(png.read_bytes(), size)
-    fonts = png.with_name("fonts.conf")  # a reader that has the app's font
-    fonts.write_text(
-        f"<fontconfig><dir>{resource('fonts')}</dir><include>/etc/fonts/fonts.conf</include></fontconfig>"
-    )
-    for rendered in (
-        output_of("rsvg-convert", "-w", width, "-h", height, svg, FONTCONFIG_FILE=str(fonts)),
-        output_of("pdftoppm", "-scale-to-x", width, "-scale-to-y", height, pdf),
-    ):
-        difference = np.abs(blocks(rendered, size) - expected)
+    for draw, path in ((drawn_svg, svg), (drawn_pdf, pdf)):
+        difference = np.abs(blocks(draw(path, width, height), size) - expected)
         assert difference.mean() < 3 and difference.max() < 80
 
 
@@ -217,7 +201,6 @@ def experiment_for(view):
     return edits.open_view(view).apply(typed(source).experiment)
 
 
-@on_linux
 @pytest.mark.parametrize("view", VIEWS)
 def test_every_view_is_exported_light_and_alike_in_each_format(open_window, tmp_path, view):
     user = open_window(experiment_for(view), Playhead(5 if view in ("step", "landscape") else None))
@@ -240,7 +223,6 @@ def test_every_view_is_exported_light_and_alike_in_each_format(open_window, tmp_
         user.command("theme-light")
 
 
-@on_linux
 def test_a_table_that_scrolls_is_exported_whole(open_window, tmp_path):
     show = edits.open_view("weights").then(edits.choose("weights-mode", "table"))
     user = open_window(show.apply(own_points(400, features=11, penalty="none")))
@@ -253,7 +235,6 @@ def test_a_table_that_scrolls_is_exported_whole(open_window, tmp_path):
         assert unspaced("".join(cell.text for row in rows for cell in row.cells)) in text
 
 
-@on_linux
 def test_the_code_is_exported_whole_and_in_colour(open_window, tmp_path):
     user = open_window(edits.open_view("code").apply(own_points()))
     svg, pdf = export_view(user, tmp_path, ("svg", "pdf"))
@@ -262,7 +243,6 @@ def test_the_code_is_exported_whole_and_in_colour(open_window, tmp_path):
 
 
 @pytest.mark.parametrize("view", ["sigmoid", "explain", "weights", "threshold", "table"])
-@on_linux
 def test_markup_in_names_stays_text(open_window, tmp_path, view):
     user = open_window(edits.open_view(view).apply(renamed(own_points(20), MARKUP, MARKUP)))
     for text in texts_of(*export_view(user, tmp_path, ("svg", "pdf"))):

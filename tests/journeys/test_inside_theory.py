@@ -2,7 +2,6 @@
 
 import math
 import re
-import sys
 from itertools import count
 from xml.etree import ElementTree
 
@@ -234,8 +233,7 @@ def test_each_mode_exports(user, tmp_path, view, mode):
         assert texts == ["This step", "The terms x are standardized."]
     else:
         assert "&lt;b&gt;$\\x$" in drawing and "好" in drawing
-    if sys.platform == "linux":
-        assert_alike(*(path.with_suffix(suffix) for suffix in (".png", ".svg", ".pdf")))
+    assert_alike(*(path.with_suffix(suffix) for suffix in (".png", ".svg", ".pdf")))
 
 
 def test_a_small_window_lists_the_modes_and_gives_the_comparison_its_room(open_window):

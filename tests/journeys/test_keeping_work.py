@@ -213,10 +213,10 @@ def test_a_name_with_a_dot_gets_its_suffix_and_replaces_nothing_unasked(user, tm
     user.command("export-py")
     user.answer_file_dialog(tmp_path / "week 1.2")
     user.settle()
-    (path := tmp_path / "week 1.2.py").write_text(path.read_text() + "# mine")
+    (path := tmp_path / "week 1.2.py").write_bytes(path.read_bytes() + b"# mine")
     user.command("export-py")
     user.answer_file_dialog(tmp_path / "week 1.2")
-    assert file_dialog(user).selectedFiles() == [path.as_posix()] and path.read_text().endswith("# mine")
+    assert file_dialog(user).selectedFiles() == [path.as_posix()] and path.read_bytes().endswith(b"# mine")
     assert list(tmp_path.iterdir()) == [path]
 
 

@@ -1,6 +1,5 @@
 """A lesson as a PDF, read back by poppler."""
 
-import subprocess
 from dataclasses import replace
 
 import pytest
@@ -17,6 +16,7 @@ from logitlab.lessons.file_format import decode, encode, load
 from logitlab.lessons.lesson import Lesson, Scene, Step
 from logitlab.ui.lessons.menu import open_lesson
 from tests.lessons.classroom import tutor_of
+from tests.readers import output_of, reading
 
 LESSON = b"""logitlab_lesson = 3
 title = "Week <b>3</b>"
@@ -38,7 +38,7 @@ set = { data = { name = "wine", features = ["1", "2", "3", "4"] }, model = { deg
 
 
 def pages_of(path):
-    text = subprocess.check_output(["pdftotext", "-layout", path, "-"], encoding="utf-8")
+    text = output_of("pdftotext", "-layout", path, "-").decode()
     return [" ".join(page.split()) for page in text.split("\f")[:-1]]
 
 
@@ -108,5 +108,4 @@ def test_refusals(capsys, tmp_path, arguments, words):
 def test_a_reader_finds_no_fault_in_a_page_with_a_surface(qapp, tmp_path):
     path = tmp_path / "lesson.pdf"
     assert main(["export", "--lesson", "polynomial", "--answers", "-o", str(path)]) == 0
-    drawing = ["pdftoppm", "-r", "10", "-f", "3", "-l", "3", path]
-    assert subprocess.run(drawing, capture_output=True, check=True).stderr == b""
+    assert reading("pdftoppm", "-r", 10, "-f", 3, "-l", 3, path).stderr == b""

@@ -174,7 +174,7 @@ def test_a_view_of_edited_data_says_so_and_so_does_its_name(open_window, tmp_pat
     assert user.window.findChild(QFileDialog).selectedFiles()[0].endswith("pets-edited-weights.svg")
     user.answer_file_dialog(tmp_path / "view.svg")
     user.settle()
-    assert "edited" in (tmp_path / "view.svg").read_text()
+    assert "edited" in (tmp_path / "view.svg").read_text("utf-8")
 
 
 def test_the_menu_unlocks_and_locks(pets):

@@ -16,8 +16,8 @@ from logitlab.ui.lessons.slide_text import SlideText, Words
 from logitlab.ui.lessons.tutor import load_lesson
 from logitlab.ui.theme import LIGHT, theme
 from tests.driver import pause, wait_until
-from tests.journeys.test_exporting import output_of
 from tests.lessons.classroom import click_on, said, settle, tutor_of
+from tests.readers import output_of
 from tests.slides import PROJECTOR, SMALL_SCREENS, TEXT, clipped, controls_in, give, place_of, scene, step
 
 

@@ -1,6 +1,5 @@
 """The 3-D view: its values, what hides what, turning it, and its exports."""
 
-import sys
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -21,7 +20,8 @@ from logitlab.ui.views.space.ground import BOUNDARY, FLOOR_BOUNDARY, MOST_POINTS
 from tests.driver import RIGHT, wait_until
 from tests.export.scenes import odd_names, own_points, typed
 from tests.file_driver import drop, save_as
-from tests.journeys.test_exporting import assert_alike, export_view, output_of
+from tests.journeys.test_exporting import assert_alike, export_view
+from tests.readers import output_of
 from tests.space_driver import in_space, shot, with_categories
 
 MODES = ("probability", "score", "loss", "lift")
@@ -322,7 +322,6 @@ def test_it_says_when_points_are_left_out_or_there_are_none(open_window):
     assert "Add points of two classes" in user.reason
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it needs rsvg-convert and poppler")
 @pytest.mark.parametrize(("source", "mode"), [("blobs", "probability"), ("circle --degree 2", "lift")])
 def test_svg_and_pdf_are_shapes_that_look_like_the_png(open_window, tmp_path, source, mode):
     png, svg, pdf = export_view(open_window(in_space(typed(source).experiment, mode=mode)), tmp_path)

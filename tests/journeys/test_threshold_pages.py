@@ -9,7 +9,7 @@ from logitlab.ui.plot.layers import Label, Marks
 from tests.export.scenes import own_points, renamed
 from tests.gallery.inside_model import choose, look
 from tests.gallery.outcomes import counted
-from tests.journeys.test_exporting import MARKUP, export_view, on_linux, texts_of
+from tests.journeys.test_exporting import MARKUP, export_view, texts_of
 from tests.references import reference_model
 from tests.view_driver import layers, texts
 
@@ -83,7 +83,6 @@ def test_views_of_a_table_with_counts_speak_of_its_cases(user):
     assert f"A test on {held_out} cases" in user.content.caption
 
 
-@on_linux
 @pytest.mark.parametrize(
     ("page", "words"),
     [("roc", "sensitivity"), ("precision", "average precision"), ("calibration", MARKUP[1])],
