@@ -9,7 +9,7 @@ from bundling.wine import pythons
 from bundling.wine.prefix import new_windows, run_python, windows_path
 
 _SCREEN = "-screen 0 2560x1600x24 -dpi 96 -nolisten tcp -noreset"
-_WINES_WARNINGS = "qt_log_ignore=^EnableNonClientDpiScaling|PerMonitorVersion2"
+_WINES_WARNINGS = "-o qt_log_ignore=^EnableNonClientDpiScaling|PerMonitorVersion2"
 
 
 def bundle(arguments: list[str]) -> int:
@@ -22,9 +22,13 @@ def bundle(arguments: list[str]) -> int:
 
 
 def test(arguments: list[str]) -> int:
-    python, old = pythons.with_logitlab("test"), {"LOGITLAB_OLD_ENVIRONMENT": windows_path(pythons.old())}
+    python, poppler = pythons.with_logitlab("test"), pythons.poppler()
+    options = {
+        "LOGITLAB_OLD_ENVIRONMENT": windows_path(pythons.old()),
+        "PYTEST_ADDOPTS": _WINES_WARNINGS,  # also for a pytest that a test starts
+    }
     with new_windows() as variables:
-        return run_python(python, ["-m", "pytest", "-o", _WINES_WARNINGS, *arguments], variables | old)
+        return run_python(python, ["-m", "pytest", *arguments], variables | options, poppler)
 
 
 if __name__ == "__main__":

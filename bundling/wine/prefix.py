@@ -49,9 +49,10 @@ def new_windows() -> Iterator[dict[str, str]]:
             call(["wineserver", "--wait"])
 
 
-def run_python(python: Path, arguments: list[str], variables: dict[str, str]) -> int:
+def run_python(python: Path, arguments: list[str], variables: dict[str, str], *on_the_path: Path) -> int:
     """Its output comes through a pipe, because under Wine it cannot start if a stream is a file."""
-    libraries = {"WINEPATH": windows_path(python / "Library/bin"), "PYTHONIOENCODING": "utf-8"}
+    path = ";".join(map(windows_path, (python / "Library/bin", *on_the_path)))
+    libraries = {"WINEPATH": path, "PYTHONIOENCODING": "utf-8"}
     with subprocess.Popen(
         ["wine", python / "python.exe", *arguments],
         env=os.environ | variables | libraries,

@@ -40,6 +40,14 @@ def old() -> Path:
     return _python("old", "constraints-old.txt", "scikit-learn", "matplotlib")
 
 
+def poppler() -> Path:
+    """Its folder of programs, with which the tests read PDFs."""
+    folder = HOME / "poppler"
+    if not folder.exists():
+        conda_packages(HOME / "unfinished", "poppler").rename(folder)
+    return folder / "Library/bin"
+
+
 def _python(name: str, constraints: str, *requirements: str) -> Path:
     folder = HOME / name
     stamp = folder / "installed.txt"
