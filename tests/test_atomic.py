@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 
 from logitlab.atomic import is_same_file, read_whole, write_atomically
+from logitlab.data.opening import open_file
 from logitlab.errors import InputError
 from logitlab.held_files import patience
 from logitlab.lessons.file_format import load
 from logitlab.lessons.hand_in import read_at_most
 from tests.holding import HOLDERS, held, windows_only
+from tests.wine import not_under_wine
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it uses POSIX limits and permissions")
 
@@ -117,6 +119,13 @@ def test_a_file_that_nobody_may_read_says_why(old, read):
         read(old)
 
 
+@windows_only
+def test_a_header_row_can_be_chosen_while_excel_has_the_table(old):
+    old.write_bytes(b"a,b\n1,2\n3,4,5,6\n7,8\n9,0\n")
+    with held(old, "Excel on OneDrive"):
+        assert open_file(old).problem.startswith("Row 3 has 4 cells")
+
+
 @posix_only
 def test_a_link_and_the_permissions_stay(tmp_path):
     target, link = tmp_path / "target", tmp_path / "link"
@@ -125,6 +134,17 @@ def test_a_link_and_the_permissions_stay(tmp_path):
     link.symlink_to(target)
     write_atomically(link, b"new")
     assert link.is_symlink() and read_whole(target) == b"new" and target.stat().st_mode & 0o777 == 0o640
+
+
+@windows_only
+@not_under_wine("makes no symbolic links")
+def test_a_link_stays_on_windows(old):
+    try:
+        (link := old.with_name("link")).symlink_to(old)
+    except OSError:
+        pytest.skip("only an administrator may make a link")
+    write_atomically(link, b"new")
+    assert link.is_symlink() and read_whole(old) == b"new"
 
 
 def test_a_folder_is_neither_read_nor_replaced(old, tmp_path):

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from zipfile import ZipFile
 
 import pytest
 from packaging.requirements import Requirement
@@ -89,6 +90,25 @@ def test_a_failed_install_is_tried_again(project):
     calls = stand_in(project / ".venv/bin/python")
     run.environment(".venv")
     assert calls()
+
+
+@pytest.mark.skipif(os.name != "nt", reason="elsewhere the stand-ins show this more quickly")
+def test_on_windows_a_real_environment_is_made_and_a_failed_install_is_tried_again(tmp_path, capfd):
+    folder, wheel = tmp_path / "my venv", tmp_path / "toy-1-py3-none-any.whl"
+
+    def programs():
+        return run.virtual_environment(folder, "app", "toy", ["--no-index", str(wheel)])
+
+    with pytest.raises(SystemExit, match="could not install the Python packages"):
+        programs()
+    with ZipFile(wheel, "w") as archive:
+        archive.writestr("toy.py", "raise SystemExit(7)")
+        archive.writestr("toy-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: toy\nVersion: 1\n")
+        archive.writestr("toy-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        archive.writestr("toy-1.dist-info/RECORD", "")
+    assert run.become(programs() / "python", "-m", "toy") == 7
+    wheel.unlink()
+    assert programs() == folder / "Scripts" and capfd.readouterr().err.count("run.py: making") == 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Wine is used only on Linux")

@@ -11,6 +11,7 @@ from logitlab.data.selection import Selection
 from logitlab.data.source import PASTED, Loaded, Source
 from logitlab.data.table import Table
 from logitlab.errors import InputError
+from logitlab.held_files import open_to_read
 from logitlab.limits import MAX_FILE_BYTES
 
 _HEAD = 65_536  # bytes
@@ -57,7 +58,7 @@ def _is_lines_of_text(table: Table) -> bool:
     try:
         if not table.path.is_file() or table.path.stat().st_size > MAX_FILE_BYTES:
             return False
-        with table.path.open("rb") as file:
+        with open_to_read(table.path) as file:
             head = file.read(_HEAD)
     except OSError:
         return False

@@ -1,8 +1,6 @@
 """Chinese and Korean as they are painted: their fonts, their lines, and the files that hold them."""
 
 import re
-import shutil
-import subprocess
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -22,7 +20,9 @@ from logitlab.ui.views.content import Content
 from logitlab.ui.widgets import label, title_of
 from logitlab.ui.wrapping import text_on
 from tests.journeys.test_languages import choose
+from tests.readers import reading
 from tests.test_line_breaks import CHINESE, KOREAN
+from tests.wine import not_under_wine
 
 
 @pytest.fixture(params=["zh", "ko"])
@@ -40,6 +40,7 @@ def slide_lines(text, width):
     return [without_marks(text_on(line, layout.text())).strip(" ") for line in lines]
 
 
+@not_under_wine("lacks Microsoft's fonts")
 def test_the_language_picks_the_font_after_inter(code):
     def families(font):
         layout = QTextLayout("Iris 直骨" if code == "zh" else "Iris 붓꽃", font)
@@ -115,12 +116,11 @@ def test_an_svgs_words_have_room_in_a_wider_font(qapp):
             assert float(each.get("x")) + QFontMetricsF(font).horizontalAdvance(each.text) < page.width
 
 
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")
 def test_a_pdf_gives_its_text_back(code, tmp_path):
     text = KOREAN if code == "ko" else "一个用户的长度、高度和页面表示几率，0～1。"
     (path := tmp_path / "text.pdf").write_bytes(ViewPage(Content([], text), "", (900, 100)).to_bytes(".pdf"))
-    found = subprocess.run(["pdftotext", path, "-"], capture_output=True, encoding="utf-8", check=True)
-    assert "".join(found.stdout.split()) == text.replace(" ", "") and not found.stderr
+    found = reading("pdftotext", path, "-")
+    assert "".join(found.stdout.decode().split()) == text.replace(" ", "") and not found.stderr
 
 
 def test_a_formula_shows_words_in_their_own_shapes(code):
