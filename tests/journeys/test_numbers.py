@@ -65,6 +65,8 @@ def test_the_baseline_and_the_cost_are_in_the_window_and_in_a_figure(user, tmp_p
 
 
 def test_repainting_only_what_changed_leaves_no_trace(user):
+    if not user.window.screen().geometry().contains(user.window.geometry()):
+        pytest.skip("it reads the screen, which is smaller than the window")
     readout = user.find("readout")
     for act in (lambda: user.click(-2, 1), lambda: user.scrub(3), lambda: user.press(readout.hold_out)):
         act()
