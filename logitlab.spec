@@ -52,7 +52,8 @@ def program(name, console):
 if on_windows:
     # A Windows program either has a console or has none. A typed `logitlab` finds a .com before an .exe.
     files.append(("LogitLab.com", program("console", console=True).name, "EXECUTABLE"))
-    Path(workpath, "definitions.nsh").write_text(identity.installer_definitions(icon_file), "utf-8")
+    picture = identity.draw_installer_picture(Path(workpath, "picture.bmp"))
+    Path(workpath, "definitions.nsh").write_text(identity.installer_definitions(icon_file, picture), "utf-8")
 folder = COLLECT(
     program("LogitLab", console=False), files, [(licences.name, str(licences), "DATA")], name="LogitLab"
 )

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from PIL import Image
+
 from bundling import ROOT
 from logitlab import __version__
 from logitlab.data.reading import TABLE_SUFFIXES
@@ -17,18 +19,28 @@ FILE_TYPES = {
 }
 
 
-def draw_icon(path: Path) -> Path:
-    """As a .png, from which PyInstaller makes the .icns, or as an .ico with all its sizes."""
-    from PIL import Image
+def _icon(side: int) -> Image.Image:
     from PySide6.QtGui import QImage, QPainter
     from PySide6.QtSvg import QSvgRenderer
 
-    image = QImage(1024, 1024, QImage.Format.Format_ARGB32)
+    image = QImage(side, side, QImage.Format.Format_ARGB32)
     image.fill(0)
     with QPainter(image) as painter:
         QSvgRenderer(str(resource("app-icon.svg"))).render(painter)
-    pixels = Image.frombytes("RGBA", (1024, 1024), bytes(image.constBits()), "raw", "BGRA")
-    pixels.save(path, sizes=[(side, side) for side in (16, 20, 24, 32, 40, 48, 64, 256)])
+    return Image.frombytes("RGBA", (side, side), bytes(image.constBits()), "raw", "BGRA")
+
+
+def draw_icon(path: Path) -> Path:
+    """As a .png, from which PyInstaller makes the .icns, or as an .ico with all its sizes."""
+    _icon(1024).save(path, sizes=[(side, side) for side in (16, 20, 24, 32, 40, 48, 64, 256)])
+    return path
+
+
+def draw_installer_picture(path: Path) -> Path:
+    """For the side of its last page, at twice the size that NSIS shows at 100%."""
+    picture, icon = Image.new("RGB", (328, 628), "white"), _icon(240)
+    picture.paste(icon, (60, 44), icon)
+    picture.save(path)
     return path
 
 
@@ -36,13 +48,14 @@ def copyright_line() -> str:
     return next(line for line in (ROOT / "LICENSE").read_text("utf-8").splitlines() if "Copyright" in line)
 
 
-def installer_definitions(icon: Path) -> str:
+def installer_definitions(icon: Path, picture: Path) -> str:
     """What windows/installer.nsi includes."""
     own = (f'"{suffix}" "{kind}" "{name}"' for suffix, (kind, name) in FILE_TYPES.items())
     lines = [
         f'!define VERSION "{__version__}"',
         f'!define COPYRIGHT "{copyright_line()}"',
         f'!define ICON "{icon.name}"',
+        f'!define PICTURE "{picture.name}"',
         "!macro ForEachFileType DO",
         *(f"  !insertmacro ${{DO}} {arguments}" for arguments in own),
         "!macroend",

@@ -23,9 +23,11 @@ AllowSkipFiles off
 !define OPEN_WITH "${CLASSES}\Applications\LogitLab.exe"
 !define OPEN '"$INSTDIR\LogitLab.exe" "%1"'
 !define UNINSTALLER "$INSTDIR\Uninstall-LogitLab.exe"
+!define UNCHOSEN "unchosen\LogitLab"
 
 Name LogitLab
 OutFile "${DIST}/LogitLab-Setup-${VERSION}.exe"
+InstallDir "${UNCHOSEN}"  ; Browse adds its last part to the folder that is picked
 BrandingText "LogitLab ${VERSION}"
 VIProductVersion "${VERSION}.0"
 VIAddVersionKey /LANG=0 ProductName LogitLab
@@ -36,6 +38,8 @@ VIAddVersionKey /LANG=0 LegalCopyright "${COPYRIGHT}"
 
 !define MUI_ICON "${WORK}\${ICON}"
 !define MUI_UNICON "${WORK}\${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${WORK}\${PICTURE}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP_STRETCH AspectFitHeight
 !define MUI_PAGE_CUSTOMFUNCTION_PRE SkipIfInstalled
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
@@ -125,7 +129,7 @@ Function .onInit
     SetShellVarContext all
     StrCpy $2 "$PROGRAMFILES64\LogitLab"
   ${EndIf}
-  ${If} $INSTDIR == ""
+  ${If} $INSTDIR == "${UNCHOSEN}"  ; there was no /D
     ReadRegStr $INSTDIR SHCTX "${ENTRY}" InstallLocation
     ${IfNot} ${FileExists} "${UNINSTALLER}"
       StrCpy $INSTDIR $2

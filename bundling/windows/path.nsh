@@ -3,12 +3,14 @@
 
 !macro ChangePath HOW
   StrCpy $2 0  ; its length in bytes
-  System::Call 'advapi32::RegGetValue(p 0x80000001, t "Environment", t "Path", i 0x1000FFFF, p 0, p 0, *i 0 r2)'
+  System::Call 'advapi32::RegGetValue(p 0x80000001, t "Environment", t "Path", i 0x1000FFFF, p 0, p 0, *i 0 r2) i.r4'
+  IntOp $4 $4 & -3  ; 2 is no failure: there is no PATH yet
   StrLen $3 "$INSTDIR"
   IntOp $2 $2 / 2
   IntOp $2 $2 + $3
   IntOp $2 $2 + 8
-  ${If} $2 < ${NSIS_MAX_STRLEN}
+  ${If} $4 == 0
+  ${AndIf} $2 < ${NSIS_MAX_STRLEN}
   ${AndIfNot} ${ShellVarContextAll}
     ReadRegStr $2 HKCU Environment Path
     ${WordReplace} ";$2;" ";$INSTDIR;" ";" "+" $3
