@@ -69,6 +69,9 @@ class Descent(Trainer):
         """The latest step that can be shown; −1 before there is one."""
         return int(self._steps[self._count - 1]) if self._count else -1
 
+    def has_reached(self, step: float) -> bool:
+        return self.status is not None or self.last_step >= int(step)
+
     def kept_step(self, step: float, offset: int = 0) -> int:
         """The kept step at or before this one, or the one `offset` places from that."""
         return int(self._steps[min(max(self._index(step) + offset, 0), self._count - 1)])

@@ -124,7 +124,7 @@ class Run:
         if not (step and self.can_descend):
             return True
         descent = self.descent
-        return descent is not None and (descent.status is not None or descent.last_step >= int(step))
+        return descent is not None and descent.has_reached(step)
 
     def frame(self, step: float | None) -> Frame | None:
         """The best fit, or the descent as it stood at a step. None while there is no such frame."""
@@ -132,10 +132,11 @@ class Run:
             return self.best
         if step == 0:
             return self.frame_of(starting_weights(self.trainable, self.settings), 0)
-        if self.descent is None or not self.has_reached(step):
+        descent = self.descent  # once, since another thread may begin a new one
+        if descent is None or not descent.has_reached(step):
             return None
-        self.descent.watched_step = step
-        return self.frame_of(self.descent.weights_at(step), self.descent.kept_step(step))
+        descent.watched_step = step
+        return self.frame_of(descent.weights_at(step), descent.kept_step(step))
 
     def is_of(self, data: Dataset, split: Split, settings: Settings) -> bool:
         return (self.data, self.split, self.settings) == (data, split, settings)
