@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6 import __version_info__
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -33,7 +34,8 @@ def drop(user, *paths, text=None, settle=True, onto=None):
     onto = onto or user.window.canvas
     at = onto.mapTo(user.window, onto.rect().center())
     dropped = QDropEvent(QPointF(at), actions, content, LEFT, PLAIN)
-    for event in (QDragEnterEvent(QPointF(at), actions, content, LEFT, PLAIN), dropped):
+    entry = QPointF(at) if __version_info__ >= (6, 12) else at  # Qt 6.12 warns of the earlier form
+    for event in (QDragEnterEvent(entry, actions, content, LEFT, PLAIN), dropped):
         QApplication.sendEvent(user.window.windowHandle(), event)
     if settle:
         user.settle()

@@ -43,7 +43,8 @@ def literal(text: str) -> str:
 def title_of(action: QAction) -> str:
     """Without its ellipsis, or the mark of its key, which in Chinese and Korean is added as in 文件(&F)."""
     key = re.search(r"(\s*[(（])&([^&][)）])", action.text())
-    return action.iconText().replace(key[1] + key[2], "") if key else action.iconText()
+    title = action.iconText().replace("…", "")  # Qt 6.9 leaves it
+    return title.replace(key[1] + key[2], "") if key else title
 
 
 class _Wrapping(QLabel):
