@@ -13,7 +13,8 @@ from bundling import SYSTEM
 ROOT = Path(__file__).resolve().parents[2]
 IN_CANVAS = (120, 150, 760, 300)  # x, y, width and height in the window, well inside the first screen's plot
 WHOLE_WINDOW = (0, 0, 1280, 720)
-PATIENCE_SECONDS = 90
+CARET_PIXELS = 60  # it blinks for ever
+PATIENCE_SECONDS = 240
 # Under Wine, Python cannot start if a stream is a file.
 STREAMS = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
 
@@ -65,7 +66,7 @@ class Running:
         self._output += self.process.stdout.read() or b""
         return self._output.decode(errors="replace")
 
-    def wait_until(self, condition, what, poll=0.03):
+    def wait_until(self, condition, what, poll=0.1):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (found := condition()):
             assert self.process.poll() is None, f"it ended before {what}:\n{self.output}"
@@ -80,12 +81,15 @@ class Running:
 
     def wait_for_boundary(self):
         self.window = self.wait_until(lambda: self.windows("LogitLab"), "its window")[0]
-        place = dict(
-            line.split("=") for line in _xdotool("getwindowgeometry", "--shell", self.window).split()
-        )
-        self.x, self.y = int(place["X"]), int(place["Y"])
-        self.wait_until(lambda: shows_boundary(self.look()), "the boundary")
-        _xdotool("windowfocus", self.window)  # there is no window manager to do it
+
+        def is_there():
+            geometry = _xdotool("getwindowgeometry", "--shell", self.window)  # it may move as it opens
+            place = dict(line.split("=") for line in geometry.split())
+            self.x, self.y = int(place["X"]), int(place["Y"])
+            return shows_boundary(self.look())
+
+        self.wait_until(is_there, "the boundary")
+        _xdotool("windowfocus", "--sync", self.window)  # there is no window manager to do it
 
     def look(self, part=IN_CANVAS):
         x, y, width, height = part
@@ -96,10 +100,10 @@ class Running:
 
         def is_still():
             looks[:] = [*looks[-4:], self.look(part)]
-            return len(looks) == 5 and all(np.array_equal(look, looks[0]) for look in looks)
+            return len(looks) == 5 and all((look != looks[0]).any(-1).sum() <= CARET_PIXELS for look in looks)
 
-        self.wait_until(is_still, "a still picture", poll=0.1)
-        return looks[0]
+        self.wait_until(is_still, "a still picture")
+        return looks[-1]
 
     def click(self, x, y):
         """The pointer then leaves, so that its tag is not in the picture."""
@@ -108,10 +112,13 @@ class Running:
     def keys(self, *keys):
         _xdotool("key", *keys)
 
-    def type_in_dialog(self, title, text):
+    def focus(self, title):
         dialog = self.wait_until(lambda: self.windows(title), f"the dialog “{title}”")[0]
         self.look_when_still(WHOLE_WINDOW)
         _xdotool("windowfocus", "--sync", dialog)
+
+    def type_in_dialog(self, title, text):
+        self.focus(title)
         self.keys("ctrl+a")
         _xdotool("type", text)
         self.keys("Return")

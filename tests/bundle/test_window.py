@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPixmap
 
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
@@ -16,7 +16,7 @@ from logitlab.languages import catalogue_of, known_languages
 from logitlab.lessons.course import course
 from logitlab.ui.theme import LIGHT
 from logitlab.ui.views.catalogue import VIEWS
-from tests.bundle.outside import ROOT, WHOLE_WINDOW, pixels_of, share_changed
+from tests.bundle.outside import ROOT, WHOLE_WINDOW, pixels_of, share_changed, shows_boundary
 from tests.driver import pause
 
 pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="needs X"), pytest.mark.usefixtures("qapp")]
@@ -28,6 +28,10 @@ BESIDE_CANVAS = (560, 70, 390, 500)
 def has_points(window):
     first_class = QColor(LIGHT.classes[0]).getRgb()[:3]
     return [np.allclose(window.look((*place, 1, 1)), first_class, atol=5) for place in EMPTY_PLACES]
+
+
+def pixels_in(window, colour):
+    return (window.look(WHOLE_WINDOW) == colour).all(-1).sum()
 
 
 def click_points_in(window):
@@ -70,14 +74,20 @@ def test_points_come_back_after_a_kill_and_are_saved(app):
     assert json.loads(app.run("fit", app.home / "week 1.logitlab", "--json").stdout)["rows"] == rows
 
 
-def test_a_workbook_is_opened(app):
+def test_a_workbook_is_opened_and_its_picture_exported(app):
     shutil.copy(ROOT / "tests/data/fixtures/marks.xlsx", app.home)
     with app.open(HOME=str(app.home)) as window:
         window.wait_for_boundary()
         window.keys("ctrl+o")
         window.type_in_dialog("^Open", "marks.xlsx")
         window.wait_until(lambda: window.windows("marks.*LogitLab"), "the workbook's name")
+        window.keys("ctrl+e")
+        window.focus("^Export as PNG$")
+        window.keys("Return")
+        window.type_in_dialog("^Export$", "marks.png")
+        window.wait_until((app.home / "marks.png").exists, "the picture")
         window.quit()
+    assert shows_boundary(pixels_of(QPixmap(app.home / "marks.png")))
 
 
 @pytest.mark.native  # Windows draws text in its own way
@@ -95,22 +105,21 @@ def test_it_looks_as_it_does_from_source(app, user, source):
         window.quit()
 
 
-def test_a_lesson_opens(app):
-    assert all(name in "".join(app.run("--help").stdout.split()) for name in course())
-    with app.open("--lesson", "multiclass") as window:  # whose first step has shading
-        window.wait_for_boundary()
-        window.look_when_still(WHOLE_WINDOW)
-        window.quit()
+def test_every_lesson_is_there(app):
+    listed = "".join(app.run("--help").stdout.split())
+    assert all(name in listed for name in course())
 
 
-@pytest.mark.parametrize("code", known_languages()[1:])
+@pytest.mark.parametrize("code", known_languages())
 def test_a_lesson_opens_in_each_language(app, code):
     """Started as from the desktop, where nobody reads the streams."""
+    third_class = QColor(LIGHT.classes[2]).getRgb()[:3]  # the first screen, which shows meanwhile, has two
     with app.open("--language", code, "--lesson", "multiclass", LOGITLAB_FROM_DESKTOP="1") as window:
         window.wait_for_boundary()
+        window.wait_until(lambda: pixels_in(window, third_class) > 200, "the lesson")
         window.keys("ctrl+o")
         title = catalogue_of(code).gettext("Open")
-        assert title != "Open"
+        assert (title == "Open") == (code == "en")
         window.wait_until(lambda: window.windows(f"^{title}$"), "a dialog in that language")
 
 
@@ -131,5 +140,5 @@ def test_an_unusable_file_from_the_desktop_is_refused_in_the_window(app):
     trouble = QColor(LIGHT.trouble).getRgb()[:3]
     with app.open("empty.csv", LOGITLAB_FROM_DESKTOP="1") as window:
         window.wait_for_boundary()
-        window.wait_until(lambda: (window.look(WHOLE_WINDOW) == trouble).all(-1).sum() > 3_000, "the refusal")
+        window.wait_until(lambda: pixels_in(window, trouble) > 3_000, "the refusal")
         window.quit()

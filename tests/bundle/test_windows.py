@@ -58,6 +58,12 @@ def test_each_program_has_our_icon_and_version(installer, folder):
         )
 
 
+def test_no_program_asks_for_an_administrator(installer, folder):
+    """Wine's user is one, so only the manifests can show this."""
+    for program in (installer, *folder.glob("*.exe"), folder / "LogitLab.com"):
+        assert re.findall(rb'ExecutionLevel level="(\w+)"', program.read_bytes()) == [b"asInvoker"], program
+
+
 def test_nothing_of_wines_is_in_it(folder):
     stand_ins = {path.name for path in gaps.libraries()}
     for path in libraries(folder):
@@ -138,4 +144,4 @@ def test_each_of_our_files_is_opened_by_its_registered_command(app, file):
     assert (kind, classes[rf"{kind}\@"]) == FILE_TYPES[path.suffix]
     command = re.findall('"(.*?)"', classes[rf"{kind}\shell\open\command\@"])
     with app.windows.open(*(windows_path(path) if word == "%1" else word for word in command)) as window:
-        window.wait_until(lambda: window.windows("LogitLab"), "its window")
+        window.wait_until(lambda: window.windows(f"^{path.stem}.*LogitLab"), "the file's name")

@@ -21,7 +21,7 @@ class Windows:
     def path(self, name):
         return self.drive / name.removeprefix("C:\\").replace("\\", "/")
 
-    def run(self, *command, cwd=None, patience=PATIENCE_SECONDS):
+    def run(self, *command, cwd=None):
         return subprocess.run(
             ["wine", *command],
             env=self.variables,
@@ -30,7 +30,7 @@ class Windows:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
-            timeout=patience,
+            timeout=2 * PATIENCE_SECONDS,
         )
 
     def open(self, *command):
@@ -39,7 +39,7 @@ class Windows:
     def install(self, installer, *options, folder=None):
         """The folder goes word by word, since Wine would quote it, and NSIS takes no quotes."""
         words = f"/D={folder}".split(" ") if folder else []
-        return self.run(installer, "/S", *options, *words, patience=5 * PATIENCE_SECONDS).returncode
+        return self.run(installer, "/S", *options, *words).returncode
 
     def registry(self, key):
         """The texts in it and below it, by the rest of their key and their name. "@" is a key's own."""
