@@ -45,9 +45,7 @@ def share_changed(before, after):
 class Running:
     """A context manager, which ends the process if it is still there."""
 
-    def __init__(self, command, env, is_itself=True, **options):
-        """`is_itself` is false of a command that only starts LogitLab."""
-        self._is_itself = is_itself
+    def __init__(self, command, env, **options):
         env = env | {"DISPLAY": os.environ["DISPLAY"]}
         self.process = subprocess.Popen(command, env=env, **STREAMS, **options)
         self._output = b""
@@ -76,7 +74,7 @@ class Running:
         return found
 
     def windows(self, title):
-        owner = ("--all", "--pid", self.process.pid) if self._is_itself else ()
+        owner = ("--all", "--pid", self.process.pid)
         return _xdotool("search", "--onlyvisible", *owner, "--name", title, check=False).split()
 
     def wait_for_boundary(self):

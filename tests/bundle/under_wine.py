@@ -34,7 +34,7 @@ class Windows:
         )
 
     def open(self, *command):
-        return Running(["wine", *command], self.variables, is_itself=command[0] != "start")
+        return Running(["wine", *command], self.variables)
 
     def install(self, installer, *options, folder=None):
         """The folder goes word by word, since Wine would quote it, and NSIS takes no quotes."""
