@@ -163,7 +163,7 @@ def test_every_single_key_works_while_an_input_method_is_on(user, presenting):
     if presenting:
         user.present()
     else:
-        user.key("Alt+D")
+        user.press("toolbar-compare")
         user.close_popups()
     shift, ran, wanted = Qt.KeyboardModifier.ShiftModifier, [], []
     for name, action in user.window.commands.actions.items():
