@@ -106,6 +106,16 @@ class Driver:
         wait_until(lambda: self.window.settled)
         pause(0)
 
+    def rest(self):
+        """Also until no widget moves. A new size sets off work, whose result may change sizes again."""
+
+        def places():
+            QApplication.sync()
+            self.settle()
+            return {each: each.geometry() for each in QApplication.allWidgets() if each.isVisible()}
+
+        wait_until(lambda: places() == places() and self.window.settled)
+
     def find(self, name):
         """The one visible widget with this object name."""
         pause(0)

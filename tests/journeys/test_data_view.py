@@ -228,3 +228,14 @@ def test_a_table_that_fits_does_not_scroll_sideways(user):
     user.key("D")
     user.settle()
     assert not user.find("table-rows").horizontalScrollBar().isVisible()
+
+
+def test_in_a_narrow_card_each_list_has_a_row_of_its_own(user):
+    drop(user, WORKBOOK)
+    user.key("D")
+    user.rest()
+    sheet, header = user.find("table-sheet"), user.find("table-header")
+    assert sheet.y() == header.y()
+    user.window.view_card.parentWidget().setSizes([900, 1])
+    user.rest()
+    assert sheet.geometry().bottom() < header.y()

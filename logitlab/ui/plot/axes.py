@@ -24,6 +24,7 @@ class AxisDrawing:
     ticks: list[QLineF]
     labels: list[tuple[QRectF, str]]
     title: tuple[QRectF, str]
+    title_size: int
 
     def paint(self, painter: QPainter) -> None:
         axis, style, (place, title) = self.axis, self.style, self.title
@@ -39,12 +40,16 @@ class AxisDrawing:
             painter.drawText(rect, _CENTRED, text)
         painter.save()
         painter.setPen(style.colour("text"))
-        painter.setFont(style.font(BODY))
+        painter.setFont(style.font(self.title_size))
         painter.translate(place.center())
-        is_short = text_width(title, style.px(BODY)) < place.width()
+        is_short = text_width(title, style.px(self.title_size)) < place.width()
         painter.rotate(-90 if place.height() > place.width() and not is_short else 0)
         painter.drawText(QRectF(-1, -1, 2, 2), _CENTRED, title)
         painter.restore()
+
+
+def _inwards(at: float, low: float, high: float) -> float:
+    return min(max(at, low), high) - at
 
 
 def _type_size(axis: Axis) -> int:
@@ -81,23 +86,30 @@ class AxisItem(pg.AxisItem):
             (_, *line), ticks, labels = self.generateDrawSpecs(measurer)
         del scrap
         kept: list[tuple[QRectF, str]] = []
-        shift, place, side = self.pos(), self.geometry(), self._style.px(_TITLE)
+        shift = self.pos()
         for rect, _, text in reversed(labels):
             rect = rect.translated(shift)
             rect.moveTop(max(rect.top(), self._outer.top()))
             fits = self._outer.left() <= rect.left() + 1 and rect.right() <= self._outer.right() + 1
             if fits and not (kept and rect.adjusted(-3, 0, 3, 0).intersects(kept[-1][0])):
                 kept.append((rect, text))
-        if self._is_upright:
-            place.setWidth(side)
-        else:
-            place.setTop(place.bottom() - side)
-        middle, outer = place.center().x(), self._outer
-        room = outer.height() if self._is_upright else 2 * min(middle - outer.left(), outer.right() - middle)
-        room = max(room, 0 if self._is_upright else place.width() + side)
-        title = place, shortened(self._axis.title, room, self._style.px(BODY))
         lines = [QLineF(*ends).translated(shift) for ends in (line, *(tick[1:] for tick in ticks))]
-        return AxisDrawing(self._axis, self._style, lines[0], lines[1:], kept, title)
+        return AxisDrawing(self._axis, self._style, lines[0], lines[1:], kept, *self._title())
+
+    def _title(self) -> tuple[tuple[QRectF, str], int]:
+        """A long one leaves the middle of the axis, and then gets smaller, before it is shortened."""
+        px, outer, place, text = self._style.px, self._outer, self.geometry(), self._axis.title
+        room = outer.height() if self._is_upright else outer.width()
+        size = next((each for each in (BODY, SMALL) if text_width(text, px(each)) <= room), SMALL - 1)
+        text = shortened(text, room, px(size))
+        half = text_width(text, px(size)) / 2
+        if self._is_upright:
+            place.setWidth(px(_TITLE))
+            place.translate(0, _inwards(place.center().y(), outer.top() + half, outer.bottom() - half))
+        else:
+            place.setTop(place.bottom() - px(_TITLE))
+            place.translate(_inwards(place.center().x(), outer.left() + half, outer.right() - half), 0)
+        return (place, text), size
 
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.translate(-self.pos())

@@ -1,6 +1,6 @@
 """The card beside the canvas, which shows the open view's content."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QSizePolicy, QWidget
 from shiboken6 import delete
@@ -18,6 +18,8 @@ from logitlab.ui.views.live_view import LiveView
 from logitlab.ui.views.part_widgets import PartWidget
 from logitlab.ui.widgets import Card, Paragraph, Scrolled, button, column, holding, label, row
 from logitlab.wording import joined
+
+_Align = Qt.AlignmentFlag
 
 
 class ViewCard(Card):
@@ -90,6 +92,8 @@ class ViewCard(Card):
         for unused in old.values():
             _discard(unused.widget)
         self._body.setLayout(body)
+        # Qt does not ask for this itself if the same widgets only change rows.
+        QCoreApplication.postEvent(self._body, QEvent(QEvent.Type.LayoutRequest))
 
     def _row(self, parts: list[Part], old: dict[str, PartWidget]) -> QLayout:
         layout = row(spacing=8)
@@ -99,7 +103,11 @@ class ViewCard(Card):
                 continue
             is_kept = part.name in old and _shape_of(old[part.name].part) == _shape_of(part)
             self._shown[part.name] = old.pop(part.name) if is_kept else PartWidget(self._session, part)
-            layout.addWidget(self._shown[part.name].widget, part.stretch if isinstance(part, Control) else 1)
+            widget = self._shown[part.name].widget
+            if isinstance(widget, Choice):  # or a short title seems to belong to what comes before it
+                side = _Align.AlignRight if layout.count() else _Align.AlignLeft
+                widget.title.setAlignment(side | _Align.AlignVCenter)
+            layout.addWidget(widget, part.stretch if isinstance(part, Control) else 1)
         return layout
 
 
@@ -116,7 +124,7 @@ def _shape_of(part: Part) -> object:
 def _reason_rows(obstacle: NotApplicable) -> list[list[Part]]:
     def reason(_: Session) -> QWidget:
         text = label(obstacle.reason, "muted", wrap=True)
-        text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        text.setAlignment(_Align.AlignCenter)
         text.setContentsMargins(24, 0, 24, 0)
         return text
 

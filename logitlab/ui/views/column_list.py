@@ -19,7 +19,7 @@ from logitlab.ui.controls.column_chooser import Change
 from logitlab.ui.inputs import Input
 from logitlab.ui.table.cells import Cell, CellTable, LazyRows, TableRow, paint_cell
 from logitlab.ui.table.table_view import TableView
-from logitlab.ui.theme import BODY, SMALL, icon, shortened, theme
+from logitlab.ui.theme import BODY, SMALL, icon, shortened, text_width, theme
 from logitlab.ui.widgets import describe, literal, row
 from logitlab.wording import joined
 
@@ -102,6 +102,14 @@ def _detail(use: ColumnUse) -> Cell:
         texts["class"] = tr("the outcome") if use.is_categories else tr("successes")
     text = texts.get(use.role, use.reason)
     return Cell(text, size=SMALL, colour="muted", whole=text)
+
+
+def _widths() -> list[float]:
+    """No role is shortened. A cell's type first gets up to a fifth smaller."""
+    widths = list(map(float, _WIDTHS))
+    longest = max(text_width(tr(role), SMALL) for role, _ in _ROLES.values())
+    widths[ROLE] = max(widths[ROLE], 0.8 * longest + _ARROW + 10)
+    return widths
 
 
 def _row(uses: Sequence[ColumnUse], at: int) -> TableRow:
@@ -227,6 +235,6 @@ class ColumnList(Input):
             [Cell(text, size=SMALL) for text in (tr("Column"), tr("Role"), tr("Kind"), tr("Details"))]
         )
         rows = LazyRows(len(value.uses), partial(_row, value.uses))
-        self.view.show_table(CellTable(rows, "scrolls", _WIDTHS, header))
+        self.view.show_table(CellTable(rows, "scrolls", _widths(), header))
         heading = self.view.horizontalHeader().sizeHint().height()
         self.view.setFixedHeight(heading + round(value.rows_in_sight * theme().px(ROW_HEIGHT)) + 2)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from logitlab.explain.worksheet import Row
 from logitlab.ui.plot.marks import Marker
 from logitlab.ui.table.cells import Cell, CellTable, TableRow
-from logitlab.ui.theme import BODY, SMALL
+from logitlab.ui.theme import BODY, SMALL, text_width
 
 _WIDTHS = (138, 74, 74, 74)
+_WIDEST = 96  # that a heading makes its column
 _NOTES_FROM = 100
 _HEIGHTS = {"title": 41, "rule": 22, "header": 22, "plain": 18, "aside": 22, "total": 20, "result": 23}
 _FILLS = {"result": "accent_soft", "total": "hover"}
@@ -17,8 +18,16 @@ def worked_sheet(rows: Sequence[Row], is_fitted: bool = True) -> CellTable:
     """One that is not fitted to its room leaves the rest to what follows it."""
     lines = [each for row in rows for each in _table_rows(row)]
     if is_fitted:
-        return CellTable(lines, "fitted", _WIDTHS)
+        return CellTable(lines, "fitted", _widths(rows))
     return CellTable([line._replace(height=round(1.3 * line.height)) for line in lines], "fixed", _WIDTHS)
+
+
+def _widths(rows: Sequence[Row]) -> list[float]:
+    widths = list(map(float, _WIDTHS))
+    for row in (each for each in rows if each.kind == "header" and len(each.cells) > 1):
+        for at, text in enumerate(row.cells, len(widths) - len(row.cells)):
+            widths[at] = max(widths[at], min(text_width(text, SMALL - 1) + 10, _WIDEST))
+    return widths
 
 
 def _table_rows(row: Row) -> Iterator[TableRow]:
