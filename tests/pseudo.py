@@ -10,9 +10,15 @@ from gettext import NullTranslations
 from string import ascii_letters
 from unittest.mock import patch
 
-from logitlab import messages
-from logitlab.ui.language import translate_qt
+from PySide6.QtWidgets import QApplication
 
+from logitlab import messages
+from logitlab.data import retelling
+from logitlab.languages import catalogue_of, messages_of
+from logitlab.ui.language import translate_qt
+from logitlab.ui.theme import EAST_ASIAN_FAMILIES, apply_theme, theme
+
+PSEUDO = "ko_XX"
 _LETTERS, _FIRST = " " + ascii_letters, ord("가")
 _PADDING = chr(_FIRST)  # the pair of no letters
 _SHORT = 12  # letters. Such a message is the likeliest to grow in translation
@@ -36,7 +42,7 @@ def translated(message):
     return re.sub("(?=[가-힣])", _PADDING, text, count=1) if is_short else text
 
 
-def in_english(text):
+def readable(text):
     """For reading what a check found."""
 
     def letters(found):
@@ -58,19 +64,23 @@ class Pseudo(NullTranslations):
 
 
 def _speak(code):
-    messages.speak(code)
-    translate_qt()
+    if code != messages.language():
+        messages.speak(code)
+        translate_qt()
+        apply_theme(QApplication.instance(), theme())
 
 
 @contextmanager
 def speaking(code):
-    """A real language, or `pseudo`, for which Qt's own words are the Korean ones."""
-    if code == "pseudo":
-        with patch.object(messages, "catalogue_of", lambda _: Pseudo()):
-            _speak("ko_XX")
-    else:
-        _speak(code)
-    try:
-        yield
-    finally:
-        _speak("en")
+    """A real language, or `pseudo`, which has Korean's fonts and Qt's Korean words."""
+    before = messages.language()
+    with (
+        patch.object(messages, "catalogue_of", lambda key: Pseudo() if key == PSEUDO else catalogue_of(key)),
+        patch.object(retelling, "messages_of", lambda key: messages_of("ko" if key == PSEUDO else key)),
+        patch.dict(EAST_ASIAN_FAMILIES, {PSEUDO: EAST_ASIAN_FAMILIES["ko"]}),
+    ):
+        _speak(PSEUDO if code == "pseudo" else code)
+        try:
+            yield
+        finally:
+            _speak(before)

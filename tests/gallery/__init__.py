@@ -3,6 +3,9 @@
 import pkgutil
 from contextlib import contextmanager
 from importlib import import_module
+from unittest.mock import patch
+
+_AN_HOUR = 3_600_000  # milliseconds, for which a hint stays
 
 # These are pictured in every language.
 SAMPLE = (
@@ -19,11 +22,14 @@ def scenes():
 
 @contextmanager
 def shown(arrange, language="en", size=(1280, 720)):
-    """The driver of a new window in that state."""
+    """The driver of a new window in that state, whatever came before it and however slow the machine is."""
+    from PySide6.QtGui import QCursor
+
     from tests.driver import Driver, forget_the_user
     from tests.pseudo import speaking
 
-    with speaking(language):
+    QCursor.setPos(0, 0)
+    with speaking(language), patch("logitlab.ui.controls.notice_strip._GLANCE", _AN_HOUR):
         user = Driver(size=size)
         try:
             arrange(user)

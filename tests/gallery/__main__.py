@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 from itertools import product
 from pathlib import Path
 
@@ -18,12 +19,15 @@ def main():
     parser.add_argument("prefixes", nargs="*", default=[""], help="only the pictures whose names start so")
     parser.add_argument("--size", default="1280x720")
     parser.add_argument("--language", help="such as zh, ko or pseudo, which then begins each file's name")
+    parser.add_argument("--check", action="store_true", help="list faulty text, and picture only that")
     options = parser.parse_args()
     size = tuple(map(int, options.size.split("x")))
     use_private_display(
         "x".join(str(round(side * float(os.environ.get("QT_SCALE_FACTOR", 1)))) for side in size)
     )
     from logitlab.ui.app import application
+    from tests.gallery_words import typed_in
+    from tests.text_faults import faults_of
 
     application()
     options.folder.mkdir(parents=True, exist_ok=True)
@@ -32,12 +36,19 @@ def main():
     if not options.language:
         samples = product(known_languages()[1:], SAMPLE)
         wanted += [each for each in samples if "-".join(each).startswith(prefixes)]
+    failed = 0
     for language, name in wanted:
         path = options.folder / f"{language}-{name}.png".removeprefix("en-")
         with shown(known[name], language, size) as user:
-            assert user.screenshot().save(str(path))
-        print(path)
+            faults = faults_of(user, typed_in(name)) if options.check else []
+            failed += bool(faults)
+            if faults or not options.check:
+                assert user.screenshot().save(str(path))
+                print(path, *faults, sep="\n  ")
+    if options.check:
+        print(f"{failed} of {len(wanted)} scenes have faults")
+    return int(failed > 0)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

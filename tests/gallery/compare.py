@@ -2,6 +2,7 @@
 
 from tests.gallery.basics import four_features, one_feature, ten_classes
 from tests.gallery.projector import dark, presenting
+from tests.lessons.classroom import settle
 
 
 def prepared(user, data=None, test=True, **settings):
@@ -44,7 +45,7 @@ def race(name, step):
         prepared(user, "parabola", degree=2)
         user.command(f"compare-{name}")
         user.key("Space")
-        user.settle()
+        settle(user)
         user.scrub(step)
 
     return arrange

@@ -37,7 +37,7 @@ def penguins(user):
 
 def features(user):
     data_view(user, "breast-cancer")
-    set_role(user, "mean area", "feature")
+    set_role(user, tr("mean area"), "feature")
 
 
 def edited(user):
