@@ -173,7 +173,8 @@ class Lane(QObject):
 class Scheduler(QObject):
     """Starts the lanes' work and passes on their reports, ahead of any repaint that is due."""
 
-    advanced = Signal()  # there was an edit, or some work has started, reported or ended
+    advanced = Signal()  # there was an edit, or some work has reported or ended
+    started = Signal()  # none of that, but some work has started
 
     def __init__(self) -> None:
         super().__init__(QCoreApplication.instance())
@@ -206,18 +207,21 @@ class Scheduler(QObject):
 
     def customEvent(self, event: QEvent) -> None:
         self._is_woken, self._has_news, advanced = False, False, self._has_news
-        until = time.perf_counter() + _QUICK
+        until, started = time.perf_counter() + _QUICK, False
         try:
-            while self._advance(until):
-                advanced = True
+            while any(turn := (self._report(), self._start(until))):
+                advanced, started = advanced or turn[0], started or turn[1]
         except Exception:
             self.wake()  # the other lanes still have their turn
             raise
-        if advanced:
-            self.advanced.emit()
+        if advanced or started:
+            (self.advanced if advanced else self.started).emit()
 
-    def _advance(self, until: float) -> bool:
+    def _report(self) -> bool:
         reported = [lane._report() for lane in list(self.lanes)]
+        return any(reported)
+
+    def _start(self, until: float) -> bool:
         started = []
         for lane in list(self.lanes):
             if job := lane._start(not self._editing.isActive()):
@@ -227,7 +231,7 @@ class Scheduler(QObject):
         self.lanes = {lane: None for lane in self.lanes if lane._running or lane._next}
         for job in started:
             _wait_for(job, until)
-        return any(reported) or bool(started)
+        return bool(started)
 
 
 def _wait_for(job: Job, until: float) -> None:

@@ -88,6 +88,7 @@ class Session(QObject):
         self.player.moved.connect(self._follow)
         self.player.ticked.connect(self._on_tick)
         scheduler().advanced.connect(self.announce)
+        scheduler().started.connect(self._on_start)
         self._follow()
 
     @property
@@ -231,6 +232,7 @@ class Session(QObject):
 
     def close(self) -> None:
         scheduler().advanced.disconnect(self.announce)
+        scheduler().started.disconnect(self._on_start)
         self.player.close()
         for model in self.models:
             model.close()
@@ -252,6 +254,11 @@ class Session(QObject):
     def _follow(self) -> None:
         self._lead_models()
         self.announce()
+
+    def _on_start(self) -> None:
+        """In a playback, work starts for each frame, and the frame's own announcement is enough."""
+        if not self.player.playhead.playing:
+            self.announce()
 
     def _on_tick(self) -> None:
         """While pictures are coming, each announces the time as well."""

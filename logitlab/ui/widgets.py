@@ -88,9 +88,10 @@ class Line(QLabel):
         return self._text
 
     def setText(self, text: str) -> None:
-        self._text = text
-        self.setAccessibleName(text)
-        self.update()
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
