@@ -48,6 +48,10 @@ class Split:
         is_test[self.test] = True
         return is_test
 
+    def train_counts(self, data: Dataset) -> Ints:
+        """How many training cases each class has."""
+        return np.array(data.counts, np.int64) - data.counts_among(self.test)
+
     def extended(self, count: int, *, first_trains: bool) -> Self:
         """New rows train, except when one is needed to keep up the test share. No old row moves."""
         rows = len(self.train) + len(self.test)

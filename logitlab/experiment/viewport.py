@@ -122,8 +122,10 @@ class Viewport:
             return self.plane.positions(data.points)
         if len(self.axes) == 1:
             return np.column_stack([data.values[:, 0], lanes(len(data.classes))[data.labels]])
-        positions = data.values[:, self.axes]
         banded = [at for at, axis in enumerate(self.axes) if data.predictors[axis].levels]
+        if self.axes == (0, 1) and not banded:  # as a rule; and each frame asks, so it is worth not copying
+            return data.values[:, :2]
+        positions = data.values[:, self.axes]
         if len(banded) == 1:  # or one class would hide another
             positions[:, banded[0]] += _STRIPS * ((data.labels + 0.5) / len(data.classes) - 0.5)
         return positions

@@ -53,7 +53,7 @@ def fit_obstacle(data: Dataset, split: Split, settings: Settings) -> Notice | No
     if np.count_nonzero(data.counts) < 2:
         text = tr("A boundary needs two classes. Choose another class above, and add its points.")
         return Notice("one_class", text, level="hint")
-    if np.count_nonzero(np.bincount(data.labels[split.train])) < 2:
+    if np.count_nonzero(split.train_counts(data)) < 2:
         text = tr("The test split leaves fewer than two classes to train on.")
         return Notice("class_missing", text, Remedy(tr("Train on all points"), edits.resplit(share=0.0)))
     refusal = settings.estimator.refusal(all_rows(data))

@@ -44,7 +44,7 @@ class Baseline(NamedTuple):
 
 
 def baseline_of(data: Dataset, split: Split) -> Baseline:
-    counts, test = data.counts_among(split.train), data.counts_among(split.test)
+    counts, test = split.train_counts(data), data.counts_among(split.test)
     label = int(counts.argmax())
     test_accuracy = int(test[label]) / int(test.sum()) if len(split.test) else None
     return Baseline(label, int(counts[label]) / max(int(counts.sum()), 1), test_accuracy)
@@ -100,8 +100,7 @@ class Run:
     @cached_property
     def untrained_classes(self) -> list[str]:
         """Those that have points, but none in training."""
-        data = self.data
-        trained = np.bincount(data.labels[self.split.train], minlength=len(data.classes))
+        data, trained = self.data, self.split.train_counts(self.data)
         return [name for k, name in enumerate(data.classes) if data.counts[k] and not trained[k]]
 
     @property
