@@ -10,9 +10,10 @@ from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint
 from logitlab.learn.conditioning import is_ill_conditioned, recondition, terms_for_separation
 from logitlab.learn.line_search import FLAT, backtrack
-from logitlab.learn.newton import NewtonSteps, optimum_nearby, precise_step, promised_fall
+from logitlab.learn.newton import NewtonSteps, precise_step, promised_fall
 from logitlab.learn.objective import Objective, quiet_overflow
 from logitlab.learn.separation import proves_separation
+from logitlab.learn.shortcut.search import shortcut
 from logitlab.learn.terms import Terms
 
 Status = Literal["converged", "stalled", "step_limit", "diverged", "no_optimum"]
@@ -34,26 +35,33 @@ class Optimum(NamedTuple):
     steps: int
 
 
-def best_fit(objective: Objective, terms: Terms, hint: Floats | None = None) -> Optimum:
-    """`hint`, such as the optimum before an edit, only saves steps."""
+def best_fit(
+    objective: Objective, terms: Terms, hint: Floats | None = None, was_separable: bool = False
+) -> Optimum:
+    """`hint` and `was_separable`, from the fit before an edit, only save time."""
     useful, blocks = _useful_terms(objective), objective.blocks
     reduced = objective
     if len(useful) < objective.term_count:
         reduced = objective.on_terms(objective.X.T[useful].T, objective.l1[useful], objective.l2[useful])
         hint = None if hint is None else hint.reshape(blocks, -1)[:, useful].ravel()
     with quiet_overflow():
-        if is_ill_conditioned(reduced):
-            w, status, steps = _minimize_reconditioned(
-                reduced, partial(terms_for_separation, terms, objective.X)
-            )
-        else:
-            w, status, steps = _minimize(reduced, hint)
+        is_hard = is_ill_conditioned(reduced)
+        is_doubtful = is_hard if reduced.is_penalized else was_separable
+        optimum = None if is_doubtful else _by_shortcut(reduced, hint)
+        if not optimum and is_hard:
+            optimum = _minimize_reconditioned(reduced, partial(terms_for_separation, terms, objective.X))
+        w, status, steps = optimum or _minimize(reduced, hint)
     by_class = np.zeros((blocks, objective.term_count))
     by_class[:, useful] = w.reshape(blocks, -1)
     if blocks > 1 and not objective.l1[0]:
         by_class[:, 0] -= by_class[:, 0].mean()  # of the equally good intercepts, scikit-learn's sum to 0
     _clear_rounding(by_class, objective.X)
     return Optimum(by_class.ravel() + 0.0, status, steps)
+
+
+def _by_shortcut(objective: Objective, hint: Floats | None) -> Optimum | None:
+    found = shortcut(objective, hint)
+    return found and Optimum(found[0], "converged", found[1])
 
 
 def _useful_terms(objective: Objective) -> Ints:
@@ -81,7 +89,7 @@ def _minimize_reconditioned(objective: Objective, well_scaled_terms: Callable[[]
     tried = [np.zeros(objective.size)]
     for smallest in _SMALLEST_DIRECTIONS:
         easy, basis = recondition(objective, smallest)
-        v, status, steps = _minimize(easy, None)
+        v, status, steps = (easy.has_l1 and _by_shortcut(easy, None)) or _minimize(easy, None)
         tried.append(w := (v.reshape(objective.blocks, -1) @ basis.T).ravel())
         value, promised = objective.value(w), easy.value(v)
         if _is_separated(objective, value):
@@ -93,7 +101,7 @@ def _minimize_reconditioned(objective: Objective, well_scaled_terms: Callable[[]
         if abs(value - promised) <= _USABLE * promised + _NEARLY_FLAT or objective.has_l1:
             break
     best = min(tried, key=objective.value)
-    if not (objective.has_l1 or objective.has_l2):
+    if not objective.is_penalized:
         X = well_scaled_terms()
         if _minimize(objective.on_terms(X, *np.zeros((2, X.shape[1]))), None).status == "no_optimum":
             return Optimum(best, "no_optimum", steps)
@@ -104,19 +112,16 @@ def _minimize_reconditioned(objective: Objective, well_scaled_terms: Callable[[]
 
 def _is_separated(objective: Objective, value: float) -> bool:
     """Whether every row is right, at 99% or more, and no penalty holds the weights back."""
-    return not (objective.has_l1 or objective.has_l2) and bool(value < 0.01 * objective.shares.min())
+    return not objective.is_penalized and bool(value < 0.01 * objective.shares.min())
 
 
 def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
-    if hint is not None and (nearby := optimum_nearby(objective, hint)) is not None:
-        return Optimum(nearby, "converged", 0)
     w = np.zeros(objective.size)
     value = objective.value(w)
     if hint is None and len(objective.X) >= max(_SAMPLE_FROM_ROWS, 50 * objective.size):
         hint = _minimize(objective.on_rows(slice(None, None, _SAMPLE_STRIDE)), None).weights
     if hint is not None and (hinted := objective.value(hint)) < value:
         w, value = hint, hinted
-    penalized = objective.has_l1 or objective.has_l2
     can_be_precise = not objective.has_l1 and objective.size <= _MOST_PRECISE_WEIGHTS
     newton, next_proof, struggling = NewtonSteps(objective), 0, False
     limit = _MAX_ITERATED_STEPS if newton.iterates else _MAX_STEPS
@@ -133,7 +138,9 @@ def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
         share = abs(fall) / (value or 1)
         stuck = moved is None and share > _NEARLY_FLAT
         ended = moved is None or _is_last_step(objective, w, step, share, newton.is_exact)
-        if not penalized and (ended or (steps >= next_proof and (struggling or fall < _NEARLY_FLAT))):
+        if not objective.is_penalized and (
+            ended or (steps >= next_proof and (struggling or fall < _NEARLY_FLAT))
+        ):
             if proves_separation(objective, w):
                 return Optimum(w, "no_optimum", steps)
             next_proof = steps + 3 + steps // 4

@@ -14,8 +14,8 @@ _DEPENDENT = 1e-9  # of a term's length; if less than this is new, the earlier t
 def is_ill_conditioned(objective: Objective) -> bool:
     """Whether the penalty is too weak, beside the terms' size, to keep the Hessian invertible."""
     weakest = (objective.l1 + objective.l2)[-1]
-    size = np.einsum("ij,ij->", objective.X, objective.X) / len(objective.X)
-    return bool(size > _WORST_EASY_CONDITION * weakest)
+    entries = objective.X.ravel("K")
+    return bool(entries.dot(entries) / len(objective.X) > _WORST_EASY_CONDITION * weakest)
 
 
 def recondition(objective: Objective, smallest: float) -> tuple[Objective, Floats]:

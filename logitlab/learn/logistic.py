@@ -283,11 +283,11 @@ class LogisticProblem:
         """Flat weights, as one row an objective."""
         return weights.reshape(len(self.objectives), -1)
 
-    def best_fit(self, hint: Floats | None = None) -> Optimum:
+    def best_fit(self, hint: Floats | None = None, was_separable: bool = False) -> Optimum:
         hints = (
             [None] * len(self.objectives) if hint is None or hint.shape != self.shape else self.parts(hint)
         )
-        optima = list(map(best_fit, self.objectives, repeat(self.terms), hints))
+        optima = list(map(best_fit, self.objectives, repeat(self.terms), hints, repeat(was_separable)))
         worst_first: list[Status] = ["no_optimum", "stalled", "step_limit", "converged"]
         return Optimum(
             np.concatenate([optimum.weights for optimum in optima]).reshape(self.shape),

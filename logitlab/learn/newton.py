@@ -1,25 +1,23 @@
 """One step of Newton's method: the move to the bottom of the objective's local quadratic."""
 
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.cancel import checkpoint
-from logitlab.learn.objective import Objective, SoftmaxObjective, quiet_overflow, triangle_of
+from logitlab.learn.l1_step import bottom_with_l1, weights_in_play
+from logitlab.learn.objective import Objective, SoftmaxObjective, solved, triangle_of
 
 # Above these sizes, writing out softmax's Hessian costs more than iterating with it. Without a penalty
 # it is worth more, since separation is read from exact steps.
 _DENSE_SIZE, _DENSE_SIZE_UNPENALIZED = 300, 2_500
 # Keeps a flat direction solvable. It shortens steps a little, but does not move the point where they end.
-_DAMPING = 1e-14
-_MOST_SIGN_CHANGES = 40  # rounds in one step; past that, a fresh Hessian is the better use of time
+DAMPING = 1e-14
+_NEWCOMERS, _ROUNDS = 20, 10  # in one step under L1; past that, a fresh Hessian is the better use of time
 _SMALLEST_ROOT = 1e-12  # relative to the largest; below it, a direction of the Hessian's root is noise
-# For a start that is already near the optimum:
-_REACHED = 1e-16  # in the fall that the next step promises
-_SLOW = 0.1  # of that fall, to the one before
-_MOST_HESSIANS = 3
-_FEWEST_WEIGHTS = 20  # a smaller Hessian is too cheap to be worth keeping, or to import SciPy for
+
+Moves = deque[tuple[Floats, Floats, float]]  # each with the gradient's change, and the product of the two
 
 
 class NewtonSteps:
@@ -37,7 +35,7 @@ class NewtonSteps:
         if objective.has_l1:
             return _step_with_l1(objective, w, gradient)
         if not self.iterates:
-            return _solved(_solvable_hessian(objective, w), -gradient)
+            return solved(solvable_hessian(objective, w), -gradient)
         assert isinstance(objective, SoftmaxObjective)
         if self._prepared is None or np.abs(objective.margins(w - self._prepared[0])).mean() > 1:
             self._prepared = w, _preconditioner(objective, w)
@@ -54,32 +52,16 @@ def precise_step(objective: Objective, w: Floats, gradient: Floats) -> Floats:
     return step
 
 
-def optimum_nearby(objective: Objective, w: Floats) -> Floats | None:
-    """From a start close to it, as in a drag or a sweep. None if the steps stop shrinking.
-
-    The costly Hessian is kept for as long as they shrink fast.
-    """
-    if objective.size < _FEWEST_WEIGHTS or objective.blocks > 1 or objective.has_l1 or not objective.has_l2:
-        return None
-    from scipy.linalg.lapack import dpotrf, dpotrs
-
-    with quiet_overflow():
-        for _ in range(_MOST_HESSIANS):
-            root, failed = dpotrf(objective.hessian(w).T, overwrite_a=True, clean=False)
-            last = np.inf
-            while not failed:
-                checkpoint()
-                gradient = objective.gradient(w)
-                step, _ = dpotrs(root, gradient)
-                if not (fall := gradient.dot(step)) < last:
-                    return None
-                w = w - step
-                if fall < _REACHED:
-                    return w
-                if fall > _SLOW * last:
-                    break
-                last = fall
-    return None
+def inverse_hessian_times(vector: Floats, moves: Moves, first_guess: Callable[[Floats], Floats]) -> Floats:
+    """L-BFGS: a guess at Hessian⁻¹·vector, mended to agree with the moves by Nocedal's two loops."""
+    shares: list[float] = []
+    for move, change, curvature in reversed(moves):
+        shares.append(move.dot(vector) / curvature)
+        vector = vector - shares[-1] * change
+    vector = first_guess(vector)
+    for move, change, curvature in moves:
+        vector = vector + float(shares.pop() - change.dot(vector) / curvature) * move
+    return vector
 
 
 def promised_fall(objective: Objective, w: Floats, gradient: Floats, step: Floats) -> float:
@@ -90,7 +72,7 @@ def promised_fall(objective: Objective, w: Floats, gradient: Floats, step: Float
     return float(fall)
 
 
-def _solvable_hessian(objective: Objective, w: Floats, among: Ints | None = None) -> Floats:
+def solvable_hessian(objective: Objective, w: Floats, among: Ints | None = None) -> Floats:
     hessian = objective.hessian(w, among)
     if objective.blocks > 1:
         # Adding one number to a term's weight in every class changes no probability. Where no penalty
@@ -100,15 +82,8 @@ def _solvable_hessian(objective: Objective, w: Floats, among: Ints | None = None
         terms = among[free] % objective.term_count
         curvature = np.bincount(terms, hessian.diagonal()[free]) / objective.blocks**2
         hessian[free[:, None], free] += (terms[:, None] == terms) * curvature[terms]
-    hessian.flat[:: len(hessian) + 1] += _DAMPING * hessian.diagonal() + 1e-200
+    hessian.flat[:: len(hessian) + 1] += DAMPING * hessian.diagonal() + 1e-200
     return hessian
-
-
-def _solved(matrix: Floats, right: Floats) -> Floats:
-    try:
-        return np.linalg.solve(matrix, right)
-    except np.linalg.LinAlgError:  # rounding can cancel the damping exactly
-        return np.linalg.solve(matrix + np.diag(1e-8 * np.abs(matrix.diagonal()) + 1e-100), right)
 
 
 def _preconditioner(objective: SoftmaxObjective, w: Floats) -> Callable[[Floats], Floats]:
@@ -123,8 +98,8 @@ def _preconditioner(objective: SoftmaxObjective, w: Floats) -> Callable[[Floats]
 
     def solve_each_class(v: Floats) -> Floats:
         by_class = v.reshape(objective.blocks, -1)
-        solved = (inverses @ centring.dot(by_class)[:, :, None])[:, :, 0]
-        rough: Floats = (centring.dot(solved) + together * by_class.sum(axis=0)).ravel()
+        each = (inverses @ centring.dot(by_class)[:, :, None])[:, :, 0]
+        rough: Floats = (centring.dot(each) + together * by_class.sum(axis=0)).ravel()
         return rough
 
     return solve_each_class
@@ -149,57 +124,8 @@ def _solved_iteratively(
 
 
 def _step_with_l1(objective: Objective, w: Floats, gradient: Floats) -> Floats:
-    """Only the weights in use, and the zeros that pull hardest against L1, take part."""
-    in_use = (w != 0) | (objective.l1 == 0)
-    pull = np.where(in_use, 0, np.abs(gradient) - objective.l1)
-    newcomers = np.argsort(-pull)[: max(20, int(in_use.sum()))]
-    in_use[newcomers[pull[newcomers] > 0]] = True
-    among, step = np.flatnonzero(in_use), np.zeros_like(w)
-    if not len(among):
-        return step
-    hessian = _solvable_hessian(objective, w, among)
-    step[among] = _bottom_with_l1(hessian, gradient[among], objective.l1[among], w[among]) - w[among]
+    among, step = weights_in_play(w, gradient, objective.l1, _NEWCOMERS), np.zeros_like(w)
+    if len(among):
+        hessian = solvable_hessian(objective, w, among)
+        step[among] = bottom_with_l1(hessian, gradient[among], objective.l1[among], w[among], _ROUNDS)
     return step
-
-
-def _bottom_with_l1(hessian: Floats, gradient: Floats, l1: Floats, start: Floats) -> Floats:
-    """Minimize gradient·d + ½ dᵀ·hessian·d + Σ l1·|x| over x = start + d, with exact zeros.
-
-    With the signs of x fixed this is a linear system. So: solve it, stop at zero any weight that would
-    change sign, and once none does, let in the zeros whose slope is steeper than L1.
-    """
-
-    def heights(xs: Floats) -> Floats:
-        d = xs - start
-        heights: Floats = (d * (gradient + d @ hessian / 2)).sum(axis=1) + (np.abs(xs) - np.abs(start)) @ l1
-        return heights
-
-    x, signs, kinked, settled = start.copy(), np.sign(start), l1 > 0, False
-    for _ in range(_MOST_SIGN_CHANGES):
-        checkpoint()
-        slope = gradient + hessian.dot(x - start)
-        if settled:
-            pull = np.where(kinked & (x == 0), np.abs(slope) - l1 * (1 + 1e-9), 0)
-            if pull.max() <= 0:
-                break
-            entering = pull >= pull.max() / 2
-            signs[entering] = -np.sign(slope[entering])
-        while True:
-            moving = np.flatnonzero((signs != 0) | ~kinked)
-            move = np.zeros_like(x)
-            move[moving] = _solved(hessian[moving][:, moving], -(slope + l1 * signs)[moving])
-            backwards = kinked & (x == 0) & (move * signs < 0)
-            if not backwards.any():
-                break
-            signs[backwards] = 0
-        if settled and not signs[x == 0].any():
-            break  # no zero weight came into use, which only rounding can cause
-        crossing = kinked & ((x + move) * signs < 0)
-        settled = not crossing.any()
-        # Going as far as the first weight to get to zero always helps. Going past several often helps more.
-        share_to_zero = np.divide(-x, move, out=np.full_like(x, np.inf), where=crossing)
-        shares = [1.0] if settled else np.geomspace(max(share_to_zero.min(), 1e-300), 1, 8)
-        stops = np.array([np.where(share_to_zero <= share, 0, x + share * move) for share in shares])
-        x = stops[heights(stops).argmin()]
-        signs = np.sign(x)
-    return x

@@ -9,6 +9,7 @@ infinity and the formulas still give the exact limit, so callers run them under 
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import combinations
 from typing import Self
 
@@ -58,6 +59,28 @@ def triangle_of(X: Floats) -> Floats:
     return triangle
 
 
+def solved(matrix: Floats, right: Floats) -> Floats:
+    try:
+        return np.linalg.solve(matrix, right)
+    except np.linalg.LinAlgError:  # rounding can cancel a Hessian's damping exactly
+        return np.linalg.solve(matrix + np.diag(1e-8 * np.abs(matrix.diagonal()) + 1e-100), right)
+
+
+def gram(X: Floats, row_weights: Floats, terms: Ints | None = None) -> Floats:
+    """Xᵀ·diag(row_weights)·X, of all terms or of some. As AᵀA, it takes half the work."""
+    roots = np.sqrt(row_weights)
+    total: Floats | None = None
+    for rows in _row_chunks(len(X), X.shape[1] if terms is None else len(terms)):
+        scaled = (X.T[:, rows] if terms is None else X.T[terms, rows]) * roots[rows]
+        total = scaled.dot(scaled.T) if total is None else total + scaled.dot(scaled.T)
+    assert total is not None
+    return total
+
+
+def _row_chunks(rows: int, width: int) -> Iterator[slice]:
+    return chunks(rows, max(1024, _CHUNK_ENTRIES // max(width, 1)))
+
+
 class Differentiable(ABC):
     """A mean loss and a penalty, with their gradient: all that most optimizers ask for.
 
@@ -71,6 +94,7 @@ class Differentiable(ABC):
     def __init__(self, X: Floats, y: Ints, shares: Floats, l1: Floats, l2: Floats) -> None:
         self.X, self.y, self.shares, self.l1, self.l2 = X, y, shares, l1, l2
         self.has_l1, self.has_l2 = bool(np.count_nonzero(l1)), bool(np.count_nonzero(l2))
+        self.is_penalized = self.has_l1 or self.has_l2
 
     def value(self, w: Floats) -> float:
         return self.loss(w) + self.penalty(w)
@@ -122,15 +146,21 @@ class Objective(Differentiable):
     def on_terms(self, X: Floats, l1: Floats, l2: Floats) -> Self:
         return type(self)(X, self.y, self.shares, l1, l2, self.blocks)
 
-    def on_rows(self, rows: Ints | slice) -> Self:
+    @cached_property
+    def row_sizes(self) -> Floats:
+        """Each row's squared length."""
+        sizes: Floats = np.einsum("ij,ij->i", self.X, self.X)
+        return sizes
+
+    def on_rows(self, rows: Ints | slice, chances: Floats | None = None) -> Self:
+        """`chances` are those that the rows had of being chosen, if they differ."""
         X, terms = np.asfortranarray(self.X[rows]), slice(self.term_count)
-        shares = self.shares[rows] * (len(self.X) / len(X))
+        shares = self.shares[rows] * (len(self.X) / len(X) if chances is None else 1 / chances)
         return type(self)(X, self.y[rows], shares, self.l1[terms], self.l2[terms], self.blocks)
 
     def steepest_curvature(self) -> float:
         """L, above the Hessian's eigenvalues everywhere, so that a step of 1/L never goes uphill."""
-        gram = self._gram(self.shares)
-        widest = np.linalg.eigvalsh(gram)[-1]
+        widest = np.linalg.eigvalsh(gram(self.X, self.shares))[-1]
         return float(widest * (1 / 4 if self.blocks == 1 else 1 / 2) + self.l2.max())
 
     @abstractmethod
@@ -149,19 +179,6 @@ class Objective(Differentiable):
     def hessian_root(self, w: Floats) -> Floats:
         """A short matrix R with RᵀR = the loss's Hessian, which keeps twice the digits."""
 
-    def _chunks(self, width: int) -> Iterator[slice]:
-        return chunks(len(self.X), max(1024, _CHUNK_ENTRIES // max(width, 1)))
-
-    def _gram(self, row_weights: Floats, terms: Ints | None = None) -> Floats:
-        """Xᵀ·diag(row_weights)·X. As AᵀA, it takes half the work."""
-        roots, width = np.sqrt(row_weights), self.term_count if terms is None else len(terms)
-        gram = np.zeros((width, width))
-        for rows in self._chunks(width):
-            columns = self.X[rows].T
-            scaled = (columns if terms is None else columns[terms]) * roots[rows]
-            gram += scaled.dot(scaled.T)
-        return gram
-
 
 def shrink(values: Floats, by: Floats) -> Floats:
     """Move each value towards zero, and stop exactly there."""
@@ -173,13 +190,13 @@ class BinaryObjective(Objective):
 
     def __init__(self, X: Floats, y: Ints, shares: Floats, l1: Floats, l2: Floats, blocks: int = 1) -> None:
         super().__init__(X, y, shares, l1, l2, blocks)
-        self._signs = 2.0 * y - 1
-        self._pulls = -self._signs * shares
+        self.signs = 2.0 * y - 1
+        self._pulls = -self.signs * shares
         # With the signs inside a copy of X a step takes one operation less, which counts while X is small.
-        self._signed = X * self._signs[:, None] if X.size < _CHUNK_ENTRIES else None
+        self._signed = X * self.signs[:, None] if X.size < _CHUNK_ENTRIES else None
 
     def margins(self, w: Floats) -> Floats:
-        margins: Floats = self.X.dot(w) * self._signs if self._signed is None else self._signed.dot(w)
+        margins: Floats = self.X.dot(w) * self.signs if self._signed is None else self._signed.dot(w)
         return margins
 
     def loss(self, w: Floats) -> float:
@@ -197,7 +214,7 @@ class BinaryObjective(Objective):
 
     def hessian(self, w: Floats, among: Ints | None = None) -> Floats:
         """Xᵀ·diag(p(1 − p))·X / n."""
-        hessian = self._gram(self._curvatures(w), among)
+        hessian = gram(self.X, self._curvatures(w), among)
         hessian.flat[:: len(hessian) + 1] += self.l2 if among is None else self.l2[among]
         return hessian
 
@@ -218,7 +235,7 @@ class SoftmaxObjective(Objective):
 
     def __init__(self, X: Floats, y: Ints, shares: Floats, l1: Floats, l2: Floats, blocks: int) -> None:
         super().__init__(X, y, shares, l1, l2, blocks)
-        self._own = y.astype(np.intp) * len(y) + np.arange(len(y))  # each row's own class, in a flat P
+        self.own = y.astype(np.intp) * len(y) + np.arange(len(y))  # each row's own class, in a flat P
 
     def _scores(self, w: Floats) -> Floats:
         scores: Floats = w.reshape(self.blocks, -1).dot(self.X.T)
@@ -226,20 +243,20 @@ class SoftmaxObjective(Objective):
 
     def margins(self, w: Floats) -> Floats:
         scores = self._scores(w)
-        return scores.take(self._own) - scores
+        return scores.take(self.own) - scores
 
     def loss(self, w: Floats) -> float:
         scores = self._scores(w)
         scores -= scores.max(axis=0)
-        own = scores.take(self._own)
-        np.exp(scores, out=scores).ravel()[self._own] = np.expm1(own)  # so a tiny loss keeps its digits
+        own = scores.take(self.own)
+        np.exp(scores, out=scores).ravel()[self.own] = np.expm1(own)  # so a tiny loss keeps its digits
         return float(self.shares.dot(np.log1p(scores.sum(axis=0)) - own))
 
     def gradient(self, w: Floats) -> Floats:
         """(P − Y)·X / n."""
         errors = softmax(self._scores(w))
-        errors.ravel()[self._own] = 0
-        errors.ravel()[self._own] = -errors.sum(axis=0)  # p − 1, with its digits even when p is near 1
+        errors.ravel()[self.own] = 0
+        errors.ravel()[self.own] = -errors.sum(axis=0)  # p − 1, with its digits even when p is near 1
         errors *= self.shares
         gradient: Floats = errors.dot(self.X).ravel()
         if self.has_l2:
@@ -252,7 +269,7 @@ class SoftmaxObjective(Objective):
         weighted = P * np.sqrt(self.shares)
         classes, terms = np.divmod(np.arange(self.size) if among is None else among, self.term_count)
         hessian = np.zeros((len(terms), len(terms)))
-        for rows in self._chunks(len(terms)):
+        for rows in _row_chunks(len(self.X), len(terms)):
             if among is None:
                 products = (weighted[:, None, rows] * self.X[rows].T).reshape(self.size, -1)
             else:
@@ -265,14 +282,14 @@ class SoftmaxObjective(Objective):
         else:
             edges = np.searchsorted(classes, np.arange(self.blocks + 1))
             for curvatures, block in zip(self._curvatures(P), map(slice, edges, edges[1:]), strict=True):
-                hessian[block, block] = self._gram(curvatures, terms[block])
+                hessian[block, block] = gram(self.X, curvatures, terms[block])
         hessian.flat[:: len(hessian) + 1] += self.l2[terms]
         return hessian
 
     def hessian_blocks(self, w: Floats) -> Floats:
         """The diagonal blocks alone, (classes, terms, terms)."""
         penalty = np.diag(self.l2[: self.term_count])
-        return np.array([self._gram(each) + penalty for each in self._curvatures(softmax(self._scores(w)))])
+        return np.array([gram(self.X, each) + penalty for each in self._curvatures(softmax(self._scores(w)))])
 
     def _curvatures(self, P: Floats) -> Floats:
         """p(1 − p) / n. Adding up the other classes keeps the digits that 1 − p loses."""

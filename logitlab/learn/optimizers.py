@@ -10,7 +10,7 @@ import numpy as np
 
 from logitlab.arrays import Floats, Ints, frozen
 from logitlab.learn.line_search import backtrack, line_search
-from logitlab.learn.newton import NewtonSteps, promised_fall
+from logitlab.learn.newton import Moves, NewtonSteps, inverse_hessian_times, promised_fall
 from logitlab.learn.objective import Differentiable, Objective, shrink
 from logitlab.messages import tr_later
 
@@ -127,7 +127,7 @@ def conjugate_gradient(objective: Differentiable, w: Floats, _: Tuning) -> Steps
 def lbfgs(objective: Differentiable, w: Floats, _: Tuning) -> Steps:
     """Newton's method, with the Hessian guessed from how the gradient changed over the last moves."""
     gradient = objective.gradient(w)
-    history: deque[tuple[Floats, Floats, float]] = deque(maxlen=REMEMBERED_MOVES)
+    history: Moves = deque(maxlen=REMEMBERED_MOVES)
     while True:
         yield w, gradient
         direction = -_inverse_hessian_times(gradient, history) if history else -_unit(gradient)
@@ -143,17 +143,10 @@ def lbfgs(objective: Differentiable, w: Floats, _: Tuning) -> Steps:
         w, gradient = moved, new_gradient
 
 
-def _inverse_hessian_times(vector: Floats, history: deque[tuple[Floats, Floats, float]]) -> Floats:
-    """Nocedal's two-loop recursion."""
-    shares: list[float] = []
-    for move, change, curvature in reversed(history):
-        shares.append(move.dot(vector) / curvature)
-        vector = vector - shares[-1] * change
+def _inverse_hessian_times(vector: Floats, history: Moves) -> Floats:
     _, change, curvature = history[-1]
-    vector = vector * float(curvature / (change.dot(change) + 1e-300))
-    for move, change, curvature in history:
-        vector = vector + float(shares.pop() - change.dot(vector) / curvature) * move
-    return vector
+    scale = float(curvature / (change.dot(change) + 1e-300))
+    return inverse_hessian_times(vector, history, lambda rest: rest * scale)
 
 
 def _unit(direction: Floats) -> Floats:

@@ -277,6 +277,7 @@ def test_a_fit_loads_neither_qt_nor_the_slow_libraries():
     script = (
         "import sys; from logitlab.cli import main; main(['fit', 'clouds', '--optimizer', 'gd']);"
         "[main(['fit', name]) for name in ('circle', 'iris', 'moons', 'blobs', 'wine')];"
+        "main(['fit', 'circle', '--degree', '20']);"
         "import logitlab.explain.picture;"
         "print(sorted({'PySide6', 'pyqtgraph', 'scipy', 'sklearn'} & sys.modules.keys()))"
     )

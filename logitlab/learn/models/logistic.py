@@ -58,7 +58,7 @@ class Logistic(Estimator):
         if earlier and earlier.problem and earlier.optimum and not earlier.separable:
             hint, old = earlier.optimum.weights, earlier.problem.terms
             hint = hint if old == problem.terms else problem.terms.carried_over(hint, old)
-        optimum = problem.best_fit(hint)
+        optimum = problem.best_fit(hint, bool(earlier and earlier.separable))
         return Fit(problem.model(optimum.weights), problem, optimum, trainable=problem)
 
     def refusal(self, data: Training) -> Caveat | None:
