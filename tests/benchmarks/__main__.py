@@ -21,6 +21,7 @@ MODULES = (
     "space",
     "network",
     "runtime",
+    "best_fits",
     "fitting",
     "inference",
     "analyses",
@@ -44,6 +45,7 @@ def main():
     )
     parser.add_argument("--peer-python", type=Path, help="a Python that has Orange3 and Orange3-Educational")
     parser.add_argument("--peer-script", type=Path, help="the script that times Orange's widget")
+    parser.add_argument("--fitting-python", type=Path, help="a Python that has scikit-learn, glum and skglm")
     options = parser.parse_args()
     if bool(options.peer_python) != bool(options.peer_script):
         parser.error("--peer-python and --peer-script go together")
@@ -57,7 +59,8 @@ def main():
     application()
     rows = []
     for name in options.modules or MODULES:
-        for row in import_module(f"tests.benchmarks.{name}").rows(peer):
+        against = options.fitting_python if name == "best_fits" else peer
+        for row in import_module(f"tests.benchmarks.{name}").rows(against):
             rows.append(row)
             verdict = "" if row["target"] is None or row["ratio"] >= row["target"] else "  MISSED"
             line = "{name:<74} {ours:>10,.2f} {peer:>11,.2f} {ratio:>9,.2f}  target {target}".format(**row)

@@ -1,12 +1,10 @@
-"""Maps, best fits and descents, beside scikit-learn and the textbook loop. Each run draws fresh data."""
+"""Maps and descents, beside scikit-learn and the textbook loop. Each run draws fresh data."""
 
 import secrets
-import warnings
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -20,13 +18,13 @@ from logitlab.experiment.settings import Settings
 from logitlab.experiment.viewport import Viewport
 from logitlab.training.run import Run
 from tests.benchmarks.measure import best_seconds, row
-from tests.references import clouds, logistic_problem, reference_model, reference_weights, run_of
+from tests.references import reference_model, run_of
 
 SIDE = 800
 
 
 def rows(peer) -> Iterator[dict]:
-    for group in (maps, best_fits, l1_fits, descents):
+    for group in (maps, descents):
         with threadpool_limits(1):  # as in the app, for both sides
             measured = list(group())
         yield from measured
@@ -61,52 +59,6 @@ def maps():
         yield row(
             f"800×800 map, {name}", best_seconds(partial(model.shading, grid), 30), peer_seconds, target
         )
-
-
-def best_fits():
-    settings = Settings(degree=2)
-    for count in (200, 10_000, 100_000):
-        for classes in (2, 3, 10):
-            points, labels = clouds(secrets.randbits(32), count, classes, spread=1.5)
-            repeats = {200: 20, 10_000: 5, 100_000: 2}[count]
-            ours = best_seconds(partial(_our_fit, points, labels, classes, settings), 2 * repeats)
-            solver, peer = _fastest_solver(points, labels, classes, settings, repeats)
-            yield row(f"best fit, {count:,} rows, {classes} classes ({solver})", ours, peer, 2)
-
-
-def _our_fit(points, labels, classes, settings):
-    return logistic_problem(points, labels, classes, settings).best_fit()
-
-
-def _fastest_solver(points, labels, classes, settings, repeats):
-    """Each solver gets the loosest tolerance that brings its objective within 1e-6 of the optimum."""
-    problem = logistic_problem(points, labels, classes, settings)
-    lowest = problem.value(problem.best_fit().weights)
-    times = {}
-    for solver in ("newton-cholesky", "lbfgs", "newton-cg"):
-        for tolerance in (1e-3, 1e-4, 1e-5, 1e-6, 1e-8):
-            peer = reference_model(settings, classes, solver=solver, tol=tolerance)
-            fit = partial(peer.fit, points, labels)
-            first = best_seconds(fit, 1)
-            if problem.value(reference_weights(peer).ravel()) < lowest + 1e-6:
-                times[solver] = min(first, best_seconds(fit, repeats))
-                break
-            if first > 1.5 * min(times.values(), default=np.inf):
-                break  # a tighter tolerance is only slower
-    return min(times.items(), key=lambda entry: entry[1])
-
-
-def l1_fits():
-    data = _parabola()
-    for C in (0.1, 1, 100):
-        settings = Settings(degree=20, penalty="l1", C=C)
-        # saga's default tolerance, at which it stops well short of the optimum that ours reaches
-        peer = reference_model(settings, 2, tol=1e-4, max_iter=10_000)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            peer_seconds = best_seconds(partial(peer.fit, data.points, data.labels), 1)
-        ours = best_seconds(partial(_our_fit, data.points, data.labels, 2, settings), 5)
-        yield row(f"best fit, L1, degree 20, C = {C}", ours, peer_seconds, 50)
 
 
 def descents():
