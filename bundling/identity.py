@@ -37,9 +37,9 @@ def draw_icon(path: Path) -> Path:
 
 
 def draw_installer_picture(path: Path) -> Path:
-    """For the side of its last page, at twice the size that NSIS shows at 100%."""
-    picture, icon = Image.new("RGB", (328, 628), "white"), _icon(240)
-    picture.paste(icon, (60, 44), icon)
+    """For the side of its last page."""
+    picture, icon = Image.new("RGB", (164, 314), "white"), _icon(128)
+    picture.paste(icon, (28, 22), icon)
     picture.save(path)
     return path
 

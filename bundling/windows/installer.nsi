@@ -39,7 +39,7 @@ VIAddVersionKey /LANG=0 LegalCopyright "${COPYRIGHT}"
 !define MUI_ICON "${WORK}\${ICON}"
 !define MUI_UNICON "${WORK}\${ICON}"
 !define MUI_WELCOMEFINISHPAGE_BITMAP "${WORK}\${PICTURE}"
-!define MUI_WELCOMEFINISHPAGE_BITMAP_STRETCH AspectFitHeight
+!define MUI_WELCOMEFINISHPAGE_BITMAP_STRETCH NoStretchNoCrop  ; or with a tall font it covers the text
 !define MUI_PAGE_CUSTOMFUNCTION_PRE SkipIfInstalled
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
