@@ -129,7 +129,13 @@ Function .onInit
     SetShellVarContext all
     StrCpy $2 "$PROGRAMFILES64\LogitLab"
   ${EndIf}
-  ${If} $INSTDIR == "${UNCHOSEN}"  ; there was no /D
+  ${If} $INSTDIR == "${UNCHOSEN}"
+    System::Call "kernel32::GetCommandLine() t.r0"
+    ClearErrors
+    ${WordFind} $0 " /D=" "E+1}" $INSTDIR
+    ${IfNot} ${Errors}  ; NSIS has dropped that folder as impossible
+      !insertmacro Refuse $(CannotWrite) 5
+    ${EndIf}
     ReadRegStr $INSTDIR SHCTX "${ENTRY}" InstallLocation
     ${IfNot} ${FileExists} "${UNINSTALLER}"
       StrCpy $INSTDIR $2

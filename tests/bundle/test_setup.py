@@ -15,7 +15,7 @@ from tests.bundle.under_wine import FOLDER, Windows
 pytestmark = pytest.mark.wine
 
 ENTRY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\LogitLab"
-IS_RUNNING, FOLDER_IS_TAKEN = 32, 183
+CANNOT_WRITE, IS_RUNNING, FOLDER_IS_TAKEN = 5, 32, 183
 
 
 @pytest.fixture(scope="module")
@@ -108,3 +108,8 @@ def test_another_programs_folder_is_refused(machine, installer):
     (theirs / "theirs.dll").touch()
     assert machine.install(installer, folder=r"C:\Other") == FOLDER_IS_TAKEN
     assert [path.name for path in theirs.parent.rglob("*")] == ["_internal", "theirs.dll"]
+
+
+def test_a_drive_that_is_not_there_is_refused(machine, installer):
+    assert machine.install(installer, folder=r"Q:\LogitLab") == CANNOT_WRITE
+    assert not machine.registry(rf"HKCU\{ENTRY}")
