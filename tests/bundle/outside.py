@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QColor, QGuiApplication, QImage
 
 from bundling import SYSTEM
 
@@ -78,15 +78,22 @@ class Running:
         return _xdotool("search", "--onlyvisible", *owner, "--name", title, check=False).split()
 
     def wait_for_boundary(self):
+        self.wait_to_see(lambda: shows_boundary(self.look()), "the boundary")
+
+    def wait_for_colour(self, colour, pixels, what, part=WHOLE_WINDOW):
+        rgb = QColor(colour).getRgb()[:3]
+        self.wait_to_see(lambda: (self.look(part) == rgb).all(-1).sum() > pixels, what)
+
+    def wait_to_see(self, shows, what):
         self.window = self.wait_until(lambda: self.windows("LogitLab"), "its window")[0]
 
         def is_there():
             geometry = _xdotool("getwindowgeometry", "--shell", self.window)  # it may move as it opens
             place = dict(line.split("=") for line in geometry.split())
             self.x, self.y = int(place["X"]), int(place["Y"])
-            return shows_boundary(self.look())
+            return shows()
 
-        self.wait_until(is_there, "the boundary")
+        self.wait_until(is_there, what)
         _xdotool("windowfocus", "--sync", self.window)  # there is no window manager to do it
 
     def look(self, part=IN_CANVAS):

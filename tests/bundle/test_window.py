@@ -30,10 +30,6 @@ def has_points(window):
     return [np.allclose(window.look((*place, 1, 1)), first_class, atol=5) for place in EMPTY_PLACES]
 
 
-def pixels_in(window, colour):
-    return (window.look(WHOLE_WINDOW) == colour).all(-1).sum()
-
-
 def click_points_in(window):
     window.wait_for_boundary()
     assert not any(has_points(window))
@@ -113,10 +109,8 @@ def test_every_lesson_is_there(app):
 @pytest.mark.parametrize("code", known_languages())
 def test_a_lesson_opens_in_each_language(app, code):
     """Started as from the desktop, where nobody reads the streams."""
-    third_class = QColor(LIGHT.classes[2]).getRgb()[:3]  # the first screen, which shows meanwhile, has two
     with app.open("--language", code, "--lesson", "multiclass", LOGITLAB_FROM_DESKTOP="1") as window:
-        window.wait_for_boundary()
-        window.wait_until(lambda: pixels_in(window, third_class) > 200, "the lesson")
+        window.wait_for_colour(LIGHT.classes[2], 200, "the lesson's third class")
         window.keys("ctrl+o")
         title = catalogue_of(code).gettext("Open")
         assert (title == "Open") == (code == "en")
@@ -137,8 +131,6 @@ def test_every_view_opens(app):
 
 def test_an_unusable_file_from_the_desktop_is_refused_in_the_window(app):
     (app.work / "empty.csv").touch()
-    trouble = QColor(LIGHT.trouble).getRgb()[:3]
     with app.open("empty.csv", LOGITLAB_FROM_DESKTOP="1") as window:
-        window.wait_for_boundary()
-        window.wait_until(lambda: pixels_in(window, trouble) > 3_000, "the refusal")
+        window.wait_for_colour(LIGHT.trouble, 3_000, "the refusal")
         window.quit()

@@ -15,6 +15,7 @@ from bundling.identity import FILE_TYPES
 from bundling.wine import gaps
 from bundling.wine.prefix import windows_path
 from logitlab import __version__
+from logitlab.ui.theme import LIGHT
 from tests.bundle.outside import PATIENCE_SECONDS, ROOT, STREAMS
 from tests.bundle.under_wine import FOLDER
 
@@ -126,22 +127,26 @@ def test_a_console_shows_chinese(app):
     assert "“没有.csv”" in re.sub(r"\x1b\[[\d;?]*\w|\s", "", shown.decode())
 
 
-@pytest.mark.parametrize(
-    "file",
-    [
-        "experiment/fixtures/format-2.logitlab",
-        "lessons/fixtures/format-3.logitlesson",
-        "lessons/fixtures/format-1.logitwork",
-    ],
-)
-def test_each_of_our_files_is_opened_by_its_registered_command(app, file):
-    """Wine 8 does not itself follow a user's file types."""
-    path, classes = (
-        Path(shutil.copy(ROOT / "tests" / file, app.work)),
-        app.windows.registry(r"HKCU\Software\Classes"),
-    )
+def double_click(app, file):
+    """By its registered command, since Wine 8 does not itself follow a user's file types."""
+    path = Path(shutil.copy(ROOT / "tests" / file, app.work))
+    classes = app.windows.registry(r"HKCU\Software\Classes")
     kind = classes[rf"{path.suffix}\@"]
     assert (kind, classes[rf"{kind}\@"]) == FILE_TYPES[path.suffix]
     command = re.findall('"(.*?)"', classes[rf"{kind}\shell\open\command\@"])
-    with app.windows.open(*(windows_path(path) if word == "%1" else word for word in command)) as window:
-        window.wait_until(lambda: window.windows(f"^{path.stem}.*LogitLab"), "the file's name")
+    return app.windows.open(*(windows_path(path) if word == "%1" else word for word in command))
+
+
+def test_a_double_click_opens_an_experiment(app):
+    with double_click(app, "experiment/fixtures/format-2.logitlab") as window:
+        window.wait_until(lambda: window.windows("^format-2.*LogitLab"), "the file's name")
+
+
+def test_a_double_click_opens_a_lesson(app):
+    with double_click(app, "lessons/fixtures/format-3.logitlesson") as window:
+        window.wait_for_colour(LIGHT.accent, 1_000, "the lesson's button", part=(0, 60, 950, 100))
+
+
+def test_a_double_click_opens_a_hand_in(app):
+    with double_click(app, "lessons/fixtures/format-1.logitwork") as window:
+        window.wait_until(lambda: window.windows("Bending the boundary"), "the request for its lesson")
