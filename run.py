@@ -147,7 +147,7 @@ def old_environment() -> Path:
 
 
 def wine_environment() -> Path:
-    """Only what bundling/wine.py needs, which keeps its Pythons for Windows in here too."""
+    """Only what bundling/wine needs, which keeps its Pythons for Windows in here too."""
     tools = project()["optional-dependencies"]["wine"]
     wanted = f"{tools}\n{(ROOT / 'constraints.txt').read_text('utf-8')}"
     return virtual_environment(
