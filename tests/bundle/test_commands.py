@@ -24,10 +24,12 @@ MODELS = [
         f"iris --{option} {value}"
         for option in ("model", "penalty", "multiclass")
         for value in SETTINGS[option].options
+        if value != "knn"  # iris has equally near points, among which each system chooses its own
     ),
     *(f"moons --degree 3 --steps 50 --optimizer {optimizer}" for optimizer in SETTINGS["optimizer"].options),
     "iris --classes setosa,versicolor --penalty none",  # proving separation needs more of SciPy
-    "iris --features 1,2,3,4 --test-size 0.3 --model knn",
+    "moons --model knn",
+    "breast-cancer --features 1,2,3,4 --test-size 0.3 --model knn",
     "moons --model svm --kernel rbf",
 ]
 TABLE = "身高;体重;班级\n" + "".join(
