@@ -1,6 +1,6 @@
-"""The libraries of Windows 10 that Wine 8 lacks.
+"""The libraries of Windows 10 that Wine 8 lacks, and a way around one of its faults.
 
-They go into a prefix's system32, from which PyInstaller takes nothing.
+The libraries go into a prefix's system32, from which PyInstaller takes nothing.
 """
 
 import re
@@ -13,6 +13,7 @@ from bundling.wine.pythons import conda_packages
 
 ICU = 78
 OVERRIDDEN = "ucrtbase,mscms"  # Wine has these, but without functions that numpy and Qt call
+_MONITORS = r"System\\CurrentControlSet\\Control\\Class\\{4D36E96E-E325-11CE-BFC1-08002BE10318}"
 _COLOUR_FUNCTIONS = (
     "OpenColorProfileW",
     "CloseColorProfile",
@@ -39,6 +40,15 @@ def libraries() -> list[Path]:
         _return_zero(made / "mscms.dll", _COLOUR_FUNCTIONS)
         made.rename(folder)
     return list(folder.glob("*.dll"))
+
+
+def hide_monitors_key(prefix: Path) -> None:
+    """Qt would watch it for colour profiles, and now and then crash as it ends, since Wine 8 can still call
+    a watcher that has been cancelled. So it becomes a link to nowhere. Wine must not be running.
+    """
+    nowhere = r"\Registry\Machine\No\Such\Key".encode("utf-16-le").hex(",")
+    with (prefix / "system.reg").open("a") as registry:
+        registry.write(f'\n[{_MONITORS}]\n#link\n"SymbolicLinkValue"=hex(6):{nowhere}\n')
 
 
 def _forward(library: Path, exports: dict[str, str]) -> None:

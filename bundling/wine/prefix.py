@@ -41,6 +41,7 @@ def new_windows() -> Iterator[dict[str, str]]:
             for library in libraries:
                 (target := Path(prefix, "drive_c/windows/system32", library.name)).unlink(missing_ok=True)
                 shutil.copy(library, target)
+            gaps.hide_monitors_key(Path(prefix))
             call(["wineserver", "--persistent"], check=True)
             call(["wine", "wineboot"], check=True)
             yield variables

@@ -82,6 +82,7 @@ def test_a_workbook_is_opened_and_its_picture_exported(app):
         window.keys("Return")
         window.type_in_dialog("^Export$", "marks.png")
         window.wait_until((app.home / "marks.png").exists, "the picture")
+        window.look_when_still(WHOLE_WINDOW)  # or it may still ask about the unfinished file
         window.quit()
     assert shows_boundary(pixels_of(QPixmap(app.home / "marks.png")))
 
