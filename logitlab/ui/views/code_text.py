@@ -27,6 +27,7 @@ def code_font(style: Theme) -> QFont:
     if others := fallback_families(language()):
         font.setFamilies([QFontInfo(font).family(), *others])  # an alias such as "monospace" would be skipped
     font.setPixelSize(style.px(SMALL - 1))
+    font.setFeature(QFont.Tag("liga"), 0)  # or a PDF would hold the "fi" of `fit` as one letter
     return font
 
 
