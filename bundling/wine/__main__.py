@@ -1,6 +1,7 @@
 """Takes `bundle` or `test`, and then their arguments."""
 
 import os
+import subprocess
 import sys
 
 from bundling import announce
@@ -10,6 +11,8 @@ from bundling.wine.prefix import new_windows, run_python, windows_path
 
 _SCREEN = "-screen 0 2560x1600x24 -dpi 96 -nolisten tcp -noreset"
 _WINES_WARNINGS = "-o qt_log_ignore=^EnableNonClientDpiScaling|PerMonitorVersion2"
+# Or Wine would wait two seconds for a window manager whenever a dialog closes.
+_UNMANAGED = ["wine", "reg", "add", r"HKCU\Software\Wine\X11 Driver", "/v", "Managed", "/d", "N", "/f"]
 
 
 def bundle(arguments: list[str]) -> int:
@@ -28,6 +31,7 @@ def test(arguments: list[str]) -> int:
         "PYTEST_ADDOPTS": _WINES_WARNINGS,  # also for a pytest that a test starts
     }
     with new_windows() as variables:
+        subprocess.run(_UNMANAGED, env=os.environ | variables, stdout=subprocess.DEVNULL, check=True)
         return run_python(python, ["-m", "pytest", *arguments], variables | options, poppler)
 
 
