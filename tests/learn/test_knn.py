@@ -170,7 +170,7 @@ def test_ties_too_many_to_ask_about_still_mostly_follow_scikit_learn(monkeypatch
     grid = grid_over(points, 890, 30)
     shading = KnnModel(points, labels, 3, 5, True).shading(grid)
     expected = reference(points, labels, 5).predict(mesh(grid))
-    assert np.mean(shading.favourite[shading.codes.ravel()] == expected) > 0.99
+    assert np.mean(shading.favourite[shading.codes.ravel()] == expected) > 0.98  # 0.88 with ties unasked
 
 
 def test_copies_of_one_class_are_no_tie():

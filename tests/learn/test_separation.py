@@ -42,13 +42,17 @@ def proves_overlap(problem, points, weights):
         A = (precise(points[near])[:, None] ** problem.terms.powers.astype(object)).prod(axis=2)
         A *= (2 * problem.y[near, None] - 1).astype(object)
         p = precise(1 / (1 + np.exp(margins[near])))
-        system = np.column_stack([A.T * p @ A, p @ A])
-        for k in range(len(system)):  # Gauss–Jordan; a zero pivot would raise
-            row = system[k] / system[k, k]
-            system -= np.outer(system[:, k], row)
-            system[k] = row
-        q = p * (1 - A @ system[:, -1])
-        return q.min() > 0 and abs(q @ A).max() < 1e-100
+        for _ in range(30):  # Newton's steps, since how near the weights come depends on a system's rounding
+            system = np.column_stack([A.T * p @ A, p @ A])
+            for k in range(len(system)):  # Gauss–Jordan; a zero pivot would raise
+                row = system[k] / system[k, k]
+                system -= np.outer(system[:, k], row)
+                system[k] = row
+            rise = A @ system[:, -1]
+            if (q := p * (1 - rise)).min() > 0:
+                return abs(q @ A).max() < 1e-100
+            p *= np.exp(-rise / max(1, -rise.min() / 4))
+    return False
 
 
 @pytest.mark.parametrize("standardize", [True, False])
