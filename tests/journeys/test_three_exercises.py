@@ -8,6 +8,7 @@ from tests import exercises
 from tests.column_driver import set_kind, set_role
 from tests.export.test_regression_table import csv_rows, latex_tables, word_tables
 from tests.file_driver import drop
+from tests.journeys.test_numbers import svg_text
 
 
 def dropped(user, tmp_path, text, last_row=""):
@@ -48,7 +49,7 @@ def test_credit_defaults(user, tmp_path):
     )
 
     look(user, "effects")
-    figure = handed_in(user, "export-view-svg", tmp_path / "confounding.svg").decode()
+    figure = " ".join(svg_text(handed_in(user, "export-view-svg", tmp_path / "confounding.svg")).split())
     assert f"student = Yes: {defaulted[is_student].mean():.1%} overall" in figure
     assert "higher overall, yet lower at any one balance" in figure
 

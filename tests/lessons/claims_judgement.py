@@ -212,7 +212,7 @@ CLAIMS = {
     "penalties": {
         "1": {
             "Sharp bends need large weights": lambda m: np.linalg.norm(m.fitted.weights) > 100,
-            "adds their squares to the cost": lambda m: (
+            "adds their squares to the loss": lambda m: (
                 m.frame.cost.total
                 == approx(m.loss + (m.fitted.weights[0, 1:] ** 2).sum() / (2 * 10_000 * 80))
             ),
