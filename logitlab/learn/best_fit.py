@@ -70,7 +70,7 @@ def _useful_terms(objective: Objective) -> Ints:
     useful = X[0] != X[-1]
     useful[0] = True
     free_intercept = not (objective.l1[0] or objective.l2[0])
-    for term in np.flatnonzero(~useful):
+    for term in (~useful).nonzero()[0]:
         useful[term] = (X[:, term] != (X[0, term] if free_intercept else 0)).any()
     return np.flatnonzero(useful)
 
@@ -78,7 +78,7 @@ def _useful_terms(objective: Objective) -> Ints:
 def _clear_rounding(by_class: Floats, X: Floats) -> None:
     """Symmetric data leaves a weight like 1e-17 where the truth is 0. A tiny term's tiny weight is real."""
     suspect = (by_class != 0) & (np.abs(by_class) < 1000 * _ROUNDING_IN_A_SCORE)
-    for block, term in zip(*np.nonzero(suspect), strict=True):
+    for block, term in zip(*suspect.nonzero(), strict=True):
         size = np.abs(X[:, term]).max()
         if size > 1e-3 and abs(by_class[block, term]) * size < _ROUNDING_IN_A_SCORE:
             by_class[block, term] = 0

@@ -8,7 +8,7 @@ infinity and the formulas still give the exact limit, so callers run them under 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from itertools import combinations
 from typing import Self
@@ -68,17 +68,18 @@ def solved(matrix: Floats, right: Floats) -> Floats:
 
 def gram(X: Floats, row_weights: Floats, terms: Ints | None = None) -> Floats:
     """Xᵀ·diag(row_weights)·X, of all terms or of some. As AᵀA, it takes half the work."""
-    roots = np.sqrt(row_weights)
-    total: Floats | None = None
-    for rows in _row_chunks(len(X), X.shape[1] if terms is None else len(terms)):
-        scaled = (X.T[:, rows] if terms is None else X.T[terms, rows]) * roots[rows]
-        total = scaled.dot(scaled.T) if total is None else total + scaled.dot(scaled.T)
-    assert total is not None
-    return total
+    if len(X) > _rows_at_a_time(width := X.shape[1] if terms is None else len(terms)):
+        total = np.zeros((width, width))
+        for rows in chunks(len(X), _rows_at_a_time(width)):
+            total += gram(X[rows], row_weights[rows], terms)
+        return total
+    scaled = (X.T if terms is None else X.T[terms]) * np.sqrt(row_weights)
+    product: Floats = scaled.dot(scaled.T)
+    return product
 
 
-def _row_chunks(rows: int, width: int) -> Iterator[slice]:
-    return chunks(rows, max(1024, _CHUNK_ENTRIES // max(width, 1)))
+def _rows_at_a_time(width: int) -> int:
+    return max(1024, _CHUNK_ENTRIES // max(width, 1))
 
 
 class Differentiable(ABC):
@@ -269,7 +270,7 @@ class SoftmaxObjective(Objective):
         weighted = P * np.sqrt(self.shares)
         classes, terms = np.divmod(np.arange(self.size) if among is None else among, self.term_count)
         hessian = np.zeros((len(terms), len(terms)))
-        for rows in _row_chunks(len(self.X), len(terms)):
+        for rows in chunks(len(self.X), _rows_at_a_time(len(terms))):
             if among is None:
                 products = (weighted[:, None, rows] * self.X[rows].T).reshape(self.size, -1)
             else:

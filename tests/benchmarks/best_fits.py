@@ -32,8 +32,8 @@ CELLS = [  # rows, classes, degree, penalty, C
     *product([200], [2], [20], ["l1"], (0.1, 100)),
 ]
 TARGET = 2
-CUT_OFF, LEAST_CUT_OFF_SECONDS = 2.5, 0.02  # a peer is stopped at this multiple of our time
-MOST_SECONDS = 6
+CUT_OFF, LEAST_CUT_OFF_SECONDS = 3, 0.15  # a peer is stopped at this multiple of our time
+MOST_SECONDS, TURNS = 6, 6
 
 
 def rows(python, cells=CELLS) -> Iterator[dict]:
@@ -97,6 +97,11 @@ def measured(fastest, count, classes, degree, penalty, C):
     if ours < LONG:
         ours = min(ours, processor_seconds(fit))
     lowest, limit = found.problem.value(found.optimum.weights), max(CUT_OFF * ours, LEAST_CUT_OFF_SECONDS)
-    solver, theirs, reached = fastest(points, labels, degree, penalty, C, lowest, limit)
+    if not (peer := fastest(points, labels, degree, penalty, C, lowest, limit)):
+        yield row(f"{name} (all cut off)", ours, limit, TARGET)
+        return
+    for _ in range(min(TURNS, int(LONG / ours))):  # in turns, since the machine's load changes
+        ours, peer = min(ours, processor_seconds(fit)), min(peer, fastest())
+    theirs, solver, reached = peer
     assert reached > lowest - CLOSE / 1000, f"{name}: {solver} went lower"
-    yield row(f"{name} ({solver or 'all cut off'})", ours, theirs, TARGET)
+    yield row(f"{name} ({solver})", ours, theirs, TARGET)

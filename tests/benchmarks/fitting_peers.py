@@ -1,6 +1,7 @@
 """Times other libraries' logistic regressions. It needs no LogitLab, so any Python can run it.
 
-It writes the libraries' versions, and then answers each pickled problem with its fastest solver.
+It writes the libraries' versions. Then it answers each pickled problem with its fastest solver, and each
+empty one by timing the last problem's fastest solvers again.
 """
 
 import os
@@ -22,6 +23,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 LIBRARIES = {"scikit-learn": "sklearn", "glum": "glum", "skglm": "skglm"}
 CLOSE = 1e-6  # to the lowest cost
 LONG = 0.3  # seconds; such a fit is timed only once
+NEAR = 1.5  # the machine's load can change a time by this factor
 LOOSEST, TIGHTEST = 0.1, 1e-11  # tolerances
 
 
@@ -70,7 +72,7 @@ def cost(X, labels, penalty, C, model):
     return np.mean(logsumexp(scores, axis=1) - scores[np.arange(len(X)), labels]) + size / (C * len(X))
 
 
-def processor_seconds(function, enough=0.03):
+def processor_seconds(function, enough=0.01):
     """The quickest of the calls that fill `enough` seconds. A running timer coarsens the process's clock."""
     times = []
     while sum(times) < enough:
@@ -88,13 +90,13 @@ def fit_within(limit, model, X, labels):
 
 
 def at_loosest_tolerance(make, X, labels, cost_of, lowest, limit):
-    """The time, and the cost reached."""
+    """The time, the tolerance, and the cost reached."""
     tolerance = LOOSEST
     while tolerance > TIGHTEST:
         fit = partial(fit_within, limit, model := make(tolerance), X, labels)
         seconds = processor_seconds(fit, 1e-9)
         if (reached := cost_of(model)) < lowest + CLOSE:
-            return (min(seconds, processor_seconds(fit)) if seconds < LONG else seconds), reached
+            return (min(seconds, processor_seconds(fit)) if seconds < LONG else seconds), tolerance, reached
         tolerance /= 10 if reached > lowest + 100 * CLOSE else 10**0.5
     return None
 
@@ -116,17 +118,21 @@ def in_a_process(function):
     return pickle.loads(answer) if answer else None
 
 
-def fastest(points, labels, degree, penalty, C, lowest, limit):
-    """The solver, its seconds with the terms' and its cost; or None and the limit, if all were cut off."""
+def contenders(points, labels, degree, penalty, C, lowest, limit):
+    """The seconds, name, cost and fit of each solver near the fastest. The seconds include the terms'."""
     preparing = processor_seconds(partial(terms_of, points, degree))
-    X, best = terms_of(points, degree), (None, limit, np.inf)
+    X, found = terms_of(points, degree), []
     cost_of = partial(cost, X, labels, penalty, C)
+
+    def fit(make, tolerance):
+        make(tolerance).fit(terms_of(points, degree), labels)
+
     for name, make in solvers(penalty, C, len(X), labels.max() + 1).items():
-        if (left := best[1] - preparing) > 0:
-            found = in_a_process(partial(at_loosest_tolerance, make, X, labels, cost_of, lowest, left))
-            if found and found[0] < left:
-                best = name, preparing + found[0], found[1]
-    return best
+        left = max(limit - preparing, 0)
+        if timed := in_a_process(partial(at_loosest_tolerance, make, X, labels, cost_of, lowest, left)):
+            found.append((preparing + timed[0], name, timed[2], partial(fit, make, timed[1])))
+            limit = min(limit, found[-1][0] * (NEAR if found[-1][0] < LONG else 1))
+    return sorted(each for each in found if each[0] <= NEAR * min(found)[0])
 
 
 def main():
@@ -142,7 +148,11 @@ def main():
         sys.stdout.flush()
         if not sys.stdin.buffer.peek(1):
             return
-        answer = fastest(*pickle.load(sys.stdin.buffer))
+        if problem := pickle.load(sys.stdin.buffer):
+            near = contenders(*problem)
+            answer = near[0][:3] if near else None
+        else:
+            answer = min((processor_seconds(fit), name, reached) for _, name, reached, fit in near)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def _widest(objective: Objective, most: int) -> Floats | None:
     """The Hessian turns random vectors towards them. QR tells how much each adds to those before it."""
     columns, curvatures = objective.X.T[1:], objective.shares / 4
     if len(curvatures) > 2 * _SAMPLED_ROWS:
-        rows, chances = sample(curvatures * objective.row_sizes, _SAMPLED_ROWS)
+        rows, chances = sample(curvatures * objective.row_sizes, max(_SAMPLED_ROWS, len(curvatures) / 16))
         columns, curvatures = columns.take(rows, axis=1), curvatures[rows] / chances
     turned = []
     for count in range(_AT_A_TIME, most + 1, _AT_A_TIME):

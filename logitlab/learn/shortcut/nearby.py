@@ -10,7 +10,7 @@ _REACHED = 1e-16  # in the fall that the next step promises
 _SLOW = 0.1  # of that fall, to the one before
 _MOST_HESSIANS = 3
 # A smaller Hessian is too cheap to be worth keeping, or to import SciPy for. A larger is too costly to form.
-_WEIGHTS = range(20, 120)
+_WEIGHTS = range(20, 160)
 
 
 def optimum_nearby(objective: Objective, w: Floats) -> Floats | None:

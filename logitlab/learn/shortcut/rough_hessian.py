@@ -60,7 +60,7 @@ def grams(
     if pairs == 1:
         return gram(X, curvatures(_ALL, _ALL)[0], terms)[None]
     columns = X.T if terms is None else X.T.take(terms, axis=0)
-    if width >= _FEW_TERMS:
+    if width > max(_FEW_TERMS, pairs):
         return np.array([gram(columns.T, curvatures(slice(at, at + 1), _ALL)[0]) for at in range(pairs)])
     total = np.zeros(pairs * width * width)
     for some in chunks(len(X), _CHUNK_ENTRIES // (min(pairs, width) * width)):

@@ -14,7 +14,7 @@ from logitlab.learn.shortcut.margins import Loss
 from logitlab.learn.shortcut.rough_hessian import ROWS_A_TERM, assembled, contrasts, grams, inverse_root
 
 _FEW_TERMS, _CHEAP = 10, 5e5  # then each step has its own exact Hessian; in multiplications
-_MANY_WEIGHTS, _MOST_WEIGHTS = 600, 2_500  # past these, `NewtonSteps` does better by iterating
+_MANY_WEIGHTS, _MOST_WEIGHTS = 280, 2_500  # past these, `NewtonSteps` does better by iterating
 _FAST = 0.06  # of the fall that a step promises, to the one before
 _NEAR = 1e-6  # once the fall is this small, slow steps are the sample's fault
 _WEIGHTS_A_STEP = 200  # a Hessian of this many weights costs about one more step
@@ -31,7 +31,7 @@ class SmoothSteps:
         rows, terms = self._X.shape
         self._l2 = np.concatenate([objective.l2[:terms]] * max(1, objective.blocks - 1))
         self._size = len(self._l2)
-        is_wide = objective.blocks > 3 and self._basis is None and self._size > max(_MANY_WEIGHTS, rows / 10)
+        is_wide = objective.blocks > 3 and self._size > max(_MANY_WEIGHTS, rows / 10, 0.4 * objective.size)
         self.is_too_large = self._size > _MOST_WEIGHTS or (is_wide and objective.has_l2)
         is_cheap = terms <= _FEW_TERMS or self._size**2 * (rows + 2 * self._size) < _CHEAP
         self.is_exact = is_cheap and self._basis is None
