@@ -783,7 +783,7 @@ def test_a_drag_does_not_bring_back_the_model_of_cleared_points(user):
 
 
 @pytest.mark.no_qt_log
-def test_a_random_user_breaks_nothing(qapp, tmp_path, monkeypatch):
+def test_a_random_user_breaks_nothing(qapp, tmp_path, monkeypatch, pytestconfig):
     record, draw_text = Record(), QPainter.drawText
     (tmp_path / "homework.logitlesson").write_bytes(encode(students_copy(lesson())))
 
@@ -792,6 +792,8 @@ def test_a_random_user_breaks_nothing(qapp, tmp_path, monkeypatch):
         return draw_text(painter, *arguments)
 
     def record_warning(_, __, message):
+        if any(re.search(each, message) for each in pytestconfig.getini("qt_log_ignore")):  # Wine's own
+            return
         record.add(re.sub(r"\d+", "", message), message + "\n" + "".join(traceback.format_stack(limit=5)))
 
     def recording(paint):
