@@ -20,8 +20,9 @@ from logitlab.lessons.course import HAND_IN_SUFFIX
 from logitlab.lessons.hand_in import HandIns, cover_of
 from logitlab.lessons.judging import check_task, judge, stopping_after
 from logitlab.lessons.lesson import Lesson, Progress, Step
+from logitlab.lessons.plain_formula import plain_formula
 from logitlab.lessons.scene_building import first_unfinished
-from logitlab.lessons.text import Blank, filled, pieces
+from logitlab.lessons.text import Maths, agreeing, blanks, pieces
 from logitlab.messages import tr, tr_as, tr_count
 from logitlab.wording import encodable, joined
 
@@ -74,7 +75,8 @@ def one_line(text: str) -> str:
 
 def in_words(text: str) -> str:
     """A lesson's text without its markup."""
-    return one_line(filled(text, {each: str(each) for each in pieces(text) if isinstance(each, Blank)}))
+    parts = pieces(agreeing(text, {each: str(each) for each in blanks(text)}))
+    return one_line("".join(plain_formula(p.latex) if isinstance(p, Maths) else str(p) for p in parts))
 
 
 def why_unmarkable(lesson: Lesson) -> str | None:
