@@ -156,7 +156,8 @@ def test_a_saved_lesson_holds_shared_data_once_and_no_unused_column():
         (typed('goals = [{ goal = "eval" }]'), "must be one of at_least"),
         (typed('goals = [{ goal = "at_most", of = "__class__" }]'), "live number"),
         (typed('prompt = "Do it"\ngoals = [{ goal = "converges" }]'), "its solution"),
-        (typed("[[steps]]\n" * 100), "length <= 100"),
+        (typed("[[steps]]\n" * 100), "“steps” has more entries than the limit of 100"),
+        (typed(f'title = "{"a" * 1_000}"'), r"“steps\[0\].title” is longer than the limit of \d+ characters"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
