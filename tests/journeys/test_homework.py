@@ -342,3 +342,14 @@ def test_the_picture_that_is_handed_in_is_the_one_that_was_called_solved(user, t
     user.press("homework-hand-in")
     choose_file(user, tmp_path / "ada")
     assert mark_all(own, [tmp_path]).rows[0].score == 1
+
+
+def test_a_teacher_is_not_told_to_give_out_the_file_that_holds_a_predictions_answer(user, tmp_path):
+    user.command("lesson-write")
+    add(user, "Guess")
+    write(user, "prompt", "Will a line do?")
+    write(user, "answer", "No.")
+    pick(user, "homework", "Save a students’ copy")
+    choose_file(user, tmp_path / "own.logitlesson")
+    assert "“own.logitlesson”, with its answers" in user.notice.text
+    choose_file(user, tmp_path / "copy.logitlesson")

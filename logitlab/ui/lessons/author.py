@@ -257,7 +257,7 @@ class Author(QObject):
             if store is self._store:  # or another lesson is being written by now
                 self._saved, self.file = draft, file
             text = tr_later("The lesson is saved as “{name}”. Students need only that file.")
-            if any(step.reply for step in draft.steps):
+            if any(step.prompt for step in draft.steps):
                 text = tr_later(
                     "The lesson is saved as “{name}”, with its answers. Homework saves a copy without them."
                 )
