@@ -49,7 +49,7 @@ def bars_content(now: Now, row: int, mode: Control, chooser: Control | None) -> 
     elif raw:
         caption = tr("A bar is what one unit more of its term adds to the score.")
     else:
-        caption = tr("A bar is what one deviation more of its term adds to the score.")
+        caption = tr("A bar is what one standard deviation of its term adds to the score.")
     return Content([[mode, GAP, units], chooser, overview, plot], caption)
 
 
