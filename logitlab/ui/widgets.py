@@ -225,3 +225,10 @@ class Scrolled(QScrollArea):
         if event.type() == QEvent.Type.LayoutRequest:
             self.updateGeometry()
         return super().viewportEvent(event)
+
+
+def give_keyboard_back(part: QWidget) -> None:
+    """To the canvas, if the part has it. Qt would pass it to some button, which Space would then press."""
+    window = part.window()
+    if part.isAncestorOf(window.focusWidget() or window) and (canvas := window.findChild(QWidget, "canvas")):
+        canvas.setFocus()

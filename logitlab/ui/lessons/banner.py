@@ -3,10 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from logitlab.ui.lessons.author import Author
-from logitlab.ui.lessons.scenes import give_keyboard_back
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.shell import Shell
-from logitlab.ui.widgets import column
+from logitlab.ui.widgets import column, give_keyboard_back
 
 
 class Banner(QWidget):

@@ -9,11 +9,10 @@ from logitlab.errors import InputError
 from logitlab.lessons.lesson import MAX_OPTIONS, MAX_TEXT, MAX_TITLE, Lesson, Page, Reply
 from logitlab.messages import tr
 from logitlab.typed_numbers import as_keyed, parse_number
-from logitlab.ui.lessons.scenes import give_keyboard_back
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, button, describe, label, row
+from logitlab.ui.widgets import STRETCH, button, describe, give_keyboard_back, label, row
 
 
 class ReplyBar(QWidget):

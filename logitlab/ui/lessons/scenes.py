@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QWidget
-
 from logitlab.experiment.store import Store
 from logitlab.lessons.lesson import Scene, Show
 from logitlab.ui.session import Session
@@ -20,13 +18,6 @@ class Bookmark:
         session, desk = self._session, self._desk
         session.use_store(self._store, self._playhead)
         session.choose(tool=desk.tool, label=desk.label, controls=desk.controls, quiet=desk.quiet)
-
-
-def give_keyboard_back(part: QWidget) -> None:
-    """To the canvas, if the part has it. Qt would pass it to some button, which Space would then press."""
-    window = part.window()
-    if part.isAncestorOf(window.focusWidget() or window) and (canvas := window.findChild(QWidget, "canvas")):
-        canvas.setFocus()
 
 
 def show_scene(session: Session, scene: Scene, store: Store) -> None:

@@ -16,7 +16,17 @@ from logitlab.ui.views.content import GAP, Content, Control, NotApplicable, Part
 from logitlab.ui.views.controls import remedy_button
 from logitlab.ui.views.live_view import LiveView
 from logitlab.ui.views.part_widgets import PartWidget
-from logitlab.ui.widgets import Card, Paragraph, Scrolled, button, column, holding, label, row
+from logitlab.ui.widgets import (
+    Card,
+    Paragraph,
+    Scrolled,
+    button,
+    column,
+    give_keyboard_back,
+    holding,
+    label,
+    row,
+)
 from logitlab.wording import joined
 
 _Align = Qt.AlignmentFlag
@@ -90,6 +100,7 @@ class ViewCard(Card):
             body.addLayout(self._row(parts, old), row_stretch(parts))
         body.addStretch(int(not any(map(row_stretch, rows))))
         for unused in old.values():
+            give_keyboard_back(unused.widget)
             _discard(unused.widget)
         self._body.setLayout(body)
         # Qt does not ask for this itself if the same widgets only change rows.
