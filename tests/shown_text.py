@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QHeaderView,
     QLabel,
+    QLayout,
     QLineEdit,
     QListView,
     QMenu,
@@ -132,8 +133,8 @@ def _has_lost_lines(widget):
 
 
 def _holds(layout, widget):
-    items = map(layout.itemAt, range(layout.count() if layout else 0))
-    return any(item.widget() is widget or (item.layout() and _holds(item.layout(), widget)) for item in items)
+    """Not by `itemAt`: its wrappers outlive the items, and PySide crashes on what next takes their place."""
+    return any(each.indexOf(widget) >= 0 for each in (layout, *layout.findChildren(QLayout)))
 
 
 def _floats(widget):

@@ -80,6 +80,22 @@ def test_a_failed_write_loses_nothing_on_windows(old, monkeypatch, words):
 
 
 @windows_only
+def test_a_folder_that_takes_no_new_file_loses_nothing_on_windows(old, monkeypatch):
+    """Wine has no access lists, so the refusal is a stand-in."""
+    real_open = Path.open
+
+    def refuse_new_files(path, *arguments, **options):
+        if not path.exists():
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real_open(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", refuse_new_files)
+    with pytest.raises(InputError, match="could not be written: Permission denied"):
+        write_atomically(old, b"new")
+    assert old.read_bytes() == b"old" and list(old.parent.iterdir()) == [old]
+
+
+@windows_only
 @pytest.mark.parametrize("name", ["a?.csv", "a|b.csv", "gone/a.csv", "a" * 300])
 def test_a_name_that_windows_cannot_have_is_refused(old, name):
     with pytest.raises(InputError, match="could not be written"):

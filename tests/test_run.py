@@ -126,14 +126,13 @@ def test_windows_is_left_to_wine_in_an_environment_of_its_own(project, path, mon
         run.main([job, "--windows"])
 
 
-@posix_only
-def test_every_check_runs_even_after_one_fails(project, path):
-    stand_in(project / ".venv/bin/python")
-    tools = {name: stand_in(project / ".venv/bin" / name) for name in ("ruff", "mypy", "lint-imports")}
-    assert run.main(["check"]) == 0
-    tools["ruff"] = stand_in(project / ".venv/bin/ruff", status=1)
-    assert run.main(["check"]) == 1
-    assert tools["ruff"]() == ["check", "format --check"] and len(tools["lint-imports"]()) == 2
+@pytest.mark.parametrize(("failing", "status"), [(None, 0), ("ruff", 1)])
+def test_every_check_runs_even_after_one_fails(monkeypatch, tmp_path, failing, status):
+    tools = []
+    monkeypatch.setattr(run, "install_system_packages", lambda _: None)
+    monkeypatch.setattr(run, "environment", lambda *_: tmp_path)
+    monkeypatch.setattr(run, "succeeds", lambda tool, *_: tools.append(tool.name) or tool.name != failing)
+    assert run.main(["check"]) == status and tools == ["ruff", "ruff", "mypy", "lint-imports"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="system packages are installed only on Linux")

@@ -1,6 +1,7 @@
 """Finds text that missed the catalogue, is clipped, overlaps, or is shortened and cannot be read whole."""
 
 import re
+import sys
 from functools import cache
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from tests.lessons.classroom import tutor_of
 from tests.pseudo import PSEUDO, readable
 from tests.shown_text import SLACK, texts_exported, texts_on_screen
 
+HAS_KNOWN_FONTS = sys.platform == "linux"  # which run.py installs. Only with them is the fit of text judged
 # The same in every language: names of formats, keys' caps, and functions in formulas.
 _SYMBOLS = (
     "LogitLab PNG SVG PDF log exp softmax "

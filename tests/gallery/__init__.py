@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from unittest.mock import patch
 
-_AN_HOUR = 3_600_000  # milliseconds, for which a hint stays
+_LONG_ENOUGH = 900_000  # milliseconds, for which a hint stays. Windows has no precise timer past 1,000 s
 
 # These are pictured in every language.
 SAMPLE = (
@@ -29,7 +29,7 @@ def shown(arrange, language="en", size=(1280, 720)):
     from tests.pseudo import speaking
 
     QCursor.setPos(0, 0)
-    with speaking(language), patch("logitlab.ui.controls.notice_strip._GLANCE", _AN_HOUR):
+    with speaking(language), patch("logitlab.ui.controls.notice_strip._GLANCE", _LONG_ENOUGH):
         user = Driver(size=size)
         try:
             arrange(user)

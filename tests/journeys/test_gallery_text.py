@@ -17,11 +17,12 @@ from logitlab.ui.views.content import Content, Words
 from logitlab.ui.widgets import Line, Paragraph, describe
 from tests.driver import Driver
 from tests.gallery import SAMPLE, scenes, shown
+from tests.gallery_words import typed_in
 from tests.pseudo import readable, translated
 from tests.shown_text import texts_of_page
-from tests.text_faults import faults_in, faults_of
+from tests.text_faults import HAS_KNOWN_FONTS, faults_in, faults_of
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs its own screen, and known fonts")
+with_known_fonts = pytest.mark.skipif(not HAS_KNOWN_FONTS, reason="it needs its own screen, and known fonts")
 _PARTS = ["abc", "defgh", "ijkl", "mnopqr", "s", "tuvwxyz"]  # by the scenes' first letters
 
 
@@ -33,15 +34,24 @@ def assert_sound(count, *arguments):
     assert done.stdout.splitlines() == [f"0 of {count} scenes have faults"]
 
 
+@with_known_fonts
 @pytest.mark.parametrize("letters", _PARTS)
 def test_no_text_is_untranslated_or_clipped(tmp_path, letters):
     assert "".join(_PARTS) == ascii_lowercase
     assert_sound(sum(name[0] in letters for name in scenes()), tmp_path, *letters, "--language", "pseudo")
 
 
+@with_known_fonts
 @pytest.mark.parametrize("language", known_languages()[1:])
 def test_the_main_scenes_fit_in_each_language(tmp_path, language):
     assert_sound(len(SAMPLE), tmp_path, f"{language}-")
+
+
+@pytest.mark.skipif(HAS_KNOWN_FONTS, reason="the whole gallery is checked above")
+@pytest.mark.parametrize("name", SAMPLE)
+def test_the_main_scenes_are_translated(qapp, name):
+    with shown(scenes()[name], "pseudo") as user:
+        assert not [fault for fault in faults_of(user, typed_in(name)) if fault.kind == "untranslated"]
 
 
 def test_the_pseudo_language_keeps_blanks_and_markup():
@@ -99,6 +109,7 @@ _SPOILED = {
 }
 
 
+@with_known_fonts
 @pytest.mark.parametrize("name", _SPOILED)
 def test_each_kind_of_fault_is_found(qapp, name):
     kind, spoil = _SPOILED[name]
@@ -108,6 +119,7 @@ def test_each_kind_of_fault_is_found(qapp, name):
         assert {fault.kind for fault in faults_of(user) if fault not in before} == {kind}
 
 
+@with_known_fonts
 def test_a_tooltip_makes_up_for_shortening_and_exports_are_read(qapp):
     with shown(lambda user: describe(_floating(user, Line(), 100), "", _words()), "pseudo") as user:
         assert "shortened" not in {fault.kind for fault in faults_of(user)}

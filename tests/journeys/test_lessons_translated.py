@@ -1,7 +1,6 @@
 """Every page of every lesson in each language, in the card and on the slide."""
 
 import re
-import sys
 from functools import partial
 
 import pytest
@@ -16,9 +15,8 @@ from tests.gallery import shown
 from tests.lessons.classroom import begin, click_on, said, tutor_of
 from tests.shown_text import texts_on_screen
 from tests.slides import PROJECTOR, clipped
-from tests.text_faults import faults_in, lasting
+from tests.text_faults import HAS_KNOWN_FONTS, faults_in, lasting
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs known fonts")
 _UNFINISHED = re.compile(rf"[{{}}$\\…{ABSENT}]|\*\*|\b(nan|inf)\b|[은이을과]\([는가를와]\)|\(으\)로|\(이\)")
 _NUMBER = re.compile(r"\d(?:[.,]?\d)+")  # a single digit may be written as a word
 
@@ -30,7 +28,6 @@ def faults_of_page(user, english):
     template = step.answer if tutor.answered else f"{step.text} {step.prompt}".strip()
     painted = "".join(text.words for text in texts if text.where.endswith("lesson-text"))
     words, original = said(user), filled(template, tutor.values)
-    yield from map(str, faults_in(texts))
     if original in words or not painted:
         yield "it is not translated"
     if _UNFINISHED.search(painted):
@@ -39,6 +36,9 @@ def faults_of_page(user, english):
         yield f"it lacks {list(missing)}: {words}"
     if unseen := [tutor.values[each] for each in blanks(template) if tutor.values[each] not in painted]:
         yield f"{unseen} are not painted"
+    if not HAS_KNOWN_FONTS:
+        return
+    yield from map(str, faults_in(texts))
     if user.window.presenting:
         yield from (f"{each} does not fit" for each in clipped(user))
     elif user.find("lesson-text").verticalScrollBar().maximum():

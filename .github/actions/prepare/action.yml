@@ -9,13 +9,13 @@ runs:
       run: |
         Set-DisplayResolution -Width 1920 -Height 1080 -Force
         $tools = "$env:RUNNER_TEMP\tools"
-        & "$env:CONDA\Scripts\conda.exe" create -yq -p $tools --override-channels -c conda-forge poppler librsvg
+        & "$env:CONDA\Scripts\conda.exe" create -yq -p $tools --override-channels -c conda-forge poppler
         if ($LASTEXITCODE) { exit 1 }
         Add-Content $env:GITHUB_PATH "$tools\Library\bin"
     - if: runner.os == 'macOS'
       shell: bash
       run: |
-        brew install poppler librsvg
+        brew install poppler
         swift - <<'SWIFT'
         import CoreGraphics
         let display = CGMainDisplayID()
