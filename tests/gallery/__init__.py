@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from importlib import import_module
 from unittest.mock import patch
 
-_LONG_ENOUGH = 900_000  # milliseconds, for which a hint stays. Windows has no precise timer past 1,000 s
-
 # These are pictured in every language.
 SAMPLE = (
     *("first-screen", "iris", "views", "inside-explain", "inside-threshold", "inside-landscape"),
@@ -29,7 +27,8 @@ def shown(arrange, language="en", size=(1280, 720)):
     from tests.pseudo import speaking
 
     QCursor.setPos(0, 0)
-    with speaking(language), patch("logitlab.ui.controls.notice_strip._GLANCE", _LONG_ENOUGH):
+    hints_stay = patch("logitlab.ui.controls.notice_strip.NoticeStrip._on_read", lambda _: None)
+    with speaking(language), hints_stay:
         user = Driver(size=size)
         try:
             arrange(user)
