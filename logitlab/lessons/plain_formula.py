@@ -6,7 +6,7 @@ import unicodedata
 _LONGEST = 200  # a longer one is no easier to read as a line
 _GROUP = r"\{([^{}]*)\}"
 _APART = "=≈≠<>≤≥+-,({})"  # what a fraction can stand beside without brackets of its own
-_FUNCTIONS = ("log", "ln", "exp", "min", "max", "Pr", "tanh")
+_FUNCTIONS = ("log", "ln", "exp", "min", "max", "Pr", "tanh")  # untranslated
 
 
 def plain_formula(latex: str) -> str:
