@@ -31,7 +31,7 @@ from tests.view_driver import pieces
 SMALL, LARGE = 200, 100_000
 SECONDS_IN_THE_WINDOW, SECONDS_BY_COMMAND = {SMALL: 0.5, LARGE: 3}, {SMALL: 2, LARGE: 10}
 MODES = {
-    "sigmoid": ("sigmoid-curve", "probability", "odds", "likelihood", "loss"),
+    "sigmoid": ("sigmoid-curve", "probability", "likelihood", "odds", "loss"),  # in this order none glides
     "space": ("space-mode", "probability", "score", "loss", "lift"),
     "weights": ("weights-mode", "bars", "table"),
     "step": ("step-mode", "numbers", "formulas"),
