@@ -5,7 +5,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from bundling import ROOT
-from logitlab.resources import resource
+from logitlab.languages import known_languages
 
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the app, the source, the kind
 
@@ -61,6 +61,5 @@ def _is_used(name: str) -> bool:
     if name.startswith("PySide6/") and "/plugins/" in name:
         return any(fnmatch(name.partition("/plugins/")[2], pattern) for pattern in _USED_PLUGINS)
     if name.startswith("PySide6/") and "/translations/" in name:  # for Qt's own dialogs
-        languages = (path.stem for path in resource("languages").glob("*.mo"))
-        return any(fnmatch(name, f"*/qtbase_{language}[._]*") for language in languages)
+        return any(fnmatch(name, f"*/qtbase_{language}[._]*") for language in known_languages()[1:])
     return not any(fnmatch(name, pattern) for pattern in _UNUSED_FILES)
