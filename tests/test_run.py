@@ -1,11 +1,13 @@
 """run.py in a small project of its own, with stand-ins for pip and apt-get that note what they were asked."""
 
+import ast
 import os
 import re
 import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import packages_distributions
 from zipfile import ZipFile
 
 import pytest
@@ -54,6 +56,18 @@ def test_the_pins_are_plain_and_satisfy_every_requirement():
     for group in (project["dependencies"], *project["optional-dependencies"].values()):
         for requirement in map(Requirement, group):
             assert pins[canonicalize_name(requirement.name)] in requirement.specifier
+
+
+def test_the_app_imports_only_what_it_declares():
+    files = (run.ROOT / "logitlab").rglob("*.py")
+    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8")))]
+    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
+    foreign = {name.partition(".")[0] for name in modules} - {*sys.stdlib_module_names, "logitlab"}
+    owners = packages_distributions()
+    declared = {canonicalize_name(Requirement(line).name) for line in run.project()["dependencies"]}
+    undeclared = {name for name in foreign if declared.isdisjoint(map(canonicalize_name, owners[name]))}
+    assert undeclared == {"shiboken6"}  # PySide6 pins that
 
 
 def test_the_lowest_pins_are_the_floors_and_name_nothing_twice():
