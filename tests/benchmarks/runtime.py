@@ -1,6 +1,7 @@
 """Each process-wide setting, on and off. One that does not pay should go."""
 
 import gc
+import platform
 import subprocess
 import sys
 from contextlib import nullcontext
@@ -23,6 +24,15 @@ began = time.perf_counter()
 with contextlib.redirect_stdout(None):
     cli.main(["fit", "circle", "--model", "knn"])
 print(time.perf_counter() - began)
+"""
+MOVE_A_POINT = """
+import logitlab.ui.app as app, logitlab.ui.runtime as runtime
+from tests.benchmarks.editing import MANY, moved_point_seconds
+from tests.benchmarks.windows import fresh_experiment, window_on
+{prepare}
+app.application()
+with window_on(fresh_experiment(MANY, 2, dict(degree=2))) as user:
+    print(moved_point_seconds(user, 30))
 """
 
 
@@ -49,8 +59,11 @@ def with_and_without(measure, *settings):
     return np.median([list(map(measure, settings)) for _ in range(3)], axis=0).tolist()
 
 
-def knn_seconds(prepare):
-    return float(subprocess.check_output([sys.executable, "-c", FIT_KNN.format(prepare=prepare)]))
+def in_new_process(script):
+    """A measure of the seconds that it prints, for a setting that cannot be taken back."""
+    return lambda prepare: float(
+        subprocess.check_output([sys.executable, "-c", script.format(prepare=prepare)])
+    )
 
 
 def rows(_):
@@ -68,5 +81,9 @@ def rows(_):
         yield row(
             "full garbage collection (peer: modules not frozen)", frozen, best_seconds(gc.collect, 3), 2
         )
-    warm, cold = knn_seconds("runtime._import_slow_modules()"), knn_seconds("")
+    warm, cold = map(in_new_process(FIT_KNN), ("runtime._import_slow_modules()", ""))
     yield row("first kNN fit (peer: no warm-up)", warm, cold, 2)
+
+    if platform.libc_ver()[0] == "glibc":
+        moves = with_and_without(in_new_process(MOVE_A_POINT), "", "runtime._KEPT_BLOCK_BYTES = 0")
+        yield row("moved point → window, 100,000 points (peer: freed memory is not kept)", *moves, 1.05)
