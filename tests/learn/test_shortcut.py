@@ -11,6 +11,7 @@ from logitlab.learn.l1_step import bottom_with_l1
 from logitlab.learn.objective import quiet_overflow
 from logitlab.learn.shortcut.low_rank import curved_directions
 from logitlab.learn.shortcut.margins import loss_of
+from logitlab.learn.shortcut.nearby import optimum_nearby
 from logitlab.learn.shortcut.rough_hessian import (
     assembled,
     contrasts,
@@ -84,8 +85,19 @@ def test_it_finds_an_optimum_only_where_a_linear_program_finds_no_separation(cla
     assert verdicts == {True, False}
 
 
+@pytest.mark.parametrize(("rows", "degree"), [(200, 5), (200, 15), (6_000, 10)])
+def test_the_optimum_nearby_is_the_one_that_a_search_from_zero_finds(rows, degree):
+    points, labels = clouds(4, rows)
+    before = found_for(problem_of(points, labels, degree=degree)).ravel()
+    problem = problem_of(points + 0.2 * (np.arange(rows) == 3)[:, None], labels, degree=degree)
+    after = found_for(problem).ravel()
+    assert np.abs(after - before).max() > 1e-5
+    with quiet_overflow():
+        np.testing.assert_allclose(optimum_nearby(problem.objectives[0], before), after, atol=1e-6)
+
+
 @pytest.mark.parametrize(("classes", "degree"), [(2, 2), (3, 2), (3, 5), (6, 2)])
-def test_the_hessian_by_pairs_is_the_plain_one(classes, degree):
+def test_the_gradient_from_pulls_and_the_hessian_by_pairs_are_the_plain_ones(classes, degree):
     objective = problem_of(*clouds(0, classes=classes), degree=degree, penalty="none").objectives[0]
     w, loss = np.random.default_rng(0).normal(0, 0.05, objective.size), loss_of(objective)
     pulls = loss.pulls(objective.margins(w))

@@ -1,6 +1,7 @@
 """The loss's derivatives from the margins. A step moves those along a line, so trying it needs no X.
 
 A margin's pull is how fast the loss falls as it grows: the row's share times the rival's probability.
+`Objective.gradient` gives the same gradient, but would work the margins out again at each step.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""The optimum of two classes under L2, from a start that is already near it."""
+"""The optimum of two classes under L2, from a start that is already near it.
+
+`search.py` finds the same one, but with few rows takes two to four times as long.
+"""
 
 import numpy as np
 

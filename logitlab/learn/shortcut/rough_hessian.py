@@ -46,14 +46,14 @@ def grams(
     terms: Ints | None = None,
     last_root: Floats | None = None,
 ) -> Floats:
-    """(pairs, terms, terms). At a high degree a few far rows outweigh all others, so reach counts too."""
+    """(pairs, terms, terms). At a high degree a few far rows outweigh all others, so leverage counts too."""
     width = X.shape[1] if terms is None else len(terms)
     pairs = len(_differences(objective.blocks))
     if is_sampled(len(X), width, rows_a_term):
         found = []
-        for pair, reach in enumerate(_reaches(objective, X, last_root, pairs)):
+        for pair, leverage in enumerate(_leverages(objective, X, last_root, pairs)):
             each = curvatures(slice(pair, pair + 1), _ALL)[0]
-            rows, chances = sample(each * reach, rows_a_term * max(width, len(X) / width / 4))
+            rows, chances = sample(each * leverage, rows_a_term * max(width, len(X) / width / 4))
             columns = X.T.take(rows, axis=1) if terms is None else X.T[terms[:, None], rows]
             found.append(gram(columns.T, each[rows] / chances))
         return np.array(found)
@@ -72,7 +72,7 @@ def grams(
     return total.reshape(pairs, width, width)
 
 
-def _reaches(objective: Objective, X: Floats, last_root: Floats | None, pairs: int) -> Iterator[Floats]:
+def _leverages(objective: Objective, X: Floats, last_root: Floats | None, pairs: int) -> Iterator[Floats]:
     """For each pair, xᵀ·Hessian⁻¹·x of each row, guessed from a few random steps. Failing that, xᵀx."""
     if last_root is None:
         yield from repeat(objective.row_sizes, pairs)
