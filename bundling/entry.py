@@ -18,7 +18,7 @@ def main(arguments: list[str]) -> int:
     if not unheard or any(word in cli.COMMANDS for word in arguments):
         return cli.main(arguments)
     try:
-        return cli._run(arguments)
+        return cli.run(arguments)
     except InputError as error:
         return _open_saying(str(error))
 

@@ -32,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # names and formulas are not ASCII
     try:
-        return _run(arguments)
+        return run(arguments)
     except InputError as error:
         print(f"logitlab: {error}", file=sys.stderr)
         return 2
@@ -46,7 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
 
 
-def _run(arguments: list[str]) -> int:
+def run(arguments: list[str]) -> int:
+    """As `main`, but a refusal is raised and not printed."""
     speak(first_known(system_languages()) or ENGLISH)
     if asked := _take_language(arguments):
         speak(asked)

@@ -63,7 +63,7 @@ def inference_json(estimates: Estimates) -> dict[str, Any] | None:
 
 
 def table_lines(estimates: Estimates) -> list[str]:
-    """None where there are no standard errors."""
+    """Empty where there are no standard errors."""
     if estimates.obstacle:
         return []
     tests = tests_block(estimates, feature_tests(estimates.run))

@@ -37,10 +37,10 @@ def column_uses(table: Table, selection: Selection, data: Dataset | None) -> lis
     for column in table.columns:
         checkpoint()
         role = roles.get(column.name, "unused")
-        if role == "feature" and (column.name in references or not column.is_numeric):
+        is_categories = column.name in references or not column.is_numeric
+        if role == "feature" and is_categories:
             uses.append(_categorical(column, references.get(column.name), data))
         elif role == "unused":
-            is_categories = column.name in references or not column.is_numeric
             uses.append(ColumnUse(column, role, is_categories, reason=why_unused(table, column)))
         else:
             uses.append(ColumnUse(column, role, role == "class" and not selection.trials))

@@ -8,7 +8,7 @@ import numpy as np
 from logitlab.cancel import checkpoint
 from logitlab.data.cells import folded, listed, quoted
 from logitlab.data.column import Column, Note
-from logitlab.data.identifiers import counts_rows, is_identifier, is_named_measurement
+from logitlab.data.identifiers import are_row_numbers, is_identifier, is_named_measurement
 from logitlab.data.roles import Roles
 from logitlab.data.table import Table
 from logitlab.errors import input_error
@@ -65,11 +65,11 @@ def is_named_counts(table: Table, column: Column) -> bool:
 def cell_columns(
     table: Table, label: Column, counts: Column, filled: float = _SPARSE, repeats: float = 0
 ) -> list[Column]:
-    """The columns that, with the label, define the cells of a frequency table. None if it is not one.
+    """The columns that, with the label, define the cells of a frequency table. Empty if it is not one.
 
     There, the same values come again with another class, and no cell comes twice, or this share at most.
     """
-    if counts is label or not counts.is_numeric or counts.texts or counts_rows(counts.numbers):
+    if counts is label or not counts.is_numeric or counts.texts or are_row_numbers(counts.numbers):
         return []
     others = [
         column
@@ -170,7 +170,7 @@ def check_successes_are_counted(table: Table) -> None:
     """Successes beside failures, or as a share, would otherwise each become a class."""
     counted = [each for each in table.columns if holds_counts(each) and np.nanmax(each.numbers) > 2]
     successes = [each for each in counted if is_named_successes(each) and len(each.name) > 1]
-    failures = [each for each in counted if _is_named_failures(each) and not counts_rows(each.numbers)]
+    failures = [each for each in counted if _is_named_failures(each) and not are_row_numbers(each.numbers)]
     for pair in ([one.name, other.name] for one in successes for other in failures if one is not other):
         raise input_error(
             "Columns {names} seem to count successes and failures, so add a column “trials” of their sum.",

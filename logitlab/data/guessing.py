@@ -26,18 +26,6 @@ from logitlab.errors import input_error
 from logitlab.limits import MAX_CLASSES, MAX_LEVELS
 from logitlab.messages import tr_count
 
-__all__ = [
-    "SURE_LABEL_NAME",
-    "guess_classes",
-    "guess_counts",
-    "guess_features",
-    "guess_label",
-    "guess_trials",
-    "is_identifier",
-    "positive_last",
-    "remark_notes",
-]
-
 SURE_LABEL_NAME = re.compile(r"(class[ _.]?)?labels?|class(es)?|targets?|类别|标签|레이블|클래스")
 _OUTCOME_NAME = re.compile(r"outcome|diagnosis|survived|admit(ted)?|passed|default|churn")
 _LIKELY_LABEL_NAME = re.compile(

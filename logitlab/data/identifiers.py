@@ -49,14 +49,14 @@ def is_identifier(table: Table, column: Column) -> bool:
     is_first, is_long = column is table.columns[0], len(numbers) >= _SURE_RUN
     if is_first and is_long:
         numbers = np.sort(numbers)  # the rows may have been shuffled since they were numbered
-    return counts_rows(numbers) and (is_long or (is_first and _NO_NAME.fullmatch(name) is not None))
+    return are_row_numbers(numbers) and (is_long or (is_first and _NO_NAME.fullmatch(name) is not None))
 
 
 def is_named_measurement(column: Column) -> bool:
     return _MEASURED_NAME.fullmatch(folded(_WORD_START.sub(" ", column.name))) is not None
 
 
-def counts_rows(numbers: Floats) -> bool:
+def are_row_numbers(numbers: Floats) -> bool:
     return numbers[0] in (0, 1) and np.array_equal(numbers, numbers[0] + np.arange(len(numbers)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from logitlab.csv_style import PLAIN, CsvStyle
-from logitlab.export.points_csv import table_bytes
+from logitlab.export.points_csv import points_bytes
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
 
@@ -33,7 +33,7 @@ TABLE_FORMATS: dict[str, Callable[..., bytes]] = {
 }
 TEXT_FORMATS: dict[str, Callable[..., bytes]] = {
     ".py": lambda snapshot: script_text(snapshot).encode(),
-    ".csv": table_bytes,
+    ".csv": points_bytes,
     ".logitlab": _experiment_bytes,
     ".docx": TABLE_FORMATS[".docx"],
     ".tex": TABLE_FORMATS[".tex"],

@@ -62,12 +62,12 @@ class Palette:
     """A picture's colours and their blends. One serves all frames, undithered, so nothing shimmers."""
 
     def __init__(
-        self, paper: str, ink: str, classes: Sequence[str], tint: float, others: Sequence[str]
+        self, paper: str, text: str, classes: Sequence[str], tint: float, others: Sequence[str]
     ) -> None:
         def ramp(start: NDArray[np.float64], end: NDArray[np.float64], count: int) -> NDArray[np.float64]:
             return np.linspace(start, end, count + 1)[1:]
 
-        white, black = channels(paper), channels(ink)
+        white, black = channels(paper), channels(text)
         tints = [white + (channels(colour) - white) * tint for colour in classes]
         edges = [white[None], ramp(white, black, 16), *(ramp(white, channels(each), 3) for each in others)]
         for colour, tinted in zip(classes, tints, strict=True):

@@ -32,7 +32,7 @@ def guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not is_number else text
 
 
-def table_bytes(snapshot: Snapshot, style: CsvStyle = PLAIN) -> bytes:
+def points_bytes(snapshot: Snapshot, style: CsvStyle = PLAIN) -> bytes:
     """Cells that the model has no value for, such as an SVM's probabilities, are empty."""
     experiment, data = snapshot.experiment, snapshot.experiment.data
     if not len(data):

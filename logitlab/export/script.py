@@ -13,7 +13,7 @@ from logitlab.export.script_network import network_part
 from logitlab.export.script_plot import plot_part
 from logitlab.export.script_table import table_part
 from logitlab.export.snapshot import Snapshot
-from logitlab.export.solver_choice import is_in_reach, solver_for
+from logitlab.export.solver_choice import is_solvable, solver_for
 from logitlab.learn.models.estimator import ScikitCall
 from logitlab.messages import in_english
 from logitlab.training.descent import Descent
@@ -86,14 +86,14 @@ def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
         title = descent.optimizer.title.replace("’", "'")
         if descent.optimizer.steps in LOOPS:
             return descent_part(descent, frame.step, brief)
-        if descent.status == "converged" and frame.step == descent.last_step and is_in_reach(run):
+        if descent.status == "converged" and frame.step == descent.last_step and is_solvable(run):
             remark = f"{title} converged to the best fit, which scikit-learn finds by other steps."
             return fitted(run, remark)
         why = comment(
             f"This script does not repeat the steps of {title}, so these are "
             f"LogitLab's own weights at step {frame.step:,}, intercept first."
         )
-    elif is_in_reach(run):
+    elif is_solvable(run):
         return fitted(run)
     else:
         terms = "A" if run.settings.penalize_intercept else "A[:, 1:]"
@@ -108,7 +108,7 @@ def _model_part(run: Run, frame: Frame, brief: bool) -> ModelPart:
 
 
 def _why_unsolved(run: Run) -> str:
-    """For a best fit that is out of scikit-learn's reach."""
+    """For a best fit that scikit-learn would not find."""
     assert run.problem is not None and run.optimum is not None
     if run.optimum.status == "no_optimum":
         return "The classes can be separated, so there is no best fit, and each solver stops somewhere else."

@@ -28,23 +28,23 @@ def solver_for(problem: LogisticProblem) -> str:
     return "newton-cholesky" if problem.objectives[0].blocks == 1 else "newton-cg"
 
 
-def is_in_reach(run: Run) -> bool:
+def is_solvable(run: Run) -> bool:
     """Whether the solver will find the same weights."""
     problem = run.problem
     assert problem is not None and run.optimum is not None
     if run.optimum.status != "converged":
         return False
     solver = solver_for(problem)
-    reaches: Callable[[Objective, Floats], bool] = (
-        _newton_reaches if solver == "newton-cholesky" else _cg_reaches
+    solves: Callable[[Objective, Floats], bool] = (
+        _newton_solves if solver == "newton-cholesky" else _cg_solves
     )
     if solver == "saga":
-        reaches = partial(_saga_reaches, counted=problem.cases is not None)
+        solves = partial(_saga_solves, counted=problem.cases is not None)
     with quiet_overflow():
-        return all(map(reaches, problem.objectives, problem.parts(run.optimum.weights)))
+        return all(map(solves, problem.objectives, problem.parts(run.optimum.weights)))
 
 
-def _newton_reaches(objective: Objective, w: Floats) -> bool:
+def _newton_solves(objective: Objective, w: Floats) -> bool:
     if objective.size > _MOST_WEIGHTS or objective.margins(w).max() > _WIDEST_MARGIN:
         return False
     if (objective.X @ w).min() < _LOWEST_SCORE:
@@ -57,14 +57,14 @@ def _newton_reaches(objective: Objective, w: Floats) -> bool:
     return bool(max(curvatures[-1], steepest) < curvatures[0] * worst)
 
 
-def _cg_reaches(objective: Objective, w: Floats) -> bool:
+def _cg_solves(objective: Objective, w: Floats) -> bool:
     if objective.size > _MOST_WEIGHTS:
         return False
     curvatures = _curvatures(objective, w, np.ones(objective.size, dtype=bool))
     return bool(curvatures[0] > max(_FLAT_FOR_CG, curvatures[-1] / _WORST_CG_CONDITION))
 
 
-def _saga_reaches(objective: Objective, w: Floats, counted: bool) -> bool:
+def _saga_solves(objective: Objective, w: Floats, counted: bool) -> bool:
     """Its step is set by the longest row, and its progress by the flattest direction."""
     moving = (w != 0) | (objective.l1 == 0)
     # It stops once the penalized weights stand still, wherever the intercept is.

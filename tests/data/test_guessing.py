@@ -4,6 +4,9 @@ import pytest
 
 from logitlab.data import guessing
 from logitlab.data.catalogue import CATALOGUE
+from logitlab.data.grouping import guess_counts, guess_trials
+from logitlab.data.identifiers import is_identifier
+from logitlab.data.positive import positive_last
 from logitlab.data.reading import parse_table
 from logitlab.data.source import built_in
 from logitlab.errors import InputError
@@ -19,7 +22,7 @@ def crossed(header, *levels):
 
 def guessed(table):
     label = guessing.guess_label(table, (), ())
-    counts, trials = guessing.guess_counts(table, label), guessing.guess_trials(table, label)
+    counts, trials = guess_counts(table, label), guess_trials(table, label)
     taken = [counts] if counts else [trials] if trials else []
     features = guessing.guess_features(table, label, taken)
     return label.name, [each.name for each in taken], [each.name for each in features]
@@ -39,13 +42,13 @@ PAIRS = """
 @pytest.mark.parametrize("pair", [pair.strip() for pair in PAIRS.split(",")])
 def test_the_positive_class(pair):
     negative, positive = pair.split("/")
-    assert guessing.positive_last([negative, positive]) == (0, 1)
-    assert guessing.positive_last([positive, negative]) == (1, 0)
+    assert positive_last([negative, positive]) == (0, 1)
+    assert positive_last([positive, negative]) == (1, 0)
 
 
 @pytest.mark.parametrize("pair", ["cat/dog", "F/M", "0/1", "north/south", "nor/r", "미국/한국"])
 def test_other_classes_keep_their_order(pair):
-    assert guessing.positive_last(pair.split("/")) == guessing.positive_last(pair.split("/")[::-1]) == (0, 1)
+    assert positive_last(pair.split("/")) == positive_last(pair.split("/")[::-1]) == (0, 1)
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -127,7 +130,7 @@ def test_classes_beside_a_total_are_no_successes():
 )
 def test_identifiers(name, cells, expected):
     table = table_of(f"{name},x,ok", [(cell, 0.5, at % 2) for at, cell in enumerate(cells)])
-    assert guessing.is_identifier(table, table.columns[0]) is expected
+    assert is_identifier(table, table.columns[0]) is expected
 
 
 def test_text_is_guessed_only_without_numbers_and_only_if_it_repeats():

@@ -13,7 +13,7 @@ from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.lock import set_lock
-from logitlab.export.points_csv import table_bytes
+from logitlab.export.points_csv import points_bytes
 from logitlab.export.snapshot import Snapshot
 from tests.column_driver import COHORT, DOSES, applicants
 from tests.export.scenes import edited, odd_names, own_points, renamed, typed
@@ -23,7 +23,7 @@ styles = pytest.mark.parametrize("style", [PLAIN, DECIMAL_COMMA, CsvStyle(";")],
 
 
 def rows_of(snapshot):
-    return list(csv.reader(io.StringIO(table_bytes(snapshot).decode("utf-8-sig"))))
+    return list(csv.reader(io.StringIO(points_bytes(snapshot).decode("utf-8-sig"))))
 
 
 def test_columns_and_numbers_are_scikit_learns():
@@ -63,7 +63,7 @@ def test_columns_and_numbers_are_scikit_learns():
 )
 @styles
 def test_it_opens_again_as_it_was(tmp_path, experiment, style):
-    (tmp_path / "points.csv").write_bytes(table_bytes(Snapshot(experiment), style))
+    (tmp_path / "points.csv").write_bytes(points_bytes(Snapshot(experiment), style))
     data = from_table("points.csv", read_table(tmp_path / "points.csv")).data
     assert (data.features, data.classes) == (experiment.data.features, experiment.data.classes)
     assert data.predictors.each == experiment.data.predictors.each
@@ -89,7 +89,7 @@ def test_points_without_a_model_have_no_predictions():
 )
 def test_refusals(edit, words):
     with pytest.raises(InputError, match=words):
-        table_bytes(Snapshot(edit.apply(own_points())))
+        points_bytes(Snapshot(edit.apply(own_points())))
 
 
 @pytest.mark.parametrize("model", ["svm", "least-squares"])
@@ -123,7 +123,7 @@ def of_table(text, **choice):
 def test_categories_counts_and_trials_open_again_to_the_same_fit(tmp_path, experiment, added, style):
     data, header = experiment.data, rows_of(Snapshot(experiment))[0]
     assert header[: len(data.predictors)] == list(data.predictors.names) and header[-len(added) :] == added
-    (tmp_path / "points.csv").write_bytes(table_bytes(Snapshot(edits.resplit(0.3).apply(experiment)), style))
+    (tmp_path / "points.csv").write_bytes(points_bytes(Snapshot(edits.resplit(0.3).apply(experiment)), style))
     again = Experiment.of(from_table("points.csv", read_table(tmp_path / "points.csv")))
     assert (again.data.predictors, again.data.classes) == (data.predictors, data.classes)
     weights = (Snapshot(each).fit()[1].formula.data_weights for each in (again, experiment))

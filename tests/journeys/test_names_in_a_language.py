@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from logitlab.data.source import built_in
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
-from logitlab.export.points_csv import table_bytes
+from logitlab.export.points_csv import points_bytes
 from logitlab.export.snapshot import Snapshot
 from logitlab.messages import tr
 from logitlab.ui.controls.chips import Chip
@@ -88,7 +88,7 @@ def test_a_class_is_renamed_only_by_another_name(user):
 
 def test_the_users_copy_of_a_built_in_table_keeps_its_names(open_window, tmp_path):
     iris = Experiment.of(built_in("iris"))
-    (path := tmp_path / "copy.csv").write_bytes(table_bytes(Snapshot(iris)))
+    (path := tmp_path / "copy.csv").write_bytes(points_bytes(Snapshot(iris)))
     user = open_window(edits.open_view("weights").apply(iris))
     choose(user, "zh")
     open_file(user, path)

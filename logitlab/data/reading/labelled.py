@@ -12,7 +12,7 @@ from logitlab.cancel import checkpoint
 from logitlab.data.cells import listed
 from logitlab.data.column import NO_TEXT, Column
 from logitlab.data.reading.assembly import check_shape, damage_as, unique_names
-from logitlab.data.reading.readstat import read_apart
+from logitlab.data.reading.readstat import read_in_subprocess
 from logitlab.data.table import Table
 from logitlab.errors import input_error
 from logitlab.messages import in_english, tr, tr_later
@@ -31,7 +31,7 @@ def reader_of(content: bytes) -> str | None:
 
 def read_labelled(path: Path, reader: str) -> Table:
     with damage_as(_DAMAGED):
-        shape, cells, labels = read_apart(path, reader)
+        shape, cells, labels = read_in_subprocess(path, reader)
     check_shape(*shape)
     if not shape[0]:
         raise input_error("The table is empty.")

@@ -29,9 +29,9 @@ class Contents(NamedTuple):
     labels: dict[str, dict[Any, str]]
 
 
-def read_apart(path: Path, reader: str) -> Contents:
+def read_in_subprocess(path: Path, reader: str) -> Contents:
     """`reader` names one of pyreadstat's functions."""
-    code = f"import sys, {__name__} as apart; apart.main(*sys.argv[1:])"  # untranslated
+    code = f"import sys, {__name__} as readstat; readstat.main(*sys.argv[1:])"  # untranslated
     start = [FLAG] if getattr(sys, "frozen", False) else ["-P", "-c", code]  # -P: no modules from the folder
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # a virus scanner may hold the result
