@@ -19,9 +19,14 @@ _FULL_STOPS = ("。", "！", "？", "：", "；", "。”", "。）")  # each ha
 _CONTINUES = re.compile("^[\U0001f1e6-\U0001f1ff]{2}$|\u200d.$|[\u200d\U0001f3fb-\U0001f3ff\u1160-\u11ff]$")
 
 
+def significant(value: float, digits: int) -> float:
+    """Rounded to so many significant digits."""
+    return float(f"{value:.{digits}g}")
+
+
 def number(value: float, digits: int = 3) -> str:
     """To a few significant digits, with a true minus sign, and an exponent only at the extremes."""
-    rounded = float(f"{value:.{digits}g}") + 0.0
+    rounded = significant(value, digits) + 0.0
     if rounded == 0 or 1e-4 <= abs(rounded) < 10 ** max(7, digits):
         text = f"{rounded:,.0f}" if rounded.is_integer() else f"{rounded:,.{digits}g}"
     else:

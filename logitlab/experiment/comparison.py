@@ -19,7 +19,7 @@ from logitlab.learn.optimizers import safe_rate
 from logitlab.learn.terms import term_count
 from logitlab.limits import MAX_MODELS, MAX_ROWS_TIMES_TERMS
 from logitlab.messages import tr, tr_later
-from logitlab.wording import as_title, clauses
+from logitlab.wording import as_title, clauses, significant
 
 _MOST_TERMS = 250  # in a ready-made model, so that it fits at once
 _STRAIGHT = ("clouds", "imbalanced", "halfplane", "blobs")  # the built-in sets that a line suits
@@ -84,10 +84,6 @@ def _affordable(experiment: Experiment, degree: int) -> int:
     return next((d for d in range(degree, 2, -1) if term_count(data.predictors, d) <= most), 2)
 
 
-def _rounded(value: float) -> float:
-    return float(f"{value:.1g}")
-
-
 def _line_and_curve(experiment: Experiment) -> tuple[Settings, ...]:
     base = _logistic(experiment, terms=None)
     if base.degree > 1:
@@ -105,7 +101,7 @@ def _under_and_overfit(experiment: Experiment) -> tuple[Settings, ...]:
 def _l1_and_l2(experiment: Experiment) -> tuple[Settings, ...]:
     """Many terms, and a penalty under which L1 keeps only a few. Its strength is 1 / (C·rows)."""
     degree = _affordable(experiment, max(experiment.settings.degree, 10))
-    C = _rounded(20 / experiment.data.case_count(experiment.split.train))
+    C = significant(20 / experiment.data.case_count(experiment.split.train), 1)
     base = _logistic(experiment, degree=degree, terms=None, C=C, standardize=True, optimizer="gd", rate=None)
     return _varied(base, "penalty", "l1", "l2")
 
@@ -123,7 +119,7 @@ def _small_and_large_rate(experiment: Experiment) -> tuple[Settings, ...]:
         )
     )
     safe = min(map(safe_rate, problem.objectives))
-    return _varied(base, "rate", _rounded(safe / 100), _rounded(safe))
+    return _varied(base, "rate", significant(safe / 100, 1), significant(safe, 1))
 
 
 def _optimizers(experiment: Experiment) -> tuple[Settings, ...]:

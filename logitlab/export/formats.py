@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from logitlab.csv_style import PLAIN, CsvStyle
+from logitlab.experiment.saved_file import saved_bytes
 from logitlab.export.points_csv import points_bytes
 from logitlab.export.script import script_text
 from logitlab.export.snapshot import Snapshot
@@ -12,10 +13,8 @@ PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")  # painted by `ui.exporting`
 
 
 def _experiment_bytes(snapshot: Snapshot) -> bytes:
-    from logitlab.experiment.file_format import encode
-
     experiment, step = snapshot.experiment, snapshot.step
-    return encode(experiment, step and min(step, max(model.steps for model in experiment.models)))
+    return saved_bytes(experiment, step and min(step, max(model.steps for model in experiment.models)))
 
 
 def _regression_table(suffix: str, snapshot: Snapshot, style: CsvStyle = PLAIN) -> bytes:

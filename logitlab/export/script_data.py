@@ -61,10 +61,9 @@ def data_part(experiment: Experiment, brief: bool) -> DataPart:
         # After an edit no seed gives the split, so the order of the rows holds it.
         order = np.arange(len(data)) if is_drawn else np.concatenate([split.train, split.test])
         rows, making = _rows(data, order, brief), _reading(data)
-    source = experiment.source
     code = lines(
         "# The data",
-        source.edited and bool(source.built_in or source.is_own_table) and _EDITED,
+        experiment.source.is_altered and _EDITED,
         texts("features", data.predictors.names),
         texts("classes", data.classes),
         data.predictors.has_levels and _encoding(data.predictors),

@@ -5,6 +5,7 @@ import numpy as np
 from logitlab.data.dataset import Dataset
 from logitlab.experiment.viewport import Viewport
 from logitlab.export.literals import enclosed, indented, lines, numbers, vector
+from logitlab.wording import significant
 
 
 def slice_with_levels(data: Dataset, viewport: Viewport) -> str:
@@ -25,7 +26,7 @@ def slice_with_levels(data: Dataset, viewport: Viewport) -> str:
     if has_strips:
         readings[axes.index(banded[0])] += " + strips[y]"
     return lines(
-        vector("held", [float(f"{value:.12g}") for value in viewport.held]) + ".astype(float)",
+        vector("held", [significant(value, 12) for value in viewport.held]) + ".astype(float)",
         has_strips
         and f"strips = np.array([{numbers(_strips(data, viewport, banded[0]))}])  # keep classes apart",
         "\n\ndef place(positions):  # a level fills the band around its number",

@@ -16,6 +16,7 @@ from logitlab.learn.model import NO_LEAD, Model
 from logitlab.learn.models.estimator import CurveKind
 from logitlab.learn.multiclass import TwoClasses
 from logitlab.training.run import Frame, Run
+from logitlab.wording import significant
 
 _MARKERS = "o^sDvP*pX>"  # matplotlib's nearest to each class's marker
 _GRID_ENTRIES, _GRID_SIDE = 20_000_000, 500
@@ -90,7 +91,7 @@ def _cut(viewport: Viewport, brief: bool) -> str:
     cut, count = viewport.cut, len(viewport.cut.origin)
     if not viewport.plane:
         return lines(
-            vector("origin", [float(f"{value:.12g}") for value in cut.origin]),
+            vector("origin", [significant(value, 12) for value in cut.origin]),
             f"directions = np.eye({count})[{list(viewport.axes)}]  # the features that vary",
         )
     # An origin far from zero needs more digits, to stay in its place among the points.
@@ -106,7 +107,7 @@ def _cut(viewport: Viewport, brief: bool) -> str:
 
 
 def _shortened(rows: Floats) -> Floats:
-    return np.array([[float(f"{value:.{_PLANE_DIGITS}g}") for value in row] for row in rows])
+    return np.array([[significant(value, _PLANE_DIGITS) for value in row] for row in rows])
 
 
 def _grid(viewport: Viewport, run: Run, model: Model, part: ModelPart) -> str:

@@ -1,8 +1,7 @@
 """The part of a script that prints the textbook's table of a best fit."""
 
-import numpy as np
-
 from logitlab.explain.inference import obstacle
+from logitlab.explain.significance import terms_by_predictor
 from logitlab.export.literals import enclosed, lines, text, texts
 from logitlab.training.run import Frame, Run
 
@@ -50,10 +49,8 @@ def table_part(run: Run, frame: Frame) -> str | None:
     if run.problem is None or frame.formula is None or obstacle(run, frame):
         return None
     data, terms = run.data, run.problem.terms
-    owned = [
-        np.flatnonzero(terms.powers[:, columns].sum(axis=1)).tolist() for columns in data.predictors.columns
-    ]
-    tested = [f"{text(name)}: {own}" for name, own in zip(data.predictors.names, owned, strict=True) if own]
+    names = data.predictors.names
+    tested = [f"{text(names[at])}: {own.tolist()}" for at, own in terms_by_predictor(run).items()]
     columns = "multiply(X_train)" if terms.listed else "X_train"
     return lines(
         "# The textbook's table. T has a column for each weight, in the data's units.",
