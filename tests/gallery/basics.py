@@ -13,7 +13,7 @@ from tests.references import dataset
 
 def descent(user):
     user.load("parabola")
-    user.press(user.window.sidebar.readout.hold_out)
+    user.adjust(test_share=25)
     user.set("degree", 2)
     user.settle()
     user.scrub(42)

@@ -9,7 +9,7 @@ def prepared(user, data=None, test=True, **settings):
     if data:
         user.load(data)
     if test:
-        user.press(user.window.sidebar.readout.hold_out)
+        user.adjust(test_share=25)
     for name, value in settings.items():
         user.set(name, value)
     user.settle()

@@ -23,7 +23,7 @@ def view(name, *arrangements, step=None, then=None, **settings):
 
 
 def held_out(user):
-    user.press(user.window.sidebar.readout.hold_out)
+    user.adjust(test_share=25)
 
 
 def two_irises(user):

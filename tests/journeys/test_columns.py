@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -248,7 +248,22 @@ def test_hostile_levels_stay_text(user):
     assert not any("<b>" in each.toolTip() for each in entries)
 
 
-def test_the_notice_leaves_the_positive_class_of_one_feature_in_sight(user):
+def test_the_opening_notice_hides_none_of_the_canvas_and_gives_its_room_back(user):
+    strip, canvas, whole = user.window.canvas_card.strip, user.window.canvas, user.window.canvas.height()
     paste(user, DOSES)
+    user.rest()
+    assert strip.isVisible() and strip.geometry().bottom() < canvas.mapTo(strip.parentWidget(), QPoint()).y()
+    assert "data view (D)" in user.notice.text
+    user.key("D")
+    user.rest()
+    assert canvas.height() == whole
+    paste(user, DOSES)
+    assert "positive class" in user.notice.text and "data view" not in user.notice.text
+
+
+def test_a_notice_leaves_the_positive_class_of_one_feature_in_sight(user):
+    paste(user, DOSES)
+    user.session.say("Trouble.")
+    user.rest()
     strip, canvas = user.window.canvas_card.strip, user.window.canvas
     assert strip.isVisible() and strip.y() > canvas.mapTo(strip.parentWidget(), user.pixel(3, 1)).y() + 12

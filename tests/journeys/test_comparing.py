@@ -110,8 +110,9 @@ def test_one_vs_one_s_loss_is_named_apart(user):
     user.set("multiclass", "ovo")
     user.settle()
     assert "duel loss" in user.find("readout").text()
-    assert [text for _, text in user.window.timeline.plot.key.entries] == ["cost = duel loss + penalty"]
     user.key("Ctrl+D")
+    user.settle()
+    assert [text for _, text in user.window.timeline.plot.key.entries] == ["cost = duel loss + penalty"]
     user.set("multiclass", "ovr")
     user.settle()
     assert [header.scores[-1].parts.split()[1] for header in headers(user)] == ["duel", "binary"]

@@ -165,7 +165,7 @@ def test_the_batch_is_ringed_only_while_sgd_shows_a_step(user):
     def ringed():
         return [tuple(place) for rings in layers(user, "canvas", Rings) for place in rings.positions]
 
-    user.press(user.window.sidebar.readout.hold_out)
+    user.adjust(test_share=25)
     act(user, user.set, "optimizer", "sgd")
     assert not ringed()
     act(user, user.key, "Right")

@@ -98,7 +98,7 @@ def test_far_points_are_counted_where_they_wait(user, mode, height):
 
 def test_the_likelihood_is_the_product_of_the_training_points_heights(user):
     user.adjust(data_size=8_000)
-    user.press(user.window.sidebar.readout.hold_out)
+    user.adjust(test_share=25)
     look(user, "sigmoid")
     choose(user, "sigmoid-curve", "likelihood")
     train, data = np.sort(user.experiment.split.train), user.experiment.data
@@ -127,7 +127,7 @@ def test_squared_error_is_not_convex_where_the_log_loss_is(user):
 
 
 def test_pointing_at_a_symbol_lights_up_its_place(user):
-    user.press(user.window.sidebar.readout.hold_out)
+    user.adjust(test_share=25)
     look(user, "step")
     assert user.shows("sheet")
     choose(user, "step-mode", "formulas")

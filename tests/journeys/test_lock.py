@@ -105,7 +105,7 @@ def test_the_hint_and_the_cursor_follow_the_lock(pets):
         ("Locked", shape.PointingHandCursor),
     ]
     unlock(pets)
-    assert seen(20, 30) == ("Click to add a point", shape.CrossCursor)
+    assert seen(20, 30) == ("Click to add points", shape.CrossCursor)
     pets.click(20, 30)
     pets.press("lock")
     pets.key("E")

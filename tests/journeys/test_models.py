@@ -36,7 +36,7 @@ def test_it_opens_on_two_clouds_with_their_best_line(user):
     assert user.experiment.data.counts == (50, 50) and user.notice is None
     assert user.frame.step is None and 0.8 < user.frame.train_accuracy < 1
     assert len(user.session.live.picture.boundary) == 1
-    assert "Space to train" in user.window.canvas_card.hint.text()
+    assert "Click to add points" in user.window.canvas_card.hint.text()
 
 
 def test_every_built_in_set_loads_from_the_menu(user):

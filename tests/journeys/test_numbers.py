@@ -49,7 +49,7 @@ def test_a_step_with_less_loss_than_the_best_fit_still_costs_more(user):
     cost, loss, penalty = shown()
     assert loss < best[1] and cost > best[0] and cost == pytest.approx(loss + penalty)
     assert user.window.timeline.plot.chart.up.title == "cost"
-    assert user.find("lambda").text().endswith("λ = 1/C = 100")
+    assert user.find("lambda").text() == "stronger: λ = 1/C = 100"
     look(user, "step")
     assert f"cost {user.frame.cost.total:.4f} → " in view_text(user)
 
@@ -68,7 +68,7 @@ def test_repainting_only_what_changed_leaves_no_trace(user):
     if not user.window.screen().geometry().contains(user.window.geometry()):
         pytest.skip("it reads the screen, which is smaller than the window")
     readout = user.find("readout")
-    for act in (lambda: user.click(-2, 1), lambda: user.scrub(3), lambda: user.press(readout.hold_out)):
+    for act in (lambda: user.click(-2, 1), lambda: user.scrub(3), lambda: user.adjust(test_share=25)):
         act()
         user.settle()
         pause(50)

@@ -259,7 +259,7 @@ def _shade_key(picture: Picture) -> list[Entry]:
     if kind == "probability" and len(present) == 2:
         settings = picture.run.settings
         key = ShadeKey(present, settings.threshold if settings.estimator.uses("threshold") else 0.5)
-        return [(key, tr("P({name}) from 0 to 1", name=class_phrase(data.classes[present[1]])))]
+        return [(key, tr("P({name}): 0 to 1", name=class_phrase(data.classes[present[1]])))]
     words = {"probability": tr("toss-up to certain"), "duels": tr("tied to clear vote")}
     return [(ShadeKey(present), words[kind])] if kind in words else []
 

@@ -176,7 +176,7 @@ TOOLS = {
         tr_later("Point"),
         "P",
         tr_later("Click to add a point, drag one to move it, right-click to remove it."),
-        tr_later("Click to add a point. Drag to move it."),
+        tr_later("Click to add points. Drag to move."),
         PlaceOrMove,
         locked_hint=tr_later("Locked. Click a point to see its row."),
         locked_cursor=Qt.CursorShape.ArrowCursor,

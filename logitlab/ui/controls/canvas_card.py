@@ -15,7 +15,6 @@ from logitlab.ui.plot.legend import Legend
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import Card, Sentences, column, holding, row
-from logitlab.wording import joined
 
 
 class CanvasCard(Card):
@@ -23,7 +22,7 @@ class CanvasCard(Card):
         super().__init__()
         self._session = session
         self.grid = CanvasGrid(session)
-        self.strip = NoticeStrip(session, self.grid)
+        self.strip = NoticeStrip(session, self.grid, takes_room=True)
         self.hint, self.legend = Sentences("muted"), Legend(keeps_right=True)
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName(tr("Progress"))
@@ -65,8 +64,6 @@ class CanvasCard(Card):
             return (text, -1) if share is None else (f"{text} {share:.0%}", round(100 * share))
         session, tool = self._session, TOOLS[self._session.desk.tool]
         hint = tr(tool.locked_hint if session.experiment.source.locked and tool.locked_hint else tool.hint)
-        if session.desk.tool == "point" and session.experiment.settings.has_weights:
-            hint = joined([hint, tr("Space to train.")])
         hint = (session.desk.tool == "point" and session.overlay.hint) or hint
         return hint, None
 

@@ -116,7 +116,7 @@ class LossPlot(Plot):
         ticks = {log1p(step): f"{step:,}" for step in marked if step <= last}
         layers = [Curves([np.column_stack([np.log1p(steps), values])], pen) for steps, values, pen in lines]
         across = Axis(-0.004 * log1p(last), 1.05 * log1p(last), ticks=ticks)
-        self.key.show_entries(entries)
+        self.key.show_entries(entries if len(lines) > 1 else [])  # the numbers name a lone curve
         self._show_playhead(Chart(across, up, [Cached("curves", shown, layers)], margins=(7, 4)))
 
     def _show_playhead(self, chart: Chart) -> None:

@@ -21,16 +21,22 @@ _LEAST_TEXT = 220  # pixels across
 _Direction = QBoxLayout.Direction
 
 
+class Introduction(Notice):
+    """Of data that has just been opened."""
+
+
 class NoticeStrip(QFrame):
-    """Floats over the top of its parent, so that the canvas never moves to make room for it.
+    """Floats over the top of its parent, so that the canvas does not move in mid-gesture.
+
+    If it `takes_room`, what is said of a newly opened table stands above the canvas instead.
 
     A notice that was closed stays closed for as long as its cause lasts. A hint closes by itself,
     since it covers points; trouble does not.
     """
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, parent: QWidget, *, takes_room: bool = False) -> None:
         super().__init__(parent)
-        self._session = session
+        self._session, self._takes_room = session, takes_room
         self.notice: Notice | None = None
         self.setObjectName("notice")
         self.text = label(wrap=True)
@@ -99,7 +105,7 @@ class NoticeStrip(QFrame):
             self.remedy.setVisible(bool(remedy))
             self.setProperty("role", level)
             self.style().polish(self)
-            self._place()
+        self._place()
         self.setVisible(wording is not None)
 
     def _passing_hint(self) -> str | None:
@@ -127,12 +133,19 @@ class NoticeStrip(QFrame):
         data = self._session.experiment.data
         return len(data.predictors) == 1 and len(data.classes) == 2
 
+    def _introduces(self) -> bool:
+        notice, source = self.notice, self._session.experiment.source
+        is_note = notice is not None and source.locked and notice.code in dict(source.notes)
+        return is_note or isinstance(notice, Introduction)
+
     def _place(self) -> None:
         parent, margin = self.parentWidget(), theme().px(10)
         assert parent is not None
         headers = theme().px(26) * (len(self._session.models) > 1)
         lane = round(_LANE * parent.height()) + theme().px(8) if self._has_points_on_top() else 0
         room = parent.rect().adjusted(theme().px(52) + margin, margin + headers + lane, -margin, 0)
+        if is_above := self._takes_room and self._introduces():
+            room = parent.rect()
         buttons = self.dismiss.sizeHint().width() + (self.remedy.sizeHint().width() + 8) * (
             not self.remedy.isHidden()
         )
@@ -141,6 +154,7 @@ class NoticeStrip(QFrame):
         self._message.setDirection(_Direction.TopToBottom if is_narrow else _Direction.LeftToRight)
         height = max(self.heightForWidth(width), theme().px(40))
         self.setGeometry(QRect(room.center().x() - width // 2, room.top(), width, height))
+        parent.setContentsMargins(0, (height + theme().px(4)) * is_above, 0, 0)
         self.raise_()
 
     def _use_remedy(self) -> None:

@@ -23,6 +23,7 @@ from logitlab.learn.multiclass import Softmax
 from logitlab.limits import MAX_CLASSES
 from logitlab.line_breaks import lines_of, unbroken
 from logitlab.messages import tr, tr_later
+from logitlab.ui.controls.terms import is_plain_line
 from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.session import Session
 from logitlab.ui.table.cells import Cell, paint_cell
@@ -136,7 +137,10 @@ class Readout(QWidget):
         session.watch(self, lambda: (session.live.picture, withholds()), lambda _: self._show())
         session.watch(
             self,
-            lambda: bool(session.live.picture) and not (session.experiment.split.share or withholds()),
+            lambda: (
+                bool(session.live.picture)
+                and not (session.experiment.split.share or withholds() or is_plain_line(session.experiment))
+            ),
             self.hold_out.setVisible,
         )
 

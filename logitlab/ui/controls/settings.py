@@ -5,7 +5,8 @@ from functools import lru_cache, partial
 from math import log10
 from typing import Any
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
@@ -15,11 +16,11 @@ from logitlab.learn.terms import term_count
 from logitlab.limits import MAX_SEED
 from logitlab.messages import tr, tr_count
 from logitlab.typed_numbers import parse_number, parse_whole
-from logitlab.ui.controls.terms import TermsControl
+from logitlab.ui.controls.terms import TermsControl, is_plain_line, open_terms
 from logitlab.ui.inputs import Check, Choice, Field, Input, Notches, Segments, Slider, bind, show_while
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, text_width, theme
-from logitlab.ui.widgets import STRETCH, Line, button, describe, label, literal, row
+from logitlab.ui.widgets import STRETCH, Line, button, describe, literal, row
 from logitlab.wording import number
 
 _MOST_SEGMENTS = 4
@@ -112,11 +113,22 @@ class _Kinds(Segments):
 def _degree(session: Session, name: str) -> Input:
     slider = _usual(session, name)
     assert isinstance(slider, Slider)
+    terms: QPushButton = button("", "", lambda: open_terms(session, terms), role="link")
+    terms.setObjectName("term-count")
+    terms.setStyleSheet("min-height: 0;")  # so that the slider stays put when it appears
+    slider.first_row.insertWidget(2, terms)
+    slider.note.hide()
+
+    def show_count(count: int) -> None:
+        terms.setText(text := tr_count("{count} term", "{count} terms", count))
+        describe(terms, text, tr(SETTINGS["terms"].about))
+
     session.watch(
         slider,
         lambda: term_count(session.experiment.data.predictors, session.experiment.settings.degree),
-        lambda count: slider.note.setText(tr_count("{count} term", "{count} terms", count)),
+        show_count,
     )
+    show_while(session, terms, lambda: not is_plain_line(session.experiment))
     return slider
 
 
@@ -153,26 +165,26 @@ def _hidden(session: Session, name: str) -> Input:
 
 
 def _strength(session: Session, name: str) -> Input:
-    """scikit-learn's C runs against the textbooks' λ, so both show, and the slider's ends are named."""
-    slider, strength = _usual(session, name), Line()
+    """scikit-learn's C runs against the textbooks' λ, so once they differ, λ shows and the way is named."""
+    slider, strength = _usual(session, name), Line("muted", Qt.AlignmentFlag.AlignRight)
     assert isinstance(slider, Slider)
     strength.setObjectName("lambda")
     slider.first_row.takeAt(1)
-    slider.first_row.insertWidget(0, strength, 1)
+    slider.first_row.insertWidget(1, strength, 1)
     slider.note.hide()
-    slider.rows.removeWidget(slider.track)
-    slider.rows.addLayout(row(label(tr("stronger"), "muted"), slider.track, label(tr("weaker"), "muted")))
     tip = tr(
         "The penalty’s strength is λ = 1/C, so a small C gives small weights. With n training points, "
         "the cost is the mean loss plus λ/n × ½‖w‖² under L2, or λ/n × ‖w‖₁ under L1."
     )
     for each in (slider, slider.entry, slider.track):
         describe(each, tr(SETTINGS[name].title), tip)
-    session.watch(
-        slider,
-        lambda: session.experiment.settings.C,
-        lambda C: strength.setText(tr("Strength λ = 1/C = {value}", value=number(1 / C))),
-    )
+
+    def show_strength(C: float) -> None:
+        stronger = tr("stronger: λ = 1/C = {value}", value=number(1 / C))
+        weaker = tr("weaker: λ = 1/C = {value}", value=number(1 / C))
+        strength.setText(stronger if C < 1 else weaker if C > 1 else "")
+
+    session.watch(slider, lambda: session.experiment.settings.C, show_strength)
     return slider
 
 

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import groupby, islice
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
@@ -39,6 +39,13 @@ def _up_to(experiment: Experiment, degree: int, most: int) -> list[NamedTerm]:
     return [tuple(predictors.names[at] for at in each) for each in islice(products, most)]
 
 
+def is_plain_line(experiment: Experiment) -> bool:
+    """A straight line between made-up points: it has no terms to speak of, and cannot overfit."""
+    settings, source = experiment.settings, experiment.source
+    is_made_up = bool(source.recipe) or not (source.built_in or source.is_own_table)
+    return is_made_up and settings.uses("degree") and settings.degree == 1
+
+
 def terms_in_use(experiment: Experiment) -> list[NamedTerm]:
     """Each with its factors in the predictors' order, so that equal terms are equal."""
     places = {name: at for at, name in enumerate(experiment.data.predictors.names)}
@@ -59,8 +66,10 @@ def _switched(session: Session, term: NamedTerm, is_on: bool) -> Edit:
 class TermsControl(Input):
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
-        self._session, setting = session, SETTINGS[name]
-        self.opener = button(tr(setting.title), tr(setting.about), self._open, icon_name="down")
+        setting = SETTINGS[name]
+        self.opener: QPushButton = button(
+            tr(setting.title), tr(setting.about), lambda: open_terms(session, self.opener), icon_name="down"
+        )
         self.opener.setObjectName("choose-terms")
         self.opener.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         self.setLayout(row(label(tr(setting.title)), STRETCH, self.opener))
@@ -71,43 +80,48 @@ class TermsControl(Input):
             text = tr_count("{count} chosen", "{count} chosen", len(value))
         self.opener.setText(literal(text))
 
-    def _open(self) -> None:
-        session, experiment = self._session, self._session.experiment
-        in_use = terms_in_use(experiment)[:_MOST_OFFERED]
-        offered = _up_to(experiment, max(experiment.settings.degree, 2), _MOST_OFFERED + 1)
-        is_cut = len(offered) > _MOST_OFFERED
-        terms = sorted(dict.fromkeys([*offered[:_MOST_OFFERED], *in_use]), key=_group)
-        grid, line = QGridLayout(), 0
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(2)
-        titles = tr("Features"), tr("Interactions"), tr("Powers")
-        for group, members in groupby(terms, _group):
-            grid.addWidget(heading(titles[group]), line, 0, 1, 2)
-            for index, term in enumerate(members):
-                grid.addWidget(self._switch(term), line + 1 + index // 2, index % 2)
-            line = grid.rowCount()
-        switches = Scrolled(holding(grid))
-        switches.setFixedHeight(min(grid.sizeHint().height() + 4, theme().px(_TALLEST)))
-        tip = tr("Let the degree decide the terms again.")
-        reset = button(
-            tr("Use all terms up to the degree"), tip, partial(self.chosen.emit, None), role="link"
-        )
-        reset.setObjectName("all-terms")
-        note = label(tr("Only the first {count} terms are listed.", count=_MOST_OFFERED), "muted", wrap=True)
-        Popover(self.opener, column(switches, *[note] * is_cut, row(reset, STRETCH)), _WIDTH)
-        session.watch(reset, lambda: session.experiment.settings.terms is not None, reset.setEnabled)
 
-    def _switch(self, term: NamedTerm) -> QWidget:
-        session, text, px = self._session, term_text(term), theme().px
-        switch = Check(shortened(text, px(_WIDTH / 2 - 50), px(BODY)), tr("Use the term {term}.", term=text))
-        switch.setObjectName(f"term:{text}")
-        bind(
-            session,
-            switch,
-            lambda: term in terms_in_use(session.experiment),
-            partial(_switched, session, term),
-        )
-        return switch
+def open_terms(session: Session, anchor: QWidget) -> None:
+    experiment = session.experiment
+    in_use = terms_in_use(experiment)[:_MOST_OFFERED]
+    offered = _up_to(experiment, max(experiment.settings.degree, 2), _MOST_OFFERED + 1)
+    is_cut = len(offered) > _MOST_OFFERED
+    terms = sorted(dict.fromkeys([*offered[:_MOST_OFFERED], *in_use]), key=_group)
+    grid, line = QGridLayout(), 0
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setVerticalSpacing(2)
+    titles = tr("Features"), tr("Interactions"), tr("Powers")
+    for group, members in groupby(terms, _group):
+        grid.addWidget(heading(titles[group]), line, 0, 1, 2)
+        for index, term in enumerate(members):
+            grid.addWidget(_switch(session, term), line + 1 + index // 2, index % 2)
+        line = grid.rowCount()
+    switches = Scrolled(holding(grid))
+    switches.setFixedHeight(min(grid.sizeHint().height() + 4, theme().px(_TALLEST)))
+    tip = tr("Let the degree decide the terms again.")
+    reset = button(
+        tr("Use all terms up to the degree"),
+        tip,
+        partial(session.apply, edits.change_setting("terms", None)),
+        role="link",
+    )
+    reset.setObjectName("all-terms")
+    note = label(tr("Only the first {count} terms are listed.", count=_MOST_OFFERED), "muted", wrap=True)
+    Popover(anchor, column(switches, *[note] * is_cut, row(reset, STRETCH)), _WIDTH)
+    session.watch(reset, lambda: session.experiment.settings.terms is not None, reset.setEnabled)
+
+
+def _switch(session: Session, term: NamedTerm) -> QWidget:
+    text, px = term_text(term), theme().px
+    switch = Check(shortened(text, px(_WIDTH / 2 - 50), px(BODY)), tr("Use the term {term}.", term=text))
+    switch.setObjectName(f"term:{text}")
+    bind(
+        session,
+        switch,
+        lambda: term in terms_in_use(session.experiment),
+        partial(_switched, session, term),
+    )
+    return switch
 
 
 def _group(term: NamedTerm) -> int:

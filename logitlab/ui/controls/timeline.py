@@ -17,8 +17,7 @@ _ENDINGS = {
     "step_limit": tr_later("the step limit"),
     "diverged": tr_later("diverged"),
 }
-_OUTLOOKS = {
-    "converged": tr_later("to converge"),
+_OUTLOOKS = {  # a descent that converges needs no warning
     "stalled": tr_later("until it stalls"),
     "step_limit": tr_later("to the step limit"),
     "diverged": tr_later("until it diverges"),
@@ -52,7 +51,7 @@ class Timeline(Card):
         self._middle = QStackedWidget()
         self._middle.addWidget(self._explanation)
         self.plot = LossPlot(session)
-        axis = label(tr("step (log scale)"))
+        axis = label(tr("step"))
         axis.setFont(style.font(SMALL))
         under = row(self.plot.key, STRETCH, axis, margins=(0, 0, 4, 0))
         self._middle.addWidget(curve := holding(layout := column(self.plot, under, spacing=0)))
@@ -110,7 +109,7 @@ class Timeline(Card):
             if descent and descent.status:
                 self._outlook = (
                     tr_count("{count} step", "{count} steps", descent.last_step),
-                    tr(_OUTLOOKS[descent.status]),
+                    tr(_OUTLOOKS[descent.status]) if descent.status in _OUTLOOKS else "",
                 )
             elif not self._session.live.working or not player.can_play:
                 self._outlook = "", ""

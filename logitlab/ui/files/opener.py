@@ -100,7 +100,7 @@ class Opener(QObject):
             session.choose(message=self._told, closed=TOLD_NOTES)
 
     def _make_room(self, view: str | None) -> None:
-        """Beside a view, the opening notice would hide much of the canvas."""
+        """Beside a view, the opening notice would take much of the canvas's room."""
         if view and self._told and self._session.desk.message is self._told:
             self._session.choose(message=None)
 

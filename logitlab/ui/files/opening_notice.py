@@ -6,6 +6,7 @@ from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
 from logitlab.messages import tr, tr_count
 from logitlab.training.obstacles import Notice, Remedy
+from logitlab.ui.controls.notice_strip import Introduction
 from logitlab.wording import joined
 
 _CASE_NOTES = "counts", "grouped", "maybe_counts"
@@ -26,8 +27,9 @@ def opening_notice(experiment: Experiment, also: str = "") -> Notice:
         outcome = tr("The {count} classes are those of {label}.", count=len(classes), label=label)
     left_out = len(source.table) - experiment.data.row_count if source.table else 0
     rows = tr_count("{count} row was left out.", "{count} rows were left out.", left_out) if left_out else ""
-    sentences = outcome, *map(notes.get, _CASE_NOTES), rows, _features_sentence(source), also
-    return Notice("message", joined(sentences), swap, "hint")
+    features = "" if experiment.open_view.name == "table" else _features_sentence(source)  # it shows them
+    sentences = outcome, *map(notes.get, _CASE_NOTES), rows, features, also
+    return Introduction("message", joined(sentences), swap, "hint")
 
 
 def _features_sentence(source: Source) -> str:
