@@ -7,12 +7,18 @@ _LONGEST = 200  # a longer one is no easier to read as a line
 _GROUP = r"\{([^{}]*)\}"
 _APART = "=≈≠<>≤≥+-,({})"  # what a fraction can stand beside without brackets of its own
 _FUNCTIONS = ("log", "ln", "exp", "min", "max", "Pr", "tanh")  # untranslated
+_SMALL = {  # Unicode has no others that most fonts can show
+    "_": dict(zip("0123456789+-ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙ", strict=True)),
+    "^": dict(zip("0123456789+-inT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿᵀ", strict=True)),
+}
+_SMALL_SIGNS = "".join(sign for signs in _SMALL.values() for sign in signs.values())
 
 
 def plain_formula(latex: str) -> str:
     r"""`\lambda = \frac{1}{C}` is "λ = 1/C". One that has no such form stays as it was written."""
     text, before = re.sub(r"\\(?:(?:left|right)\b|[,; ])", " ", latex), None
     text = re.sub(r"\\([a-zA-Z]+)", _symbol, text)
+    text = re.sub(rf"([_^])\s*(?:{_GROUP}|(\w))", _small, text)
     while text != before and len(latex) <= _LONGEST:  # from the innermost braces outwards
         before = text
         text = re.sub(rf"\\(?:text|mathrm|mathbf|operatorname){_GROUP}", r"\1", text)
@@ -32,8 +38,14 @@ def _symbol(command: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", sign) if sign and not unicodedata.combining(sign) else command[0]
 
 
+def _small(index: re.Match[str]) -> str:
+    """An index or a power in small signs, if each of its signs has one."""
+    signs, small = (index[2] or index[3] or "").replace(" ", ""), _SMALL[index[1]]
+    return "".join(map(small.__getitem__, signs)) if signs and small.keys() >= set(signs) else index[0]
+
+
 def _as_one(text: str) -> str:
-    return text if re.fullmatch(r"\w|[\d.]+", text := text.strip()) else f"({text})"
+    return text if re.fullmatch(rf"(?:\w|[\d.]+)[{_SMALL_SIGNS}]*", text := text.strip()) else f"({text})"
 
 
 def _fraction(found: re.Match[str]) -> str:
