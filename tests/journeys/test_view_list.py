@@ -2,12 +2,15 @@
 
 import pytest
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollBar
 
+from logitlab.languages import known_languages
 from logitlab.ui.menus.view_list import ViewList
 from logitlab.ui.views.catalogue import QUESTIONS, VIEWS
 from tests.driver import LEFT, PLAIN, pause
+from tests.gallery import shown
 
 
 def lit():
@@ -73,6 +76,16 @@ def test_it_fits_a_projector_and_scrolls_on_less(qtbot, qapp, room, scrolls):
     assert views.width() <= room[0] and views.height() <= room[1]
     assert any(each.isVisible() for each in views.findChildren(QScrollBar)) == scrolls
     assert views.focusWidget().visibleRegion().boundingRect() == views.focusWidget().rect()
+
+
+@pytest.mark.parametrize("language", known_languages())
+def test_in_present_it_fits_a_projector_in_every_language(qapp, monkeypatch, language):
+    monkeypatch.setattr(QScreen, "availableSize", lambda _: QSize(1280, 720))
+    with shown(lambda user: user.present((1280, 720)), language) as user:
+        user.key("V")
+        pause(0)
+        assert user.popup.width() <= 1280 and user.popup.height() <= 720
+        assert not any(each.isVisible() for each in user.popup.findChildren(QScrollBar))
 
 
 def test_the_table_is_in_the_order_of_the_questions():

@@ -8,7 +8,7 @@ from logitlab.ui.commands import Command
 from logitlab.ui.shell import Shell
 from logitlab.ui.views.catalogue import VIEWS, view_command
 
-_AROUND = QSize(16, 90)  # the menu's own edge, and the bars above it
+_EDGE, _BARS = QSize(16, 16), QSize(0, 74)  # the menu's own, and those above it outside Present
 
 
 def install(window: Shell) -> None:
@@ -25,7 +25,9 @@ def install(window: Shell) -> None:
     def fill() -> None:
         from logitlab.ui.menus.view_list import ViewList  # not on the way to the first frame
 
-        views = ViewList(session.experiment.open_view.name, window.screen().availableSize() - _AROUND)
+        screen = window.screen().availableSize()
+        room = screen.boundedTo(window.size()) if window.presenting else screen - _BARS
+        views = ViewList(session.experiment.open_view.name, room - _EDGE)
         views.chosen.connect(choose)
         empty()
         holder = QWidgetAction(menu)
