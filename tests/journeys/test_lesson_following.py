@@ -191,8 +191,24 @@ def test_a_clicker_goes_on_to_the_next_lesson_and_never_out_of_the_last(user):
     begin(user, list(course())[-1]).go(tutor.lesson.pages[-1])
     click_on(user, 2)
     assert user.find("lesson-next").text() == "Finish"
+    assert user.find("lesson").lesson_title.text() == "End of the course"
+    assert user.notice.text == "That was the last lesson of the course “Machine learning”."
     user.press("lesson-next")
     assert not user.shows("lesson")
+
+
+def test_the_windows_title_names_what_is_shown(user):
+    def title():
+        settle(user)
+        return user.window.windowTitle().removesuffix("[*] — LogitLab"), user.window.isWindowModified()
+
+    user.click(0, 0)
+    begin(user, "threshold")
+    assert title() == ("Thresholds and rare classes", False)
+    user.command("lesson-close")
+    assert title() == ("Two clouds", True)
+    user.command("lesson-write")
+    assert title() == ("My lesson", False)
 
 
 def test_a_clicker_works_whatever_has_the_keyboard(user):
@@ -287,6 +303,7 @@ def test_a_clicker_follows_the_path_on_which_the_lesson_was_opened(user, path):
     tutor = begin(user, on_path[0].name)
     entries = user.window.findChild(QMenu, f"path-{path}").actions()
     assert [each.toolTip() for each in entries] == [each.about for each in on_path]
+    assert [int(each.text().split()[0]) for each in entries] == list(range(1, len(on_path) + 1))
     place = next((at for at, each in enumerate(on_path[1:]) if each != listings()[at + 1]), 0)
     user.command(entries[place].objectName())
     settle(user)

@@ -18,6 +18,7 @@ from logitlab.ui.dialogs import ask_about_unsaved, ask_to_save
 from logitlab.ui.files import recent
 from logitlab.ui.files.recovery import Work
 from logitlab.ui.files.shelf import Shelf
+from logitlab.ui.lessons.menu import shown_lesson_title
 from logitlab.ui.saving import Writer
 from logitlab.ui.shell import Shell
 
@@ -37,7 +38,7 @@ class _Home:
 
 
 class Document(QObject):
-    """For the UI thread. It is never about what a lesson is showing.
+    """For the UI thread. Only the window's title is ever about a lesson.
 
     A file belongs to a strand of work. So other data has no file, and Undo brings the file back.
     """
@@ -53,8 +54,8 @@ class Document(QObject):
         self._may_close = False
         self._session.changed.connect(self._follow)
         self._follow()
-        self._session.watch(self, lambda: self.name, self._show_name)
-        self._session.watch(self, lambda: self.modified, window.setWindowModified)
+        self._session.watch(self, lambda: shown_lesson_title(window) or self.name, self._show_name)
+        self._session.watch(self, lambda: self.modified and not self.in_lesson, window.setWindowModified)
 
     @property
     def strand(self) -> Strand:

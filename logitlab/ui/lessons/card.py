@@ -74,7 +74,7 @@ class LessonCard(Card):
         watch(lambda: (tutor.lesson, tutor.page, tutor.answered), lambda shown: self._show_page(*shown))
         watch(lambda: (tutor.on_script, self._praise()), lambda shown: self._show_verdict(*shown))
         watch(
-            lambda: (tutor.lesson, tutor.page, tutor.progress.name, tutor.unanswered),
+            lambda: (tutor.lesson, tutor.page, tutor.progress.name, tutor.unanswered, tutor.ends_course),
             lambda _: self._show_progress(),
         )
 
@@ -107,6 +107,8 @@ class LessonCard(Card):
         tutor, lesson, name = self._tutor, self._tutor.lesson, self._tutor.progress.name
         assert lesson is not None
         text = tr("Preview") if tutor.file is None else lesson.title if tutor.step.title else ""
+        if tutor.ends_course:
+            text = tr("End of the course")
         if lesson.is_homework:
             asked = sum(bool(step.prompt) for step in lesson.steps)
             text = tr("{done} of {asked} answered", done=asked - len(tutor.unanswered), asked=asked)

@@ -42,6 +42,13 @@ def author_of(window: Shell) -> Author:
     return author
 
 
+def shown_lesson_title(window: Shell) -> str:
+    """Of the lesson that is being followed or written, if any."""
+    tutor, author = window.findChild(Tutor), window.findChild(Author)
+    lesson = (tutor and tutor.lesson) or (author and author.draft)
+    return lesson.title if lesson else ""
+
+
 def marker_of(window: Shell) -> "Marker":
     from logitlab.ui.lessons.marker import Marker
 
@@ -88,11 +95,11 @@ def _list_course(window: Shell, menu: QMenu, before: QAction) -> None:
         window.session.unhurried_watches.add(submenu, partial(_path_title, path_title), submenu.setTitle)
         submenu.setObjectName(f"path-{path}")
         menu.insertMenu(before, submenu)
-        for place, (name, title, about, paths) in enumerate(listings(), 1):
-            if path in paths:
-                key = f"lesson:{name}" if path == paths[0] else f"lesson:{name}:{path}"
-                run = partial(open_lesson, window, name, path)
-                window.commands.add(submenu, [Command(key, partial(_numbered, place, title), run, tip=about)])
+        on_path = [each for each in listings() if path in each.paths]
+        for place, (name, title, about, paths) in enumerate(on_path, 1):
+            key = f"lesson:{name}" if path == paths[0] else f"lesson:{name}:{path}"
+            run = partial(open_lesson, window, name, path)
+            window.commands.add(submenu, [Command(key, partial(_numbered, place, title), run, tip=about)])
 
 
 def _path_title(title: str) -> str:

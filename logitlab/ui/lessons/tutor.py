@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from logitlab.atomic import KnownFile
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
-from logitlab.lessons.course import SUFFIX, Place, place_of, translated
+from logitlab.lessons.course import PATHS, SUFFIX, Place, place_of, translated
 from logitlab.lessons.lesson import OTHER_CONTROLS, Attempt, Lesson, Page, Progress, Reply, Step
 from logitlab.lessons.quantities import OF_MARKED
 from logitlab.lessons.quantity import Shown
@@ -128,6 +128,10 @@ class Tutor(QObject):
     def has_next_lesson(self) -> bool:
         return self.place.after is not None
 
+    @property
+    def ends_course(self) -> bool:
+        return self.place.path is not None and self.at_end and not self.has_next_lesson
+
     def shown(self) -> list[Shown | None]:
         """Each model as it is on screen."""
         session = self._session
@@ -198,6 +202,9 @@ class Tutor(QObject):
             self.go(page)
         elif self.lesson and self.place.after:
             self.open(self.place.after)
+        elif self.place.path:
+            path = tr(PATHS[self.place.path])
+            self._session.say(tr("That was the last lesson of the course “{path}”.", path=path), "hint")
 
     def previous(self) -> None:
         if page := self._neighbour(-1):
