@@ -109,6 +109,19 @@ class Viewport:
         across, up = (unit * width - right + left) / 2, (unit * height - top + bottom) / 2
         return replace(self, bounds=Bounds(left - across, right + across, bottom - up, top + up))
 
+    def keeping(self, positions: Floats, shown: Bounds) -> Self:
+        """With bounds that hold these positions on a canvas of any shape.
+
+        They grow about their middle, and only into what is `shown` beside them, so the picture stands still.
+        """
+        if not self.locks_aspect:
+            return self
+        ends = np.reshape(self.bounds, (2, 2))
+        middle, room = ends.mean(axis=1), 0.499 * np.ptp(np.reshape(shown, (2, 2)), axis=1)
+        reach = np.minimum((1 + _MARGIN) * np.abs(positions - middle).max(axis=0), room)
+        low, high = np.minimum(ends[:, 0], middle - reach), np.maximum(ends[:, 1], middle + reach)
+        return replace(self, bounds=Bounds(*np.column_stack([low, high]).ravel().tolist()))
+
     def grid(self, width: int, height: int) -> Grid:
         """The centres of the pixels, from the top left."""
         left, right, bottom, top = self.bounds

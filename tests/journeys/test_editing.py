@@ -210,3 +210,19 @@ def test_generated_data_has_size_noise_and_seed(user):
     for _ in range(3):
         user.key("Ctrl+Z")
     assert user.experiment.data == first
+
+
+@pytest.mark.parametrize("is_dragged", [False, True])
+def test_a_point_put_beside_the_data_stays_in_sight_when_the_canvas_narrows(user, is_dragged):
+    canvas, start = user.window.canvas, user.experiment
+    wide = canvas.area.bounds
+    place = 0.9 * wide.right, 0
+    assert place[0] > start.viewport.bounds.right
+    user.drag(start.data.points[0], place) if is_dragged else user.click(*place)
+    user.settle()
+    assert canvas.area.bounds == pytest.approx(wide)
+    user.command("view-weights")
+    user.rest()
+    assert canvas.area.shows(canvas.area.to_pixels(user.experiment.data.points), margin=-6).all()
+    user.key("Ctrl+Z")
+    assert (user.experiment.data, user.experiment.viewport) == (start.data, start.viewport)

@@ -68,7 +68,11 @@ class Stroke:
     def _add(self, pixels: list[QPointF]) -> bool:
         positions = np.array([self.press.area.to_data(pixel) for pixel in pixels])
         places = self.session.experiment.viewport.places(positions)
-        return self._apply(edits.add_points(places, self.session.desk.label))
+        return self._place(edits.add_points(places, self.session.desk.label), positions)
+
+    def _place(self, edit: Edit, positions: Floats) -> bool:
+        kept = self.session.store.experiment.viewport.keeping(positions, self.press.area.bounds)
+        return self._apply(edit.then(edits.change_viewport(bounds=kept.bounds)))
 
     def _swept(self, pick: Pick) -> Ints:
         rows = np.flatnonzero(pick.distances(_positions(self.session), self.last) <= _BRUSH_RADIUS)
@@ -99,7 +103,8 @@ class PlaceOrMove(Stroke):
         self._moving |= (pick.pixel - self.press.pixel).manhattanLength() > _SLIP
         if self._moving and self.held is not None:
             position = self.press.area.to_data(self.press.area.clamped(pick.pixel + self._grip))
-            self._apply(edits.move_point(self.held, position, self.session.experiment.viewport.plane))
+            moved = edits.move_point(self.held, position, self.session.experiment.viewport.plane)
+            self._place(moved, np.array([position]))
 
 
 class PointAt(Stroke):
