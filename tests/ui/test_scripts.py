@@ -40,6 +40,12 @@ def slide_lines(text, width):
     return [without_marks(text_on(line, layout.text())).strip(" ") for line in lines]
 
 
+@pytest.mark.parametrize("installed", [["Cascadia Mono"], ["Cascadia Mono", "Consolas"]])
+def test_code_prefers_the_newer_fonts_of_windows(qapp, monkeypatch, installed):
+    monkeypatch.setattr(code_text.QFontDatabase, "hasFamily", lambda name: name in installed)
+    assert code_text.code_font(theme.LIGHT).families()[0] == installed[-1]
+
+
 @not_under_wine("lacks Microsoft's fonts")
 def test_the_language_picks_the_font_after_inter(code):
     def families(font):

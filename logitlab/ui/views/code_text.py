@@ -15,6 +15,7 @@ from logitlab.ui.theme import SMALL, Colour, Theme, fallback_families, theme
 from logitlab.ui.widgets import describe
 
 _MOST_MARKED = 12  # lines. Marking most of a script would point at nothing
+_FAMILIES = ("Consolas", "Cascadia Mono")  # untranslated. Windows' own choice is the thin Courier New
 _TOKENS = re.compile(
     r"""(?P<string>"{3}(?:.*"{3})?|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?P<comment>[#…].*)"""
     rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)|(?P<number>\b\d[\d_.]*(?:e[+-]?\d+)?)"
@@ -24,8 +25,8 @@ _TOKEN_COLOURS: tuple[Colour, ...] = (2, "muted", "accent", 4)  # of its groups
 
 def code_font(style: Theme) -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    if others := fallback_families(language()):
-        font.setFamilies([QFontInfo(font).family(), *others])  # an alias such as "monospace" would be skipped
+    system = QFontInfo(font).family()  # an alias such as "monospace" would be skipped
+    font.setFamilies([*filter(QFontDatabase.hasFamily, _FAMILIES), system, *fallback_families(language())])
     font.setPixelSize(style.px(SMALL - 1))
     font.setFeature(QFont.Tag("liga"), 0)  # or a PDF would hold the "fi" of `fit` as one letter
     return font
