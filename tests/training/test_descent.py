@@ -222,3 +222,17 @@ def test_a_one_vs_one_step_depends_on_no_row_outside_its_batches():
     np.testing.assert_array_equal(
         trained(dataset(others_moved, labels), **settings)[1].trail()[1], descent.trail()[1]
     )
+
+
+def test_a_frame_is_of_the_descent_that_had_its_step_though_another_begins_meanwhile(monkeypatch):
+    run, descent = trained(DATA, rate=0.05, steps=20)
+    has_reached = descent.has_reached
+
+    def interrupted(step):
+        run.new_descent()  # as another thread may, between the check and the reading
+        return has_reached(step)
+
+    monkeypatch.setattr(descent, "has_reached", interrupted)
+    frame = run.frame(10)
+    assert run.descent is not descent and frame.step == 10
+    assert np.array_equal(frame.model.weights, descent.weights_at(10))
