@@ -204,6 +204,25 @@ def test_the_line_of_least_loss_trails_a_penalized_machine_and_matches_a_plain_o
     assert "above 0" in user.notice.text
 
 
+@pytest.mark.parametrize("leave", ["view-weights", "view-close"])
+def test_leaving_the_game_goes_back_to_the_best_fit_unless_the_user_chose_a_step(user, leave):
+    def step_after(*plays):
+        look(user, "beat")
+        for play in plays:
+            play()
+            user.settle()
+        user.press(leave) if leave == "view-close" else user.command(leave)
+        user.settle()
+        return user.frame.step
+
+    assert step_after() is None
+    assert step_after(lambda: drag_handle(user, "move", -20, 10)) is None
+    assert step_after(lambda: user.scrub(3)) == 3
+    assert step_after() == 3
+    user.session.player.show_best()
+    assert step_after(lambda: user.scrub(3), lambda: user.press("beat-back")) == 0
+
+
 def test_one_button_sets_the_game_up(user):
     basics.knn(user)
     user.adjust(**{"features:petal length": True, "features:petal width": True})

@@ -49,17 +49,11 @@ def content(now: Now) -> Content:
         notice := game.line_obstacle(run.data, run.settings, now.picture.viewport.axes)
         or run.descent_obstacle
     ):
-        now.memory.pop("begun", None)
         raise NotApplicable(notice.text, *filter(None, [notice.remedy]))
     assert run.problem is not None
     scaling = now.remembered("scaling", (run.data, run.split), lambda: game.feature_scaling(run))
     own_cost = run.problem.cost(starting_weights(run.problem, run.settings)).total
     units, is_flat = game.LineUnits(run.problem, scaling), len(run.data.features) == 1
-
-    def begin(session: Session) -> None:
-        if not now.memory.get("begun") and session.player.playhead.step is None:
-            session.player.seek(0)
-        now.memory["begun"] = True
 
     overlay = Overlay(hint=tr("Drag the handles to place your line."), hides_answer=True)
     if units.suits(experiment):
@@ -71,7 +65,9 @@ def content(now: Now) -> Content:
         hint = tr("Drag: the dot moves your line, the tag steepens it.")
     board = _scoreboard(_costs(now.picture, own_cost), cost_formula(run), now.room[1] - _NOT_BARS)
     verdict = Words("beat-verdict", game.verdict(run, own_cost))
-    return Content([board, verdict, *_controls(now, units, is_flat)], "", overlay, begin, hint=hint)
+    return Content(
+        [board, verdict, *_controls(now, units, is_flat)], "", overlay, shows_start=True, hint=hint
+    )
 
 
 def _controls(now: Now, units: game.LineUnits, is_flat: bool) -> list[Parts]:

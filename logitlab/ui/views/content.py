@@ -173,6 +173,7 @@ class Content:
     obstacle: NotApplicable | None = None
     hint: str = ""  # what the user can do here. It follows the caption, but not in an export
     is_moving: bool = False  # then the view is asked again as soon as this has arrived
+    shows_start: bool = False  # then step 0 stands in for the best fit, for as long as this is shown
 
     @property
     def rows(self) -> list[list[Part]]:

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject
 from logitlab.errors import InputError
 from logitlab.messages import language
 from logitlab.training.obstacles import Notice, stopped_notice
+from logitlab.training.playhead import Playhead
 from logitlab.ui.controls.column_chooser import ColumnChooser
 from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.session import Overlay, Session
@@ -33,6 +34,7 @@ class LiveView(QObject):
         self._analyser.refused.connect(self._on_refused)
         self._pieces: list[Any] = []
         self._refusal = ""
+        self._rewound: Playhead | None = None  # where a view put it, unasked
         self._memory: dict[str, Any] = {}
         self._asked: tuple[object, float] = None, 0.0  # about which experiment, and when
         session.watch(self, lambda: (self.entry, session.store, language()), self._begin)
@@ -73,8 +75,8 @@ class LiveView(QObject):
     def _begin(self, _: object) -> None:
         self._describer.cancel()
         self._analyser.cancel()
-        self.content, self._session.overlay, self._memory = None, Overlay(), {}
-        self._pieces, self._refusal = [], ""
+        self._memory, self._pieces, self._refusal = {}, [], ""
+        self._set_content(None)
 
     def _on_inputs(self, _: object) -> None:
         """Steps play faster than a picture that turns can be drawn, so some are not even described."""
@@ -128,11 +130,21 @@ class LiveView(QObject):
         self._follow()
 
     def _on_content(self, content: Content) -> None:
-        self.content, self._session.overlay = content, content.overlay
+        self._set_content(content)
         if content.on_arrival:
             content.on_arrival(self._session)
         if content.is_moving:
             self._follow()
+
+    def _set_content(self, content: Content | None) -> None:
+        showed_start, shows_start = (each and each.shows_start for each in (self.content, content))
+        self.content, self._session.overlay = content, content.overlay if content else Overlay()
+        player = self._session.player
+        if shows_start and not showed_start and player.playhead.step is None:
+            player.seek(0)
+            self._rewound = player.playhead
+        elif not shows_start and player.playhead is self._rewound:  # any move since has made another
+            player.show_best()
 
 
 def _content(module: ModuleType, now: Now, refusal: str) -> Content:
