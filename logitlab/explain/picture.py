@@ -9,7 +9,7 @@ from logitlab.experiment.viewport import Viewport
 from logitlab.explain.contours import Contour, contours_of, has_contours
 from logitlab.explain.piles import Piles, piles_of
 from logitlab.learn.boundary import Lines, simplified
-from logitlab.learn.grid import Shading
+from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.model import Model
 from logitlab.training.run import Frame, Run
 
@@ -24,6 +24,7 @@ class Picture:
     frame: Frame
     viewport: Viewport
     size: Pixels
+    grid: Grid
     shading: Shading  # with one feature, a single row
     boundary: Lines
     margins: Lines
@@ -39,13 +40,13 @@ class Picture:
 def picture_of(
     run: Run, frame: Frame, viewport: Viewport, size: Pixels, last: Picture | None = None
 ) -> Picture:
-    """`last` only saves work: the best fit's lines do not change from one step to the next."""
-    model, grid = frame.model, viewport.grid(*size)
+    """`last` only saves work: the grid stays through a drag, and the best fit's lines through a descent."""
+    same_view = last if last and (last.viewport, last.size) == (viewport, size) else None
+    model, grid = frame.model, same_view.grid if same_view else viewport.grid(*size)
     shading, target = model.shading(grid), []
     if frame.step is not None and run.best and run.found_optimum:
-        is_same_view = last and (last.run, last.viewport, last.size) == (run, viewport, size)
-        if last and is_same_view and last.frame.step is not None:
-            target = last.target
+        if same_view and same_view.run is run and same_view.frame.step is not None:
+            target = same_view.target
         else:
             best = run.best.model
             target = [*boundary_of(best, viewport, size), *curves_of(best, viewport, size).values()]
@@ -63,6 +64,7 @@ def picture_of(
         frame,
         viewport,
         size,
+        grid,
         shading,
         boundary,
         margins,
@@ -72,18 +74,17 @@ def picture_of(
         strays,
         piles,
         contours,
-        _band(run, frame, viewport, size),
+        _band(run, frame, viewport, grid),
     )
 
 
-def _band(run: Run, frame: Frame, viewport: Viewport, size: Pixels) -> Floats | None:
+def _band(run: Run, frame: Frame, viewport: Viewport, grid: Grid) -> Floats | None:
     if len(viewport.axes) > 1 or len(run.data.classes) != 2 or not viewport.show_band:
         return None
     from logitlab.explain import inference  # which the first screen does without
 
     if inference.obstacle(run, frame):
         return None
-    grid = viewport.grid(*size)
     return np.array([grid.xs, *inference.probability_interval(run, grid.places(grid.xs, 0 * grid.xs))])
 
 
@@ -108,8 +109,10 @@ def boundary_of(model: Model, viewport: Viewport, size: Pixels) -> Lines:
 
 def curves_of(model: Model, viewport: Viewport, size: Pixels) -> dict[int, Floats]:
     """Of two classes only the second's, since the first's is its mirror image."""
+    if len(viewport.axes) > 1:
+        return {}
     grid = viewport.grid(*size)
-    if len(viewport.axes) > 1 or (heights := model.curves(grid.places(grid.xs, 0 * grid.xs))) is None:
+    if (heights := model.curves(grid.places(grid.xs, 0 * grid.xs))) is None:
         return {}
     corner, pixel = _pixel_frame(viewport, size)
     columns, rows = np.arange(size[0]) + 0.5, (heights - corner[1]) / pixel[1]

@@ -1,6 +1,7 @@
 """The lines where a model changes its mind, traced over a grid."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
@@ -14,6 +15,7 @@ Lines = list[Floats]  # each (vertices, 2), as (column, row) positions on the gr
 _Box = tuple[slice, slice]  # of rows and columns
 
 _SPACING = 4  # grid places between the samples of a smooth score
+_DENSE_FROM = 2_000  # places across; such a canvas is on a screen that has two for each usual pixel
 
 
 def score_boundary(
@@ -88,7 +90,8 @@ def _traced(field: Floats, box: _Box) -> Lines:
     """Where it is 0. It is only the part within the box."""
     if min(field.shape) < 2:
         return []
-    rows, columns = np.indices(field.shape, dtype=float)
+    rows, columns = np.empty((2, *field.shape))
+    rows.T[:], columns[:] = (np.arange(side.start, side.stop) for side in box)
     # `contour_generator` would spend longer on checking the field than this does on tracing it.
     lines = SerialContourGenerator(
         columns,
@@ -101,7 +104,7 @@ def _traced(field: Floats, box: _Box) -> Lines:
         quad_as_tri=False,
         z_interp=ZInterp.Linear,
     ).lines(0)
-    return [np.asarray(line) + np.array([box[1].start, box[0].start]) for line in lines]
+    return [np.asarray(line) for line in lines]
 
 
 def _span(changes_after: Bools, changes_at: Bools) -> slice:
@@ -110,9 +113,11 @@ def _span(changes_after: Bools, changes_at: Bools) -> slice:
     return slice(found[0], found[-1] + 2) if len(found) else slice(0, 0)
 
 
+@lru_cache(maxsize=16)
 def _coarse(grid: Grid, spacing: int = _SPACING) -> tuple[Grid, Floats]:
     """Every few places, and how many one step spans. With one feature there are two like rows, 0 and 1."""
     fine = grid.xs, grid.ys if len(grid.ys) > 1 else np.array([0.0, 1.0])
+    spacing *= 1 + (len(grid.xs) >= _DENSE_FROM)
     xs, ys = (np.linspace(values[0], values[-1], max(2, len(values) // spacing + 1)) for values in fine)
     stretch = (np.array([len(values) for values in fine]) - 1) / (len(xs) - 1, len(ys) - 1)
     return Grid(xs, ys, grid.plane), stretch

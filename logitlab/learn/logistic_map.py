@@ -10,15 +10,14 @@ from functools import lru_cache
 import numpy as np
 
 from logitlab.arrays import Floats, Ints
-from logitlab.cancel import checkpoint
+from logitlab.learn.class_map import class_codes
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.multiclass import Scheme, TwoClasses
 from logitlab.learn.objective import quiet_overflow
 from logitlab.learn.plane import Plane
 from logitlab.learn.terms import Terms
 
-# A band of this many scores stays in the processor's cache, but too few pixels are not worth a call.
-_BAND_ENTRIES, _FEWEST_PIXELS, _MOST_PIXELS = 150_000, 8_000, 50_000
+_PIXELS_A_BAND = 150_000  # their scores stay in the processor's cache
 _SINGLE_PRECISION_SUM = 2_000  # of terms' sizes; up to here a score is right to 0.0005, a tenth of a shade
 _LARGEST_EXPONENT = 900  # of 2, in a term's part of a score; thousands of these still add up
 # Two classes: a code is the score itself, in 256 even steps. Beyond this score p is within 0.3% of 0 or 1.
@@ -49,13 +48,20 @@ def _factors_in_turn(terms: Terms) -> list[Ints]:
     ]
 
 
-def _factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats]:
-    """Matrices whose product is the scores: (classifiers, ys, powers) and (powers, xs)."""
+@lru_cache(maxsize=16)
+def _powers_over(grid: Grid, count: int) -> tuple[Floats, Floats, Floats]:
+    """Of y, (ys, powers); of x, (powers, xs), each divided by its largest size; and those sizes."""
+    across = np.vander(grid.xs, count, increasing=True).T
+    sizes = np.abs(across).max(axis=1).clip(min=1e-300)
+    return np.vander(grid.ys, count, increasing=True), np.divide(across, sizes[:, None], order="C"), sizes
+
+
+def _factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats, float]:
+    """Matrices whose product is the scores, (classifiers, ys, powers) and (powers, xs), and a bound on it."""
     count = terms.degree + 1
-    coefficients = (weights @ _terms_on(grid.plane, terms)).reshape(-1, count, count)
-    left = np.vander(grid.ys, count, increasing=True) @ coefficients
-    right = np.ascontiguousarray(np.vander(grid.xs, count, increasing=True).T)
-    return left, right
+    down, right, sizes = _powers_over(grid, count)
+    left = down @ ((weights @ _terms_on(grid.plane, terms)).reshape(-1, count, count) * sizes)
+    return left, right, (np.abs(left) @ np.ones(count)).max()
 
 
 def in_units(terms: Terms, weights: Floats, reach: Floats) -> tuple[Floats, Floats]:
@@ -70,20 +76,16 @@ def in_units(terms: Terms, weights: Floats, reach: Floats) -> tuple[Floats, Floa
 
 
 def _finite_factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats, float]:
-    """`_factors` at any zoom, with no entry above 1 on the right, and a bound on the scores."""
+    """`_factors` at any zoom. No entry on the right is above 1."""
     with quiet_overflow():
-        left, right = _factors(grid, terms, weights)
-        sizes = np.abs(right).max(axis=1).clip(min=1e-300)
-        left, right = left * sizes, right / sizes[:, None]
-        largest = np.abs(left).sum(axis=2).max()
+        left, right, largest = _factors(grid, terms, weights)
     if not largest < 2.0**_LARGEST_EXPONENT:
         plane, spans = grid.plane, np.array([np.abs(grid.xs).max() or 1, np.abs(grid.ys).max() or 1])
         weights, units = in_units(terms, weights, np.abs(plane.origin) + spans @ np.abs(plane.directions))
         plane = replace(
             plane, origin=plane.origin / units, directions=spans[:, None] * plane.directions / units
         )
-        left, right = _factors(Grid(grid.xs / spans[0], grid.ys / spans[1], plane), terms, weights)
-        largest = np.abs(left).sum(axis=2).max()
+        return _factors(Grid(grid.xs / spans[0], grid.ys / spans[1], plane), terms, weights)
     return left, right, largest
 
 
@@ -100,25 +102,17 @@ def code_table(scheme: TwoClasses) -> tuple[float, Ints, Floats]:
 
 
 def shading_over(grid: Grid, terms: Terms, weights: Floats, scheme: Scheme) -> Shading:
-    shape = (len(grid.ys), len(grid.xs))
-    height = 1 + min(max(_BAND_ENTRIES // len(weights), _FEWEST_PIXELS), _MOST_PIXELS) // shape[1]
-    bands = [slice(top, top + height) for top in range(0, shape[0], height)]
     left, right, largest = _finite_factors(grid, terms, weights)
     if largest < _SINGLE_PRECISION_SUM:
         left, right = left.astype(np.float32), right.astype(np.float32)
-    if isinstance(scheme, TwoClasses):
-        step, favourite, lead = code_table(scheme)
-        left = left[0] / step
-        left[:, 0] += 128 - scheme.cut / step
-        narrow_codes = np.empty(shape, dtype=np.uint8)
-        for band in bands:
-            product = left[band] @ right
-            narrow_codes[band] = product.clip(0, 255, out=product)
-        return Shading(narrow_codes, favourite, lead)
-    codes = np.empty(shape, dtype=np.uint16)
-    with quiet_overflow():
-        for band in bands:
-            checkpoint()
-            scores = left[:, band].reshape(-1, len(right)) @ right  # one product is quicker than one a class
-            codes[band] = Shading.encode(*scheme.lead(scores.reshape(len(left), -1, shape[1])))
-    return Shading.of_codes(codes, scheme.class_count)
+    if not isinstance(scheme, TwoClasses):
+        with quiet_overflow():
+            return Shading.of_codes(class_codes(left, right, scheme), scheme.class_count)
+    step, favourite, lead = code_table(scheme)
+    left = left[0] / step
+    left[:, 0] += 128 - scheme.cut / step
+    codes, height = np.empty((len(grid.ys), len(grid.xs)), np.uint8), 1 + _PIXELS_A_BAND // len(grid.xs)
+    for top in range(0, len(codes), height):
+        product = left[top : top + height] @ right
+        codes[top : top + height] = product.clip(0, 255, out=product)
+    return Shading(codes, favourite, lead)

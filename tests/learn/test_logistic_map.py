@@ -52,14 +52,38 @@ def test_shading_is_the_true_probability(case):
         lead = np.maximum(
             lead, np.diff(np.sort(reference.decision_function(places)))[:, -1].clip(max=25) / 100
         )
-    # Two classes are coded by score, in steps that are worth 0.012 of lead at the boundary.
-    np.testing.assert_allclose(
-        shading.lead[shading.codes].ravel(), lead, atol=0.012 if case[1] == 2 else 0.003
-    )
+    # One step of an 8-bit colour is worth this much lead.
+    np.testing.assert_allclose(shading.lead[shading.codes].ravel(), lead, atol=0.012)
     clear = lead > 1e-3
     np.testing.assert_array_equal(
         shading.favourite[shading.codes].ravel()[clear], reference.predict(places)[clear]
     )
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_rows_that_are_filled_in_hide_no_sliver_of_a_class(seed):
+    random = np.random.default_rng(seed)
+    classes, degree = random.choice([3, 4, 7]), random.choice([1, 2, 3, 6])
+    multiclass = ["softmax", "ovr", "ovo"][seed % 3]
+    problem = problem_of(*clouds(seed, 150, classes), degree=degree, multiclass=multiclass)
+    model = problem.model(random.normal(size=problem.shape) * 10 ** random.uniform(-1.5, 3))
+    grid = Grid(XS[::2], np.linspace(2.5, -2.5, random.choice([1, 2, 7, 13, 400, 401])), GRIDS[2].plane)
+    shading = model.shading(grid)
+    with np.errstate(over="ignore"):
+        favourite, lead = model.scheme.lead(model.scores(mesh(grid)))
+    np.testing.assert_allclose(shading.lead[shading.codes].ravel(), lead, atol=0.012)
+    assert (shading.favourite[shading.codes].ravel() == favourite)[lead > 1e-3].all()
+
+
+@pytest.mark.parametrize("row", range(200, 212))
+def test_a_class_that_is_one_pixel_high_is_shaded(row):
+    grid = Grid(XS, np.linspace(2.5, -2.5, 401), GRIDS[2].plane)
+    model = problem_of(*clouds(0, classes=3), degree=2, standardize=False).model(np.zeros((3, 6)))
+    at, steep = grid.ys[row], 1e6
+    model.weights[1] = 10 - steep * at**2, 0, 2 * steep * at, 0, 0, -steep  # 10 − steep·(y − at)²
+    model.weights[2, 0] = -50
+    shading = model.shading(grid)
+    assert set(np.nonzero(shading.favourite[shading.codes])[0]) == {row}
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
