@@ -17,6 +17,7 @@ _FEW_TERMS, _CHEAP = 10, 5e5  # then each step has its own exact Hessian; in mul
 _MANY_WEIGHTS, _MOST_WEIGHTS = 280, 2_500  # past these, `NewtonSteps` does better by iterating
 _FAST = 0.06  # of the fall that a step promises, to the one before
 _NEAR = 1e-6  # once the fall is this small, slow steps are the sample's fault
+_UNMOVED = 0.01  # a score that moves this far changes its row's curvature by about as large a share
 _WEIGHTS_A_STEP = 200  # a Hessian of this many weights costs about one more step
 _REMEMBERED_MOVES = 8
 _CLEARLY_CURVED = 1e-12
@@ -38,11 +39,12 @@ class SmoothSteps:
         self._rows_a_term: float = ROWS_A_TERM
         self._moves: Moves = deque(maxlen=_REMEMBERED_MOVES)
         self._root: Floats | None = None
+        self._exact: tuple[Floats, Floats] | None = None  # some weights, and the Hessian there
         self._last, self._age, self._first_fall = (self._l2, self._l2), 0, 0.0
 
     def at(self, w: Floats, gradient: Floats, pulls: Floats) -> Floats:
         if self.is_exact:
-            return -self._solved(partial(np.linalg.solve, self._hessian(pulls, np.inf)), gradient)
+            return -self._solved(partial(np.linalg.solve, self._exact_hessian(w, pulls)), gradient)
         (last_w, last_gradient), self._last = self._last, (w, gradient)
         if self._root is not None:
             move, change = w - last_w, gradient - last_gradient
@@ -64,6 +66,15 @@ class SmoothSteps:
         hessian = self._hessian(pulls, np.inf)
         np.linalg.cholesky(hessian - np.diag(_CLEARLY_CURVED * hessian.diagonal()))
         return -self._solved(partial(np.linalg.solve, hessian), gradient)
+
+    def _exact_hessian(self, w: Floats, pulls: Floats) -> Floats:
+        """After an edit of one row in many, the last one still holds."""
+        if self._exact:
+            move = w - self._exact[0]
+            if move.dot(move) * self._objective.row_sizes.max() < _UNMOVED**2:
+                return self._exact[1]
+        self._exact = w, self._hessian(pulls, np.inf)
+        return self._exact[1]
 
     def _kept(self, right: Floats) -> Floats:
         root = self._root
