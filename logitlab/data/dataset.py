@@ -32,12 +32,18 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Dataset)
+            and self._checksum == other._checksum
             and (self.predictors, self.classes) == (other.predictors, other.classes)
             and list(map(type, self.classes)) == list(map(type, other.classes))  # built in, or typed
             and (self.labels is other.labels or np.array_equal(self.labels, other.labels))
             and np.array_equal(self.points, other.points)
             and (self.cases is other.cases or np.array_equal(self.cases, other.cases))  # type: ignore[arg-type]
         )
+
+    @cached_property
+    def _checksum(self) -> int:
+        """In a drag, many widgets compare the data with the last. Adding 0 makes −0 the same as 0."""
+        return int(np.add(self.points, 0, dtype=float).view(np.int64).sum())
 
     @property
     def features(self) -> tuple[str, ...]:

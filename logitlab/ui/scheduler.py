@@ -26,7 +26,7 @@ _Piece = TypeVar("_Piece")
 
 SLOW = 0.3  # seconds after which work shows as busy
 _GRACE = 0.25
-_QUICK = 0.010  # seconds for which a repaint is held back
+_QUICK = 0.016  # seconds for which a repaint is held back: one frame
 _TINY = 0.002  # seconds; such work is quicker in turn than side by side, fighting for Python's lock
 _BETWEEN_PIECES = 0.06  # seconds from one report of unfinished work to the next
 _PAUSE_MS = 130  # without an edit, after which editing counts as paused

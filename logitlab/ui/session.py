@@ -262,7 +262,8 @@ class Session(QObject):
 
     def _on_tick(self) -> None:
         """While pictures are coming, each announces the time as well."""
-        self._lead_models()
+        if self.player.playhead.step is not None:
+            self._lead_models()
         if time.perf_counter() - self._announced_at > _QUIET_SECONDS:
             self.announce()
 

@@ -62,9 +62,9 @@ class _View(pg.GraphicsView):
             for each in self._plot.chart.layers[:1]
         ):
             bare -= area.rect.toRect()
-        with saved(painter):
-            painter.setClipRegion(bare, Qt.ClipOperation.IntersectClip)
-            painter.fillRect(bare.boundingRect(), area.style.colour("card"))
+        paper = area.style.colour("card")
+        for part in bare:  # type: ignore[attr-defined]
+            painter.fillRect(part, paper)
 
 
 class Plot(QWidget):
