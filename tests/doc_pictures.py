@@ -10,20 +10,21 @@ from PIL import Image, ImageQt
 from tests.display import use_private_display
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
-STILLS = ("first-screen", "space-probability", "table-admissions", "present-penalties")
-STILLS += ("zh-first-screen", "ko-first-screen")
+STILLS = ("first-screen", "table-admissions", "present-penalties")
+STILLS += ("zh-space-probability", "ko-space-probability")
 
 
 def animate():
-    """The parabola's descent, from its start to the best fit."""
+    """A descent on the moons, from its start to the best fit, with the probability in 3-D beside it."""
     from tests.driver import Driver
 
     user = Driver()
-    user.load("parabola")
-    user.set("degree", 2)
+    user.load("moons")
+    user.set("degree", 3)
+    user.command("view-space")
     user.settle()
     frames = []
-    for step in [*np.unique(np.expm1(np.linspace(0, np.log1p(400 / 8), 44)) * 8 // 1), None]:
+    for step in [*np.unique(np.expm1(np.linspace(0, np.log1p(1000 / 8), 26)) * 8 // 1), None]:
         user.key("B") if step is None else user.session.player.seek(step)
         user.settle()
         frames.append(ImageQt.fromqpixmap(user.screenshot()).convert("RGB").resize((960, 540), Image.LANCZOS))
@@ -32,8 +33,9 @@ def animate():
     for place, frame in enumerate((frames[0], frames[len(frames) // 2], frames[-1])):
         sample.paste(frame, (0, 540 * place))
     palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=4)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    durations = [700, *[90] * (len(rest) - 1), 1800]
+    # It opens on the best fit, which is all that shows where a GIF stands still.
+    *rest, first = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [1800, 700, *[140] * (len(rest) - 1)]
     first.save(FOLDER / "descent.gif", save_all=True, append_images=rest, duration=durations, loop=0)
 
 
