@@ -13,6 +13,7 @@ from logitlab.learn.line_search import FLAT, backtrack
 from logitlab.learn.newton import NewtonSteps, precise_step, promised_fall
 from logitlab.learn.objective import Objective, quiet_overflow
 from logitlab.learn.separation import proves_separation
+from logitlab.learn.shortcut.interior import interior_start
 from logitlab.learn.shortcut.search import shortcut
 from logitlab.learn.terms import Terms
 
@@ -147,6 +148,10 @@ def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
         w, value = moved or (w, value)
         if ended and not (stuck and can_be_precise and not precise):
             return Optimum(w, "stalled" if share > _CLOSE else "converged", steps + bool(moved))
+        if steps == _STRUGGLING_STEPS and newton.is_exact and not objective.is_penalized:
+            fresh = interior_start(objective)
+            if (lower := objective.value(fresh)) < value:
+                w, value = fresh, lower
         struggling = struggling or stuck or steps >= _STRUGGLING_STEPS
     return Optimum(w, "step_limit", limit)
 

@@ -9,6 +9,7 @@ from logitlab.cancel import Cancelled, Ticket, current_ticket
 from logitlab.experiment.settings import Settings
 from logitlab.learn.l1_step import bottom_with_l1
 from logitlab.learn.objective import quiet_overflow
+from logitlab.learn.shortcut.interior import interior_start
 from logitlab.learn.shortcut.low_rank import curved_directions
 from logitlab.learn.shortcut.margins import loss_of
 from logitlab.learn.shortcut.nearby import optimum_nearby
@@ -165,3 +166,20 @@ def test_it_can_be_stopped(penalty):
     with pytest.raises(Cancelled):
         found_for(problem)
     current_ticket.reset(token)
+
+
+@pytest.mark.parametrize(("classes", "balanced"), [(2, False), (2, True), (4, False)])
+def test_the_interior_start_is_near_the_optimum_of_scikit_learn(classes, balanced):
+    points, labels = clouds(4, 500, classes, spread=0.7)
+    settings = {"degree": 3, "penalty": "none", "balanced": balanced}
+    theirs = reference_weights(reference_model(Settings(**settings), classes).fit(points, labels))
+    with quiet_overflow():
+        ours = interior_start(problem_of(points, labels, **settings).objectives[0])
+    np.testing.assert_allclose(ours.reshape(theirs.shape), theirs, atol=1e-3)
+
+
+def test_far_points_do_not_cost_a_step_each():
+    problem = problem_of(*clouds(1, 2_000, 3, spread=1.5), degree=10, penalty="none")
+    optimum = problem.best_fit()
+    assert optimum.status == "converged"
+    assert optimum.steps < 100  # Newton's method alone takes 193
