@@ -579,8 +579,9 @@ class RandomUser(RuleBasedStateMachine):
             self.drag(screen, self.path_over(random, self.window))
         else:
             QTest.mouseMove(screen, QPoint(self.window.width() // 2, self.window.height() - 1))
-            if self.user.shows("dock"):
-                self.user.press(self.pick(random, QAbstractButton, self.user.find("dock")))
+            if self.user.shows("dock"):  # the next event may hide it again
+                dock = next(each for each in self.window.findChildren(QWidget, "dock") if each.isVisible())
+                self.user.press(self.pick(random, QAbstractButton, dock))
         self.choose_in_the_popup(random)
 
     @action
