@@ -47,7 +47,7 @@ def main(arguments: list[str]) -> int:
     steps = steps_of(with_typed_steps(experiment, options).open_view, experiment.data.predictors)
     run, frame = run_to(experiment, playhead.step)
     result = _result(experiment.source, run, frame, places)
-    estimates = Estimates(experiment.source, run, frame, steps)
+    estimates = Estimates(run, frame, steps)
     if options.json:
         if found := inference_json(estimates):
             result["inference"] = found

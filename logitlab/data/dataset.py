@@ -20,6 +20,7 @@ class Dataset:
     classes: tuple[str, ...]  # a class may have no points yet; of two, the second is the positive one
     table_rows: Ints  # (rows,), each point's row in the table that it came from, or PLACED
     cases: Ints | None = None  # (rows,), how many each point stands for, at least 1. None: one each
+    outcome: str | None = None  # the column of the user's own table whose values the classes are
 
     def __post_init__(self) -> None:
         for array in (self.points, self.labels, self.table_rows, self.cases):
@@ -34,6 +35,7 @@ class Dataset:
             isinstance(other, Dataset)
             and self._checksum == other._checksum
             and (self.predictors, self.classes) == (other.predictors, other.classes)
+            and self.outcome == other.outcome
             and list(map(type, self.classes)) == list(map(type, other.classes))  # built in, or typed
             and (self.labels is other.labels or np.array_equal(self.labels, other.labels))
             and np.array_equal(self.points, other.points)

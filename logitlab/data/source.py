@@ -40,6 +40,13 @@ class Source:
         """Whether it was opened or pasted, and is neither built in nor placed by hand."""
         return not self.built_in and bool(self.table or self.selection)
 
+    def naming(self, data: Dataset) -> Dataset:
+        """The data, with the name of its outcome if this source has one."""
+        chosen = self.selection
+        return replace(
+            data, outcome=chosen.label if self.is_own_table and chosen and not chosen.trials else None
+        )
+
     @property
     def has_one_unit(self) -> bool:
         """Whether all its features are known to be in the same unit."""
@@ -78,7 +85,7 @@ def blank() -> Loaded:
 def from_table(title: str, table: Table, selection: Selection | None = None) -> Loaded:
     selected = select(table, selection or Selection())
     source = Source(title, None, None, selected.selection, selected.guessed, selected.notes, table=table)
-    return Loaded(replace(source, locked=True), selected.dataset)
+    return Loaded(replace(source, locked=True), source.naming(selected.dataset))
 
 
 def built_in(name: str, selection: Selection | None = None, recipe: Recipe | None = None) -> Loaded:
@@ -92,7 +99,8 @@ def built_in(name: str, selection: Selection | None = None, recipe: Recipe | Non
         source, data = _generated(entry, recipe, selection)
     else:
         source, data = from_table(entry.title, entry.table(), selection)
-    return Loaded(replace(source, built_in=name, recipe=recipe, locked=False), data)
+    source = replace(source, built_in=name, recipe=recipe, locked=False)
+    return Loaded(source, source.naming(data))
 
 
 def _generated(entry: Generated, recipe: Recipe, selection: Selection) -> Loaded:

@@ -116,7 +116,8 @@ def clear(experiment: Experiment) -> Experiment:
     """The classes, axes and view stay, ready for the user's own points."""
     emptied = remove_points(np.arange(len(experiment.data))).apply(experiment)
     source = blank().source
-    return replace(emptied, source=source, models=models_for(experiment, source, experiment.data.predictors))
+    models = models_for(experiment, source, experiment.data.predictors)
+    return replace(emptied, source=source, data=source.naming(emptied.data), models=models)
 
 
 @edit(tr_later("Add class"))

@@ -29,7 +29,7 @@ _LARGEST = 4 * MAX_MAGNITUDE  # centring can take a value a little past the limi
 def from_saved(saved: schema.SavedExperiment) -> tuple[Experiment, int | None]:
     """The experiment and its playhead's step. Raises InputError if the parts do not fit together."""
     data, source = _data(saved.data), _source(saved.source)
-    data = with_marks(source, data, saved.data.built_in_names)
+    data = source.naming(with_marks(source, data, saved.data.built_in_names))
     if saved.active >= len(saved.models):
         raise input_error("The saved experiment is damaged: the model in use is not among its models.")
     viewport = Viewport(**asdict(saved.view), predictors=data.predictors)

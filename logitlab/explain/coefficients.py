@@ -5,7 +5,6 @@ from functools import cached_property
 from math import exp, floor, log, log10, prod
 
 from logitlab.arrays import Floats
-from logitlab.data.source import Source
 from logitlab.explain import inference
 from logitlab.explain.collinearity import collinear_notices
 from logitlab.explain.equation import class_phrase
@@ -73,7 +72,6 @@ def p_text(p: float) -> str:
 class Estimates:
     """Terms are numbered from the intercept, and all is in the data's units."""
 
-    source: Source
     run: Run
     frame: Frame
     steps: tuple[float, ...]  # one a predictor: what its odds ratios are per
@@ -118,10 +116,10 @@ class Estimates:
 
     def class_name(self, label: int) -> str:
         """A table's classes, such as Yes or 1, mean little without their column."""
-        name, chosen = self.run.data.classes[label], self.source.selection
-        if self.source.is_own_table and chosen and chosen.label and not chosen.trials:
-            return f"{isolated(chosen.label)} = {isolated(name)}"
-        return class_phrase(name)
+        data = self.run.data
+        if data.outcome:
+            return f"{isolated(data.outcome)} = {isolated(data.classes[label])}"
+        return class_phrase(data, label)
 
     @property
     def event(self) -> str:

@@ -15,6 +15,8 @@ from logitlab.learn.multiclass import Classifier, Softmax, TwoClasses
 from logitlab.messages import tr_count
 from logitlab.wording import MINUS, isolated, number, steady
 
+_LONGEST_OUTCOME = 14  # letters. A column's name may be a whole question
+
 
 class Equation(NamedTuple):
     """Joined by spaces, the pieces read as one formula. A line may break between any two."""
@@ -23,9 +25,14 @@ class Equation(NamedTuple):
     pieces: list[str]
 
 
-def class_phrase(name: str) -> str:
+def class_phrase(data: Dataset, label: int) -> str:
     """A bare number would read as a quantity."""
-    return f"y = {name}" if name.lstrip("+-").replace(".", "", 1).isdigit() else isolated(name)
+    name, outcome = data.classes[label], data.outcome or "y"
+    if not name.lstrip("+-").replace(".", "", 1).isdigit():
+        return isolated(name)
+    if len(outcome) > _LONGEST_OUTCOME:
+        outcome = outcome[: _LONGEST_OUTCOME - 1].rstrip() + "…"
+    return f"{isolated(outcome)} = {name}"
 
 
 def term_names(model: LogisticModel, data: Dataset) -> list[str]:
@@ -53,7 +60,9 @@ def equation(model: LogisticModel, data: Dataset, row: int, most_terms: int | No
     if isinstance(model.scheme, Softmax):
         return Equation(classifier, [f"z({isolated(name)}) =", *pieces])
     is_binary = isinstance(model.scheme, TwoClasses)
-    event = class_phrase(name) if is_binary else classifier_title(classifier, data.classes)
+    event = (
+        class_phrase(data, classifier.positive) if is_binary else classifier_title(classifier, data.classes)
+    )
     pieces[0] = f"σ({pieces[0]}"
     pieces[-1] += ")"
     return Equation(classifier, [f"P({event}) =", *pieces])

@@ -26,8 +26,8 @@ _LARGEST_EXPONENT = 700
 
 
 def _heading(run: Run, model: Model, place: Floats, row: int | None) -> Row:
-    classes, predicted = run.data.classes, int(model.predict(place[None])[0])
-    guess = class_phrase(classes[predicted])
+    predicted = int(model.predict(place[None])[0])
+    guess = class_phrase(run.data, predicted)
     if row is None:
         title = tr("The place ({values})", values=", ".join(_values(run.data, place)))
         return Row(title, note=tr("predicted: {name}", name=guess), kind="title")
@@ -37,7 +37,7 @@ def _heading(run: Run, model: Model, place: Floats, row: int | None) -> Row:
         verdict = tr("predicted: {name}, which is right", name=guess)
     else:
         verdict = tr("predicted: {name}, which is wrong", name=guess)
-    title = tr(title, row=row + 1, name=class_phrase(classes[label]))
+    title = tr(title, row=row + 1, name=class_phrase(run.data, label))
     if run.data.cases is not None:
         title = tr("{point}, {cases}", point=title, cases=amount(run.data, int(run.data.cases[row])))
     return Row(title, (), verdict, "title", label, is_test)
@@ -60,7 +60,7 @@ def verdict_sheet(run: Run, model: Model, place: Floats, row: int | None) -> lis
         sheet.append(Row(tr("class"), (tr("probability"),), kind="header"))
         for rank, label in enumerate(largest_first(probabilities[0]).tolist()):
             if run.data.counts[label]:
-                name, p = class_phrase(run.data.classes[label]), percent(probabilities[0, label])
+                name, p = class_phrase(run.data, label), percent(probabilities[0, label])
                 sheet.append(Row(name, (p,), kind="plain" if rank else "result", label=label))
     if row is not None and (support := model.support_rows()) is not None:
         if row in run.split.train[support]:
@@ -74,7 +74,7 @@ def logistic_sheet(
     run: Run, model: LogisticModel, classifier: int, place: Floats, row: int | None
 ) -> list[Row]:
     found, classes = explain(run, model, classifier, place, row), run.data.classes
-    z, name = float(found.scores[classifier]), class_phrase(classes[model.classifiers[classifier].positive])
+    z, name = float(found.scores[classifier]), class_phrase(run.data, model.classifiers[classifier].positive)
     is_softmax, whose = isinstance(model.scheme, Softmax), row_titles(model, classes)[classifier]
     summed = tr("the sum, for {name}", name=whose) if len(model.weights) > 1 else tr("the sum")
     squeezed = _softmax_note(found.scores) if is_softmax else tr("σ(z), the chance of {name}", name=name)
@@ -173,7 +173,7 @@ def vote_sheet(
     sheet.append(Row(tr("their vote"), (tr("votes"), tr("share")), kind="header"))
     for label in voted:
         tally = tr("{part} of {whole:,}", part=number(votes[label], max(len(str(k)), 3)), whole=k)
-        name, share = class_phrase(data.classes[label]), percent(votes[label] / k)
+        name, share = class_phrase(data, label), percent(votes[label] / k)
         sheet.append(Row(name, (tally, share), kind="result" if label == voted[0] else "plain", label=label))
     if (votes == votes.max()).sum() > 1:
         sheet.append(Row(tr("A tie goes to the first of the tied classes."), kind="aside"))

@@ -78,7 +78,7 @@ def _whose(run: Run, model: LogisticModel, focus: Focus) -> str:
         return tr("i: point {point:,} · k: {name}", point=point, name=name)
     if len(model.weights) > 1:
         return tr("i: point {point:,} · the classifier {name}", point=point, name=name)
-    name = class_phrase(run.data.classes[model.classifiers[0].positive])
+    name = class_phrase(run.data, model.classifiers[0].positive)
     return tr("i: point {point:,} · p is the probability of {name}", point=point, name=name)
 
 

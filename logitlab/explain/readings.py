@@ -89,7 +89,7 @@ def readings(picture: Picture) -> dict[str, Reading]:
 def baseline_in_words(run: Run) -> str:
     """What an accuracy must beat to mean anything."""
     label, train, test = run.baseline
-    name = class_phrase(run.data.classes[label])
+    name = class_phrase(run.data, label)
     if test is None:
         return tr("always guessing {name}: {share}", name=name, share=percent(train))
     text = tr_later("always guessing {name}: train {train}, test {test}")

@@ -62,4 +62,4 @@ def _estimates(snapshot: Snapshot, slot: int) -> Estimates:
     run, frame = snapshot.fit(slot)
     if frame is None:
         raise InputError(tr("There is no model yet. Add points of two classes."))
-    return Estimates(experiment.source, run, frame, steps_of(experiment.open_view, run.data.predictors))
+    return Estimates(run, frame, steps_of(experiment.open_view, run.data.predictors))

@@ -218,7 +218,9 @@ def test_missing_keys_take_their_defaults_and_unknown_ones_are_passed_over():
     assert decode(changed(("models", 1), {"later": 1}))[0].settings == Settings()
     assert not decode(changed(("view", "ring_mistakes"), ...))[0].viewport.ring_mistakes
     unknown = decode(changed(("source", "built_in"), "later", encode(Experiment.opening(), None)))[0]
-    assert unknown.data == Experiment.opening().data and unknown.source.recipe is None
+    assert (
+        unknown.data == replace(Experiment.opening().data, outcome="class") and unknown.source.recipe is None
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """The formula beside the canvas."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -46,4 +48,6 @@ def test_the_printed_digits_give_the_same_scores_despite_an_offset(standardize):
 
 
 def test_a_numeric_class_does_not_read_as_a_quantity():
-    assert [class_phrase(name) for name in ("-1", "2.5", "setosa")] == ["y = -1", "y = 2.5", "setosa"]
+    data = replace(dataset(*clouds(0)), classes=("-1", "2.5", "setosa"))
+    assert [class_phrase(data, label) for label in range(3)] == ["y = -1", "y = 2.5", "setosa"]
+    assert class_phrase(replace(data, outcome="Was the applicant admitted?"), 0) == "Was the appli… = -1"

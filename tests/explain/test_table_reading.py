@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pytest
 
-from logitlab.data.source import Source
 from logitlab.explain.coefficients import Estimates
 from logitlab.explain.regression_table import weights_block
 from logitlab.explain.table_reading import reading
@@ -17,7 +16,7 @@ CHANGE = re.compile(r"an increase of (\d+) in (\w+)|(\w+) = (\w+) rather than (\
 
 
 def readings(run, steps=STEPS):
-    estimates = Estimates(Source("Test"), run, run.best, steps)
+    estimates = Estimates(run, run.best, steps)
     lines = weights_block(estimates).lines
     return {line.name.exact[0]: " ".join(reading(estimates, line, {})) for line in lines}
 

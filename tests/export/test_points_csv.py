@@ -67,10 +67,8 @@ def test_it_opens_again_as_it_was(tmp_path, experiment, style):
     data = from_table("points.csv", read_table(tmp_path / "points.csv")).data
     assert (data.features, data.classes) == (experiment.data.features, experiment.data.classes)
     assert data.predictors.each == experiment.data.predictors.each
-    assert (
-        replace(data, predictors=experiment.data.predictors, classes=experiment.data.classes)
-        == experiment.data
-    )
+    own = experiment.data
+    assert replace(data, predictors=own.predictors, classes=own.classes, outcome=own.outcome) == own
 
 
 def test_no_text_starts_like_a_formula():

@@ -20,6 +20,7 @@ from logitlab.ui.views.penalty_shape import Shape
 from tests import exercises
 from tests.file_driver import open_file, paste, save_as
 from tests.gallery.effects import thirty_features
+from tests.painted_text import runs_of
 from tests.textbook import TERMS, design, random_run, reference_fit
 from tests.view_driver import layers
 
@@ -59,7 +60,7 @@ def test_a_cold_launch_is_predicted_with_a_warning_and_is_exported_and_saved(use
     enter(user, temperature=31)
     p, low, high = predicted(logit(table["damage"], table["temperature"]), [[1, 31]])[:, 0]
     answer = words(user, "answer")
-    assert f"31: P(y = 1) = {p:.4f}, with a 95% interval from {low:.2f} to {high:.2f}." in answer
+    assert f"31: P(damage = 1) = {p:.4f}, with a 95% interval from {low:.2f} to {high:.2f}." in answer
     assert "from 52 to 82" in words(user, "warning") and user.find(PLOT).area.bounds.left < 31
     solid, dashed = layers(user, PLOT, Curves)
     assert (solid.lines[0][0, 0], dashed.pen.dash, *dashed.lines[0][[0, -1], 0]) == (52, "dashed", 31, 52)
@@ -237,3 +238,18 @@ def test_every_pair_of_awkward_features_can_be_drawn(user):
         user.window.grab()
         assert user.find(PLOT).chart.across.title == across and f"{by} = " in words(user, "answer")
         assert ("commonest levels" in user.content.caption) == (by == "site")
+
+
+def test_figures_name_a_tables_outcome_by_its_column_also_in_a_saved_file(user, tmp_path):
+    opened(user, exercises.launches())
+    save_as(user, tmp_path / "launches.logitlab")
+    user.load("clouds")
+    open_file(user, tmp_path / "launches.logitlab")
+    assert user.find(PLOT).chart.up.title == user.window.canvas.chart.up.title == "probability of damage = 1"
+    assert [chip.texts()[0] for chip in user.find("classes").chips] == ["damage = 0", "damage = 1"]
+
+
+def test_where_the_outcomes_name_has_no_room_the_class_stays(user):
+    paste(user, "dose,WOUND HAS HEALED\n1,0\n2,0\n3,1\n4,0\n5,1\n")
+    assert [chip.texts()[0] for chip in user.find("classes").chips] == ["0", "1"]
+    assert "always guessing 0: 60%" in [run.text for run in runs_of(user.find("readout"))]

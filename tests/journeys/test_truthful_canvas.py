@@ -12,7 +12,7 @@ from logitlab.experiment import edits
 from logitlab.experiment.file_format import decode, encode
 from logitlab.ui.canvas.annotations import FeatureArrows, Halos, PileCounts
 from logitlab.ui.canvas.pointer_tag import PointerTag
-from logitlab.ui.plot.layers import Shade
+from logitlab.ui.plot.layers import Points, Shade
 from logitlab.ui.theme import theme
 from tests.bundle.outside import pixels_of
 from tests.driver import LEFT, PLAIN, pause, wait_until
@@ -171,6 +171,23 @@ def test_an_arrow_points_where_its_feature_takes_a_point(user):
     for name, step in zip(data.features, np.eye(4), strict=True):
         start, end = area.to_pixels(plane.positions(data.points[0] + [0 * step, step])) @ (1, 1j)
         assert np.angle(placed[name] / (end - start)) == pytest.approx(0, abs=1e-6)
+
+
+def test_an_arrows_label_makes_way_for_a_point_and_is_never_under_one(user):
+    all_features("iris", user)
+    canvas = user.window.canvas
+
+    def labels():
+        (arrows,) = layers(canvas, FeatureArrows)
+        return {label.text: label.box(canvas.area) for _, label in arrows.placed(canvas.area)}
+
+    before = labels()
+    place = before["sepal width"].center().toPoint()
+    QTest.mousePress(canvas, LEFT, PLAIN, place)  # the plane stands still until the release
+    pause(0)
+    assert labels().keys() == before.keys() and not any(box.contains(place) for box in labels().values())
+    QTest.mouseRelease(canvas, LEFT, PLAIN, place)
+    assert isinstance(layers(canvas, (Points, FeatureArrows))[-1], FeatureArrows)
 
 
 def test_a_point_under_the_pointer_gives_its_own_values_and_probability(user):

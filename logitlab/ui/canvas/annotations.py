@@ -1,8 +1,9 @@
 """What keeps a picture truthful: counts of coinciding points, patches, arrows and the shading's key."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain, product
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -148,14 +149,15 @@ class MarkedRings(Rings):
 class FeatureArrows(Layer):
     """Which way a point moves as a feature grows by one standard deviation, for those that move it most.
 
-    They stand at the rim, as on a compass, where they hide no points and cannot pass for boundaries.
+    They stand at the rim, as on a compass, where they hide few points and cannot pass for boundaries.
     """
 
     plane: Plane
     names: tuple[str, ...]
+    avoided: Floats  # the positions of points
 
     def placed(self, area: Area) -> list[tuple[QLineF, Label]]:
-        return _placed_arrows(self.plane, self.names, area, language())
+        return _placed_arrows(self.plane, self.names, self.avoided.tobytes(), area, language())
 
     def paint(self, painter: QPainter, area: Area) -> None:
         for arrow, label in self.placed(area):
@@ -163,30 +165,45 @@ class FeatureArrows(Layer):
             replace(label, ground="card").paint(painter, area)
 
 
-@lru_cache(maxsize=4)  # the plane stands still in a drag and a descent
+@lru_cache(maxsize=4)  # the plane and the points stand still in a descent
 def _placed_arrows(
-    plane: Plane, names: tuple[str, ...], area: Area, _language_of_its_font: str
+    plane: Plane, names: tuple[str, ...], avoided: bytes, area: Area, _language_of_its_font: str
 ) -> list[tuple[QLineF, Label]]:
     px, rim = area.style.px, area.rect.adjusted(7, 12, -7, -12)
     steps = area.to_pixels((plane.readers * plane.spreads).T) - area.to_pixels(np.zeros(2))
     lengths, found = np.hypot(*steps.T), list[tuple[QLineF, Label]]()
     taken: list[QRectF] = []
+    points = area.to_pixels(np.frombuffer(avoided).reshape(-1, 2))
+
+    def is_clear(place: tuple[QLineF, Label, QRectF]) -> bool:
+        return not replace(area, rect=place[1].box(area)).shows(points, margin=px(3)).any()
+
     for feature in np.argsort(-lengths)[: _MOST_ARROWS if rim.width() > px(300) else 3].tolist():
         if not lengths[feature] > _SHORTEST_ARROW * lengths.max():
             break
         x, y = (steps[feature] / lengths[feature]).tolist()
         shaft = QPointF(x, y) * px(10 + 24 * lengths[feature] / lengths.max())
         tip = rim.center() + QPointF(x, y) / max(2 * abs(x) / rim.width(), 2 * abs(y) / rim.height())
-        for shift in (0, px(20), -px(20), px(40), -px(40)):
-            arrow = QLineF(tip - shaft, tip).translated(0, shift)
-            tail = QPointF((min if x > 0 else max)(arrow.x1(), arrow.x2()), arrow.y1())
-            label = Label(area.to_data(tail), names[feature], side=-1 if x > 0 else 1, widest=0.4)
-            box = label.box(area).united(QRectF(arrow.p1(), arrow.p2()).normalized())
-            if area.rect.contains(box) and not any(map(box.intersects, taken)):
-                taken.append(box)
-                found.append((arrow, label))
-                break
+        places = _places_for(QLineF(tip - shaft, tip), names[feature], area, taken)
+        if first := next(places, None):
+            arrow, label, box = next(filter(is_clear, chain([first], places)), first)
+            taken.append(box)
+            found.append((arrow, label))
     return found
+
+
+def _places_for(
+    arrow: QLineF, name: str, area: Area, taken: list[QRectF]
+) -> Iterator[tuple[QLineF, Label, QRectF]]:
+    """Each with the box of both. The best comes first: not shifted, and with the label behind the arrow."""
+    behind = -1 if arrow.dx() > 0 else 1
+    for shift, side in product((0, 20, -20, 40, -40), (behind, -behind)):
+        moved = arrow.translated(0, area.style.px(shift))
+        tail = area.to_data(QPointF((min if side < 0 else max)(moved.x1(), moved.x2()), moved.y1()))
+        label = Label(tail, name, side=side, widest=0.4, stays_inside=side == behind)
+        box = label.box(area).united(QRectF(moved.p1(), moved.p2()).normalized())
+        if area.rect.contains(box) and not any(map(box.intersects, taken)):
+            yield moved, label, box
 
 
 @dataclass(frozen=True)

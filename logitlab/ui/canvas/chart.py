@@ -86,7 +86,7 @@ def canvas_axes(experiment: Experiment, slot: int) -> Chart:
         up = predictor_axis(data.predictors[viewport.axes[1]], *viewport.bounds[2:])
     else:
         kind = experiment.models[slot].estimator.curve_kind(len(data.classes))
-        name = class_phrase(data.classes[1]) if len(data.classes) == 2 else None
+        name = class_phrase(data, 1) if len(data.classes) == 2 else None
         title = {
             "probability": tr("probability of {name}", name=name) if name else tr("probability"),
             "value": tr("fitted value for {name}", name=name) if name else tr("fitted value"),
@@ -143,7 +143,8 @@ def canvas_layers(experiment: Experiment, slot: int, pictures: Pictures, overlay
             Rings(positions[rows], len(data), *look) for rows, look, _ in _ringed(picture, experiment)
         ]
     if viewport.plane and viewport.on_plane and len(data):
-        lines.append(FeatureArrows(viewport.plane, tuple(map(shown, data.features))))
+        avoided = positions[:MOST_SEEN_THROUGH]
+        over.append(FeatureArrows(viewport.plane, tuple(map(shown, data.features)), avoided))
     middle = [*points, *lines] if len(data) > MOST_SEEN_THROUGH else [*lines, *points]
     return [
         *under,
@@ -259,7 +260,7 @@ def _shade_key(picture: Picture) -> list[Entry]:
     if kind == "probability" and len(present) == 2:
         settings = picture.run.settings
         key = ShadeKey(present, settings.threshold if settings.estimator.uses("threshold") else 0.5)
-        return [(key, tr("P({name}): 0 to 1", name=class_phrase(data.classes[present[1]])))]
+        return [(key, tr("P({name}): 0 to 1", name=class_phrase(data, present[1])))]
     words = {"probability": tr("toss-up to certain"), "duels": tr("tied to clear vote")}
     return [(ShadeKey(present), words[kind])] if kind in words else []
 

@@ -50,7 +50,7 @@ class PointerTag(Layer):
         if self.row is None:
             return []
         data, cut = self.picture.run.data, self.picture.viewport.cut
-        name = class_phrase(data.classes[data.labels[self.row]])
+        name = class_phrase(data, data.labels[self.row])
         title = tr("Point {number:,}: {name}", number=self.row + 1, name=name)
         if self.line is not None:
             title = tr("Row {row}: {name}", row=self.line, name=name)
@@ -71,7 +71,7 @@ class PointerTag(Layer):
         here = data.counts_among(np.flatnonzero((positions == positions[self.row]).all(axis=1))).tolist()
         if sum(here) > 1:
             lines += [
-                (Cell(tr("{name} here", name=class_phrase(data.classes[k])), colour="muted"), f"{count:,}")
+                (Cell(tr("{name} here", name=class_phrase(data, k)), colour="muted"), f"{count:,}")
                 for k, count in enumerate(here)
                 if count
             ]
@@ -82,7 +82,7 @@ class PointerTag(Layer):
         place = viewport.places(np.array([self.position]))[0] if self.row is None else data.points[self.row]
         return [
             (
-                Cell(class_phrase(data.classes[k]), colour="muted" if index else "text", mark=Marker(k, 11)),
+                Cell(class_phrase(data, k), colour="muted" if index else "text", mark=Marker(k, 11)),
                 text,
             )
             for index, (k, text) in enumerate(verdicts(self.picture, place))

@@ -14,7 +14,7 @@ from logitlab.ui.inputs import Field, bind
 from logitlab.ui.plot.marks import paint_marker
 from logitlab.ui.popover import Popover
 from logitlab.ui.session import Session
-from logitlab.ui.theme import BODY, theme
+from logitlab.ui.theme import BODY, text_width, theme
 from logitlab.ui.widgets import button, column, describe, row
 from logitlab.wording import isolated, without_isolates
 
@@ -49,12 +49,15 @@ class Chip(QPushButton):
         super().__init__()
         self.setCheckable(True)
         self._session, self.label, self.name, self.count = session, label, "", ""
+        self._bare_name = ""
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.clicked.connect(self._choose)
 
-    def show_class(self, name: str, count: int, is_locked: bool) -> None:
-        self.name, self.count = class_phrase(name), short_count(count)
+    def show_class(self, name: str, phrase: str, count: int, is_locked: bool) -> None:
+        self._bare_name, self.count = isolated(name), short_count(count)
+        fits = text_width(phrase, theme().px(BODY), True) <= theme().px(_LONGEST_NAME)
+        self.name = phrase if fits else self._bare_name  # cut at its end, a phrase would lose the class
         title = tr_count("Class {name}, {count} point", "Class {name}, {count} points", count, name=name)
         if is_locked:
             tip = tr_count(
@@ -89,11 +92,12 @@ class Chip(QPushButton):
         beside_count = room - self._count_width() - px(_GAP - 3)
         has_count = beside_count >= min(metrics.horizontalAdvance(self.name), px(_SHORTEST_NAME))
         width = beside_count + 1 if has_count else room + px(_PAD - 3)
-        name = metrics.elidedText(self.name, Qt.TextElideMode.ElideRight, width)
+        name = self.name if metrics.horizontalAdvance(self.name) <= width else self._bare_name
+        name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, width)
         return "" if without_isolates(name) == "…" else name, self.count * has_count
 
-    def _size_with(self, text_width: int) -> QSize:
-        return QSize(theme().px(_MARKER_ROOM + _PAD) + text_width, theme().px(28) + 2)
+    def _size_with(self, width: int) -> QSize:
+        return QSize(theme().px(_MARKER_ROOM + _PAD) + width, theme().px(28) + 2)
 
     def _count_width(self) -> int:
         return self.fontMetrics().horizontalAdvance("0" * len(self.count))
@@ -154,18 +158,19 @@ class Chips(QWidget):
         session.watch(self, self._classes, self._show)
         session.watch(self, lambda: (session.desk.label, len(self.chips)), self._show_chosen)
 
-    def _classes(self) -> tuple[tuple[str, ...], tuple[int, ...], bool]:
-        experiment = self._session.experiment
-        return tuple(map(shown, experiment.data.classes)), experiment.data.counts, experiment.source.locked
+    def _classes(self) -> tuple[list[tuple[str, str]], tuple[int, ...], bool]:
+        data, source = self._session.experiment.data, self._session.experiment.source
+        names = [(shown(name), class_phrase(data, label)) for label, name in enumerate(data.classes)]
+        return names, data.counts, source.locked
 
-    def _show(self, classes: tuple[tuple[str, ...], tuple[int, ...], bool]) -> None:
+    def _show(self, classes: tuple[list[tuple[str, str]], tuple[int, ...], bool]) -> None:
         names, counts, is_locked = classes
         while len(self.chips) < len(names):
             self.chips.append(Chip(self._session, len(self.chips)))
             self._row.insertWidget(len(self.chips) - 1, self.chips[-1])
         for chip in self.chips:
             if chip.label < len(names):
-                chip.show_class(names[chip.label], counts[chip.label], is_locked)
+                chip.show_class(*names[chip.label], counts[chip.label], is_locked)
             chip.setVisible(chip.label < len(names))
         self.add.setVisible(self._can_add and len(names) < MAX_CLASSES and not is_locked)
 

@@ -29,7 +29,7 @@ from logitlab.ui.session import Session
 from logitlab.ui.table.cells import Cell, paint_cell
 from logitlab.ui.theme import BODY, HEADING, LARGE, SMALL, shortened, text_width, theme
 from logitlab.ui.widgets import button, describe
-from logitlab.wording import in_capitals, percent
+from logitlab.wording import in_capitals, isolated, percent
 
 # In pixels, at the usual size of type.
 _TITLE_HEIGHT, _SCORE_HEIGHT, _SMALL_LINE, _WORDS_LEFT = 21, 36, 16, 82
@@ -104,7 +104,10 @@ def _scores(picture: Picture, room: int) -> Iterator[tuple[str, str, str]]:
     run, frame, pixels = picture.run, picture.frame, theme().px(SMALL - 1)
     label, train, test = run.baseline
     room -= ceil(text_width(tr("always guessing {name}: {share}", name="", share="00.0%"), pixels))
-    name = shortened(class_phrase(run.data.classes[label]), room, pixels)
+    name = class_phrase(run.data, label)
+    if text_width(name, pixels) > room:  # cut at its end, “admitted = 0” would lose the class
+        name = isolated(run.data.classes[label])
+    name = shortened(name, room, pixels)
     guess = tr("always guessing {name}: {share}", name=name, share=percent(train))
     yield percent(frame.train_accuracy), tr("training accuracy"), guess
     if frame.test_accuracy is not None and test is not None:

@@ -114,7 +114,7 @@ class SlideCanvas(QWidget):
         session, data = self._session, self._session.experiment.data
         named = [] if self._has_chips() else [label for label, count in enumerate(data.counts) if count]
         return [
-            *((Marker(label, 10), class_phrase(data.classes[label])) for label in named),
+            *((Marker(label, 10), class_phrase(data, label)) for label in named),
             *legend_entries(session.experiment, session.live.picture, session.overlay),
             *ghost_entries(session),
         ]

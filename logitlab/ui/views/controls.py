@@ -110,4 +110,4 @@ def classifier_choice(now: Now, view: str, enabled: bool = True) -> tuple[int, C
 
 def side_of(run: Run, label: int | None) -> tuple[str, Colour]:
     """The name and colour of one side of a classifier: a class, or all the others."""
-    return (tr("the rest"), "muted") if label is None else (class_phrase(run.data.classes[label]), label)
+    return (tr("the rest"), "muted") if label is None else (class_phrase(run.data, label), label)

@@ -45,7 +45,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 def content(now: Now, layer: HiddenLayer) -> Content:
     picture, count = now.picture, len(layer.units)
-    names = [class_phrase(name) for name in picture.run.data.classes]
+    names = [class_phrase(picture.run.data, label) for label in range(len(picture.run.data.classes))]
     outputs = {row: names[label] for row, label in enumerate(layer.output_classes)}
     row = now.view.one_of("classes-output", outputs)
     label, (intercept, *weights) = layer.output_classes[row], layer.output_weights[row].tolist()

@@ -76,7 +76,7 @@ def histograms(outcomes: Outcomes, run: Run) -> Plotted | None:
         layers.append(mark_at((-0.025, sign / 2), Marker(label)))
     layers.append(Rule(Pen("text", 2), x=threshold))
     layers.append(Label((threshold, 1), number(threshold), bold=True, side=1 if threshold < 0.85 else -1))
-    title = tr("probability of {name}", name=class_phrase(run.data.classes[outcomes.classes[1]]))
+    title = tr("probability of {name}", name=class_phrase(run.data, outcomes.classes[1]))
     across = Axis(-0.05, 1, title, QUARTERS)
     chart = Chart(across, Axis(-1.05, 1.05, tr("share"), {}), layers, margins=(2, 8))
     tip = tr("Each class’s points by probability: right of the line, the second class is predicted.")

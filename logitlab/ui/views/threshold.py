@@ -129,7 +129,7 @@ def _calibration_page(now: Now, outcomes: Outcomes, is_test: bool) -> Content:
     data = now.picture.run.data
     options = {outcomes.classes[place]: data.classes[outcomes.classes[place]] for place in outcomes.rocs}
     label = now.view.one_of("threshold-class", options)
-    place, name = outcomes.classes.index(label), class_phrase(data.classes[label])
+    place, name = outcomes.classes.index(label), class_phrase(data, label)
     if (found := calibration(outcomes, place)) is None:
         return _without_probabilities(now)
     chooser = drop_down(
@@ -204,7 +204,7 @@ def _marked(picture: Picture, outcomes: Outcomes, cell: list[int]) -> Layer:
 
 
 def _caption(picture: Picture, outcomes: Outcomes, cell: list[int]) -> str:
-    names = [class_phrase(picture.run.data.classes[label]) for label in outcomes.classes]
+    names = [class_phrase(picture.run.data, label) for label in outcomes.classes]
     settings = picture.run.settings
     if cell:
         actual, said = names[cell[0]], names[cell[1]]

@@ -68,7 +68,7 @@ def tests_analysis(now: Now) -> Analysis:
 
 def _estimates(now: Now, picture: Picture, row: int = 0) -> Estimates:
     steps = steps_of(now.view, picture.run.data.predictors)
-    return Estimates(now.experiment.source, picture.run, picture.frame, steps, row)
+    return Estimates(picture.run, picture.frame, steps, row)
 
 
 def table_content(now: Now, row: int, mode: Control, chooser: Control | None) -> Content:

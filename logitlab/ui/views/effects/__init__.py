@@ -54,7 +54,7 @@ def content(now: Now) -> Content:
     is_pair = len(figure.series) == 2 and not figure.across.levels
     shows_shares = now.view.is_on("effects-shares", is_comparable)
     shows_rates = can_rate and now.view.is_on("effects-rates", is_pair)
-    title = tr("probability of {name}", name=class_phrase(run.data.classes[label]))
+    title = tr("probability of {name}", name=class_phrase(run.data, label))
     chart = figure.chart(title if len(shown) == 1 else tr("probability"), shows_shares, shows_rates)
     shares_tip = tr("Show the share that was observed among training cases with about that value.")
     rates_tip = tr("Show each group’s share among all its training cases, as a dashed level line.")
@@ -129,7 +129,7 @@ def _figure(now: Now, case: Case, across: int, by: int | None, labels: list[int]
     series = []
     if by is None:
         for label in labels:
-            name, colour = (class_phrase(data.classes[label]), label) if len(labels) > 1 else ("", "text")
+            name, colour = (class_phrase(data, label), label) if len(labels) > 1 else ("", "text")
             series.append(
                 Series(name, colour, label, estimate(run, frame, values, label), seen[0], label == asked)
             )

@@ -169,8 +169,8 @@ def likeliest_first(now: Now, case: Case, labels: list[int]) -> list[tuple[int, 
 
 
 def _answer(now: Now, case: Case, values: str, labels: list[int]) -> str:
-    classes, estimates = now.picture.run.data.classes, likeliest_first(now, case, labels)[:_MOST_CLASSES]
-    answer = clauses(_statement(classes[label], each.p[0]) for label, each in estimates)
+    data, estimates = now.picture.run.data, likeliest_first(now, case, labels)[:_MOST_CLASSES]
+    answer = clauses(_statement(class_phrase(data, label), each.p[0]) for label, each in estimates)
     if (interval := estimates[0][1].interval) is None:
         return tr("New case, at {values}: {answer}.", values=values, answer=answer)
     (low,), (high,) = interval
@@ -187,7 +187,7 @@ def _answer(now: Now, case: Case, values: str, labels: list[int]) -> str:
 def _statement(name: str, p: float) -> str:
     """With the digits that tell the probability from 0 and 1."""
     written = number(p, 2) if p < 0.01 else f"{p:.3f}" if p < 0.999 else f"{p:.4f}"
-    return f"P({class_phrase(name)}) " + (f"= {written}" if p < 0.9999 or p == 1 else "> 0.9999")
+    return f"P({name}) " + (f"= {written}" if p < 0.9999 or p == 1 else "> 0.9999")
 
 
 def _end_text(p: float, decimals: int) -> str:
@@ -223,7 +223,9 @@ def case_overlay(now: Now, case: Case, label: int) -> Overlay:
         x, y = viewport.plane.position_of(data.predictors.points_of(case.values[None])[0])
     else:
         x, y = [*case.values[list(viewport.axes)], p][:2]
-    return Overlay(over={now.experiment.active: [CaseOnCanvas((x, y), _statement(data.classes[label], p))]})
+    return Overlay(
+        over={now.experiment.active: [CaseOnCanvas((x, y), _statement(class_phrase(data, label), p))]}
+    )
 
 
 @dataclass(frozen=True, eq=False)
