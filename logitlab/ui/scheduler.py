@@ -62,7 +62,7 @@ class Lane(QObject):
         self.question: object = None  # the latest
         self._running: _Request | None = None
         self._next: _Request | None = None
-        self._last_seconds = 0.0
+        self.last_seconds = 0.0  # that its latest work took
         self.destroyed.connect(lambda: self.cancel())
 
     @property
@@ -139,7 +139,7 @@ class Lane(QObject):
         if self._running or request is None or (request.pace is Pace.IN_A_PAUSE and not is_paused):
             return None
         self._running, self._next, job = request, None, request.job
-        waits = request.pace is Pace.BEFORE_PAINTING and self._last_seconds < _QUICK
+        waits = request.pace is Pace.BEFORE_PAINTING and self.last_seconds < _QUICK
 
         def on_piece() -> None:
             if request.streams and time.perf_counter() - request.announced_at > _BETWEEN_PIECES:
@@ -155,7 +155,7 @@ class Lane(QObject):
             return False
         job, has_ended = request.job, request.job.ended.is_set()
         if has_ended:
-            self._running, self._last_seconds = None, job.seconds
+            self._running, self.last_seconds = None, job.seconds
         if job.ticket.cancelled:
             return has_ended
         if has_ended and isinstance(job.error, InputError):
@@ -226,7 +226,7 @@ class Scheduler(QObject):
         for lane in list(self.lanes):
             if job := lane._start(not self._editing.isActive()):
                 started.append(job)
-                if lane._last_seconds < _TINY:
+                if lane.last_seconds < _TINY:
                     _wait_for(job, until)
         self.lanes = {lane: None for lane in self.lanes if lane._running or lane._next}
         for job in started:

@@ -20,6 +20,7 @@ from logitlab.ui.views.catalogue import VIEWS, ViewEntry
 from logitlab.ui.views.content import Content, NotApplicable, Now
 
 _BETWEEN_SCENES = 0.025  # seconds, which is every second frame
+_SPARE_IN_A_FRAME = 0.004  # seconds, of a playback's 0.016
 
 
 class LiveView(QObject):
@@ -104,8 +105,9 @@ class LiveView(QObject):
             now = replace(now, pieces=self._pieces, is_analysed=not self.is_analysing)
         picture = session.live.picture
         work = partial(_content, module, now, self._refusal)
+        would_stutter = session.player.playhead.playing and self._describer.last_seconds > _SPARE_IN_A_FRAME
         # Another worker has yet to draw a picture that turns, so a repaint gains nothing by waiting for it.
-        pace = Pace.SOON if self.content and self.content.turns else Pace.BEFORE_PAINTING
+        pace = Pace.SOON if would_stutter or (self.content and self.content.turns) else Pace.BEFORE_PAINTING
         self._describer.request(work, self._on_content, pace, subject=picture and picture.run)
 
     def _analyse(self, module: ModuleType, now: Now) -> None:
