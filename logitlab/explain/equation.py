@@ -1,6 +1,6 @@
 """A logistic model as a formula in the data's units."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,37 +41,47 @@ def term_names(model: LogisticModel, data: Dataset) -> list[str]:
 
 def equation(model: LogisticModel, data: Dataset, row: int, most_terms: int | None = None) -> Equation:
     """One row of weights. If it is too long, the terms that weigh most in training stay, in their order."""
-    classifier, weights = model.classifiers[row], model.data_weights[row]
-    used = np.flatnonzero(weights[1:]) + 1
-    shown = used
-    if most_terms is not None and len(used) > most_terms:
-        shown = np.sort(used[largest_first(model.weights[row, used])[:most_terms]])
-    written = _writer(model, weights)
-    pieces = [written(weights[0])]
-    for term in shown.tolist():
-        sign = MINUS if weights[term] < 0 else "+"
-        pieces.append(f"{sign} {written(abs(weights[term]))} {term_title(model.terms, term, data.features)}")
-    if (hidden := len(used) - len(shown)) and len(shown):
-        pieces.append(tr_count("+ {count} smaller term", "+ {count} smaller terms", hidden))
-    elif hidden:
-        pieces.append(tr_count("+ {count} term", "+ {count} terms", hidden))
+    return next(ever_shorter(model, data, row, most_terms))
 
-    name = data.classes[classifier.positive]
+
+def ever_shorter(model: LogisticModel, data: Dataset, row: int, most_terms: int | None) -> Iterator[Equation]:
+    """The equation, and then again with one term fewer each time, down to one."""
+    classifier, weights = model.classifiers[row], model.data_weights[row]
+    used, written = weights[1:].nonzero()[0] + 1, _writer(model, weights)
+    heaviest = used[largest_first(model.weights[row, used])[:most_terms]]
+    summands = {}
+    for term, weight in zip(heaviest.tolist(), weights[heaviest].tolist(), strict=True):
+        title = term_title(model.terms, term, data.features)
+        summands[term] = f"{MINUS if weight < 0 else '+'} {written(abs(weight))} {title}"
+    left, opening, closing = _around_the_sum(model, data, classifier)
+    intercept = opening + written(weights[0])
+    while True:
+        pieces = [left, intercept, *map(summands.__getitem__, sorted(summands))]
+        if (hidden := len(used) - len(summands)) and summands:
+            pieces.append(tr_count("+ {count} smaller term", "+ {count} smaller terms", hidden))
+        elif hidden:
+            pieces.append(tr_count("+ {count} term", "+ {count} terms", hidden))
+        pieces[-1] += closing
+        yield Equation(classifier, pieces)
+        if len(summands) <= 1:
+            return
+        summands.popitem()
+
+
+def _around_the_sum(model: LogisticModel, data: Dataset, classifier: Classifier) -> tuple[str, str, str]:
     if isinstance(model.scheme, Softmax):
-        return Equation(classifier, [f"z({isolated(name)}) =", *pieces])
-    is_binary = isinstance(model.scheme, TwoClasses)
-    event = (
-        class_phrase(data, classifier.positive) if is_binary else classifier_title(classifier, data.classes)
-    )
-    pieces[0] = f"σ({pieces[0]}"
-    pieces[-1] += ")"
-    return Equation(classifier, [f"P({event}) =", *pieces])
+        return f"z({isolated(data.classes[classifier.positive])}) =", "", ""
+    if isinstance(model.scheme, TwoClasses):
+        return f"P({class_phrase(data, classifier.positive)}) =", "σ(", ")"
+    return f"P({classifier_title(classifier, data.classes)}) =", "σ(", ")"
 
 
 def _writer(model: LogisticModel, weights: Floats) -> Callable[[float], str]:
     """Where a feature's offset makes the terms cancel, a few digits would describe another boundary."""
+    if model.terms.degree > 1:
+        return steady
     linear = model.terms.linear
     offset = float(np.abs(model.scaling.mean[linear] * weights[linear]).max(initial=0)) or abs(weights[0])
-    if model.terms.degree > 1 or not 100 < offset < 1e12:
+    if not 100 < offset < 1e12:
         return steady
     return lambda weight: number(weight, 3 + int(np.log10(offset)))

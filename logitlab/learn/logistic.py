@@ -78,7 +78,7 @@ class LogisticModel(Model):
         """The same weights in the data's own units."""
         return self.scaling.to_data_units(self.weights)
 
-    @property
+    @cached_property
     def classifiers(self) -> list[Classifier]:
         """What each row of weights tells apart, in the data's own class numbers."""
         classes = self.trained_classes.tolist()

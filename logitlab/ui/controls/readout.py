@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from logitlab.experiment import edits
-from logitlab.explain.equation import class_phrase, equation
+from logitlab.explain.equation import class_phrase, equation, ever_shorter
 from logitlab.explain.picture import Picture
 from logitlab.explain.readings import (
     cost_formula,
@@ -242,14 +242,13 @@ class Readout(QWidget):
         shown = count if count <= free else max((free - 1) // usual_lines, 1)
         for row in range(shown):
             allowed = max(ceil((free - (shown < count)) / (shown - row)), 1)
-            for most_terms in range(min(_MOST_TERMS, 3 * allowed, len(formula.terms)), 0, -1):
-                classifier, pieces = equation(formula, picture.run.data, row, most_terms)
+            for _, pieces in ever_shorter(formula, picture.run.data, row, min(_MOST_TERMS, 3 * allowed)):
                 if len(lines := _wrapped(pieces, width, size, is_running)) <= allowed:
                     break
             else:
                 pieces = equation(formula, picture.run.data, row, 2).pieces
                 lines = (f"{_wrapped(pieces, width - px(size + 2), size, is_running)[0]} …",)
-            add(lines, classifier.positive if count > 1 else None)
+            add(lines, formula.classifiers[row].positive if count > 1 else None)
         if shown < count:
             add((tr("and {count} more", count=count - shown),))
         elif is_softmax and free > 0:
