@@ -1,7 +1,7 @@
 """What keeps a picture truthful: counts of coinciding points, patches, arrows and the shading's key."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain, product
 
@@ -145,7 +145,7 @@ class MarkedRings(Rings):
             mark_at(position, Dot(None, radius, self.colour, self.width)).paint(painter, area)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class FeatureArrows(Layer):
     """Which way a point moves as a feature grows by one standard deviation, for those that move it most.
 
@@ -154,10 +154,10 @@ class FeatureArrows(Layer):
 
     plane: Plane
     names: tuple[str, ...]
-    avoided: Floats  # the positions of points
+    avoided: Floats = field(compare=False)  # the positions of points, as they were when the plane came
 
     def placed(self, area: Area) -> list[tuple[QLineF, Label]]:
-        return _placed_arrows(self.plane, self.names, self.avoided.tobytes(), area, language())
+        return _placed_arrows(self, area, len(self.avoided), language())
 
     def paint(self, painter: QPainter, area: Area) -> None:
         for arrow, label in self.placed(area):
@@ -165,15 +165,16 @@ class FeatureArrows(Layer):
             replace(label, ground="card").paint(painter, area)
 
 
-@lru_cache(maxsize=4)  # the plane and the points stand still in a descent
+@lru_cache(maxsize=4)  # the plane stands still in a drag and a descent, and so do its arrows
 def _placed_arrows(
-    plane: Plane, names: tuple[str, ...], avoided: bytes, area: Area, _language_of_its_font: str
+    arrows: FeatureArrows, area: Area, _language_of_its_font: str
 ) -> list[tuple[QLineF, Label]]:
+    plane, names = arrows.plane, arrows.names
     px, rim = area.style.px, area.rect.adjusted(7, 12, -7, -12)
     steps = area.to_pixels((plane.readers * plane.spreads).T) - area.to_pixels(np.zeros(2))
     lengths, found = np.hypot(*steps.T), list[tuple[QLineF, Label]]()
     taken: list[QRectF] = []
-    points = area.to_pixels(np.frombuffer(avoided).reshape(-1, 2))
+    points = area.to_pixels(arrows.avoided)
 
     def is_clear(place: tuple[QLineF, Label, QRectF]) -> bool:
         return not replace(area, rect=place[1].box(area)).shows(points, margin=px(3)).any()
