@@ -131,3 +131,15 @@ def test_the_weight_vector_stands_on_the_boundary_and_is_the_weights(user):
     assert seen.tolist() == list(theme().colour("accent").getRgb()[:3])
     user.set("degree", 2)
     assert not layers(user, WeightVector)
+
+
+def test_on_a_slide_chosen_terms_take_the_degrees_place_and_can_give_it_back(user):
+    user.set("degree", 2)
+    user.present()
+    assert not user.shows("choose-terms")
+    user.press("term-count")
+    user.set("term:x₁²", False)
+    user.popup.close()
+    user.press("choose-terms")
+    user.press("all-terms")
+    assert user.shows("degree") and not user.shows("choose-terms")

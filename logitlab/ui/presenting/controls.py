@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from logitlab.experiment.settings import SETTINGS
 from logitlab.ui.controls.data_options import recipe_controls, split_controls
 from logitlab.ui.controls.settings import setting_control
+from logitlab.ui.inputs import show_while
 from logitlab.ui.lessons.reply_bar import ReplyBar
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.presenting.plan import Plan
@@ -44,6 +45,10 @@ class SlideControls(Scrolled):
     def _rebuild(self, names: list[str]) -> None:
         session, old, self._shown = self._session, self._shown, QWidget(self.widget())
         parts: list[QWidget] = [setting_control(session, name) for name in names if name in SETTINGS]
+        if "degree" in names and "terms" not in names:  # chosen terms take the degree's place
+            terms = holding(column(setting_control(session, "terms")))
+            show_while(session, terms, lambda: session.experiment.settings.terms is not None)
+            parts.insert([each.objectName() for each in parts].index("degree"), terms)
         parts += [build(session) for name, build in _OTHERS.items() if name in names]
         parts += (
             [Scores(session, theme().px(_WIDTH))] if "numbers" in names else []
