@@ -154,7 +154,7 @@ class FeatureArrows(Layer):
 
     plane: Plane
     names: tuple[str, ...]
-    avoided: Floats = field(compare=False)  # the positions of points, as they were when the plane came
+    avoided: Floats = field(compare=False)  # the positions of points; a moved one waits for the next plane
 
     def placed(self, area: Area) -> list[tuple[QLineF, Label]]:
         return _placed_arrows(self, area, len(self.avoided), language())
@@ -167,7 +167,7 @@ class FeatureArrows(Layer):
 
 @lru_cache(maxsize=4)  # the plane stands still in a drag and a descent, and so do its arrows
 def _placed_arrows(
-    arrows: FeatureArrows, area: Area, _language_of_its_font: str
+    arrows: FeatureArrows, area: Area, _point_count: int, _language_of_its_font: str
 ) -> list[tuple[QLineF, Label]]:
     plane, names = arrows.plane, arrows.names
     px, rim = area.style.px, area.rect.adjusted(7, 12, -7, -12)
