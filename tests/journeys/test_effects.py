@@ -253,3 +253,10 @@ def test_where_the_outcomes_name_has_no_room_the_class_stays(user):
     paste(user, "dose,WOUND HAS HEALED\n1,0\n2,0\n3,1\n4,0\n5,1\n")
     assert [chip.texts()[0] for chip in user.find("classes").chips] == ["0", "1"]
     assert "always guessing 0: 60%" in [run.text for run in runs_of(user.find("readout"))]
+
+
+def test_the_shadings_key_stays_beside_a_wide_view_with_a_long_outcome(user):
+    paste(user, exercises.launches().replace("damage", "damaged_rings"))
+    user.session.apply(edits.open_view("weights").then(edits.choose("weights-mode", "table")))
+    user.rest()
+    assert runs_of(user.window.canvas_card.legend)[-1].text.startswith("P(dam")

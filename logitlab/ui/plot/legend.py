@@ -16,7 +16,7 @@ from logitlab.ui.theme import SMALL, Theme, shortened, text_width, theme
 Entry = tuple[Mark, str]
 
 LEGEND_LINE = 20
-_GAP, _LONGEST_TEXT = 12, 220
+_GAP, _SHORTEST_TEXT, _LONGEST_TEXT = 12, 60, 220
 
 
 def _mark_width(mark: Mark, style: Theme) -> int:
@@ -71,13 +71,17 @@ class Legend(QWidget):
         return QSize(ceil(places[-1].right()) + 8 if places else 0, self.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        entries = self.entries
+        style, entries = theme(), list(self.entries)
+        if entries:  # the last is cut short before it goes
+            mark, text = entries[-1]
+            room = max(self.width() - _mark_width(mark, style) - 1, style.px(_SHORTEST_TEXT))
+            entries[-1] = mark, shortened(text, room, style.px(SMALL))
         while any(
             place.top() or place.right() > self.width()
-            for place in legend_places(entries, self.width(), theme())
+            for place in legend_places(entries, self.width(), style)
         ):
             entries = entries[1:]
-        used = max((place.right() + 8 for place in legend_places(entries, self.width(), theme())), default=0)
+        used = max((place.right() + 8 for place in legend_places(entries, self.width(), style)), default=0)
         with QPainter(self) as painter:
             rect = QRectF(self.rect()).translated(max(self.width() - used, 0) // 1 * self._keeps_right, 0)
-            paint_legend(painter, rect, entries, theme())
+            paint_legend(painter, rect, entries, style)
