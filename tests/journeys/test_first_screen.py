@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 from tests.shown_text import texts_on_screen
 
 CONTROLS, WORDS = 49, 73  # of version 0.1.0, counted in the same way
+EXPLAINING = ["strength:", "λ", "1/C", "(log", "scale)"]  # a bare C and a bare step axis were puzzles
 
 
-def test_it_has_no_more_controls_or_words_than_the_first_version(user):
+def test_it_has_gained_no_control_and_only_the_words_that_explain(user):
     user.window.resize(1280, 800)
     user.rest()
     kinds = QAbstractButton | QAbstractSlider | QComboBox | QLineEdit
@@ -15,7 +16,8 @@ def test_it_has_no_more_controls_or_words_than_the_first_version(user):
     shown = sum(each.isVisible() for each in controls + user.window.menuBar().actions())
     pieces = [piece for text in texts_on_screen(painted_only=True) for piece in text.words.split()]
     words = [piece for piece in pieces if any(map(str.isalpha, piece))]
-    assert 0 < shown <= CONTROLS and 0 < len(words) <= WORDS, " ".join(words)
+    assert 0 < shown <= CONTROLS and 0 < len(words) <= WORDS + len(EXPLAINING), " ".join(words)
+    assert set(EXPLAINING) <= set(words)
 
 
 def test_a_test_set_is_offered_once_the_model_can_overfit(user):

@@ -165,7 +165,7 @@ def _hidden(session: Session, name: str) -> Input:
 
 
 def _strength(session: Session, name: str) -> Input:
-    """scikit-learn's C runs against the textbooks' λ, so once they differ, λ shows and the way is named."""
+    """scikit-learn's C runs against the textbooks' λ, so both show, and the way is named."""
     slider, strength = _usual(session, name), Line("muted", Qt.AlignmentFlag.AlignRight)
     assert isinstance(slider, Slider)
     strength.setObjectName("lambda")
@@ -182,7 +182,7 @@ def _strength(session: Session, name: str) -> Input:
     def show_strength(C: float) -> None:
         stronger = tr("stronger: λ = 1/C = {value}", value=number(1 / C))
         weaker = tr("weaker: λ = 1/C = {value}", value=number(1 / C))
-        strength.setText(stronger if C < 1 else weaker if C > 1 else "")
+        strength.setText(stronger if C < 1 else weaker if C > 1 else tr("strength: λ = 1/C = 1"))
 
     session.watch(slider, lambda: session.experiment.settings.C, show_strength)
     return slider

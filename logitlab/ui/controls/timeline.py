@@ -51,7 +51,7 @@ class Timeline(Card):
         self._middle = QStackedWidget()
         self._middle.addWidget(self._explanation)
         self.plot = LossPlot(session)
-        axis = label(tr("step"))
+        axis = label(tr("step (log scale)"))
         axis.setFont(style.font(SMALL))
         under = row(self.plot.key, STRETCH, axis, margins=(0, 0, 4, 0))
         self._middle.addWidget(curve := holding(layout := column(self.plot, under, spacing=0)))
