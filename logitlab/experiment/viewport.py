@@ -116,11 +116,14 @@ class Viewport:
         """
         if not self.locks_aspect:
             return self
-        ends = np.reshape(self.bounds, (2, 2))
-        middle, room = ends.mean(axis=1), 0.499 * np.ptp(np.reshape(shown, (2, 2)), axis=1)
-        reach = np.minimum((1 + _MARGIN) * np.abs(positions - middle).max(axis=0), room)
-        low, high = np.minimum(ends[:, 0], middle - reach), np.maximum(ends[:, 1], middle + reach)
-        return replace(self, bounds=Bounds(*np.column_stack([low, high]).ravel().tolist()))
+        ends: list[float] = []
+        for values, (low, high), (first, last) in zip(
+            positions.T.tolist(), (self.bounds[:2], self.bounds[2:]), (shown[:2], shown[2:]), strict=True
+        ):
+            middle = (low + high) / 2
+            half = min((1 + _MARGIN) * max(abs(each - middle) for each in values), 0.499 * (last - first))
+            ends += min(low, middle - half), max(high, middle + half)
+        return replace(self, bounds=Bounds(*ends))
 
     def grid(self, width: int, height: int) -> Grid:
         """The centres of the pixels, from the top left."""

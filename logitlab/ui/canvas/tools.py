@@ -71,8 +71,9 @@ class Stroke:
         return self._place(edits.add_points(places, self.session.desk.label), positions)
 
     def _place(self, edit: Edit, positions: Floats) -> bool:
-        kept = self.session.store.experiment.viewport.keeping(positions, self.press.area.bounds)
-        return self._apply(edit.then(edits.change_viewport(bounds=kept.bounds)))
+        viewport = self.session.store.experiment.viewport
+        kept = viewport.keeping(positions, self.press.area.bounds).bounds
+        return self._apply(edit if kept == viewport.bounds else edit.then(edits.change_viewport(bounds=kept)))
 
     def _swept(self, pick: Pick) -> Ints:
         rows = np.flatnonzero(pick.distances(_positions(self.session), self.last) <= _BRUSH_RADIUS)
