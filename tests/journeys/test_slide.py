@@ -108,7 +108,7 @@ def test_a_step_shows_nothing_that_it_does_not_use(user):
     give(user, *steps)
     slide = user.find("slide")
     assert controls_in(slide) == [] and not user.shows("scores") and not user.shows("timeline")
-    assert "P(B): 0 to 1" in [text for _, text in user.find("legend").entries]
+    assert "P(B)" in [text for _, text in user.find("legend").entries]
     click_on(user, 2)
     assert user.shows("C") and not user.shows("degree")
     assert "always guessing" in user.find("scores").text() and "term" not in user.find("scores").text()

@@ -213,6 +213,7 @@ class ShadeKey(Mark):
 
     classes: tuple[int, ...]
     threshold: float = 0.5
+    is_probability: bool = False  # then its ends say 0 and 1
 
     @property
     def extent(self) -> float:
@@ -232,6 +233,12 @@ class ShadeKey(Mark):
         painter.setPen(style.colour("outline"))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box)
+        if self.is_probability:
+            painter.setPen(style.colour("text"))
+            painter.setFont(style.font(SMALL - 2))
+            for digit, x in (("0", box.left()), ("1", box.right() - box.height())):
+                place = QRectF(x, box.top(), box.height(), box.height())
+                painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, digit)
 
 
 @dataclass(frozen=True)

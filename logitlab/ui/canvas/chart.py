@@ -259,8 +259,8 @@ def _shade_key(picture: Picture) -> list[Entry]:
     kind = picture.run.settings.estimator.curve_kind(len(present))
     if kind == "probability" and len(present) == 2:
         settings = picture.run.settings
-        key = ShadeKey(present, settings.threshold if settings.estimator.uses("threshold") else 0.5)
-        return [(key, tr("P({name}): 0 to 1", name=class_phrase(data, present[1])))]
+        threshold = settings.threshold if settings.estimator.uses("threshold") else 0.5
+        return [(ShadeKey(present, threshold, is_probability=True), f"P({class_phrase(data, present[1])})")]
     words = {"probability": tr("toss-up to certain"), "duels": tr("tied to clear vote")}
     return [(ShadeKey(present), words[kind])] if kind in words else []
 
