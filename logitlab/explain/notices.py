@@ -52,10 +52,10 @@ def fit_notices(run: Run) -> Iterator[Notice]:
 @edit(tr_later("Change test split"))
 def _reshuffle_to_train_every_class(experiment: Experiment) -> Experiment:
     """The next seed that does. If none is found, the test split is too large for this data, and goes."""
-    data = experiment.data
+    class_count = np.count_nonzero(experiment.data.counts)
     for offset in range(1, _RESHUFFLES + 1):
         shuffled = edits.resplit(seed=(experiment.split.seed + offset) % MAX_SEED).apply(experiment)
-        if np.count_nonzero(np.bincount(data.labels[shuffled.split.train])) == np.count_nonzero(data.counts):
+        if np.count_nonzero(shuffled.split.train_counts(shuffled.data)) == class_count:
             return shuffled
     return edits.resplit(share=0.0).apply(experiment)
 

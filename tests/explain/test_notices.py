@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from logitlab.data.opening import open_text
 from logitlab.data.source import Loaded, Source, blank
 from logitlab.experiment import edits
 from logitlab.experiment.document import Experiment
@@ -134,3 +135,14 @@ def test_a_level_that_no_training_point_has_is_named():
     data = random_run(0).data
     (notice,) = data_notices(run_of(data.only(np.flatnonzero(data.values[:, 1] != 2))))
     assert notice.code == "constant_feature" and "“west” of “site”" in notice.text
+
+
+def test_reshuffling_trains_every_class_of_a_table_of_counts():
+    rows = [f"{dose},{name},{count}" for dose in range(1, 5) for name, count in (("a", 3), ("b", 2))]
+    whole = Experiment.of(open_text("\n".join(["dose,class,count", *rows, "2,c,1"])))
+    found = {each: notices(edits.resplit(0.3, each).apply(whole)).get("class_missing") for each in range(20)}
+    assert any(found.values())
+    for seed, notice in found.items():
+        if notice:
+            mended = edits.resplit(0.3, seed).then(notice.remedy.edit).apply(whole)
+            assert len(mended.split.test) and "class_missing" not in notices(mended)
