@@ -20,10 +20,6 @@ _SAMPLES = 150  # along each line across the floor
 _LAMP = np.array([-0.4, -0.62, 0.675])  # right, down and towards the eye: it goes round with the camera
 _AROUND = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
-# glibc keeps twice as much free memory as the largest block that it has given back (see mallopt(3)).
-# Without this one, each picture gets its working arrays anew from the system, which is a third of its time.
-np.empty(16 * 2**20, np.uint8)
-
 
 @dataclass(frozen=True, eq=False)
 class Relief:
