@@ -14,7 +14,7 @@ from logitlab.learn.terms import Monomial
 from logitlab.messages import tr
 from logitlab.training.obstacles import Notice
 from logitlab.training.run import Frame, Run
-from logitlab.wording import MINUS, isolated, number
+from logitlab.wording import MINUS, isolated, number, significant
 
 LARGEST_LOG = 700  # exp overflows a little further on
 _SMALLEST_P = 1e-300  # below it, a float loses its digits
@@ -35,7 +35,7 @@ def log_odds_ratios(model: LogisticModel, row: int) -> Floats:
 
 def figures(value: float, digits: int = 3) -> str:
     """Significant digits, with the zeros at the end that a table shows."""
-    rounded = float(f"{value:.{digits}g}")
+    rounded = significant(value, digits)
     if rounded == 0:
         return "0"
     if not 1e-4 <= abs(rounded) < 1e6:

@@ -8,6 +8,7 @@ from logitlab.arrays import Floats, Ints
 from logitlab.data.dataset import Dataset
 from logitlab.explain.amounts import amount, short_count
 from logitlab.explain.classifier_names import row_titles
+from logitlab.explain.coefficients import LARGEST_LOG
 from logitlab.explain.equation import class_phrase
 from logitlab.explain.explanation import Explanation, explain
 from logitlab.explain.line_by_hand import feature_scaling
@@ -22,7 +23,6 @@ from logitlab.training.run import Run
 from logitlab.wording import isolated, number, percent
 
 _MOST_TERMS, _MOST_PULLS, _MOST_SCORES, _MOST_LINES = 6, 3, 4, 11
-_LARGEST_EXPONENT = 700
 
 
 def _heading(run: Run, model: Model, place: Floats, row: int | None) -> Row:
@@ -100,7 +100,7 @@ def logistic_sheet(
 def _softmax_note(scores: Floats) -> str:
     if len(scores) <= _MOST_SCORES:
         return f"exp z ÷ Σ exp({', '.join(fixed(score, 2) for score in scores.tolist())})"
-    if np.abs(scores).max() < _LARGEST_EXPONENT:
+    if np.abs(scores).max() < LARGEST_LOG:
         return tr("exp z ÷ {total}, all classes’ sum", total=number(np.exp(scores).sum(), 4))
     return tr("exp z ÷ all classes’ sum")
 

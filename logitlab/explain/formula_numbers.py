@@ -9,6 +9,7 @@ from logitlab.explain.classifier_names import row_titles
 from logitlab.explain.equation import class_phrase
 from logitlab.explain.formulas import Notation
 from logitlab.explain.readings import written_sum
+from logitlab.explain.single_classifiers import rows_seen
 from logitlab.explain.update import UpdateLine, Updates, at_rest
 from logitlab.explain.update_sheet import rest_in_words
 from logitlab.explain.worksheet import decimals_for, factor, fixed, precise, term_title
@@ -85,7 +86,7 @@ def _whose(run: Run, model: LogisticModel, focus: Focus) -> str:
 def _sizes(run: Run, notation: Notation, part: int) -> str:
     problem = run.problem
     assert problem is not None
-    seen = run.split.train[problem.rows_seen(problem.scheme.classifiers[part])]
+    seen = rows_seen(run, part)
     facts = [f"n = {'Σ cᵢ = ' * notation.has_counts}{run.data.case_count(seen):,}"]
     if notation.has_l1 or notation.has_l2:
         facts.append(f"λ = 1/C = {number(1 / problem.penalty.C, 4)}")

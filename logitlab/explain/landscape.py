@@ -11,7 +11,8 @@ from logitlab.arrays import Floats
 from logitlab.cancel import checkpoint
 from logitlab.experiment.viewport import Bounds
 from logitlab.explain.shortlists import shuffled
-from logitlab.learn.boundary import Lines, simplified, zero_lines
+from logitlab.explain.space.heights import level_lines
+from logitlab.learn.boundary import Lines
 from logitlab.learn.objective import Objective, log_sigmoid, log_softmax, quiet_overflow
 from logitlab.training.descent import Descent, starting_weights
 from logitlab.training.run import Run
@@ -271,9 +272,4 @@ def contours_of(heights: Floats, bounds: Bounds) -> list[tuple[float, Lines]]:
         for level, gap in zip(rough[1:-1], np.diff(rough), strict=False)
         if gap > 1e-12 * high
     }
-    corner = np.array([bounds.left, bounds.bottom])
-    cell = (np.array([bounds.right, bounds.top]) - corner) / (len(heights) - 1)
-    return [
-        (level, [corner + simplified(line * 4) / 4 * cell for line in zero_lines(heights - level)])
-        for level in sorted(levels)
-    ]
+    return [(level, level_lines(heights, level, bounds)) for level in sorted(levels)]

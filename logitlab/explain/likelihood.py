@@ -7,6 +7,7 @@ import numpy as np
 
 from logitlab.arrays import Floats
 from logitlab.explain.scores import against_the_rest
+from logitlab.explain.single_classifiers import rows_seen
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.objective import log_sigmoid, log_softmax
 from logitlab.training.run import Run
@@ -53,7 +54,7 @@ def slice_along(run: Run, model: LogisticModel, row: int, term: int) -> Slice:
     assert problem is not None and run.optimum is not None
     block, part = divmod(row, len(problem.objectives))
     X, y = problem.objectives[part].X, problem.objectives[part].y
-    cases = run.data.cases_of(run.split.train[problem.rows_seen(problem.scheme.classifiers[row])])
+    cases = run.data.cases_of(rows_seen(run, row))
     shares = None if cases is None else cases / cases.sum()
     if is_sample := len(y) > MOST_ROWS:
         sample = np.random.default_rng(0).choice(len(y), MOST_ROWS, p=shares)

@@ -8,6 +8,7 @@ import numpy as np
 from logitlab.arrays import Floats
 from logitlab.explain.scores import against_the_rest, log_odds
 from logitlab.explain.shortlists import heaviest_terms
+from logitlab.explain.single_classifiers import rows_seen
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax
 from logitlab.messages import tr, tr_later
@@ -40,8 +41,7 @@ def telling_feature(best: LogisticModel, row: int) -> int:
 
 def undecided_row(run: Run, best: LogisticModel, row: int) -> int:
     """The training point whose odds are nearest to even, where a step is easiest to see."""
-    assert run.problem is not None
-    seen = run.split.train[run.problem.rows_seen(run.problem.scheme.classifiers[row])]
+    seen = rows_seen(run, row)
     return int(seen[np.abs(log_odds(run, best, row)[seen]).argmin()])
 
 

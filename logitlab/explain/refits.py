@@ -4,6 +4,7 @@ Each starts at the Wald estimate, the best that the full model's quadratic allow
 that same curvature as its first guess. So no Hessian is formed, and one pass over the rows serves many.
 """
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from logitlab.arrays import Floats, Ints
 from logitlab.cancel import checkpoint, chunks
 from logitlab.learn.best_fit import best_fit
+from logitlab.learn.newton import Moves, inverse_hessian_times
 from logitlab.learn.objective import Objective, log_sigmoid, quiet_overflow
 from logitlab.learn.terms import Terms
 
@@ -26,7 +28,7 @@ class _Refit:
         self._best, self._factor, self._dropped = best, factor, dropped
         self._barred, triangle = np.linalg.qr(factor[:, dropped])
         self._u = self._barred @ np.linalg.solve(triangle.T, -best[dropped])
-        self._moves: list[tuple[Floats, Floats]] = []  # each step, and the change that it made to the slope
+        self._moves: Moves = deque()
         self._last: tuple[Floats, Floats] | None = None
         self.gains: list[float] = []  # at each step, about how much deviance was still to be gained
 
@@ -46,14 +48,11 @@ class _Refit:
         slope = self._factor @ gradient
         slope -= self._barred @ (slope @ self._barred)
         self.gains.append(float(slope @ slope))
-        if self._last and self._last[0] @ (slope - self._last[1]) > 0:
-            self._moves.append((self._last[0], slope - self._last[1]))
-        step, shares = -slope, []
-        for move, change in reversed(self._moves):
-            shares.append(move @ step / (move @ change))
-            step = step - shares[-1] * change
-        for (move, change), share in zip(self._moves, reversed(shares), strict=True):
-            step = step + (share - change @ step / (move @ change)) * move
+        if self._last:
+            move, change = self._last[0], slope - self._last[1]
+            if (curvature := float(move @ change)) > 0:
+                self._moves.append((move, change, curvature))
+        step = inverse_hessian_times(-slope, self._moves, lambda vector: vector)
         self._u, self._last = self._u + step, (step, slope)
 
 

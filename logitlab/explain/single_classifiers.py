@@ -7,8 +7,7 @@ import numpy as np
 
 from logitlab.arrays import Floats, Ints
 from logitlab.explain.picture import Picture, picture_of
-from logitlab.learn.logistic import LogisticModel
-from logitlab.learn.multiclass import OneVsOne, Scheme, TwoClasses
+from logitlab.learn.multiclass import OneVsOne, Scheme
 from logitlab.training.run import Run
 
 AGREED, UNCLAIMED, CONTESTED = range(3)
@@ -20,8 +19,7 @@ def picture_alone(picture: Picture, row: int, size: tuple[int, int]) -> Picture:
     """One classifier's shading and lines. Its own class is 1 there, and the other side is 0."""
     model = picture.frame.formula
     assert model is not None
-    weights = model.weights[row : row + 1]
-    alone = LogisticModel(model.terms, model.scaling, TwoClasses(2), np.arange(2), 2, weights)
+    alone = model.with_one_score(model.weights[row])
     frame = replace(picture.frame, model=alone, formula=alone, step=None)
     return picture_of(picture.run, frame, picture.viewport, size, picture)
 

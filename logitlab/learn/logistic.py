@@ -87,6 +87,10 @@ class LogisticModel(Model):
             for positive, negative in self.scheme.classifiers
         ]
 
+    def with_one_score(self, weights: Floats) -> "LogisticModel":
+        """A model of two classes on the same terms, with this row of weights."""
+        return LogisticModel(self.terms, self.scaling, TwoClasses(2), np.arange(2), 2, weights[None])
+
     def scores(self, places: Floats) -> Floats:
         """(classifiers, places)."""
         scores = np.empty((len(self.weights), len(places)))

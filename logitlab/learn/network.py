@@ -6,7 +6,7 @@
 Each row of W and of V has its intercept first. Flat weights are W's rows, and then V's.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -19,7 +19,7 @@ from logitlab.learn.boundary import Lines, score_boundary, smooth_zero_lines
 from logitlab.learn.grid import Grid, Shading
 from logitlab.learn.logistic import Cost, LogisticModel, LogisticProblem
 from logitlab.learn.model import HiddenLayer, Model
-from logitlab.learn.multiclass import Classifier, OneVsRest, Scheme, TwoClasses
+from logitlab.learn.multiclass import Classifier, OneVsRest, Scheme
 from logitlab.learn.objective import Differentiable, quiet_overflow, sigmoid, softmax
 from logitlab.learn.terms import Scaling, Terms
 
@@ -123,8 +123,7 @@ class NetworkModel(Model):
         return self.output.predict_with_loss(self._activations(points), labels, cases)
 
     def hidden_layer(self) -> HiddenLayer:
-        alone = replace(self.hidden, scheme=TwoClasses(2), trained_classes=np.arange(2), class_count=2)
-        units = [replace(alone, weights=row[None]) for row in self.hidden.weights]
+        units = [self.hidden.with_one_score(row) for row in self.hidden.weights]
         favoured = [each.positive for each in self.output.classifiers]
         return HiddenLayer(units, self.hidden.weights, self.output.weights, favoured)
 

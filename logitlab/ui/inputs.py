@@ -31,7 +31,7 @@ from logitlab.ui.popover import Popover
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, button, column, describe, label, literal, row, widened
-from logitlab.wording import number
+from logitlab.wording import number, significant
 
 
 class Input(QWidget):
@@ -158,9 +158,9 @@ class Notches:
     def value(self, notch: int) -> float:
         share = notch / max(self.count, 1)
         if self.logarithmic:
-            value = float(f"{self.low * exp(share * log(self.high / self.low)):.{self.digits}g}")
+            value = significant(self.low * exp(share * log(self.high / self.low)), self.digits)
         else:
-            value = float(f"{self.low + share * (self.high - self.low):.12g}")
+            value = significant(self.low + share * (self.high - self.low), 12)
         return round(value) if self.whole else value
 
     def notch(self, value: float) -> int:

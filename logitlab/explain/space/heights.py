@@ -1,7 +1,7 @@
 """A model's probabilities and scores as heights over the canvas's plane."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 from math import floor, log10
 
@@ -76,8 +76,7 @@ def alone(model: LogisticModel, contest: int) -> LogisticModel:
     """One of its contests, as a model of two classes."""
     if isinstance(model.scheme, TwoClasses):
         return model
-    weights = score_weights(model, contest)[None]
-    return replace(model, scheme=TwoClasses(2), trained_classes=np.arange(2), class_count=2, weights=weights)
+    return model.with_one_score(score_weights(model, contest))
 
 
 def cut_of(model: LogisticModel) -> float:

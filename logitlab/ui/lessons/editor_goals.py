@@ -30,7 +30,7 @@ from logitlab.ui.lessons.editor_fields import Fields
 from logitlab.ui.popover import Popover
 from logitlab.ui.theme import theme
 from logitlab.ui.widgets import STRETCH, button, column, describe, holding, label, literal, row
-from logitlab.wording import number, percent
+from logitlab.wording import number, percent, significant
 
 FIRST_GOAL = Goal("at_least", "train", 0.95)
 _STATES = {
@@ -148,7 +148,7 @@ def _open_goal(fields: Fields, place: int, anchor: QWidget) -> None:
     def typed(text: str) -> None:
         with suppress(InputError):
             put(
-                replace(goal(), value=float(f"{parse_number(text) / (100 if _is_share(goal()) else 1):.15g}"))
+                replace(goal(), value=significant(parse_number(text) / (100 if _is_share(goal()) else 1), 15))
             )
 
     def remove() -> None:

@@ -86,6 +86,11 @@ class Now:
         raise NotApplicable.without_weights(self.picture.run.settings)
 
     @property
+    def marked_row(self) -> int | None:
+        """The first that is marked, if the picture's data has it."""
+        return next((row for row in self.view.marked[:1] if row < len(self.picture.run.data)), None)
+
+    @property
     def term_names(self) -> list[str]:
         terms, predictors = self.formula.terms, self.picture.run.data.predictors
         names = (term_title(terms, term, predictors.features) for term in range(len(terms)))

@@ -37,7 +37,7 @@ _CHOSEN_FOR = "explain-chosen-for"
 
 def content(now: Now) -> Content:
     experiment, picture, data = now.experiment, now.picture, now.picture.run.data
-    point = next((row for row in now.view.marked[:1] if row < len(data)), None)
+    point = now.marked_row
     clicked = _clicked(experiment, picture) if point is None and is_about(picture, experiment) else None
     if clicked:
         place, centre = experiment.viewport.places(np.array([clicked]))[0], np.array(clicked)

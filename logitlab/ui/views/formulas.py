@@ -29,7 +29,7 @@ def formula_board(
     now: Now, row: int, term: int, updates: Updates | None, units: str
 ) -> tuple[Plotted, Overlay]:
     picture, run = now.picture, now.picture.run
-    point = next((each for each in now.view.marked[:1] if each < len(run.data)), None)
+    point = now.marked_row
     focus = Focus(
         row, term, now.remembered("point", run, lambda: telling_row(run)) if point is None else point
     )

@@ -44,7 +44,7 @@ def odds(now: Now, stage: float, goal: int) -> Content:
     best, names = run.best.formula if run.best else None, dict(enumerate(map(isolated, run.data.features)))
     assert best is not None
     feature = now.view.one_of("sigmoid-feature", names, telling_feature(best, row))
-    point = next((each for each in now.view.marked[:1] if each < len(run.data)), None)
+    point = now.marked_row
     if point is None:
         point = now.remembered("undecided", (run, row), lambda: undecided_row(run, best, row))
     walk = walk_through(run, best, row, feature, point)

@@ -25,7 +25,7 @@ from logitlab.ui.theme import BODY, SMALL, text_width
 from logitlab.ui.views.analysis_parts import setting_marker, study_of
 from logitlab.ui.views.content import Analysis, Content, NotApplicable, Now, Plotted
 from logitlab.ui.views.controls import classifier_choice
-from logitlab.wording import joined, number
+from logitlab.wording import joined, number, significant
 
 _IGNORED = ("C", "threshold")
 _MOST_NAMED = 7
@@ -49,7 +49,7 @@ def content(now: Now) -> Content:
     row, chooser = classifier_choice(now, "path") if best else (0, None)
 
     def set_c(session: Session, x: float, gesture: str | None = None) -> None:
-        C = float(f"{10 ** np.clip(x, log10(values[0]), log10(values[-1])):.2g}")
+        C = significant(10 ** np.clip(x, log10(values[0]), log10(values[-1])), 2)
         session.apply(edits.change_setting("C", C), gesture)
 
     def drag(session: Session, pick: Pick) -> None:

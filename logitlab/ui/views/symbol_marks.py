@@ -13,6 +13,7 @@ from logitlab.explain.picture import Picture
 from logitlab.explain.score_lines import SIZE, level_lines
 from logitlab.explain.scores import against_the_rest, log_odds
 from logitlab.explain.shortlists import largest_first
+from logitlab.explain.single_classifiers import rows_seen
 from logitlab.explain.update import Updates
 from logitlab.learn.logistic import LogisticModel
 from logitlab.learn.multiclass import Softmax, TwoClasses
@@ -119,9 +120,7 @@ class Spotlight:
     @cached_property
     def _rows(self) -> Ints:
         """Those of the data that the sums run over."""
-        run = self.picture.run
-        assert run.problem is not None
-        return run.split.train[run.problem.rows_seen(run.problem.scheme.classifiers[self.focus.classifier])]
+        return rows_seen(self.picture.run, self.focus.classifier)
 
     @property
     def _objective_rows(self) -> Floats:
