@@ -29,10 +29,26 @@ STRETCH = None
 Part = QWidget | QLayout | int | None  # a number is a gap
 
 
+def as_tip(text: str) -> str:
+    """A tooltip that wraps, and in which markup stays text."""
+    return f"<qt>{escape(unbroken(text))}</qt>"
+
+
 def describe(widget: QWidget, name: str, tip: str) -> None:
-    """A name for screen readers, and a tooltip in which markup stays text."""
+    """A name for screen readers, and a tooltip."""
     widget.setAccessibleName(shown(name))
-    widget.setToolTip(f"<qt>{escape(unbroken(shown(tip)))}</qt>")
+    widget.setToolTip(as_tip(shown(tip)))
+
+
+def set_role(widget: QWidget, role: str | None) -> None:
+    """Qt applies the style sheet to a changed property only when asked."""
+    widget.setProperty("role", role)
+    widget.style().polish(widget)
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()
 
 
 def literal(text: str) -> str:

@@ -99,8 +99,7 @@ class Window(Shell):
         slide.take_keyboard()
 
     def _lay_out_desk(self) -> None:
-        session, commands, tutor = self.session, self.commands, self.findChild(Tutor)
-        assert tutor is not None
+        session, commands, tutor = self.session, self.commands, Tutor.of(self)
         self.canvas_card = CanvasCard(session, commands)
         self.view_card = _DeskView(session, commands, self.live_view, lambda: tutor.withholds_caption)
         self.timeline, self.sidebar = (

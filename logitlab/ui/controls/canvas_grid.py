@@ -11,7 +11,7 @@ from logitlab.ui.controls.model_header import ModelHeader
 from logitlab.ui.live_model import LiveModel
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import column
+from logitlab.ui.widgets import column, discard
 
 _EDGE = 2
 _BEST_SHAPE = 1.15  # width over height
@@ -35,8 +35,7 @@ class _Cell(QWidget):
             self._header = ModelHeader(self._session, self._slot)
             self._rows.insertWidget(0, self._header)
         elif self._header and not compared:
-            self._header.hide()
-            self._header.deleteLater()
+            discard(self._header)
             self._header = None
         self._rows.setContentsMargins(*[_EDGE * compared] * 4)
 

@@ -11,7 +11,7 @@ from logitlab.training.obstacles import Notice
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
 from logitlab.ui.timers import timer
-from logitlab.ui.widgets import button, describe, label, literal, row
+from logitlab.ui.widgets import button, describe, label, literal, row, set_role
 from logitlab.wording import columns, isolated
 
 _QUOTED = re.compile("(?<=“)[^”]+(?=”)")
@@ -103,8 +103,7 @@ class NoticeStrip(QFrame):
             tip = tr("{remedy}. Undo takes it back.", remedy=remedy) if level == "trouble" else remedy
             describe(self.remedy, remedy, tip)
             self.remedy.setVisible(bool(remedy))
-            self.setProperty("role", level)
-            self.style().polish(self)
+            set_role(self, level)
         self._place()
         self.setVisible(wording is not None)
 

@@ -13,7 +13,7 @@ from logitlab.ui.controls.settings import matters, setting_control
 from logitlab.ui.inputs import show_while
 from logitlab.ui.session import Session
 from logitlab.ui.theme import icon, theme
-from logitlab.ui.widgets import STRETCH, Card, Scrolled, button, column, heading, holding, row
+from logitlab.ui.widgets import STRETCH, Card, Scrolled, button, column, discard, heading, holding, row
 
 _WIDTH = 304
 _OF_DATA = {"split": split_controls, "recipe": recipe_controls}
@@ -82,8 +82,7 @@ class _NamedByStep(Card):
     def _rebuild(self, names: list[str]) -> None:
         old, self._shown = self._shown, holding(column(*(_OF_DATA[name](self._session) for name in names)))
         self._rows.replaceWidget(old, self._shown)
-        old.hide()
-        old.deleteLater()
+        discard(old)
 
 
 class Sidebar(QWidget):

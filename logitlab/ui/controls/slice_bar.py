@@ -15,7 +15,7 @@ from logitlab.ui.inputs import Choice, Input, Notches, Segments, Slider, bind
 from logitlab.ui.popover import Popover
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, Sentences, button, column, holding, label, row
+from logitlab.ui.widgets import STRETCH, Sentences, button, column, discard, holding, label, row
 from logitlab.wording import joined, number
 
 _SLIDING = "slice-feature"
@@ -117,8 +117,7 @@ class SliceBar(QWidget):
         for each in (self._rows, self._row):
             each.removeWidget(old)
         self._arrange()
-        old.hide()
-        old.deleteLater()
+        discard(old)
 
     def _slider(self, feature: int, title: str) -> Input:
         session, data = self._session, self._session.experiment.data

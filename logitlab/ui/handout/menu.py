@@ -10,7 +10,7 @@ from logitlab.lessons.lesson import Lesson
 from logitlab.messages import tr, tr_later
 from logitlab.ui.commands import SEPARATOR, Command
 from logitlab.ui.dialogs import ask_to_save
-from logitlab.ui.lessons.author import Author
+from logitlab.ui.lessons.menu import author_of
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.saving import Writer
 from logitlab.ui.scheduler import UiThread
@@ -18,8 +18,7 @@ from logitlab.ui.shell import Shell
 
 
 def install(window: Shell) -> None:
-    tutor, author = window.findChild(Tutor), window.findChild(Author)
-    assert tutor and author
+    tutor, author = Tutor.of(window), author_of(window)
 
     def command(name: str, text: str, tip: str, with_answers: bool) -> Command:
         def lesson() -> Lesson | None:

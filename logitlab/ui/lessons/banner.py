@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from logitlab.ui.lessons.author import Author
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.shell import Shell
-from logitlab.ui.widgets import column, give_keyboard_back
+from logitlab.ui.widgets import column, discard, give_keyboard_back
 
 
 class Banner(QWidget):
@@ -25,8 +25,7 @@ class Banner(QWidget):
     def _show(self, wanted: str | None) -> None:
         if self._card:
             give_keyboard_back(self._card)
-            self._card.hide()
-            self._card.deleteLater()
+            discard(self._card)
             self._card = None
         if wanted == "card":
             from logitlab.ui.lessons.card import LessonCard

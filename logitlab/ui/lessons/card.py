@@ -14,7 +14,7 @@ from logitlab.ui.lessons.step_text import Passage, StepText
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import BODY, shortened, theme
-from logitlab.ui.widgets import Card, Line, button, column, describe, label, literal, row
+from logitlab.ui.widgets import Card, Line, button, column, describe, label, literal, row, set_role
 
 
 class LessonCard(Card):
@@ -117,8 +117,7 @@ class LessonCard(Card):
         describe(
             self.student, name, tr("Not {name}? Keep this work, and let another student begin.", name=name)
         )
-        self.hand_in.setProperty("role", "primary" if tutor.at_end else None)
-        self.hand_in.style().polish(self.hand_in)
+        set_role(self.hand_in, "primary" if tutor.at_end else None)
         for each in (self.student, self.hand_in):
             each.setVisible(lesson.is_homework)
 

@@ -17,7 +17,7 @@ from logitlab.ui.lessons.editor_fields import Fields
 from logitlab.ui.lessons.editor_goals import FIRST_GOAL, goals_row
 from logitlab.ui.lessons.scenes import current_scene
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, column, describe, holding, label, row
+from logitlab.ui.widgets import STRETCH, column, describe, holding, label, row, set_role
 from logitlab.wording import number
 
 _KINDS = {
@@ -116,8 +116,7 @@ def _options_row(fields: Fields) -> QWidget:
 
         def show(is_right: bool) -> None:
             right.setText(f"✓ {letter}" if is_right else letter)
-            right.setProperty("role", "primary" if is_right else None)
-            right.style().polish(right)
+            set_role(right, "primary" if is_right else None)
 
         fields.watch(fields.of_step(lambda step: step.right == place + 1, False), show)
         hint = tr("An option") if place < 2 else tr("Another (optional)")

@@ -1,7 +1,6 @@
 """The table of students by questions. Whatever a student wrote is only ever drawn as plain text."""
 
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -9,12 +8,11 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QHeaderView, QPlainTextEdit, QTableView
 
 from logitlab.lessons.marking import Mark, MarkBook, Row, in_words, is_scored, one_line
-from logitlab.line_breaks import unbroken
 from logitlab.messages import tr, tr_as
 from logitlab.training.obstacles import Notice
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import BODY, theme
-from logitlab.ui.widgets import Line, button, column, label, row
+from logitlab.ui.widgets import Line, as_tip, button, column, label, row
 from logitlab.wording import isolated, joined
 
 Index = QModelIndex | QPersistentModelIndex
@@ -29,7 +27,7 @@ def _signed(mark: Mark) -> str:
 
 def _in_role(text: str, role: int) -> str | None:
     if role == _Role.ToolTipRole and text:
-        return f"<qt>{escape(unbroken(text))}</qt>"
+        return as_tip(text)
     return text if role == _Role.DisplayRole else None
 
 

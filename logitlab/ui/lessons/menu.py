@@ -25,13 +25,11 @@ if TYPE_CHECKING:
 
 def open_lesson(window: Shell, wanted: str | Path, path: str | None = None) -> None:
     """By its name or number in the course, or by its path. Trouble shows in the strip on the canvas."""
-    tutor = window.findChild(Tutor)
-    assert tutor is not None
     try:
         if isinstance(wanted, Path) and wanted.suffix.lower() == HAND_IN_SUFFIX:
             marker_of(window).open([wanted])
         else:
-            tutor.open(find_lesson(wanted), path)
+            Tutor.of(window).open(find_lesson(wanted), path)
     except InputError as error:
         window.session.say(str(error))
 
@@ -52,9 +50,7 @@ def shown_lesson_title(window: Shell) -> str:
 def marker_of(window: Shell) -> "Marker":
     from logitlab.ui.lessons.marker import Marker
 
-    tutor = window.findChild(Tutor)
-    assert tutor is not None
-    return Marker.of(window, tutor, author_of(window))
+    return Marker.of(window, Tutor.of(window), author_of(window))
 
 
 def install(window: Shell) -> None:

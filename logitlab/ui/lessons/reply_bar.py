@@ -12,7 +12,7 @@ from logitlab.typed_numbers import as_keyed, parse_number
 from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, button, describe, give_keyboard_back, label, row
+from logitlab.ui.widgets import STRETCH, button, describe, give_keyboard_back, label, row, set_role
 
 
 class ReplyBar(QWidget):
@@ -46,9 +46,8 @@ class ReplyBar(QWidget):
         self.setHidden(step.reply in (None, "picture"))
         for place, option in enumerate(self._options, 1):
             option.setVisible(step.reply == "choice" and place <= len(step.options))
-            option.setProperty("role", "primary" if place == reply else None)
+            set_role(option, "primary" if place == reply else None)
             option.setAccessibleDescription(tr("Chosen") if place == reply else "")
-            option.style().polish(option)
         entry, is_number, text = self._entry, step.reply == "number", reply if isinstance(reply, str) else ""
         entry.setVisible(step.reply in ("number", "sentence"))
         entry.setPlaceholderText(tr("A number") if is_number else tr("A sentence or two"))

@@ -57,6 +57,12 @@ class Tutor(QObject):
         self._session.changed.connect(self._follow)
         self._session.translating.connect(self._translate)
 
+    @classmethod
+    def of(cls, window: Shell) -> "Tutor":
+        tutor = window.findChild(cls)
+        assert tutor is not None
+        return tutor
+
     @property
     def step(self) -> Step:
         assert self.lesson is not None

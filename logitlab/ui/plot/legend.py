@@ -1,17 +1,16 @@
 """The one legend: marks, each with what it means."""
 
 from collections.abc import Sequence
-from html import escape
 from math import ceil
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from logitlab.line_breaks import unbroken
 from logitlab.messages import tr
 from logitlab.ui.plot.marks import Mark
 from logitlab.ui.theme import SMALL, Theme, shortened, text_width, theme
+from logitlab.ui.widgets import as_tip
 
 Entry = tuple[Mark, str]
 
@@ -62,7 +61,7 @@ class Legend(QWidget):
             self.entries = entries
             whole = tr("Legend: {entries}", entries=tr(", ").join(text for _, text in entries))
             self.setAccessibleName(whole)
-            self.setToolTip(f"<qt>{escape(unbroken(whole))}</qt>" * bool(entries))
+            self.setToolTip(as_tip(whole) * bool(entries))
             self.updateGeometry()
             self.update()
 

@@ -15,7 +15,7 @@ from logitlab.ui.presenting.plan import Plan
 from logitlab.ui.presenting.scores import Scores
 from logitlab.ui.session import Session
 from logitlab.ui.theme import theme
-from logitlab.ui.widgets import STRETCH, Scrolled, column, holding
+from logitlab.ui.widgets import STRETCH, Scrolled, column, discard, holding
 
 _WIDTH = 256
 _OTHERS = {"split": split_controls, "recipe": recipe_controls}
@@ -57,5 +57,4 @@ class SlideControls(Scrolled):
         self._shown.setLayout(column(*parts, spacing=theme().px(6)))
         self._rows.replaceWidget(old, self._shown)
         self._shown.show()
-        old.hide()
-        old.deleteLater()
+        discard(old)

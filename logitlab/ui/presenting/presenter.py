@@ -25,8 +25,7 @@ class Presenter(QObject):
 
     def __init__(self, window: Shell) -> None:
         super().__init__(window)
-        tutor = window.findChild(Tutor)
-        assert tutor is not None
+        tutor = Tutor.of(window)
         self._window, self.session, self.tutor = window, window.session, tutor
         self.aid: Aid = None
         self.ink: list[list[QPointF]] = []  # strokes, in shares of the slide's width and height

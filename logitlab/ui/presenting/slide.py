@@ -15,7 +15,7 @@ from logitlab.ui.presenting.words import SlideWords, Status
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import theme
 from logitlab.ui.views.live_view import LiveView
-from logitlab.ui.widgets import Scrolled, column, holding
+from logitlab.ui.widgets import Scrolled, column, discard, holding
 
 
 class Slide(QFrame):
@@ -82,8 +82,7 @@ class Slide(QFrame):
 
     def _show_banners(self, is_needed: bool) -> None:
         if self._banners:
-            self._banners.hide()
-            self._banners.deleteLater()
+            discard(self._banners)
         self._banners = holding(column(*(build() for build in self._window.banners))) if is_needed else None
         if self._banners:
             self._banners.setParent(self)

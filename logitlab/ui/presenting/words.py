@@ -19,7 +19,7 @@ from logitlab.ui.presenting.arrangement import Setting
 from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, shortened, theme
-from logitlab.ui.widgets import STRETCH, label, row
+from logitlab.ui.widgets import STRETCH, label, row, set_role
 from logitlab.wording import isolated
 
 _MOST_SQUEEZE = 1.4  # a number that outgrows its gap by less is narrowed, and does not push the words
@@ -183,7 +183,6 @@ class Status(QWidget):
 
     def _show_verdict(self, on_script: bool, solved: bool) -> None:
         self._verdict.setText(tr("✓ Solved") if on_script else tr("Off script"))
-        self._verdict.setProperty("role", "solved" if on_script else "trouble")
+        set_role(self._verdict, "solved" if on_script else "trouble")
         self._verdict.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._verdict.style().polish(self._verdict)
         self._verdict.setHidden(on_script and not solved)

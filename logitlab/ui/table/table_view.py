@@ -1,7 +1,6 @@
 """A Qt table whose cells can be selected and copied. Only the cells in sight are ever asked for."""
 
 from functools import lru_cache
-from html import escape
 from itertools import islice
 from math import ceil, inf
 from typing import Any
@@ -20,7 +19,6 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent,
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from logitlab.export.table_text import spreadsheet_text
-from logitlab.line_breaks import unbroken
 from logitlab.messages import tr
 from logitlab.ui.table.cells import (
     Cell,
@@ -32,6 +30,7 @@ from logitlab.ui.table.cells import (
     whole_height,
 )
 from logitlab.ui.theme import text_width, theme
+from logitlab.ui.widgets import as_tip
 from logitlab.wording import MINUS, start_of
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -84,7 +83,7 @@ class _Model(QAbstractTableModel):
     def _described(self, cell: Cell, column: int, role: int) -> Any:
         match role:
             case _Role.ToolTipRole if tip := self._tip(cell, column):
-                return f"<qt>{escape(unbroken(start_of(tip, _LONGEST_TIP)))}</qt>"
+                return as_tip(start_of(tip, _LONGEST_TIP))
             case _Role.FontRole:
                 return self.style.font(cell.size, bold=cell.bold)
             case _Role.TextAlignmentRole:

@@ -22,6 +22,7 @@ from logitlab.ui.widgets import (
     Scrolled,
     button,
     column,
+    discard,
     give_keyboard_back,
     holding,
     label,
@@ -72,7 +73,7 @@ class ViewCard(Card):
         old, self._header = self._header, holding(row(choice, export, close, spacing=2))
         self._rows.replaceWidget(old, self._header)
         self.caption.setFixedHeight(0)
-        _discard(old)
+        discard(old)
 
     def _show(self, content: Content | None) -> None:
         obstacle = content and content.obstacle
@@ -101,7 +102,7 @@ class ViewCard(Card):
         body.addStretch(int(not any(map(row_stretch, rows))))
         for unused in old.values():
             give_keyboard_back(unused.widget)
-            _discard(unused.widget)
+            discard(unused.widget)
         self._body.setLayout(body)
         # Qt does not ask for this itself if the same widgets only change rows.
         QCoreApplication.postEvent(self._body, QEvent(QEvent.Type.LayoutRequest))
@@ -142,8 +143,3 @@ def _reason_rows(obstacle: NotApplicable) -> list[list[Part]]:
     tip = tr("Change the experiment so that this view applies.")
     remedies = [remedy_button(f"remedy-{at}", each, tip) for at, each in enumerate(obstacle.remedies)]
     return [[Control("reason", reason, obstacle.reason)], [GAP, *remedies, GAP]]
-
-
-def _discard(widget: QWidget) -> None:
-    widget.hide()
-    widget.deleteLater()
