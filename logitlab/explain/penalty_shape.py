@@ -101,19 +101,19 @@ def _made_exact_at_best(rough: Heights, objective: Objective, plane: Slice, unit
 def _lowest(losses: Heights, best: Floats, units: Floats) -> Floats | None:
     from scipy.optimize import minimize
 
-    reach = _FARTHEST * max(np.abs(best / units).max(), 1)
+    limit = _FARTHEST * max(np.abs(best / units).max(), 1)
     found = minimize(
         lambda at: losses(at[None] * units)[0],
         best / units,
         method="L-BFGS-B",  # untranslated
         jac="3-point",
-        bounds=[(-reach, reach)] * 2,
+        bounds=[(-limit, limit)] * 2,
         options={"ftol": 1e-12, "gtol": 1e-9, "maxiter": 60},
     )
     lowest: Floats = found.x * units
     # On separable classes the search only tires, and the loss is lower still further out.
     rises_again = losses(2 * lowest[None] + units)[0] > found.fun + 1e-9
-    return lowest if rises_again and found.fun > 1e-6 and np.abs(found.x).max() < reach else None
+    return lowest if rises_again and found.fun > 1e-6 and np.abs(found.x).max() < limit else None
 
 
 def _outline(l1: Floats, l2: Floats, best: Floats, endless: float) -> Floats:
@@ -127,7 +127,7 @@ def _outline(l1: Floats, l2: Floats, best: Floats, endless: float) -> Floats:
     return np.asarray(rays * radii[:, None])
 
 
-def _bounds(reach: Floats, best: Floats, lowest: Floats | None, units: Floats) -> Bounds:
+def _bounds(extents: Floats, best: Floats, lowest: Floats | None, units: Floats) -> Bounds:
     """A square that stands still while a small shape grows, and gives way to a large one."""
     if lowest is None:  # in steps, or the shape would seem never to grow
         size = 2.0 ** np.ceil(np.log2(1.6 * max(np.abs(best).max(), units.min())))
@@ -135,7 +135,7 @@ def _bounds(reach: Floats, best: Floats, lowest: Floats | None, units: Floats) -
     else:
         size = max(float(np.hypot(*lowest)), 1e-3 * units.min())
         held = np.array([[-0.5 * size] * 2, [0.5 * size] * 2, lowest - 0.4 * size, lowest + 0.4 * size])
-    held = np.vstack([held, 1.1 * reach, -1.1 * reach, 1.3 * best])
+    held = np.vstack([held, 1.1 * extents, -1.1 * extents, 1.3 * best])
     middle, half = (held.min(axis=0) + held.max(axis=0)) / 2, np.ptp(held, axis=0).max() / 2
     (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
     return Bounds(left, right, bottom, top)

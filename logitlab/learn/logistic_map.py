@@ -64,12 +64,12 @@ def _factors(grid: Grid, terms: Terms, weights: Floats) -> tuple[Floats, Floats,
     return left, right, (np.abs(left) @ np.ones(count)).max()
 
 
-def in_units(terms: Terms, weights: Floats, reach: Floats) -> tuple[Floats, Floats]:
-    """Weights for features / units, and those units, in which nothing overflows up to each feature's reach.
+def in_units(terms: Terms, weights: Floats, extents: Floats) -> tuple[Floats, Floats]:
+    """Weights for features / units, and those units, in which nothing overflows up to each feature's extent.
 
     Scores that would overflow all shrink by one factor. Unlike clipping, that keeps their order.
     """
-    exponents = np.frexp(reach)[1]
+    exponents = np.frexp(extents)[1]
     growth = terms.powers @ exponents
     largest = (np.frexp(weights)[1] + growth).max(where=weights != 0, initial=_LARGEST_EXPONENT)
     return np.ldexp(weights, growth - (largest - _LARGEST_EXPONENT)), np.ldexp(1.0, exponents)

@@ -17,7 +17,7 @@ from logitlab.resources import resource
 from logitlab.training.playhead import Playhead
 from logitlab.ui import runtime
 from logitlab.ui.crash import CrashReporter
-from logitlab.ui.input_methods import InputMethods, reach_fcitx
+from logitlab.ui.input_methods import InputMethods, route_fcitx_through_ibus
 from logitlab.ui.language import translate_qt
 from logitlab.ui.shell import Shell
 from logitlab.ui.theme import LIGHT, apply_theme
@@ -44,7 +44,7 @@ def _on_the_display() -> QApplication:
     """Without one, Qt aborts with the advice to reinstall. Its last message is the only chance to step in."""
     if sys.platform in ("win32", "darwin"):
         return QApplication(sys.argv[:1])
-    reach_fcitx()
+    route_fcitx_through_ibus()
     warnings: list[str] = []
 
     def on_message(kind: QtMsgType, _: object, message: str) -> None:

@@ -21,7 +21,7 @@ _COMMANDING = (
 _COMPOSING, _DROPPED = "composing", "dropped"  # properties of a field, each a text
 
 
-def reach_fcitx() -> None:
+def route_fcitx_through_ibus() -> None:
     """Before Qt starts. It comes with no plugin for Fcitx, but Fcitx 5 also answers at IBus's portal."""
     wanted = os.environ.get("QT_IM_MODULES") or os.environ.get("QT_IM_MODULE", "")
     if "fcitx" in wanted:

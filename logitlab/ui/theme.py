@@ -65,8 +65,8 @@ class Theme:
 
     def ground(self, label: int) -> QColor:
         """The shading where a class is certain."""
-        paper, ink = channels(self.card), channels(self.classes[label])
-        return QColor(*(paper + (ink - paper) * self.tint).round().astype(int).tolist())
+        paper, full = channels(self.card), channels(self.classes[label])
+        return QColor(*(paper + (full - paper) * self.tint).round().astype(int).tolist())
 
     def font(self, size: float = BODY, *, bold: bool = False, even_digits: bool = False) -> QFont:
         return QFont(_font(self.px(size), bold, even_digits, language()))
@@ -193,8 +193,8 @@ def icon(name: str, colour: str | None = None) -> QIcon:
 @cache
 def _icon(name: str, colour: str, disabled_colour: str) -> QIcon:
     drawing, result = resource("icons", f"{name}.svg").read_text("utf-8"), QIcon()
-    for mode, ink in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled_colour)):
-        renderer = QSvgRenderer(QByteArray(drawing.replace("currentColor", ink).encode()))
+    for mode, shade in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled_colour)):
+        renderer = QSvgRenderer(QByteArray(drawing.replace("currentColor", shade).encode()))
         for size in (18, 36, 72):
             pixmap = QPixmap(size, size)
             pixmap.fill(Qt.GlobalColor.transparent)

@@ -156,9 +156,9 @@ def _placed(node: Any, x: float, y: float) -> Iterator[tuple[Any, float, float]]
         yield from _placed(child, x + across, y + down)
 
 
-def _ink_of(root: Any, left: float, baseline: float) -> QPainterPath:
-    ink = QPainterPath()
-    ink.setFillRule(Qt.FillRule.WindingFill)
+def _outline_of(root: Any, left: float, baseline: float) -> QPainterPath:
+    outline = QPainterPath()
+    outline.setFillRule(Qt.FillRule.WindingFill)
     letters: Iterator[str] = iter("")
     for node, x, y in _placed(root, left, baseline):
         if hasattr(node, "element") and (own := node.element.get("letters")):
@@ -169,10 +169,10 @@ def _ink_of(root: Any, left: float, baseline: float) -> QPainterPath:
             scale = node.funit_to_points(1) / _EM
             letter = next(letters, "") if node.char == _SQUARE else ""
             shape = _letter_outline(letter) if letter else _glyph_outline(node.glyph)
-            ink.addPath(QTransform(scale, 0, 0, -scale, x / _EM, y / _EM).map(shape))
+            outline.addPath(QTransform(scale, 0, 0, -scale, x / _EM, y / _EM).map(shape))
         elif hasattr(node, "length"):  # the bar of a fraction or a root
-            ink.addRect(x / _EM, y / _EM, node.length / _EM, node.lw / _EM)
-    return ink
+            outline.addRect(x / _EM, y / _EM, node.length / _EM, node.lw / _EM)
+    return outline
 
 
 def _glyph_outline(glyph: Any) -> QPainterPath:
@@ -189,7 +189,7 @@ def _glyph_outline(glyph: Any) -> QPainterPath:
 
 def _formula_of(root: Any) -> Formula:
     left = -min(root.bbox.xmin, 0)
-    outline = _ink_of(root, left, 0)
+    outline = _outline_of(root, left, 0)
     box = outline.boundingRect()
     if box.isEmpty():
         raise input_error("This formula is empty.")
@@ -197,7 +197,7 @@ def _formula_of(root: Any) -> Formula:
     if width > _MOST_SIZE[0] or box.height() > _MOST_SIZE[1]:
         raise input_error("This formula is too large to show.")
     symbols = [
-        Symbol(name, _ink_of(node, x, y).boundingRect())
+        Symbol(name, _outline_of(node, x, y).boundingRect())
         for node, x, y in _placed(root, left, 0)
         if hasattr(node, "element") and (name := node.element.get("class"))
     ]

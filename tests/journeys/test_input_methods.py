@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu, QPushButto
 
 from logitlab.experiment import edits
 from logitlab.messages import speak
-from logitlab.ui.input_methods import is_typed_in, reach_fcitx
+from logitlab.ui.input_methods import is_typed_in, route_fcitx_through_ibus
 from logitlab.ui.inputs import Field
 from logitlab.ui.menus.help_window import HelpWindow
 from tests.driver import LEFT, PLAIN, pause
@@ -59,7 +59,7 @@ def test_fcitx_is_reached_by_way_of_ibus(monkeypatch):
     def after(**variables):
         with monkeypatch.context() as patch:
             patch.setattr(os, "environ", variables)
-            reach_fcitx()
+            route_fcitx_through_ibus()
         return variables
 
     assert after(QT_IM_MODULE="fcitx").items() > {("QT_IM_MODULES", "fcitx;ibus"), ("IBUS_USE_PORTAL", "1")}

@@ -85,13 +85,13 @@ class DepthMap:
         lights = np.array([self._lights(relief) for relief in reliefs], np.float32)
         self.lights = Between(x, y, lights.shape[-1], faces)(lights)  # 1 or more in full light
 
-    def hides(self, seen: Floats, reach: float) -> Bools:
-        """Whether a surface is in front all round each, within `reach` pixels. So it hides nothing on it."""
+    def hides(self, seen: Floats, tolerance: float) -> Bools:
+        """Whether a surface is in front all round each, within so many pixels. So it hides nothing on it."""
         height, width = self.shape
         hidden = np.ones(len(seen), bool)
-        for across, down in _AROUND * reach:
+        for across, down in _AROUND * tolerance:
             x, y = (seen[:, 0] + across).clip(0, width - 1), (seen[:, 1] + down).clip(0, height - 1)
-            hidden &= self._nearness[y.astype(int) * width + x.astype(int)] > seen[:, 2] + reach
+            hidden &= self._nearness[y.astype(int) * width + x.astype(int)] > seen[:, 2] + tolerance
         return hidden
 
     def _lines_of_sight(self) -> tuple[Ints, Floats, Floats]:

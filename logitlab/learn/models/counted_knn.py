@@ -86,9 +86,9 @@ class CountedKnnModel(Model):
                 distances, piles = self._tree.query(scaled[waiting[some]], count)
                 sizes = self._sizes[piles]
                 last = (sizes.cumsum(axis=1) < self.k).sum(axis=1, keepdims=True).clip(max=count - 1)
-                reach = np.take_along_axis(distances, last, axis=1)
-                nearer = distances < reach * (1 - EQUALLY_NEAR)
-                tied = ~nearer & (distances <= reach * (1 + EQUALLY_NEAR))
+                radius = np.take_along_axis(distances, last, axis=1)
+                nearer = distances < radius * (1 - EQUALLY_NEAR)
+                tied = ~nearer & (distances <= radius * (1 + EQUALLY_NEAR))
                 part = (self.k - (sizes * nearer).sum(axis=1)) / (sizes * tied).sum(axis=1)
                 done = ~tied[:, -1] | (count == everything)  # else the next pile may vote too
                 yield waiting[some][done], piles[done], (nearer + tied * part[:, None])[done]

@@ -89,29 +89,29 @@ class PileCounts(Layer):
         tallies = self.tallies(area)
         kinds = {tally: kind for kind, tally in enumerate(dict.fromkeys(tallies))}
         extents = {tally: tally.extent * scale for tally in kinds}
-        reach, places = np.array([extents[tally] for tally in tallies]), pixels @ (1, 1j)
-        covers = np.triu(np.abs(places[:, None] - places) < 0.6 * (reach[:, None] + reach), 1)
+        outer_radii, places = np.array([extents[tally] for tally in tallies]), pixels @ (1, 1j)
+        covers = np.triu(np.abs(places[:, None] - places) < 0.6 * (outer_radii[:, None] + outer_radii), 1)
         drawn = np.flatnonzero(~covers.any(axis=0))[::-1]
         marks = np.array([kinds[tallies[at]] for at in drawn])
         Marks(piles.positions[drawn], list(kinds), marks).paint(painter, area)
         if piles.places <= _FEW_PLACES:
             for at in drawn:
-                self._paint_parts(painter, area, tallies[at], QPointF(*pixels[at]), reach[at], pixels)
+                self._paint_parts(painter, area, tallies[at], QPointF(*pixels[at]), outer_radii[at], pixels)
 
     @staticmethod
     def _paint_parts(
-        painter: QPainter, area: Area, tally: Tally, at: QPointF, reach: float, others: Floats
+        painter: QPainter, area: Area, tally: Tally, at: QPointF, radius: float, others: Floats
     ) -> None:
         if len(tally.counts) < 2:
             return
         px = area.style.px
         cells = [Cell(short_count(count), size=SMALL, mark=Marker(int(k), 9)) for k, count in tally.counts]
         width = max(text_width(cell.text, px(SMALL)) for cell in cells) + px(30)
-        line = QRectF(at.x() + reach - 2, at.y() - len(cells) * px(15) / 2, width, px(15))
+        line = QRectF(at.x() + radius - 2, at.y() - len(cells) * px(15) / 2, width, px(15))
         if line.right() > area.rect.right():
-            line.moveRight(at.x() - reach + 2)
+            line.moveRight(at.x() - radius + 2)
         room = replace(area, rect=line.adjusted(0, 0, 0, (len(cells) - 1) * px(15)))
-        if np.count_nonzero(room.shows(others, margin=reach)) <= 1:
+        if np.count_nonzero(room.shows(others, margin=radius)) <= 1:
             for index, cell in enumerate(cells):
                 paint_cell(painter, line.translated(0, index * px(15)), cell, area.style)
 

@@ -19,7 +19,7 @@ class Glass(QWidget):
         self._presenter, self._light, self._is_drawing = presenter, QPointF(), False
         self.setObjectName("glass")
         presenter.session.watch(
-            self, lambda: (presenter.aid, presenter.is_blank, len(presenter.ink)), lambda _: self._show()
+            self, lambda: (presenter.aid, presenter.is_blank, len(presenter.strokes)), lambda _: self._show()
         )
 
     def follow(self, pixel: QPointF) -> None:
@@ -34,13 +34,13 @@ class Glass(QWidget):
             presenter.toggle_blank()
         elif event.button() == Qt.MouseButton.LeftButton:
             self._is_drawing = True
-            presenter.ink.append([self._in_shares(event.position())])
+            presenter.strokes.append([self._in_shares(event.position())])
             presenter.session.announce()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._is_drawing and (ink := self._presenter.ink):
-            self._update_around(self._in_pixels(ink[-1][-1]), event.position(), _NIB)
-            ink[-1].append(self._in_shares(event.position()))
+        if self._is_drawing and (strokes := self._presenter.strokes):
+            self._update_around(self._in_pixels(strokes[-1][-1]), event.position(), _NIB)
+            strokes[-1].append(self._in_shares(event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._is_drawing = False
@@ -55,7 +55,7 @@ class Glass(QWidget):
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen)
-            for stroke in presenter.ink:
+            for stroke in presenter.strokes:
                 painter.drawPoint(self._in_pixels(stroke[0]))
                 painter.drawPolyline(QPolygonF(list(map(self._in_pixels, stroke))))
             if presenter.aid == "spotlight":
@@ -71,7 +71,7 @@ class Glass(QWidget):
         takes_mouse = presenter.is_blank or presenter.aid == "pen"
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not takes_mouse)
         self.setCursor(Qt.CursorShape.BlankCursor if presenter.is_blank else Qt.CursorShape.CrossCursor)
-        self.setVisible(bool(presenter.is_blank or presenter.aid or presenter.ink))
+        self.setVisible(bool(presenter.is_blank or presenter.aid or presenter.strokes))
         self.update()
 
     def _in_shares(self, pixel: QPointF) -> QPointF:
@@ -80,8 +80,8 @@ class Glass(QWidget):
     def _in_pixels(self, shares: QPointF) -> QPointF:
         return QPointF(shares.x() * self.width(), shares.y() * self.height())
 
-    def _update_around(self, one: QPointF, other: QPointF, reach: float) -> None:
-        margin = reach * self.height() + 2
+    def _update_around(self, one: QPointF, other: QPointF, share_of_height: float) -> None:
+        margin = share_of_height * self.height() + 2
         self.update(
             QRectF(one, other).normalized().adjusted(-margin, -margin, margin, margin).toAlignedRect()
         )

@@ -28,7 +28,7 @@ class Presenter(QObject):
         tutor = Tutor.of(window)
         self._window, self.session, self.tutor = window, window.session, tutor
         self.aid: Aid = None
-        self.ink: list[list[QPointF]] = []  # strokes, in shares of the slide's width and height
+        self.strokes: list[list[QPointF]] = []  # the pen's, in shares of the slide's width and height
         self.is_blank = self.shows_dock = False
         self._all_controls: bool | None = None
         self._view_alone: bool | None = None
@@ -111,7 +111,7 @@ class Presenter(QObject):
                 self._wipe,
                 tip=tr_later("Clear the pen’s marks."),
                 icon="wipe",
-                enabled=lambda: bool(self.ink),
+                enabled=lambda: bool(self.strokes),
             ),
             Command(
                 "ghost",
@@ -174,7 +174,7 @@ class Presenter(QObject):
             self.aid = None
 
     def _wipe(self) -> None:
-        self.ink = []
+        self.strokes = []
         self.session.announce()
 
     def _put_down(self) -> bool:
@@ -190,7 +190,7 @@ class Presenter(QObject):
         self.session.choose(ghost=None)
 
     def _begin_page(self, _: object) -> None:
-        is_presenting, self.ink, self.is_blank = self._window.presenting, [], False
+        is_presenting, self.strokes, self.is_blank = self._window.presenting, [], False
         if not is_presenting:
             self.aid, self.shows_dock = None, False
         self.session.choose(is_pointing=is_presenting and not self._step_needs_tool(), spot=None)

@@ -114,6 +114,6 @@ class Slide(QFrame):
         ):
             part.setGeometry(place.translated(0, top))
             part.setVisible(is_shown)
-        self.stage.set_apart(places.inset)
+        self.stage.place_canvas(places.inset)
         self._glass.setGeometry(self.rect())
         self._dock.place()

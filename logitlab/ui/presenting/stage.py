@@ -193,7 +193,7 @@ class Stage(QWidget):
         session.watch(self, lambda: plan().canvas_share, self._share_width)
         session.watch(self, lambda: session.activity, self._show_progress)
 
-    def set_apart(self, inset: QRect | None) -> None:
+    def place_canvas(self, inset: QRect | None) -> None:
         """Puts the canvas in that place of the slide, or back beside the view."""
         was_apart = self.canvas.parentWidget() is not self
         if inset and not was_apart:

@@ -25,7 +25,7 @@ class ViewEntry:
     module: str  # imported when it is first opened, so a closed view costs nothing
     title: str
     about: str  # a line that names what one may be looking for
-    sketch: Mapping[str, str]  # SVG path data, 64 across and 48 down, for some of the inks in `sketch.py`
+    sketch: Mapping[str, str]  # SVG path data, 64 across and 48 down, for some of the pens in `sketch.py`
 
 
 VIEWS = {

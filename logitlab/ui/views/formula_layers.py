@@ -18,7 +18,7 @@ from logitlab.wording import joined
 # Sizes of type in pixels, and whether a sum may break: it does only if it would otherwise be small.
 _TRIED = [(size / 2, False) for size in range(48, 29, -1)] + [(size, True) for size in range(18, 7, -1)]
 _TITLE, _NUMBERS, _FOOTER, _INDENT = 18, 19, 34, 10  # pixels
-_BETWEEN_PIECES, _BETWEEN_LINES, _REACH = 1.6, 0.22, 0.14  # ems
+_BETWEEN_PIECES, _BETWEEN_LINES, _PADDING = 1.6, 0.22, 0.14  # ems
 
 
 def _write(
@@ -122,7 +122,7 @@ class Board(Layer):
         for start, formula in placed:
             to_pixels = QTransform(size, 0, 0, size, start.x(), start.y())
             for name, box in formula.symbols:
-                yield Symbol(name, to_pixels.mapRect(box.adjusted(-_REACH, -_REACH, _REACH, _REACH)))
+                yield Symbol(name, to_pixels.mapRect(box.adjusted(-_PADDING, -_PADDING, _PADDING, _PADDING)))
 
     def symbol_at(self, area: Area, pixel: QPointF) -> str | None:
         """Of one within another, the inner one."""

@@ -72,8 +72,8 @@ class LineHandles(Layer):
     def handles(self, area: Area) -> dict[str, complex]:
         """Always where they can be taken hold of, also when the line is out of sight."""
         line, side = self._line(area), min(area.rect.width(), area.rect.height())
-        reach = min(max(line.width, _NEAREST), side)
-        places = {"move": line.centre, "steepen": line.centre + line.normal * reach}
+        distance = min(max(line.width, _NEAREST), side)
+        places = {"move": line.centre, "steepen": line.centre + line.normal * distance}
         if len(self.experiment.viewport.axes) > 1:
             arm = 0.3j * side * line.normal
             places |= {"turn": line.centre + arm, "turn-back": line.centre - arm}

@@ -10,7 +10,7 @@ from logitlab.ui.theme import Colour, Theme
 
 SKETCH_SIZE = (64, 48)
 # A colour and a width, in the order of drawing. Width 0 fills. A line of no length is a dot.
-INKS: dict[str, tuple[Colour, float]] = {
+_PENS: dict[str, tuple[Colour, float]] = {
     "tint": ("accent", 0),
     "guide": ("faint", 1.1),
     "line": ("text", 1.8),
@@ -24,14 +24,14 @@ INKS: dict[str, tuple[Colour, float]] = {
 
 
 def paint_sketch(painter: QPainter, place: QRectF, sketch: Mapping[str, str], style: Theme) -> None:
-    paths = "".join(_path(ink, sketch[ink], style) for ink in sorted(sketch, key=list(INKS).index))
+    paths = "".join(_path(pen, sketch[pen], style) for pen in sorted(sketch, key=list(_PENS).index))
     box, ends = 'viewBox="0 0 {} {}"'.format(*SKETCH_SIZE), 'stroke-linecap="round" stroke-linejoin="round"'
     drawing = f'<svg {box} fill="none" {ends}>{paths}</svg>'  # untranslated
     QSvgRenderer(QByteArray(drawing.encode())).render(painter, place)
 
 
-def _path(ink: str, data: str, style: Theme) -> str:
-    colour, width = style.colour(INKS[ink][0]).name(), INKS[ink][1]
+def _path(pen: str, data: str, style: Theme) -> str:
+    colour, width = style.colour(_PENS[pen][0]).name(), _PENS[pen][1]
     look = f'stroke="{colour}" stroke-width="{width}"' if width else f'fill="{colour}" fill-opacity="0.2"'
-    dashes = 'stroke-dasharray="0.1 4.5"' * (ink == "dotted")
+    dashes = 'stroke-dasharray="0.1 4.5"' * (pen == "dotted")
     return f'<path d="{data.replace("h0", "h0.01")}" {look} {dashes}/>'  # untranslated

@@ -57,8 +57,10 @@ class Box:
                 out = -out
             painter.setPen(Pen("muted").qt(self._style))
             painter.drawLine(QLineF(*start, *end))
-            reach = self._paint_ticks(painter, way, start, end, out, taken)
-            self._paint_title(painter, self._axes[way].title, (start + end) / 2 + out * reach, out, length)
+            thickness = self._paint_ticks(painter, way, start, end, out, taken)
+            self._paint_title(
+                painter, self._axes[way].title, (start + end) / 2 + out * thickness, out, length
+            )
 
     def _pixels(self, places: Floats) -> Floats:
         return self._lens.see(places)[..., :2]
@@ -73,7 +75,7 @@ class Box:
         taken: list[QRectF],
     ) -> float:
         """Only those labels that have room. It gives how far out they reach."""
-        px, ticks, labels, reach = self._style.px, self._ticks[way], [], 0.0
+        px, ticks, labels, thickness = self._style.px, self._ticks[way], [], 0.0
         for share, text in ticks.items():
             at, text = start + share * (end - start), shortened(text, px(_WIDEST_TICK), px(SMALL))
             painter.drawLine(QLineF(*at, *(at + out * px(_TICK))))
@@ -81,7 +83,7 @@ class Box:
             depth = float(np.abs(out) @ size)
             corner = at + out * (px(_TICK + _GAP) + depth / 2) - size / 2
             labels.append((QRectF(*corner, *size), text))
-            reach = max(reach, px(_TICK + _GAP) + depth)
+            thickness = max(thickness, px(_TICK + _GAP) + depth)
 
         painter.setFont(self._style.font(SMALL))
         others = [rect.adjusted(-px(6), 0, px(6), 0) for rect in taken]
@@ -93,7 +95,7 @@ class Box:
                 painter.drawText(rect, _CENTRED, text)
                 others.append(rect)
                 taken.append(rect)
-        return reach
+        return thickness
 
     def _paint_title(self, painter: QPainter, title: str, at: Floats, out: Floats, length: float) -> None:
         """Along its axis and never upside down. A symbol stands upright."""

@@ -24,7 +24,7 @@ _TRACED_TONES, _TRACED_SHADES = 48, 40
 _DARKEST = 0.55  # of its colour, where a surface faces away from the lamp
 _FINENESS, _EXPORT_FINENESS = 1.5, 4  # the map's pixels along one of the layout's, which smooths the edges
 _MOST_PIXELS, _MOST_EXPORTED = 700_000, 6_000_000
-_REACH = 1.2  # pixels: what is no further behind a surface than this is on it
+_TOLERANCE = 1.2  # pixels: what is no further behind a surface than this is on it
 
 
 class Skin:
@@ -45,7 +45,7 @@ class Skin:
 
     def hides(self, seen: Floats) -> Bools:
         on_map = (seen - (self._rect.left(), self._rect.top(), 0)) * self._fineness
-        return self._map.hides(on_map, _REACH * self._fineness)
+        return self._map.hides(on_map, _TOLERANCE * self._fineness)
 
     def paint(self, painter: QPainter) -> None:
         with saved(painter):

@@ -39,7 +39,7 @@ PERCENT = Notches(0, 100, 100, whole=True)
 _STRENGTH = 0.52  # of a class's colour, so that its points still stand out
 _NOTHING = 0.004  # a probability at which one of several surfaces has merged with the floor
 _TRACED = (256, 256)  # pixels over which the boundary is traced
-_LEAST_REACH = 4  # of the scores' axis, which then holds nearly all of the sigmoid's rise
+_LEAST_END = 4  # of the scores' axis, which then holds nearly all of the sigmoid's rise
 _ALL = -1
 _PROBABILITIES = {0.0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1.0: "1"}
 
@@ -118,7 +118,7 @@ def score(now: Now) -> Showing:
     )
     ground, share = Ground.of(now, contest), squeezer.value / 100
     floor = floor_scores(now, model, contest, ground)
-    end = round_above(max(_reach(each, ground) for each in (model, best) if each))
+    end = round_above(max(_largest_score(each, ground) for each in (model, best) if each))
 
     def squeezed(z: Floats) -> Floats:
         """The box's height stands for the scores from −end to end, and then for 0 to 1."""
@@ -199,13 +199,13 @@ def _of_class(heights: Floats, label: int, lowest: float, among: int) -> Surface
     return Surface(heights, ((0, label, 0.3), (1, label, _STRENGTH)), lowest, 16 if among <= 4 else 8)
 
 
-def _reach(model: LogisticModel, ground: Ground) -> float:
+def _largest_score(model: LogisticModel, ground: Ground) -> float:
     """The scores that the box must hold: a plane's, whole. A curved score soars in the corners, unseen."""
     z = np.append(np.abs(scores(model, ground.points)).max(axis=0), 0)
     if model.terms.degree > 1:
-        return max(usual_range(z)[1], _LEAST_REACH)
+        return max(usual_range(z)[1], _LEAST_END)
     corners = np.array([(x, y) for x in ground.viewport.bounds[:2] for y in ground.viewport.bounds[2:]])
-    return float(max(np.abs(scores(model, ground.viewport.places(corners))).max(), z.max(), _LEAST_REACH))
+    return float(max(np.abs(scores(model, ground.viewport.places(corners))).max(), z.max(), _LEAST_END))
 
 
 def _boundary(model: Model, ground: Ground) -> Lines:
