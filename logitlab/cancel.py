@@ -20,11 +20,14 @@ class Ticket:
     deadline: float = math.inf  # on `time.perf_counter`, after which it counts as cancelled
     progress: float | None = None
     gives_way: bool = False  # whether it pauses at its checkpoints while the window's thread is busy
+    next_breath: float = 0.0  # when it next lets that thread in unasked
 
 
 window_idle = threading.Event()
 window_idle.set()
 _LONGEST_PAUSE = 0.02  # seconds, so that work goes on even if the window is never idle
+# A loop of short calls lets go of Python's lock and takes it back before a waiting thread has woken.
+_BREATH, _BETWEEN_BREATHS = 0.00002, 0.002  # seconds
 
 current_ticket: ContextVar[Ticket | None] = ContextVar("current_ticket", default=None)
 
@@ -32,9 +35,13 @@ current_ticket: ContextVar[Ticket | None] = ContextVar("current_ticket", default
 def checkpoint(progress: float | None = None) -> None:
     """Stop here if the work was cancelled, and note the share done. Does nothing off a worker."""
     if ticket := current_ticket.get():
+        now = time.perf_counter()
         if ticket.gives_way and not window_idle.is_set():
             window_idle.wait(_LONGEST_PAUSE)
-        if ticket.cancelled or time.perf_counter() > ticket.deadline:
+        elif ticket.gives_way and now > ticket.next_breath:
+            time.sleep(_BREATH)
+            ticket.next_breath = now + _BETWEEN_BREATHS
+        if ticket.cancelled or now > ticket.deadline:
             raise Cancelled
         if progress is not None:
             ticket.progress = progress

@@ -15,6 +15,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from logitlab.arrays import Bools, Floats, Ints
+from logitlab.cancel import checkpoint
 from logitlab.experiment.viewport import Bounds
 from logitlab.explain.shortlists import shuffled
 from logitlab.learn.grid import Shading
@@ -227,6 +228,7 @@ class Marks(Layer):
             stamp_marks(painter, pixels, marks, kinds, style)
             return
         for (x, y), kind in zip(pixels.tolist(), kinds.tolist(), strict=True):
+            checkpoint()
             marks[kind].paint(painter, QPointF(x, y), style, style.mark_scale)
 
 
