@@ -122,7 +122,9 @@ def fallback_families(code: str) -> tuple[str, ...]:
         return ()
     windows, mac, *others = EAST_ASIAN_FAMILIES[code]
     own = {"win32": windows, "darwin": mac}.get(sys.platform)
-    return (own,) if own else tuple(filter(QFontDatabase.hasFamily, others))[:1]
+    family = (own,) if own else tuple(filter(QFontDatabase.hasFamily, others))[:1]
+    # Qt's cache of fonts tells two lists of fallbacks apart only by their lengths.
+    return family * (1 + list(EAST_ASIAN_FAMILIES).index(code))
 
 
 @cache

@@ -20,6 +20,7 @@ from logitlab.ui.views.content import Content
 from logitlab.ui.widgets import label, title_of
 from logitlab.ui.wrapping import text_on
 from tests.journeys.test_languages import choose
+from tests.pseudo import speaking
 from tests.readers import reading
 from tests.test_line_breaks import CHINESE, KOREAN
 from tests.wine import not_under_wine
@@ -55,7 +56,9 @@ def test_the_language_picks_the_font_after_inter(code):
         layout.endLayout()
         return {(run.rawFont().familyName(), run.rawFont().weight() > 500) for run in layout.glyphRuns()}
 
-    (own,) = theme.fallback_families(code)
+    with speaking("ko" if code == "zh" else "zh"):  # as before a change of language
+        families(theme.LIGHT.font())
+    (own,) = set(theme.fallback_families(code))
     for bold in (False, True):
         assert families(theme.LIGHT.font(bold=bold)) == {("Inter", bold), (own, bold)}
     assert (own, False) in families(fixed := code_text.code_font(theme.LIGHT))
@@ -69,8 +72,8 @@ def test_the_language_picks_the_font_after_inter(code):
 def test_windows_and_macos_are_asked_for_their_own_fonts(monkeypatch, system, chinese, korean):
     with monkeypatch.context() as patch:
         patch.setattr(theme.sys, "platform", system)
-        found = list(map(theme.fallback_families.__wrapped__, ("zh", "ko")))
-    assert found == [(chinese,), (korean,)]
+        found = [set(theme.fallback_families.__wrapped__(code)) for code in ("zh", "ko")]
+    assert found == [{chinese}, {korean}]
 
 
 def test_a_change_of_language_gives_every_widget_its_font(user):
