@@ -164,6 +164,8 @@ class Lane(QObject):
             raise job.error
         elif has_ended or (request.streams and len(job.pieces) > request.reported):
             request.reported = len(job.pieces)
+            if not has_ended:  # a piece that comes soon after this one is not announced
+                scheduler().look_again.start()
             request.report(job.pieces[: request.reported])
         else:
             return False
@@ -181,6 +183,7 @@ class Scheduler(QObject):
         self.lanes: dict[Lane, None] = {}  # those with work, in the order of asking
         self._is_woken = self._has_news = False
         self._editing = timer(self, _PAUSE_MS, self.wake)
+        self.look_again = timer(self, round(1000 * _BETWEEN_PIECES) + 1, self.wake)
         self._window_done = timer(self, 0, window_idle.set)
 
     def wake(self) -> None:

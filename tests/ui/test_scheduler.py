@@ -103,6 +103,22 @@ def test_a_stream_reports_its_pieces_so_far_and_then_all(lane):
     assert reports[-1] == ["first", "held"]
 
 
+def test_a_piece_on_the_heels_of_another_is_reported_while_the_next_takes_long(lane):
+    reports, seen, held = [], threading.Event(), Held()
+
+    def work():
+        yield "first"
+        seen.wait()
+        time.sleep(0.02)
+        yield "second"
+        yield held()
+
+    lane.stream(work, lambda pieces: (reports.append(pieces), seen.set()))
+    wait_until(lambda: reports[-1:] == [["first", "second"]], seconds=5)
+    assert lane.busy
+    held.let_go.set()
+
+
 def test_patient_work_waits_for_a_pause_in_the_editing(lane, monkeypatch):
     results = []
     monkeypatch.setattr(scheduler()._editing, "isActive", lambda: True)
