@@ -229,7 +229,7 @@ def test_a_window_in_a_lesson_guards_the_users_own_work(user, tmp_path):
     user.click(2, -2)
     own = user.experiment
     user.session.use_store(Store(Experiment.opening()), Playhead(3))
-    assert user.window.isWindowModified()
+    assert not user.window.isWindowModified()  # the title is about what is shown
     user.window.close()
     answer(user, "Save")
     user.answer_file_dialog(tmp_path / "own.logitlab")
