@@ -507,6 +507,7 @@ class RandomUser(RuleBasedStateMachine):
     @action
     def write_a_lesson(self, random):
         self.close_popups()
+        self.finish_files()  # a lesson that opens meanwhile would take the editor away
         if author_of(self.window).draft is None:
             self.window.commands.actions[random.choice(["lesson-write", "lesson-recover"])].trigger()
         elif self.user.shows("lesson-editor"):
