@@ -550,13 +550,19 @@ class RandomUser(RuleBasedStateMachine):
         self.close_popups()
         self.finish_files()
         self.window.findChild(QMenu, "language").aboutToShow.emit()
-        tutor = tutor_of(self.user)
-        before = self.session.store.experiment, self.session.own_store.experiment, tutor.page
+
+        def state():
+            """Without the marks, since a view that has just opened marks a point when it is ready."""
+            both = self.session.store.experiment, self.session.own_store.experiment
+            unmarked = [replace(each, open_view=replace(each.open_view, marked=())) for each in both]
+            return unmarked, tutor_of(self.user).page
+
+        before = state()
         self.note(code := random.choice(known_languages()))
         self.window.commands.actions[f"language-{code}"].trigger()
         pause(0)
         assert language() == code
-        assert (self.session.store.experiment, self.session.own_store.experiment, tutor.page) == before
+        assert state() == before
 
     @action
     def turn_a_switch_of_the_canvas(self, random):
