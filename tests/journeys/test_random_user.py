@@ -673,11 +673,11 @@ class RandomUser(RuleBasedStateMachine):
         self.close_popups()
         self.window.commands.actions[f"tool-{random.choice(['spray', 'erase', 'point'])}"].trigger()
         pause(0)
+        self.user.focus()  # first, since a view's slider may be replaced while it waits
+        self.window.canvas.setFocus()
         self.has_said, widget = True, self.pick(random, random.choice([Plot, Plot, QSlider]))
         if widget is None or widget.size().isEmpty():
             return
-        self.user.focus()
-        self.window.canvas.setFocus()
         QTest.mousePress(widget, LEFT, PLAIN, self.path_over(random, widget)[0])
         self.note(key := random.choice(["Ctrl+O", "F2", "Alt+D"]))
         self.user.key(key)
@@ -723,6 +723,7 @@ class RandomUser(RuleBasedStateMachine):
                 own = live.run.settings
                 steps = own.steps if own.ends_in_fit and step is None else step or 0
                 alone = replace(experiment, models=(replace(own, steps=steps),), active=0)
+                self.note((own, len(experiment.data), f"current: {live.picture.run is live.run}"))
                 self.compare(live.frame, run_to(alone, step)[1])
 
     def compare(self, shown, fresh):
