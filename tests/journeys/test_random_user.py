@@ -231,7 +231,10 @@ class RandomUser(RuleBasedStateMachine):
                 self.note(choice)
                 self.has_said |= choice == "Discard"
                 answer(self.user, choice)
-            elif any(dialog.isVisible() for dialog in self.window.findChildren(QFileDialog)):
+            elif any(  # a dialog for opening would refuse that name in a box that blocks
+                dialog.isVisible() and dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+                for dialog in self.window.findChildren(QFileDialog)
+            ):
                 self.user.answer_file_dialog(self.folder / f"week 1.{time.monotonic_ns()}")
             else:
                 return
