@@ -20,28 +20,31 @@ _BAND_ENTRIES, _FEWEST_PIXELS = 250_000, 8_000  # scores that stay in the cache;
 def class_codes(left: Floats, right: Floats, scheme: Scheme) -> Ints:
     """The scores are `left` (classifiers, ys, powers) times `right` (powers, xs)."""
     count, height, width = *left.shape[:2], right.shape[1]
-    rows_a_band = 1 + max(_BAND_ENTRIES // count, _FEWEST_PIXELS) // width
+    pixels_a_band, gaps = max(_BAND_ENTRIES // count, _FEWEST_PIXELS), -(-height // _STRIDE)
 
-    def scores_of(rows: Floats) -> Floats:
-        return (rows.reshape(-1, len(right)) @ right).reshape(*rows.shape[:-1], width)
+    def exact(scores: Floats, across: int) -> Ints:
+        return Shading.encode(*scheme.lead(scores.reshape(count, -1, across)))
 
-    def exact(scores: Floats) -> Ints:
-        return Shading.encode(*scheme.lead(scores))
-
-    gaps = -(-height // _STRIDE)
     left = left.take(range(gaps * _STRIDE + 1), axis=1, mode="clip")
-    known = left[:, ::_STRIDE]
-    samples = np.vstack([exact(scores_of(known[:, band])) for band in chunks(gaps + 1, rows_a_band)])
+    known = (left[:, ::_STRIDE][:, band] for band in chunks(gaps + 1, 1 + pixels_a_band // width))
+    samples = np.vstack([exact(rows.reshape(-1, len(right)) @ right, width) for rows in known])
     codes, doubtful = _filled_in(samples), _doubtful(samples, _most_sag(left, right))
-    between = left[:, :-1].reshape(count, gaps, _STRIDE, -1)[:, :, 1:].swapaxes(1, 2)
-    for band in chunks(gaps, 1 + rows_a_band // (_STRIDE - 1)):
-        scores, (asked,) = scores_of(between[:, :, band]), doubtful[band].ravel().nonzero()
-        if 2 * len(asked) > doubtful[band].size:  # picking them out would cost more than it saves
-            codes[band, 1:] = exact(scores).swapaxes(0, 1)
-        else:
-            places = asked + asked // width * (_STRIDE - 1) * width + width * np.arange(1, _STRIDE)[:, None]
-            codes[band].ravel()[places] = exact(scores.reshape(count, _STRIDE - 1, -1).take(asked, axis=2))
+    between = left[:, :-1].reshape(count, gaps, _STRIDE, -1)[:, :, 1:].swapaxes(0, 1)
+    between, (asked,) = between.reshape(gaps, -1, len(right)), doubtful.ravel().nonzero()
+    for some in chunks(len(asked), pixels_a_band // (_STRIDE - 1)):
+        gap, column = np.divmod(asked[some], width)
+        places = (gap * _STRIDE + np.arange(1, _STRIDE)[:, None]) * width + column
+        codes.ravel()[places] = exact(_scores_in_gaps(between, gap, right.take(column, axis=1)), len(gap))
     return codes.reshape(-1, width)[:height]
+
+
+def _scores_in_gaps(between: Floats, gap: Ints, powers: Floats) -> Floats:
+    """Each column of `powers` times its gap's matrix in `between`. The gaps are in order."""
+    scores, start = np.empty((between.shape[1], len(gap)), between.dtype), 0
+    for at, end in enumerate(np.bincount(gap - gap[0]).cumsum().tolist(), start=int(gap[0])):
+        np.matmul(between[at], powers[:, start:end], out=scores[:, start:end])
+        start = end
+    return scores
 
 
 def _filled_in(samples: Ints) -> Ints:

@@ -100,6 +100,19 @@ def test_the_boundary_is_where_the_prediction_changes(case):
         assert np.quantile(distances, 0.99) < 6
 
 
+@pytest.mark.parametrize("width", [1_999, 2_000])  # where the samples get further apart
+@pytest.mark.parametrize("degree", [2, 9])
+def test_on_a_dense_screen_the_boundary_is_still_within_a_pixel(width, degree):
+    model, reference = fitted(2, 2, "softmax", degree)
+    grid = Grid(np.linspace(-3, 3, width), np.linspace(2, -2, 1_333), GRIDS[2].plane)
+    drawn = np.vstack([np.linspace(line[:-1], line[1:], 5).reshape(-1, 2) for line in model.boundary(grid)])
+    places = np.array([-3, 2]) + drawn * (6 / (width - 1), -4 / 1_332)
+    around = [
+        reference.predict(places + 6 / width * np.array(to)) for to in [(1, 0), (-1, 0), (0, 1), (0, -1)]
+    ]
+    assert np.ptp(around, axis=0).all()
+
+
 @pytest.mark.parametrize(("threshold", "x"), [(0.5, 0.5), (expit(1), 1.0)])
 def test_a_vertical_boundary_at_any_threshold(threshold, x):
     model = problem_of(*clouds(0), standardize=False, threshold=threshold).model(np.array([-1.0, 2, 0]))
