@@ -16,7 +16,7 @@ from logitlab.learn.objective import Objective, gram
 from logitlab.learn.shortcut.margins import Curvatures, pairs_of
 
 ROWS_A_TERM = 12  # in a first sample
-_FEW_TERMS, _CHUNK_ENTRIES = 16, 60_000
+_FEW_TERMS, _CHUNK_ENTRIES = 16, 90_000
 _SAMPLING_A_ROW, _SAMPLING = 500, 1e6  # what it costs, in multiplications
 _SMALL_BLOCK = 40
 _ALL, _PROBES = slice(None), 8
@@ -62,14 +62,27 @@ def grams(
     columns = X.T if terms is None else X.T.take(terms, axis=0)
     if width > max(_FEW_TERMS, pairs):
         return np.array([gram(columns.T, curvatures(slice(at, at + 1), _ALL)[0]) for at in range(pairs)])
-    total = np.zeros(pairs * width * width)
-    for some in chunks(len(X), _CHUNK_ENTRIES // (min(pairs, width) * width)):
-        each, part = curvatures(_ALL, some), columns[:, some]
-        if pairs < width:
-            total += ((each[:, None] * part).reshape(pairs * width, -1) @ part.T).ravel()
-        else:
-            total += (each @ (part[:, None] * part).reshape(width * width, -1).T).ravel()
-    return total.reshape(pairs, width, width)
+    if 2 * pairs < width + 1:
+        total = np.zeros((pairs * width, width))
+        for some in chunks(len(X), _CHUNK_ENTRIES // len(total)):
+            part = columns[:, some]
+            total += (curvatures(_ALL, some)[:, None] * part).reshape(len(total), -1) @ part.T
+        return total.reshape(pairs, width, width)
+    (first, second), places = _triangle(width)  # with many pairs, they share the products of the terms
+    total = np.zeros((pairs, len(first)))
+    for some in chunks(len(X), _CHUNK_ENTRIES // 2 // max(total.shape)):
+        products = columns[first, some]
+        products *= columns[second, some]
+        total += curvatures(_ALL, some) @ products.T
+    return total.take(places, axis=1)
+
+
+@cache
+def _triangle(width: int) -> tuple[tuple[Ints, ...], Ints]:
+    """The entries that a symmetric matrix needs, and which of them each of its entries is."""
+    upper, places = np.triu_indices(width), np.empty((width, width), np.intp)
+    places[upper] = places.T[upper] = np.arange(len(upper[0]))
+    return upper, places
 
 
 def _leverages(objective: Objective, X: Floats, last_root: Floats | None, pairs: int) -> Iterator[Floats]:
