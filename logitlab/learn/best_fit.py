@@ -14,6 +14,7 @@ from logitlab.learn.newton import NewtonSteps, precise_step, promised_fall
 from logitlab.learn.objective import Objective, quiet_overflow
 from logitlab.learn.separation import proves_separation
 from logitlab.learn.shortcut.interior import interior_start
+from logitlab.learn.shortcut.rough_hessian import sample
 from logitlab.learn.shortcut.search import shortcut
 from logitlab.learn.terms import Terms
 
@@ -22,7 +23,7 @@ Status = Literal["converged", "stalled", "step_limit", "diverged", "no_optimum"]
 _MAX_STEPS, _MAX_ITERATED_STEPS = 600, 200
 _STRUGGLING_STEPS = 40  # a well-behaved objective is solved long before this
 _MOST_PRECISE_WEIGHTS = 300
-_SAMPLE_FROM_ROWS, _SAMPLE_STRIDE = 4_000, 13
+_SAMPLE_FROM_ROWS, _SAMPLE_SHARE = 4_000, 0.08
 _USABLE, _CLOSE, _NEARLY_FLAT = 1e-3, 1e-6, 1e-9  # as shares of the cost
 _LOST_COST = 1e-30  # below this, the penalty that should end the search is lost in rounding
 _SATURATED = 75  # a margin past which even the farthest point adds no curvature
@@ -120,7 +121,9 @@ def _minimize(objective: Objective, hint: Floats | None) -> Optimum:
     w = np.zeros(objective.size)
     value = objective.value(w)
     if hint is None and len(objective.X) >= max(_SAMPLE_FROM_ROWS, 50 * objective.size):
-        hint = _minimize(objective.on_rows(slice(None, None, _SAMPLE_STRIDE)), None).weights
+        # Far rows are all but sure to be in it: a hint that had not seen them would get them wildly wrong.
+        some = sample(objective.shares * objective.row_sizes, _SAMPLE_SHARE * len(objective.X))
+        hint = _minimize(objective.on_rows(*some), None).weights
     if hint is not None and (hinted := objective.value(hint)) < value:
         w, value = hint, hinted
     can_be_precise = not objective.has_l1 and objective.size <= _MOST_PRECISE_WEIGHTS

@@ -183,3 +183,12 @@ def test_far_points_do_not_cost_a_step_each():
     optimum = problem.best_fit()
     assert optimum.status == "converged"
     assert optimum.steps < 100  # Newton's method alone takes 193
+
+
+def test_a_sample_that_starts_a_hard_search_has_seen_the_far_points():
+    random = np.random.default_rng(1)
+    points = np.column_stack([random.normal(50, 10, 20_000), random.gamma(2, 1, 20_000)])
+    labels = (random.logistic(size=len(points)) < points @ (0.1, -0.5) - 5).astype(int)
+    optimum = problem_of(points, labels, degree=10, penalty="none").best_fit()
+    assert optimum.status == "converged"
+    assert optimum.steps < 22  # from an even sample it takes 33
