@@ -270,4 +270,4 @@ class Halos(Layer):
     def paint(self, painter: QPainter, area: Area) -> None:
         radius = 0.68 * marker_size(self.among, area) + 2.5
         halos = [Halo(label, radius) for label in range(int(self.predictions.max()) + 1)]
-        Marks(self.positions, halos, self.predictions).paint(painter, area)
+        Marks(self.positions, halos, self.predictions, sparseness=2).paint(painter, area)

@@ -214,6 +214,7 @@ class Marks(Layer):
     positions: Floats  # (places, 2)
     marks: Mark | Sequence[Mark]
     kinds: Ints | None = None  # of several marks, each place's
+    sparseness: float = 1  # very many marks are thinned this much sooner, and further apart
 
     def paint(self, painter: QPainter, area: Area) -> None:
         marks = [self.marks] if isinstance(self.marks, Mark) else self.marks
@@ -221,8 +222,8 @@ class Marks(Layer):
         shown: Ints = area.shows(pixels, margin=10).nonzero()[0]
         if not len(shown):
             return
-        if len(shown) > _MOST_MARKS:
-            shown = _uncovered(pixels, shown, marks[0].extent * style.mark_scale)
+        if len(shown) > _MOST_MARKS / self.sparseness:
+            shown = _uncovered(pixels, shown, marks[0].extent * style.mark_scale * self.sparseness)
         pixels, kinds = pixels[shown], np.zeros(len(shown), int) if self.kinds is None else self.kinds[shown]
         if not area.is_export:
             stamp_marks(painter, pixels, marks, kinds, style)
