@@ -35,13 +35,12 @@ current_ticket: ContextVar[Ticket | None] = ContextVar("current_ticket", default
 def checkpoint(progress: float | None = None) -> None:
     """Stop here if the work was cancelled, and note the share done. Does nothing off a worker."""
     if ticket := current_ticket.get():
-        now = time.perf_counter()
         if ticket.gives_way and not window_idle.is_set():
             window_idle.wait(_LONGEST_PAUSE)
-        elif ticket.gives_way and now > ticket.next_breath:
+        elif ticket.gives_way and time.perf_counter() > ticket.next_breath:
             time.sleep(_BREATH)
-            ticket.next_breath = now + _BETWEEN_BREATHS
-        if ticket.cancelled or now > ticket.deadline:
+            ticket.next_breath = time.perf_counter() + _BETWEEN_BREATHS
+        if ticket.cancelled or time.perf_counter() > ticket.deadline:
             raise Cancelled
         if progress is not None:
             ticket.progress = progress

@@ -51,11 +51,6 @@ class Covariance:
     scaling: Scaling
 
     @property
-    def in_data_units(self) -> Floats:
-        factor = self.scaling.to_data_units(self.factor)  # each of its rows changes units as weights do
-        return factor.T @ factor
-
-    @property
     def standard_errors(self) -> Floats:
         """In the data's units."""
         errors: Floats = np.hypot.reduce(self.scaling.to_data_units(self.factor), axis=0)

@@ -13,7 +13,8 @@ def test_covariance_and_intervals_are_those_of_statsmodels(seed):
     assert inference.obstacle(run, run.best) is None
     np.testing.assert_allclose(run.best.formula.data_weights[0], theirs.params, rtol=1e-6)
     np.testing.assert_allclose(ours.standard_errors, theirs.bse, rtol=1e-6)
-    np.testing.assert_allclose(ours.in_data_units, theirs.cov_params(), rtol=1e-4)
+    factor = ours.scaling.to_data_units(ours.factor)
+    np.testing.assert_allclose(factor.T @ factor, theirs.cov_params(), rtol=1e-4)
     values = np.array([[100, 0, 30, 1], [900, 1, 55, 0], [2500, 2, 90, 1]], dtype=float)
     interval = theirs.get_prediction(design(values, run.settings.terms)).conf_int()
     np.testing.assert_allclose(

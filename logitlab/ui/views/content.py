@@ -48,7 +48,11 @@ class NotApplicable(Exception):
     def without_weights(cls, settings: Settings) -> "NotApplicable":
         model = tr(settings.estimator.title)
         reason = tr("This view looks inside logistic regression, and the model now is “{name}”.", name=model)
-        return cls(reason, Remedy(tr("Use logistic regression"), edits.change_settings(model="logistic")))
+        return cls(reason, use_logistic())
+
+
+def use_logistic() -> Remedy:
+    return Remedy(tr("Use logistic regression"), edits.change_settings(model="logistic"))
 
 
 class Analysis(NamedTuple):

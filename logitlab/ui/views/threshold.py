@@ -14,7 +14,7 @@ from logitlab.training.obstacles import Remedy
 from logitlab.ui.canvas.chart import MOST_UNCACHED
 from logitlab.ui.plot.layers import Cached, Layer, Points, Rings, Veil
 from logitlab.ui.session import Overlay, Session
-from logitlab.ui.views.content import GAP, Content, Now, Parts, Words
+from logitlab.ui.views.content import GAP, Content, Now, Parts, Words, use_logistic
 from logitlab.ui.views.controls import drop_down, hold_out, remedy_button, segments, setting
 from logitlab.ui.views.outcome_curves import calibration_plot, precision_plot, roc_plot
 from logitlab.ui.views.outcome_measures import Measure, area, large_measures, measures, share
@@ -160,7 +160,7 @@ def _without_probabilities(now: Now) -> Content:
     reason = tr(
         "Calibration checks probabilities, and “{name}” gives none.", name=tr(settings.estimator.title)
     )
-    remedy = Remedy(tr("Use logistic regression"), edits.change_settings(model="logistic"))
+    remedy = use_logistic()
     if settings.uses("multiclass"):
         reason = tr("Calibration checks probabilities, and one-vs-one gives only votes.")
         remedy = Remedy(tr("Use softmax"), edits.change_settings(multiclass="softmax"))

@@ -16,7 +16,18 @@ from logitlab.ui.plot.legend import Entry, legend_places
 from logitlab.ui.plot.marks import Dot, Pen
 from logitlab.ui.session import Session
 from logitlab.ui.theme import BODY, LIGHT, Colour, shortened
-from logitlab.ui.views.content import GAP, Content, Control, Key, NotApplicable, Now, Parts, Plotted, Words
+from logitlab.ui.views.content import (
+    GAP,
+    Content,
+    Control,
+    Key,
+    NotApplicable,
+    Now,
+    Parts,
+    Plotted,
+    Words,
+    use_logistic,
+)
 from logitlab.ui.views.controls import drop_down, link, remedy_button, tick
 from logitlab.ui.views.effects.case import (
     Case,
@@ -84,11 +95,7 @@ def _require_probabilities(now: Now, class_count: int) -> None:
         raise NotApplicable(tr("This view shows probabilities, and one-vs-one has only votes."), remedy)
     if kind != "probability":
         reason = tr("This view shows probabilities, and “{name}” gives none.", name=tr(estimator.title))
-        raise NotApplicable(reason, _use_logistic())
-
-
-def _use_logistic() -> Remedy:
-    return Remedy(tr("Use logistic regression"), edits.change_settings(model="logistic"))
+        raise NotApplicable(reason, use_logistic())
 
 
 def _features(now: Now, class_count: int) -> tuple[int, int | None, list[Control]]:
@@ -212,7 +219,7 @@ def _why_no_bands(now: Now) -> Parts:
     tip, mend = tr("Change this, to get the bands."), None
     # The commonest reasons are put shortly, which leaves the room to the chart.
     if run.problem is None:
-        text, remedy = tr("This model has no 95% bands."), _use_logistic()
+        text, remedy = tr("This model has no 95% bands."), use_logistic()
     elif run.problem.scheme.class_count > 2:
         text = tr("No 95% bands: they are given for two classes only.")
     elif run.settings.penalty != "none":
