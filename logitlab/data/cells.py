@@ -11,7 +11,8 @@ from logitlab.wording import start_of
 
 # Exact spellings, so that "Na" and "None" can still name a class.
 MISSING = frozenset(
-    {"", "?", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "\\N"}
+    {"", "?", "NA", "na", "N/A", "N/a", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN"}
+    | {"NULL", "null", "\\N"}
     | {"#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!", "#CALC!", "#ERROR!"}
     | {"#NV", "#WERT!", "#ZAHL!", "#BEZUG!"}
 )

@@ -69,6 +69,10 @@ class Column:
         """With gaps in place of some of its texts. `gone` has an entry for each text."""
         return self._with_texts(np.flatnonzero(~gone).tolist())
 
+    def on_rows(self, kept: Bools) -> Self:
+        column = replace(self, numbers=self.numbers[kept], codes=self.codes[kept])
+        return column._with_texts(np.unique(column.codes[column.codes != NO_TEXT]).tolist())
+
     @in_english()
     def in_order(self, texts: Sequence[str]) -> Self:
         """With its texts in this order and not the alphabet's. Any that are not listed come last."""

@@ -27,11 +27,13 @@ _LAST_COUNTS_NAME = re.compile(r".*[ _.](counts?|freq|frequency)|total")
 _TRIALS_NAME = re.compile(
     rf"(.*[ _.])?(trials?|totals?|attempts)([ _.].*)?|n|m|number|(sample|group|batch)[ _.]?size|gesamt|"
     rf"{_NUMBER_OF}(tot|total|trials|tested|exposed|treated|at[ _.]?risk|subjects|patients|applicants)|"
+    rf"{_NUMBER_OF}(applied|sent|shown|invited|sown|planted|impressions)|"
     r"总.*数|.*总数|合计|试验次数|样本量|(受试|观察|调查)?[人例]数|시행.*|전체.*|총.*|합계|표본 ?수"
 )
 _SUCCESSES_NAME = re.compile(
     rf"{_NUMBER_OF}(success(es)?|events?|deaths?|dead|died|killed|cases|positives?|yes|pass(ed|es)|hits|made|"
-    r"respon(ses|ders|ded)|admitted|surviv(ed|ors)|damaged?|affected|infected|cured|germinated|ill|sick|diseased|wins|won)|[rkys]|"
+    r"respon(ses|ders|ded)|admitted|surviv(ed|ors)|damaged?|affected|infected|cured|germinated|ill|sick|diseased|wins|won|"
+    r"click(s|ed)|conver(sions|ted)|accepted)|[rkys]|"
     r"(死亡|成功|阳性|发病|患病|有效).*|(사망|성공|양성|발생|합격).*"
 )
 _FAILURES_NAME = re.compile(

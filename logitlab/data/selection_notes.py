@@ -73,14 +73,19 @@ def _notes(table: Table, roles: Roles, data: Dataset, dropped: Ints) -> Iterable
         if column is not label or roles.trials is not None:
             yield from column.notes
     for name in classes:
-        bare = value_key(name.rstrip(".,;:!"))
-        if twin := next((other for other in classes if other != name and value_key(other) == bare), None):
+        if twin := next((other for other in classes if other != name and _may_mean(name, other)), None):
             sentence = tr("{names} count as two different classes.", names=listed([name, twin]))
             yield "similar_classes", sentence
     if label.is_numeric and (words := [name for name in classes if name in label.texts]):
         message = tr_later("The label column {column} has text among its numbers: {names}.")
         sentence = tr(message, column=quoted(label.name), names=listed(words))
         yield "mixed_labels", sentence
+
+
+def _may_mean(name: str, other: str) -> bool:
+    """As "yes." and "Y" may mean "yes"."""
+    bare, key = value_key(name.rstrip(".,;:!")), value_key(other)
+    return bare == key or (bare == key[:1] and key.isalpha() and not other.isupper())
 
 
 def _merged_by_code(notes: Iterable[Note]) -> tuple[Note, ...]:

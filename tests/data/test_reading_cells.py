@@ -17,7 +17,7 @@ def table_of(cells):
     return parse_table("x\ty\tlabel\n" + "".join(f"{x}\t{n}.5\t{'ab'[n % 2]}\n" for n, x in enumerate(cells)))
 
 
-@pytest.mark.parametrize("gap", [".", "-", "--", "—", "#NULL!", "#DIV/0!", "#VALUE!", "n.a.", " . "])
+@pytest.mark.parametrize("gap", [".", "-", "--", "—", "#NULL!", "#DIV/0!", "#VALUE!", "n.a.", "N/a", " . "])
 @pytest.mark.parametrize("row", [0, 2, 5])
 @pytest.mark.parametrize("at", [0, 2])
 def test_a_mark_for_a_gap_is_one(gap, row, at):
@@ -36,6 +36,7 @@ def test_a_mark_for_a_gap_is_one(gap, row, at):
         ("x,-,-,x", ("-", "x")),
         ("None,Mild,None,Mild", ("Mild", "None")),
         ("1st,2nd,3rd,1st,2nd,3rd", ("1st", "2nd", "3rd")),
+        ("20s,30s,40s,20s,30s,40s", ("20s", "30s", "40s")),
         ("1G,2A,3B,4C", ("1G", "2A", "3B", "4C")),
         ("1组,2组,1组,2组", ("1组", "2组")),
         ("10 mg,placebo,5 mg,10 mg,placebo,5 mg", ("10 mg", "5 mg", "placebo")),
@@ -58,6 +59,7 @@ def test_categories_stay(cells, values):
         ("56 kg|66|-|58 Kg", [56, 66, NAN, 58]),
         ("1,5 kg|1,250 kg|2 kg|3 kg", [1.5, 1.25, 2, 3]),
         ("1 hour|2 hours|3 hours|4 hours", [1, 2, 3, 4]),
+        ("1 yr|2 years|3 yrs|4 years", [1, 2, 3, 4]),
         ("30岁|40岁|30岁|40岁", [30, 40, 30, 40]),
         ("1|None|3|.a|5|6", [1, NAN, 3, NAN, 5, 6]),
     ],
@@ -154,3 +156,26 @@ def test_the_header_row_can_be_chosen_and_changed(tmp_path):
 def test_a_header_row_that_cannot_be_one(row, cause):
     with pytest.raises(InputError, match=cause):
         parse_table(f"Title\n\na,b,ok\n{ROWS}", row)
+
+
+@pytest.mark.parametrize("separator", ["\t", ";"])
+@pytest.mark.parametrize("sign", [".", ","])
+def test_thousands_beside_hundreds(separator, sign):
+    def read(*cells):
+        rows = (f"{cell.replace('.', sign)}{separator}{'ab'[at % 2]}\n" for at, cell in enumerate(cells))
+        return parse_table(f"income{separator}label\n" + "".join(rows)).columns[0]
+
+    column = read("600", "990", "1.290", "2.070", "1.000")
+    assert column.numbers.tolist() == [600, 990, 1290, 2070, 1000] and "number_format" in dict(column.notes)
+    if sign == "." or separator == ";":
+        assert read("2", "1.125", "2.375").numbers.tolist() == [2, 1.125, 2.375]
+        assert read("120", "121.125", "118.375").numbers.tolist() == [120, 121.125, 118.375]
+
+
+def test_a_letter_beside_its_word_is_pointed_out():
+    def notes(*labels):
+        table = parse_table("x,label\n" + "".join(f"{at}.5,{each}\n" for at, each in enumerate(labels * 2)))
+        return dict(select(table, Selection()).notes)
+
+    assert "“Y” and “yes”" in notes("Y", "yes", "no")["similar_classes"]
+    assert "similar_classes" not in notes("A", "AB", "O")

@@ -150,3 +150,12 @@ def test_the_order_of_labels_survives_saving(tmp_path):
     )
     restored, _ = from_saved(to_saved(experiment))
     assert restored.source.table.column("effort").values.names == ("low", "medium", "very, very high")
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_sav, pyreadstat.write_dta])
+def test_a_code_that_is_labelled_as_no_answer_is_a_gap(tmp_path, write):
+    frame = pd.DataFrame({"age": [31.0, 999, 47, 998, 90], "ill": [0.0, 1, 1, 0, 1]})
+    labels = {"age": {90: "90 or older", 998: "Don't know", 999: "Missing"}}
+    write(frame, tmp_path / "survey", variable_value_labels=labels)
+    age = read_table(tmp_path / "survey").columns[0]
+    assert texts(age) == ["31", "", "47", "", "90"] and "998 and 999" in dict(age.notes)["missing_codes"]

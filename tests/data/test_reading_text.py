@@ -16,6 +16,9 @@ def numbered(form, header):
 
 SAME_AS_CLEAN = {
     "semicolons": CLEAN.replace(",", ";"),
+    "full-width commas": CLEAN.replace(",", "，"),
+    "full-width semicolons": CLEAN.replace(",", "；"),
+    "each line in quotes": "".join(f'"{line}"\n' for line in CLEAN.replace("no", '""no""').splitlines()),
     "tabs": CLEAN.replace(",", "\t"),
     "spaces": CLEAN.replace(",", "   ").replace("\n", " \n  "),
     "tabs and spaces": CLEAN.replace(",", " ", 5).replace(",", "\t"),
@@ -173,7 +176,7 @@ def test_number_formats(separator, written, numbers, codes):
         (" \n\n", "empty"),
         ("x,label\n", "no rows of data"),
         ("x\tlabel\n9.500\ta\n1,234\tb\n", "Row 3 of column “x” holds “1,234”, which could be decimals or"),
-        ('"x,label"\n"1,a"\n"2,b"\n', "only one column"),
+        ("x\n1\n2\n", "only one column"),
         (CLEAN + "five,ten,yes\n", "Row 6 of column “a” holds “five”"),
         ('x,label\n1,a\n2,"b\n3,a\n4,b\n', "Row 3 has a quote"),
         (CLEAN.replace("3.5", "3,5"), "Row 4 has 4 cells but the table has 3"),
@@ -256,3 +259,9 @@ def test_reading_shows_progress_and_can_be_cancelled():
             parse_table(CLEAN)
     finally:
         current_ticket.reset(token)
+
+
+def test_a_web_page_under_the_name_of_a_workbook(tmp_path):
+    (path := tmp_path / "marks.xls").write_text("<html><table><tr><td>1</td><td>a</td></tr></table></html>")
+    with pytest.raises(InputError, match="web page"):
+        read_table(path)

@@ -40,6 +40,17 @@ def test_the_sheet_with_data_is_found(suffix):
     assert [code for code, _ in selected.notes] == ["sheet", "lines_skipped"]
 
 
+@pytest.mark.parametrize(
+    ("first", "read"), [("Term 1", "Term 1"), ("Codebook", "Marks"), ("变量说明", "Marks")]
+)
+def test_a_codebook_is_passed_over_though_it_looks_like_data(tmp_path, first, read):
+    with zipfile.ZipFile(WORKBOOKS["xlsx"]) as original, zipfile.ZipFile(tmp_path / "two.xlsx", "w") as copy:
+        for name in original.namelist():
+            content = original.read(name.replace("sheet1.xml", "sheet2.xml"))
+            copy.writestr(name, content.replace(b'"Notes"', f'"{first}"'.encode()))
+    assert read_table(tmp_path / "two.xlsx").sheet == read
+
+
 def test_a_sheet_can_be_chosen():
     assert read_table(WORKBOOKS["xlsx"], " notes").sheet == "Notes"
     assert read_table(WORKBOOKS["xlsx"], "2").sheet == "Marks"

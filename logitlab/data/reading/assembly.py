@@ -11,7 +11,9 @@ from logitlab.cancel import Cancelled, checkpoint
 from logitlab.data.cells import listed
 from logitlab.data.column import Column, Note
 from logitlab.data.reading.columns import RawColumn, read_columns
+from logitlab.data.reading.headings import filled_down
 from logitlab.data.reading.layout import FOOT_ROWS, HEAD_ROWS, Row, TableLayout, count_footer, find_layout
+from logitlab.data.reading.summaries import summary_rows
 from logitlab.data.table import Table
 from logitlab.errors import InputError, input_error
 from logitlab.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
@@ -102,8 +104,8 @@ class _Collector:
         self.short: list[int] = []
 
     def add(self, rows: Sequence[Row]) -> None:
-        width, header = len(self.raws), self.layout.header
-        if any(len(cells) != width or cells == header for _, cells in rows):
+        width, names = len(self.raws), set(filter(None, self.layout.header or ()))
+        if any(len(cells) != width or cells[-1] in names or cells[0] in names for _, cells in rows):
             rows = list(self._fitted(rows))
         if not rows:
             return
@@ -114,12 +116,14 @@ class _Collector:
             raw.extend(cells)
 
     def _fitted(self, rows: Sequence[Row]) -> Iterator[Row]:
-        width = len(self.raws)
+        width, names = len(self.raws), sorted(self.layout.header or ())
         named = max((position + 1 for position, name in enumerate(self.layout.names) if name), default=width)
         for line, cells in rows:
             if cells == self.layout.header or (len(cells) != width and cells[0].startswith("#")):
                 self.skipped.append(line)
                 continue
+            if sorted(cells) == names and not any(map(str.isdecimal, cells)):
+                raise input_error("Row {row} repeats the header with the columns in another order.", row=line)
             if len(cells) < named:
                 self.short.append(line)
             elif "".join(cells[width:]).strip():
@@ -147,12 +151,17 @@ class _Collector:
         for column in read_columns(names, [raw for _, raw in kept], lines, self.separator):
             columns.append(column)
             checkpoint(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * len(columns) / len(kept))
+        if (is_summary := summary_rows(columns, lines)).any():
+            self.skipped = sorted([*self.skipped, *lines[is_summary].tolist()])
+            columns, lines = [column.on_rows(~is_summary) for column in columns], lines[~is_summary]
+        filled = list(filled_down(columns))
+        columns[: len(filled)] = filled
         with in_english():
-            notes = tuple(self._notes())
+            notes = tuple(self._notes(filled))
         row, label = self.layout.header_row, self.layout.label
         return Table(tuple(columns), lines, notes=notes, header_row=row, stated_label=label)
 
-    def _notes(self) -> Iterator[Note]:
+    def _notes(self, filled: Sequence[Column]) -> Iterator[Note]:
         if self.skipped:
             sentence = tr_count(
                 "Left out as a title, a second header, a total or a remark: row {rows}.",
@@ -169,6 +178,12 @@ class _Collector:
                 rows=listed(list(map(str, self.short)), str, most=5),
             )
             yield "short_rows", sentence
+        if filled:
+            sentence = tr(
+                "In {columns}, a value that is written once counts for the empty cells below it.",
+                columns=listed([column.name for column in filled]),
+            )
+            yield "filled_down", sentence
         if self.layout.has_row_names:
             yield "row_names", tr("The header is one name short, so the first column was taken as row names.")
 

@@ -91,9 +91,11 @@ def _read_column(
     # Spreadsheets separate with semicolons because their numbers have decimal commas.
     usual_mark = COMMA if with_comma and separator == ";" else POINT
     mark = next(iter(marks)) if is_settled else usual_mark
-    column = _without_gap_marks(_parse(name, raw, len(lines), mark))
-    if not SURE_LABEL_NAME.fullmatch(folded(name)):
-        column = without_unit(column, mark, lines)
+    column = _read_with(mark, name, raw, lines)
+    as_decimals, as_thousands = (with_point, with_comma) if mark == POINT else (with_comma, with_point)
+    if as_decimals and not (marks or as_thousands) and _has_far_larger_wholes(column.numbers):
+        mark, is_settled = COMMA if mark == POINT else POINT, True
+        column = _read_with(mark, name, raw, lines)
 
     if is_settled:
         found = with_comma if mark == POINT else with_point  # those read as thousands
@@ -118,6 +120,20 @@ def _read_column(
         **where,
     )
     return replace(column, notes=(*column.notes, ("number_format", sentence)))
+
+
+def _read_with(mark: str, name: str, raw: RawColumn, lines: Ints) -> Column:
+    column = _without_gap_marks(_parse(name, raw, len(lines), mark))
+    return column if SURE_LABEL_NAME.fullmatch(folded(name)) else without_unit(column, mark, lines)
+
+
+def _has_far_larger_wholes(numbers: Floats) -> bool:
+    """Beside 600 and 990, 1.290 is the next size up and not a thousandth of it."""
+    sizes = np.abs(numbers[np.isfinite(numbers) & (numbers != 0)])
+    is_whole = sizes % 1 == 0
+    if is_whole.all() or not is_whole.any():
+        return False
+    return bool(100 <= np.median(sizes[is_whole]) < 1000 and np.median(sizes[~is_whole]) < 10)
 
 
 def _parse(name: str, raw: RawColumn, rows: int, mark: str) -> Column:

@@ -23,6 +23,9 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _BLOCK_CHARACTERS = 1 << 17
 _LONGEST_LINE = 1_000_000
 _STATED_SEPARATOR = re.compile(r'"?sep=([,;|\t ])"?[,;\t]*', re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<(html|table|!doctype|\?xml|meta)\b", re.IGNORECASE)  # often under the name .xls
+# As a spreadsheet saves lines that it did not split.
+_LINE_IN_QUOTES = re.compile(r'"(?=.*[,;\t])([^"]|"")*+"')
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
@@ -70,11 +73,17 @@ def read_text(stream: TextIO, size: int, header_row: int | None) -> Table:
             read += len(block) + len(rest)
             yield _clean_lines(block + rest)
 
-    lines = chain.from_iterable(blocks_of_lines())
+    lines: Iterator[str] = chain.from_iterable(blocks_of_lines())
     head = _first_lines(lines)
     lines = chain(head, lines)
     if arff.RELATION.match("\n".join(head)):
         return _read_arff(lines, lambda: min(1.0, read / size))
+    if _MARKUP.match("".join(head[:3])):
+        raise input_error(
+            "This is a web page or XML, so open it in a spreadsheet and save it as xlsx or CSV."
+        )
+    if all(map(_LINE_IN_QUOTES.fullmatch, filter(None, head))):
+        lines = (line[1:-1].replace('""', '"') if line.startswith('"') else line for line in lines)
     stated = _STATED_SEPARATOR.fullmatch(head[0]) if head else None
     if stated:
         head[0] = ""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logitlab.cancel import checkpoint
-from logitlab.data.cells import listed
+from logitlab.data.cells import folded, listed, number_text, quoted
 from logitlab.data.column import NO_TEXT, Column
 from logitlab.data.reading.assembly import check_shape, damage_as, unique_names
 from logitlab.data.reading.readstat import read_in_subprocess
@@ -22,6 +23,11 @@ _SIGNATURES = {  # by the name of pyreadstat's reader
     "read_por": re.compile(rb".{40}ASCII SPSS PORT FILE", re.DOTALL),
     "read_dta": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
 }
+_UNANSWERED = re.compile(
+    r"(user[ -])?missing.*|refus(ed|al).*|(don[’']?t|do not) know.*|dk|n\.?/?a\.?|unknown|"
+    r"no (answer|response|data)|not (applicable|answered|asked|known|recorded|stated)|inapplicable|"
+    r"fehlend.*|keine angabe|缺失.*|不知道|不适用|拒绝回答|결측.*|무응답|모름.*|해당 ?없음"
+)
 _DAMAGED = tr_later("The SPSS or Stata file cannot be read: it is damaged, or cut short.")
 
 
@@ -41,7 +47,9 @@ def read_labelled(path: Path, reader: str) -> Table:
         checkpoint(len(columns) / len(cells))
         column = _labelled(name, cells[key], labels[key]) if key in labels else None
         labelled += [name] * (column is not None)
-        columns.append(Column.from_array(name, cells[key]) if column is None else column)
+        if column is None:
+            column = _without_unanswered(Column.from_array(name, cells[key]), labels.get(key, {}))
+        columns.append(column)
     with in_english():
         note = tr("Value labels stand for the codes in {names}.", names=listed(labelled, most=5))
     notes = (("value_labels", note),) if labelled else ()
@@ -59,3 +67,17 @@ def _labelled(name: str, cells: NDArray[Any], labels: Mapping[Any, str]) -> Colu
     codes[is_filled] = places
     texts = unique_names(words, False)  # two codes may have one label
     return Column(name, np.full(len(cells), np.nan), codes, tuple(texts)).in_order(texts)
+
+
+@in_english()
+def _without_unanswered(column: Column, labels: Mapping[Any, str]) -> Column:
+    """Among numbers, a code such as 999 that is labelled "Refused" is no measurement."""
+    codes = [code for code, text in labels.items() if _UNANSWERED.fullmatch(folded(text))]
+    if not (is_gap := np.isin(column.numbers, [code for code in codes if not isinstance(code, str)])).any():
+        return column
+    note = tr(
+        "In column {column}, what is labelled as no answer counts as missing: {codes}.",
+        column=quoted(column.name),
+        codes=listed([number_text(code) for code in np.unique(column.numbers[is_gap])], str),
+    )
+    return replace(column, numbers=np.where(is_gap, np.nan, column.numbers), notes=(("missing_codes", note),))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import mode
 
 from logitlab.data.cells import GAP_SIGNS, MISSING, folded, number_text
@@ -26,7 +27,11 @@ _UNIT_OR_TYPE = re.compile(
 _FLAGS = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}  # Orange's third line
 _PLAIN_NAME = re.compile(r"[\w.]*", re.ASCII)
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計|합계):?")
-_MEAN = re.compile(r"(mean|average):?")
+_STATISTIC = re.compile(
+    r"(mean|average|avg|median|mode|min(imum)?|max(imum)?|range|count|n|var(iance)?|s\.?[de]|std|st\.? ?dev|"
+    r"std\.? dev(iation)?|standard (deviation|error)|mittelwert|平均[值数]?|均值|中位数|标准差|最[大小]值|"
+    r"평균|중앙값|표준 ?편차|최[대소댓솟]값?)\.?:?"
+)
 _REMARK = re.compile(r"[^\W\d]+( [^\W\d]+)?:|n ?= ?\d|\*+ ?[^\W\d]")  # as in "Source: …" and "n = 40"
 
 
@@ -226,20 +231,30 @@ def _has_row_names(rows: Sequence[list[str]], width: int) -> bool:
 
 
 def count_footer(rows: Sequence[Row], width: int, separator: str | None) -> int:
-    """How many of a table's last rows are totals or remarks."""
+    """How many of a table's last rows are remarks, or totals that cannot be taken for data."""
     filled = [[folded(cell) for cell in cells[:_COLUMNS_JUDGED] if cell.strip()] or [""] for _, cells in rows]
-    leads = [cells[0] for cells in filled]
-    words = [lead for lead in leads if not _is_number(lead)]
-    begin_with_classes = len(set(words)) < len(words)
-    for count in range(min(FOOT_ROWS, len(rows))):
-        at = len(rows) - 1 - count
-        lead = leads[at]
-        is_remark = width > 1 and _is_remark(rows[at][1], filled[:at][-FOOT_ROWS:], width, separator)
-        # Where the rows begin with their class, "average" is a class too.
-        is_total = _TOTAL.fullmatch(lead) or (_MEAN.fullmatch(lead) and not begin_with_classes)
-        if not (is_remark or is_total) or leads.count(lead) > 1:
-            return count
-    return min(FOOT_ROWS, len(rows))
+    leads, start, summaries = [cells[0] for cells in filled], len(rows), []
+    while start > max(len(rows) - FOOT_ROWS, 0) and leads.count(lead := leads[at := start - 1]) == 1:
+        if not (width > 1 and _is_remark(rows[at][1], filled[:at][-FOOT_ROWS:], width, separator)):
+            if not (_TOTAL.fullmatch(lead) or _STATISTIC.fullmatch(lead)):
+                break
+            summaries.append(at)
+        start = at
+    if summaries and start and _may_be_data(rows, filled, start, summaries):
+        start = summaries[0] + 1  # their numbers will decide
+    return len(rows) - start
+
+
+def _may_be_data(rows: Sequence[Row], filled: Sequence[list[str]], start: int, summaries: list[int]) -> bool:
+    """A level may be called "average" or "Total", and a person Max."""
+    above, leads = [cells[0] for cells in filled[:start]], [filled[at][0] for at in summaries]
+    gaps = [later - line for (line, _), (later, _) in pairwise(rows)]
+    is_apart = max(gaps[start - 1 : summaries[0]]) > gaps[max(start - 2, 0)]
+    is_uneven = any(len(filled[at]) != len(filled[start - 1]) for at in summaries)
+    if is_apart or is_uneven or _is_number(above[-1]):
+        return False
+    is_lone_word = len(leads) == 1 and not _TOTAL.fullmatch(leads[0])
+    return start < FOOT_ROWS or (is_lone_word and (len(set(above)) < start or len(leads[0]) <= 3))
 
 
 def _is_remark(cells: list[str], above: Sequence[list[str]], width: int, separator: str | None) -> bool:

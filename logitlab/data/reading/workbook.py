@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
 _DAMAGED = tr_later("The workbook cannot be read: it is damaged, or locked with a password.")
+_ABOUT_DATA = re.compile(r"code ?book|(data )?dictionary|variables|read ?me|metadata|.*(说明|코드북|설명)")
 _ZIP_SIGNATURE = b"PK\x03\x04"  # xlsx and ods
 _COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0"  # xls, and any workbook with a password
 
@@ -41,8 +43,8 @@ def read_workbook(content: bytes, sheet: str | None, header_row: int | None) -> 
         sheets = tuple(entry.name for entry in found)
         if sheet is not None:
             return replace(read(_find_sheet(sheet, sheets)), sheets=sheets)
-        visible_first = sorted(found, key=lambda entry: entry.visible != SheetVisibleEnum.Visible)
-        table = _first_with_data(read, [entry.name for entry in visible_first])
+        found.sort(key=lambda entry: (entry.visible != SheetVisibleEnum.Visible, _describes_data(entry.name)))
+        table = _first_with_data(read, [entry.name for entry in found])
     if len(sheets) > 1:
         with in_english():
             note = tr(
@@ -52,6 +54,10 @@ def read_workbook(content: bytes, sheet: str | None, header_row: int | None) -> 
             )
         table = replace(table, notes=(("sheet", note), *table.notes))
     return replace(table, sheets=sheets)
+
+
+def _describes_data(sheet: str) -> bool:
+    return _ABOUT_DATA.fullmatch(folded(sheet)) is not None
 
 
 def _find_sheet(entry: str, sheets: tuple[str, ...]) -> str:

@@ -1,0 +1,130 @@
+"""Totals, statistics and names that are written once, and data that only looks like them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from logitlab.data.reading import parse_table
+from logitlab.data.selection import Selection, select
+from logitlab.errors import InputError
+
+ADMISSIONS = "dept,sex,applied,admitted / A,M,825,512 / A,F,108,89 / B,M,560,353 / B,F,25,17 / C,M,325,120"
+DOSES = "dose,total,killed / 1,50,6 / 2,48,13 / 3,52,20 / 4,50,28"
+CELLS = "sex,smoker,ill,count / F,no,no,80 / F,no,yes,10 / F,yes,no,30 / F,yes,yes,15"
+CELLS += " / M,no,no,70 / M,no,yes,14 / M,yes,no,40 / M,yes,yes,32"
+PEOPLE = pd.DataFrame(
+    {
+        "name": [f"P{at}" for at in range(12)],
+        "age": [43, 28, 36, 68, 51, 47, 39, 60, 33, 55, 41, 29],
+        "bmi": [25.5, 23.4, 26.1, 27.8, 30.2, 22.9, 24.4, 28.6, 21.7, 29.3, 26.8, 23.1],
+        "outcome": [0, 0, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0],
+    }
+)
+
+
+def table(text):
+    return parse_table(text.replace(" / ", "\n"))
+
+
+def assert_reads_as(text, clean, note="lines_skipped"):
+    found, wanted = (select(table(each), Selection()) for each in (text, clean))
+    assert found.selection == wanted.selection
+    for field in ("points", "labels", "cases"):
+        np.testing.assert_array_equal(getattr(found.dataset, field), getattr(wanted.dataset, field))
+    assert note in dict(found.notes)
+
+
+def with_subtotals(form):
+    text = ADMISSIONS.replace(" / B,M", f" / {form.format('A')},933,601 / B,M")
+    return text.replace(" / C,M", f" / {form.format('B')},585,370 / C,M") + f" / {form.format('C')},325,120"
+
+
+@pytest.mark.parametrize("form", ["{},Total", "{} Total,", "{},All", "Subtotal,", "{},小计", "{} 요약,"])
+@pytest.mark.parametrize("end", ["", " / Grand Total,,1843,1091", " / All,All,1843,1091"])
+def test_subtotals(form, end):
+    assert_reads_as(with_subtotals(form) + end, ADMISSIONS)
+
+
+@pytest.mark.parametrize(
+    ("clean", "text"),
+    [
+        (ADMISSIONS, ADMISSIONS + " / All,M,1710,985 / All,F,133,106 / All,All,1843,1091"),
+        (ADMISSIONS, ADMISSIONS.replace(" / ", " / Total,Total,1843,1091 / ", 1)),
+        (ADMISSIONS, ADMISSIONS + " / Campus,both sexes,1843,1091"),
+        (ADMISSIONS, ADMISSIONS + " / Total,Total,1833,1091"),
+        (DOSES, DOSES + " / 10,200,67"),
+        (DOSES, DOSES + " / ,200,67"),
+        (DOSES, DOSES + " / All,200,67"),
+        (CELLS, CELLS + " / All,All,All,291"),
+    ],
+)
+def test_totals(clean, text):
+    assert_reads_as(text, clean)
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize(
+    "names", [["Mean"], ["Mean", "SD"], ["Min", "Max"], ["Median"], ["Average", "Median"]]
+)
+def test_statistics_under_the_rows(gap, names):
+    kinds = {"SD": "std", "Average": "mean"}
+    below = PEOPLE.iloc[:, 1:].agg([kinds.get(name, name.lower()) for name in names]).set_axis(names).round(2)
+    clean = PEOPLE.to_csv(index=False)
+    assert_reads_as(clean + gap + below.to_csv(header=False), clean)
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_an_average_without_a_name(gap):
+    numbers = PEOPLE.iloc[:, 1:]
+    clean = numbers.to_csv(index=False)
+    assert_reads_as(clean + gap + ",".join(f"{mean:.2f}" for mean in numbers.mean()), clean)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ability,n,passed / low,100,12 / high,80,65 / average,90,40",
+        "surgery,n,deaths / Partial,100,12 / Subtotal,80,15 / Total,90,30",
+        "kind,age,died / AML,30,0 / AML,31,1 / ALL,61,1 / AML,40,0 / ALL,12,0 / AML,55,1",
+        "x,y,class / -1,-1,0 / 1,1,0 / -1,1,1 / 1,-1,1 / 0,0,0",
+        "a,b,label / 0,0,0 / 0,1,0 / 1,0,0 / 1,1,1",
+        PEOPLE.to_csv(index=False).strip().replace("P11", "Max"),
+    ],
+)
+def test_data_that_only_looks_like_a_total(text):
+    assert len(table(text)) == text.replace(" / ", "\n").count("\n")
+
+
+def test_random_cases_are_all_kept():
+    random = np.random.default_rng(0)
+    for _ in range(150):
+        count = random.choice([5, 8, 20])
+        words = ["a", "b", random.choice(["Both", "ALL", "average", "Total"])]
+        cells = [random.choice(words, count), random.integers(0, random.choice([2, 6, 80]), count)]
+        frame = pd.DataFrame({"kind": cells[0], "x": cells[1], "label": random.integers(0, 2, count)})
+        assert len(parse_table(frame.to_csv(index=False))) == count
+
+
+@pytest.mark.parametrize("subtotals", [("", ""), (" / F Total,,,135", " / M Total,,,156")])
+def test_names_that_a_pivot_table_writes_once(subtotals):
+    text = "sex,smoker,ill,count / F,no,no,80 / ,,yes,10 / ,yes,no,30 / ,,yes,15{}"
+    text += " / M,no,no,70 / ,,yes,14 / ,yes,no,40 / ,,yes,32{}"
+    assert_reads_as(text.format(*subtotals), CELLS, "filled_down")
+
+
+def test_a_dose_that_is_written_once():
+    clean = "dose,ill,count / 1,no,18 / 1,yes,2 / 2,no,14 / 2,yes,6 / 3,no,7 / 3,yes,13"
+    text = "dose,ill,count / 1,no,18 / ,yes,2 / 2,no,14 / ,yes,6 / 3,no,7 / ,yes,13"
+    assert_reads_as(text, clean, "filled_down")
+
+
+@pytest.mark.parametrize("cells", ["F,,M,,F,", "1.5,,,2.5,,,,3.1", ",F,,M,,", "F,M,X,Y,,Z"])
+def test_missing_values_are_not_made_up(cells):
+    rows = [f"{cell},{at}.5,{'ab'[at % 2]}" for at, cell in enumerate(cells.split(","))]
+    column = table(" / ".join(["first,x,label", *rows])).columns[0]
+    assert column.missing.tolist() == [not cell for cell in cells.split(",")]
+
+
+def test_a_second_block_with_its_columns_in_another_order():
+    with pytest.raises(InputError, match="Row 4 repeats the header with the columns in another order"):
+        table("age,bmi,ill / 43,25.5,0 / 28,23.4,1 / bmi,age,ill / 26.1,36,0 / 27.8,68,1")
