@@ -255,6 +255,14 @@ def test_points_placed_in_a_lesson_are_set_aside_when_it_moves_on(user):
     assert set_aside(user) == [count + 1]
 
 
+def test_a_table_that_was_opened_in_a_lesson_is_set_aside_when_it_closes(user, marks):
+    begin(user, "separation")
+    open_file(user, marks)
+    assert len(user.experiment.data) == 4
+    user.command("lesson-close")
+    assert set_aside(user) == [4] and "Open recent" in user.notice.text
+
+
 def test_points_that_no_step_shows_are_asked_about_and_saved(user, tmp_path):
     user.command("lesson-write")
     user.click(2, -2)

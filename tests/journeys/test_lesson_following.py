@@ -88,6 +88,13 @@ def test_playing_is_marked_off_script_and_the_numbers_follow(user):
     assert verdict(user) == "Off script"
 
 
+def test_other_data_lends_a_lesson_no_numbers(user):
+    at(user, "polynomial", 5)
+    user.command("data-moons")
+    settle(user)
+    assert verdict(user) == "Off script" and f"at {ABSENT}." in said(user)
+
+
 def test_a_text_about_the_marked_point_is_off_script_for_another(user):
     at(user, "iris", 3, True)
     user.set("explain-point", 3)

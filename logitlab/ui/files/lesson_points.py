@@ -1,8 +1,9 @@
-"""Points that were placed while a lesson had the window."""
+"""Points that were placed, or a table that was opened, while a lesson had the window."""
 
 from PySide6.QtCore import QObject
 
 from logitlab.experiment.store import Strand
+from logitlab.messages import tr
 from logitlab.ui.files.recovery import Work
 from logitlab.ui.files.shelf import Shelf
 from logitlab.ui.shell import Shell
@@ -18,7 +19,8 @@ class LessonPoints(QObject):
         self._session.changed.connect(self._follow)
 
     def unsaved(self) -> Work | None:
-        return Work.of(self._strand.latest) if self._strand and self._strand.has_loose_points else None
+        strand = self._strand
+        return Work.of(strand.latest) if strand and (strand.has_loose_points or _is_opened(strand)) else None
 
     def set_aside(self) -> None:
         if self._strand and (work := self.unsaved()):
@@ -29,4 +31,12 @@ class LessonPoints(QObject):
         shown = None if store is self._session.own_store else store.strand
         if shown is not self._strand:
             self.set_aside()
-            self._strand = shown
+            left, self._strand = self._strand, shown
+            if shown is None and left and _is_opened(left):
+                self._session.say(tr("Your earlier work waits in the File menu, under Open recent."), "hint")
+
+
+def _is_opened(strand: Strand) -> bool:
+    """Whether it is a table from a file, which would take the choice of its columns with it."""
+    table = strand.latest.source.table
+    return bool(table and table.path) and strand.latest.data not in strand.kept

@@ -282,14 +282,16 @@ class Tutor(QObject):
         if not self._arrived:
             return
         shown, wanted = self.shown(), self._blanks
+        # The words name what is measured, so the numbers of other data would make them false.
+        is_elsewhere = not on_script and scene.experiment.source.title != session.experiment.source.title
         descents = [(model.descent, model.descent and model.descent.status) for model in session.models]
         judging = caught_up and not playhead.playing
         # A solved task stays so while its descent is still being worked out, or the verdict would flicker.
         final = judging and not session.models[0].working
 
         def read() -> tuple[dict[Blank, str], bool]:
-            first = shown[0]
-            return read_blanks(wanted, shown), bool(judging and is_trying and first and step.is_met(first))
+            first, values = shown[0], read_blanks(wanted, [] if is_elsewhere else shown)
+            return values, bool(judging and is_trying and first and step.is_met(first))
 
         def take(found: tuple[dict[Blank, str], bool]) -> None:
             self.values, met = found
@@ -298,7 +300,7 @@ class Tutor(QObject):
                 judged = shown[0].frame.step
                 self._keep(Attempt(replace(picture, show="best" if judged is None else judged), solved=True))
 
-        question = shown, descents, judging, final, on_script
+        question = shown, descents, judging, final, on_script, is_elsewhere
         self._reader.request(read, take, Pace.BEFORE_PAINTING, question=question, subject=self.page)
 
 
