@@ -27,6 +27,15 @@ def models_for(experiment: Experiment, source: Source, predictors: Predictors) -
     return tuple(replace(each, penalty=new.penalty) for each in models)
 
 
+def are_alike(experiment: Experiment) -> bool:
+    """Whether its models differ in nothing that has an effect on its data."""
+    class_count = int(np.count_nonzero(experiment.data.counts))
+    first, *others = (
+        {name: getattr(each, name) for name in each.phrases(class_count)} for each in experiment.models
+    )
+    return all(each == first for each in others)
+
+
 def _with_terms_for(settings: Settings, old: Predictors, new: Predictors) -> Settings:
     """Chosen terms stay while their predictors do, and a predictor that is added is switched on."""
     if settings.terms is None:

@@ -12,7 +12,13 @@ from logitlab.data.dataset import Dataset
 from logitlab.data.source import Loaded, blank
 from logitlab.data.split import Split, split_up
 from logitlab.errors import input_error
-from logitlab.experiment.carrying_over import as_kind, models_for, with_renamed_terms, with_start_carried_over
+from logitlab.experiment.carrying_over import (
+    are_alike,
+    as_kind,
+    models_for,
+    with_renamed_terms,
+    with_start_carried_over,
+)
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.edit import Edit, Label, edit
 from logitlab.experiment.lock import check_unlocked
@@ -39,7 +45,11 @@ def load(experiment: Experiment, loaded: Loaded) -> Experiment:
     if source.title != experiment.source.title:
         viewport = replace(viewport, equal_scales=source.has_one_unit)
     models = models_for(experiment, source, data.predictors)
-    return replace(experiment, source=source, data=data, split=split, viewport=viewport, models=models)
+    new = replace(experiment, source=source, data=data, split=split, viewport=viewport, models=models)
+    is_new_table = source.is_own_table and source.title != experiment.source.title
+    if is_new_table and len(models) > 1 and are_alike(new) and not are_alike(experiment):
+        return replace(new, models=(new.settings,), active=0)  # nothing is left to compare
+    return new
 
 
 @edit(tr_later("Draw new points"))

@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from logitlab.data.source import blank, built_in
+from logitlab.data.reading import parse_table
+from logitlab.data.source import blank, built_in, from_table
 from logitlab.errors import InputError
 from logitlab.experiment import edits
 from logitlab.experiment.comparison import COMPARISONS, add_model, keep_active, remove_model, slot_titles
@@ -36,6 +37,19 @@ def test_an_added_model_is_a_copy_that_the_controls_edit_up_to_four():
 def test_removing_a_model_keeps_the_active_one_or_takes_its_neighbour(active, removed, degree):
     experiment = comparing({"degree": 1}, {"degree": 2}, {"degree": 3}, active=active)
     assert remove_model(removed).apply(experiment).settings.degree == degree
+
+
+def test_a_comparison_ends_when_a_new_table_leaves_nothing_to_compare():
+    table = from_table("marks.csv", parse_table("x,y,label\n1,2,a\n2,1,b\n3,5,a\n4,3,b\n"))
+
+    def models_left(*models, loaded=table):
+        iris = replace(Experiment.of(built_in("iris")), models=tuple(Settings(**each) for each in models))
+        return len(edits.load(loaded).apply(iris).models)
+
+    schemes = {"multiclass": "ovr"}, {"multiclass": "ovo"}
+    assert models_left(*schemes) == 1
+    assert models_left(*schemes, loaded=blank()) == 2  # where a third class is a click away
+    assert models_left({"degree": 1}, {"degree": 2}) == models_left({}, {}) == 2
 
 
 def test_the_last_model_stays():
