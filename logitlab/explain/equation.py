@@ -1,5 +1,6 @@
 """A logistic model as a formula in the data's units."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ from logitlab.learn.multiclass import Classifier, Softmax, TwoClasses
 from logitlab.messages import tr_count
 from logitlab.wording import MINUS, isolated, number, steady
 
-_LONGEST_OUTCOME = 14  # letters. A column's name may be a whole question
+_LONGEST_OUTCOME, _CUT_OUTCOME = 18, 13  # letters. A column's name may be a whole question
+_YES_OR_NO = re.compile(r"yes|no|y|n|true|false|ja|nein|是|否|有|无|예|네|아니[오요]|유|무", re.IGNORECASE)
 
 
 class Equation(NamedTuple):
@@ -26,12 +28,12 @@ class Equation(NamedTuple):
 
 
 def class_phrase(data: Dataset, label: int) -> str:
-    """A bare number would read as a quantity."""
+    """A bare number would read as a quantity, and a bare yes would not say to what."""
     name, outcome = data.classes[label], data.outcome or "y"
-    if not name.lstrip("+-").replace(".", "", 1).isdigit():
+    if not (name.lstrip("+-").replace(".", "", 1).isdigit() or (data.outcome and _YES_OR_NO.fullmatch(name))):
         return isolated(name)
     if len(outcome) > _LONGEST_OUTCOME:
-        outcome = outcome[: _LONGEST_OUTCOME - 1].rstrip() + "…"
+        outcome = outcome[:_CUT_OUTCOME].rstrip() + "…"
     return f"{isolated(outcome)} = {name}"
 
 

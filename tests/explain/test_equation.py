@@ -51,3 +51,5 @@ def test_a_numeric_class_does_not_read_as_a_quantity():
     data = replace(dataset(*clouds(0)), classes=("-1", "2.5", "setosa"))
     assert [class_phrase(data, label) for label in range(3)] == ["y = -1", "y = 2.5", "setosa"]
     assert class_phrase(replace(data, outcome="Was the applicant admitted?"), 0) == "Was the appli… = -1"
+    answers = replace(data, classes=("No", "Yes", "setosa"), outcome="Damage Incident")
+    assert [class_phrase(answers, label) for label in (1, 2)] == ["Damage Incident = Yes", "setosa"]
