@@ -230,6 +230,20 @@ def test_equal_scales_are_for_one_unit_and_a_switch_for_the_rest(user):
     assert user.experiment.data.points[-1] == pytest.approx([45, 17], abs=0.05)
 
 
+def test_a_pile_that_another_covers_does_not_pass_for_one_point(user):
+    user.command("blank")
+    area = user.window.canvas.area
+    beside = area.to_data(area.to_point(0, 0) + QPointF(9, 0))
+    user.session.apply(edits.add_points(np.array([(0, 0)] * 3 + [beside] * 2), 0))
+    user.session.apply(edits.add_points(np.array([(1.0, 1.0)]), 1))
+    user.settle()
+    pause(30)
+    x, y = user.window.canvas.area.to_pixels(np.array(beside)).round().astype(int)
+    shot = pixels_of(user.window.canvas.grab())
+    assert tuple(shot[y, x + 2]) == tuple(channels(theme().card))  # the hole of a ring, and no marker
+    assert np.abs(shot[y, x + 7] - channels(theme().classes[0])).max() < 40
+
+
 def test_a_pile_shows_its_classes_shares(user):
     piles(user)
     user.settle()

@@ -33,6 +33,7 @@ class Tally(Mark):
     counts: tuple[tuple[Colour, int], ...]
     type_size: int = 10
     least_radius: float = 0
+    is_covered: bool = False  # then it is only the ring, since half a number would be misread
 
     @property
     def text(self) -> str:
@@ -59,6 +60,8 @@ class Tally(Mark):
         hole = min(hole, max(text_width(self.text, self.type_size, True) / 2 + 1.5, 7) * scale)
         painter.setBrush(style.colour("card"))
         painter.drawEllipse(at, hole, hole)
+        if self.is_covered:
+            return
         painter.setPen(style.colour("text"))
         painter.setFont(style.font(self.type_size * scale / style.text_scale, bold=True))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, self.text)
@@ -66,7 +69,7 @@ class Tally(Mark):
 
 @dataclass(frozen=True, eq=False)
 class PileCounts(Layer):
-    """Of two that cover each other, the larger is drawn. With room, so are a mixed pile's own counts."""
+    """Of two that cover each other, the larger has its number. With room, a mixed pile has each class's."""
 
     piles: Piles
     most_cases: int | None = None  # of any one point, where their sizes show their cases
@@ -87,13 +90,14 @@ class PileCounts(Layer):
     def paint(self, painter: QPainter, area: Area) -> None:
         piles, scale, pixels = self.piles, area.style.mark_scale, area.to_pixels(self.piles.positions)
         tallies = self.tallies(area)
-        kinds = {tally: kind for kind, tally in enumerate(dict.fromkeys(tallies))}
-        extents = {tally: tally.extent * scale for tally in kinds}
+        extents = {tally: tally.extent * scale for tally in set(tallies)}
         outer_radii, places = np.array([extents[tally] for tally in tallies]), pixels @ (1, 1j)
         covers = np.triu(np.abs(places[:, None] - places) < 0.6 * (outer_radii[:, None] + outer_radii), 1)
-        drawn = np.flatnonzero(~covers.any(axis=0))[::-1]
-        marks = np.array([kinds[tallies[at]] for at in drawn])
-        Marks(piles.positions[drawn], list(kinds), marks).paint(painter, area)
+        hidden, drawn = (np.flatnonzero(covers.any(axis=0) == each)[::-1] for each in (True, False))
+        marks = [*(replace(tallies[at], is_covered=True) for at in hidden), *(tallies[at] for at in drawn)]
+        kinds = {tally: kind for kind, tally in enumerate(dict.fromkeys(marks))}
+        positions = piles.positions[np.append(hidden, drawn)]
+        Marks(positions, list(kinds), np.array([kinds[each] for each in marks])).paint(painter, area)
         if piles.places <= _FEW_PLACES:
             for at in drawn:
                 self._paint_parts(painter, area, tallies[at], QPointF(*pixels[at]), outer_radii[at], pixels)
