@@ -150,7 +150,7 @@ def _caption(land: Landscape, of_path: bool) -> str:
         what = tr_count(
             "A slice, with {count} other weight fixed.", "A slice, with {count} other weights fixed.", others
         )
-    sentences = [what]
+    sentences = [what, *[tr("The path is projected onto it.")] * bool(others and not of_path)]
     is_careful = settings.descent_rule.steps is gradient_descent and settings.rate is None
     if not land.run.has_optimum:
         sentences.append(tr("The loss has no lowest point."))

@@ -110,17 +110,17 @@ class TermTags(Layer):
         names = sorted(self.heights, key=self.heights.__getitem__, reverse=True)
         size = BODY + 1 if max(map(len, names)) < 12 else SMALL
         # The names leave the side of the strong penalty clear, where terms drop out, if they can.
-        needed = max(text_width(name, px(size)) for name in names) + px(26)
+        needed = max(text_width(name, px(size)) for name in names) + px(38)
         left, right = at - rect.left(), rect.right() - at
         side, room = (1, right) if right > min(needed, left) else (-1, left)
-        gaps, widest = px(21) * np.arange(len(names)), (room - px(16)) / rect.width()
+        gaps, widest = px(21) * np.arange(len(names)), (room - px(28)) / rect.width()
         level = np.array([area.to_point(0, self.heights[name]).y() for name in names]) - gaps
         level = (np.maximum.accumulate(level) + np.minimum.accumulate(level[::-1])[::-1]) / 2
         ys = level.clip(rect.top() + px(32), rect.bottom() - px(10) - gaps[-1]) + gaps
         for name, y in zip(names, ys, strict=True):
-            dot, tag = (self.x, self.heights[name]), area.to_data(QPointF(at + side * px(16), y))
+            dot, tag = (self.x, self.heights[name]), area.to_data(QPointF(at + side * px(28), y))
             label = Label(tag, name, size=size, side=side, ground="accent_soft", widest=widest)
-            leader = Sticks(np.array([[*dot, *tag]]), Pen("faint"))
+            leader = Sticks(np.array([[*dot, *tag]]), Pen("text"))
             paint_layers(painter, [leader, label, mark_at(dot, Dot("accent"))], area)
 
 

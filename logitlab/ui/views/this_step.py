@@ -38,4 +38,4 @@ def content(now: Now) -> Content:
     tip = tr("Each column is one weight: read it from the top down.")
     sheet = Tabulated("sheet", tr("This step, worked out"), tip, table)
     controls = [mode, chooser, pager if len(pages) > 1 else None]
-    return Content([controls, sheet], obstacle if frame.step is None else units, hint=hint)
+    return Content([controls, sheet], obstacle or units, hint=hint)

@@ -31,7 +31,7 @@ def bars_content(now: Now, row: int, mode: Control, chooser: Control | None) -> 
     terms: Ints = np.arange(len(names))
     if len(names) * _LEAST_ROW > room:
         terms = largest_terms(sizes, max((room - _OVERVIEW) // _LEAST_ROW, 2))
-        overview = _overview(weights[1:], _round_above(sizes[1:]), colours, len(terms) - 1)
+        overview = _overview(weights[1:], _round_above(sizes[1:] if raw else sizes), colours, len(terms) - 1)
     end, title = _round_above(sizes), tr("weight, in the data’s units") if raw else tr("standardized weight")
     layers = _bars(weights[terms], None if target is None else target[terms], end, colours)
     heading = partial(Label, (0, 0.5), colour="muted", widest=0.65, stays_inside=False)
