@@ -33,7 +33,7 @@ _TRIALS_NAME = re.compile(
 _SUCCESSES_NAME = re.compile(
     rf"{_NUMBER_OF}(success(es)?|events?|deaths?|dead|died|killed|cases|positives?|yes|pass(ed|es)|hits|made|"
     r"respon(ses|ders|ded)|admitted|surviv(ed|ors)|damaged?|affected|infected|cured|germinated|ill|sick|diseased|wins|won|"
-    r"click(s|ed)|conver(sions|ted)|accepted)|[rkys]|"
+    r"clicks|clicked|conversions)|[rkys]|"
     r"(死亡|成功|阳性|发病|患病|有效).*|(사망|성공|양성|발생|합격).*"
 )
 _FAILURES_NAME = re.compile(

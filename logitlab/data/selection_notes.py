@@ -85,7 +85,7 @@ def _notes(table: Table, roles: Roles, data: Dataset, dropped: Ints) -> Iterable
 def _may_mean(name: str, other: str) -> bool:
     """As "yes." and "Y" may mean "yes"."""
     bare, key = value_key(name.rstrip(".,;:!")), value_key(other)
-    return bare == key or (bare == key[:1] and key.isalpha() and not other.isupper())
+    return bare == key or (bare == key[:1] and key.isascii() and key.isalpha() and not other.isupper())
 
 
 def _merged_by_code(notes: Iterable[Note]) -> tuple[Note, ...]:

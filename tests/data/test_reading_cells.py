@@ -36,7 +36,6 @@ def test_a_mark_for_a_gap_is_one(gap, row, at):
         ("x,-,-,x", ("-", "x")),
         ("None,Mild,None,Mild", ("Mild", "None")),
         ("1st,2nd,3rd,1st,2nd,3rd", ("1st", "2nd", "3rd")),
-        ("20s,30s,40s,20s,30s,40s", ("20s", "30s", "40s")),
         ("1G,2A,3B,4C", ("1G", "2A", "3B", "4C")),
         ("1组,2组,1组,2组", ("1组", "2组")),
         ("10 mg,placebo,5 mg,10 mg,placebo,5 mg", ("10 mg", "5 mg", "placebo")),
@@ -167,8 +166,10 @@ def test_thousands_beside_hundreds(separator, sign):
 
     column = read("600", "990", "1.290", "2.070", "1.000")
     assert column.numbers.tolist() == [600, 990, 1290, 2070, 1000] and "number_format" in dict(column.notes)
+    assert read("850", "1.000", "12.500", "990").numbers.tolist() == [850, 1000, 12500, 990]
     if sign == "." or separator == ";":
         assert read("2", "1.125", "2.375").numbers.tolist() == [2, 1.125, 2.375]
+        assert read("3.125", "999", "998", "-999").numbers[0] == read("3.125", "850").numbers[0] == 3.125
         assert read("120", "121.125", "118.375").numbers.tolist() == [120, 121.125, 118.375]
 
 
@@ -178,4 +179,4 @@ def test_a_letter_beside_its_word_is_pointed_out():
         return dict(select(table, Selection()).notes)
 
     assert "“Y” and “yes”" in notes("Y", "yes", "no")["similar_classes"]
-    assert "similar_classes" not in notes("A", "AB", "O")
+    assert "similar_classes" not in notes("A", "AB", "O") | notes("상", "중상", "중", "중하")

@@ -10,6 +10,9 @@ from logitlab.errors import InputError
 
 ADMISSIONS = "dept,sex,applied,admitted / A,M,825,512 / A,F,108,89 / B,M,560,353 / B,F,25,17 / C,M,325,120"
 DOSES = "dose,total,killed / 1,50,6 / 2,48,13 / 3,52,20 / 4,50,28"
+DEPARTMENTS = "dept,applicants,admitted / A,933,601 / B,585,370 / C,918,322 / D,792,269"
+AGES = "group,n,cases,mean age,risk / 20-29,10,1,25.4,0.10 / 30-39,27,5,34.8,0.19 / 40-49,28,11,44.9,0.39"
+AGES += " / 50-59,25,18,55.3,0.72 / 60-69,10,8,63.0,0.80"
 CELLS = "sex,smoker,ill,count / F,no,no,80 / F,no,yes,10 / F,yes,no,30 / F,yes,yes,15"
 CELLS += " / M,no,no,70 / M,no,yes,14 / M,yes,no,40 / M,yes,yes,32"
 PEOPLE = pd.DataFrame(
@@ -52,6 +55,12 @@ def test_subtotals(form, end):
         (ADMISSIONS, ADMISSIONS.replace(" / ", " / Total,Total,1843,1091 / ", 1)),
         (ADMISSIONS, ADMISSIONS + " / Campus,both sexes,1843,1091"),
         (ADMISSIONS, ADMISSIONS + " / Total,Total,1833,1091"),
+        (AGES, AGES + " / Total,100,43,44.4,0.43"),
+        (AGES, AGES + " / All ages,100,43,44.4,0.43"),
+        (DEPARTMENTS, DEPARTMENTS + " / Total,3228,1562 / Average,807,390.5"),
+        (DEPARTMENTS, DEPARTMENTS + " / Average,807,390.5 / Total,3228,1562"),
+        (DEPARTMENTS, DEPARTMENTS + " / Average,807,391"),
+        (DEPARTMENTS, DEPARTMENTS + " / Mean,807,391 / SD,162.9,146.3"),
         (DOSES, DOSES + " / 10,200,67"),
         (DOSES, DOSES + " / ,200,67"),
         (DOSES, DOSES + " / All,200,67"),
@@ -60,6 +69,23 @@ def test_subtotals(form, end):
 )
 def test_totals(clean, text):
     assert_reads_as(text, clean)
+
+
+def test_margins_as_r_writes_them():
+    counts = pd.DataFrame({"no": [80, 70], "yes": [10, 14]}, index=["F", "M"])
+    margins = counts.assign(Sum=counts.sum(axis=1))
+    margins.loc["Sum"] = margins.sum()
+    texts = [
+        each.unstack().rename_axis(["ill", "sex"]).reset_index(name="Freq") for each in (margins, counts)
+    ]
+    found, wanted = (table(each.to_csv()) for each in texts)
+    assert found.column("Freq").numbers.tolist() == wanted.column("Freq").numbers.tolist()
+
+
+def test_subtotals_above_their_groups_and_beside_rates():
+    text = "dept,sex,n,cases,risk,odds / A,All,30,9,0.3,0.43 / A,F,10,5,0.5,1 / A,M,20,4,0.2,0.25"
+    text += " / B,All,40,20,0.5,1 / B,F,20,15,0.75,3 / B,M,20,5,0.25,0.33"
+    assert table(text).lines.tolist() == [3, 4, 6, 7]
 
 
 @pytest.mark.parametrize("gap", ["", "\n"])
@@ -88,7 +114,13 @@ def test_an_average_without_a_name(gap):
         "kind,age,died / AML,30,0 / AML,31,1 / ALL,61,1 / AML,40,0 / ALL,12,0 / AML,55,1",
         "x,y,class / -1,-1,0 / 1,1,0 / -1,1,1 / 1,-1,1 / 0,0,0",
         "a,b,label / 0,0,0 / 0,1,0 / 1,0,0 / 1,1,1",
+        "belt,hurt,count / Never,yes,12 / Never,no,20 / At times,yes,9 / At times,no,60 / Always,yes,25"
+        " / All of the time,no,130",
+        "attendance,gpa,in / Good,3.8,yes / Poor,2.4,no / Average,3.0,no / Poor,3.2,no / Average,3.1,yes",
         PEOPLE.to_csv(index=False).strip().replace("P11", "Max"),
+        PEOPLE.to_csv(index=False).strip().replace("P11", "Max").replace("P10,41", "P10,"),
+        PEOPLE.to_csv(index=False).strip().replace("P11", "Min").replace("P10", "Max"),
+        PEOPLE.to_csv(index=False).strip().replace("P11", "SE").replace("P10", "N"),
     ],
 )
 def test_data_that_only_looks_like_a_total(text):
@@ -99,7 +131,7 @@ def test_random_cases_are_all_kept():
     random = np.random.default_rng(0)
     for _ in range(150):
         count = random.choice([5, 8, 20])
-        words = ["a", "b", random.choice(["Both", "ALL", "average", "Total"])]
+        words = ["a", "b", random.choice(["Both", "ALL", "average", "overall"])]
         cells = [random.choice(words, count), random.integers(0, random.choice([2, 6, 80]), count)]
         frame = pd.DataFrame({"kind": cells[0], "x": cells[1], "label": random.integers(0, 2, count)})
         assert len(parse_table(frame.to_csv(index=False))) == count
@@ -118,11 +150,13 @@ def test_a_dose_that_is_written_once():
     assert_reads_as(text, clean, "filled_down")
 
 
-@pytest.mark.parametrize("cells", ["F,,M,,F,", "1.5,,,2.5,,,,3.1", ",F,,M,,", "F,M,X,Y,,Z"])
+@pytest.mark.parametrize(
+    "cells", ["F,,M,,F,", "1.5,,,2.5,,,,3.1", ",F,,M,,", "F,M,X,Y,,Z", "no,,yes,,NA,", "31,?,55,?"]
+)
 def test_missing_values_are_not_made_up(cells):
     rows = [f"{cell},{at}.5,{'ab'[at % 2]}" for at, cell in enumerate(cells.split(","))]
     column = table(" / ".join(["first,x,label", *rows])).columns[0]
-    assert column.missing.tolist() == [not cell for cell in cells.split(",")]
+    assert column.missing.tolist() == [cell in ("", "NA", "?") for cell in cells.split(",")]
 
 
 def test_a_second_block_with_its_columns_in_another_order():

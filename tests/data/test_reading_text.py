@@ -265,3 +265,11 @@ def test_a_web_page_under_the_name_of_a_workbook(tmp_path):
     (path := tmp_path / "marks.xls").write_text("<html><table><tr><td>1</td><td>a</td></tr></table></html>")
     with pytest.raises(InputError, match="web page"):
         read_table(path)
+
+
+def test_a_full_width_comma_in_a_remark_separates_nothing():
+    assert parse_table("年龄 购买 备注\n20 否 年轻，无房\n30 是 已婚，有房\n").names == (
+        "年龄",
+        "购买",
+        "备注",
+    )

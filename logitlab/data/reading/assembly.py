@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -147,14 +147,18 @@ class _Collector:
         kept = [(name, raw) for name, raw in named if name or not raw.is_blank()]
         names = unique_names([name for name, _ in kept], has_header=self.layout.header is not None)
         lines = np.concatenate(self.lines)
+        blanks = list(takewhile(bool, (raw.count_blanks() for _, raw in kept[:-1])))
         columns: list[Column] = []
         for column in read_columns(names, [raw for _, raw in kept], lines, self.separator):
             columns.append(column)
             checkpoint(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * len(columns) / len(kept))
+        # A cell that says NA is no blank, and must not be filled in.
+        are_blank = (each.missing.sum() == count for each, count in zip(columns, blanks, strict=False))
+        fillable = len(list(takewhile(bool, are_blank)))
         if (is_summary := summary_rows(columns, lines)).any():
             self.skipped = sorted([*self.skipped, *lines[is_summary].tolist()])
             columns, lines = [column.on_rows(~is_summary) for column in columns], lines[~is_summary]
-        filled = list(filled_down(columns))
+        filled = list(filled_down(columns[:fillable]))
         columns[: len(filled)] = filled
         with in_english():
             notes = tuple(self._notes(filled))

@@ -18,6 +18,7 @@ from logitlab.messages import in_english, tr
 from logitlab.typed_numbers import COMMA, POINT, read_number
 
 _FORMULA_GUARD = re.compile(r"'+[=+\-@]")
+_BLANK = re.compile(rf"{CELL_END} *(?={CELL_END})")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = str.maketrans("", "", "\ufeff\u200b\u200e\u200f\x1a")
 
@@ -49,6 +50,9 @@ class RawColumn:
 
     def is_blank(self) -> bool:
         return not any(chunk.replace(CELL_END, "").strip() for chunk in self)
+
+    def count_blanks(self) -> int:
+        return sum(len(_BLANK.findall(chunk)) for chunk in self)
 
     def proven_marks(self) -> set[str]:
         if not any(COMMA in chunk for chunk in self):
@@ -93,7 +97,7 @@ def _read_column(
     mark = next(iter(marks)) if is_settled else usual_mark
     column = _read_with(mark, name, raw, lines)
     as_decimals, as_thousands = (with_point, with_comma) if mark == POINT else (with_comma, with_point)
-    if as_decimals and not (marks or as_thousands) and _has_far_larger_wholes(column.numbers):
+    if as_decimals and not (marks or as_thousands) and _has_whole_hundreds(column.numbers):
         mark, is_settled = COMMA if mark == POINT else POINT, True
         column = _read_with(mark, name, raw, lines)
 
@@ -127,13 +131,13 @@ def _read_with(mark: str, name: str, raw: RawColumn, lines: Ints) -> Column:
     return column if SURE_LABEL_NAME.fullmatch(folded(name)) else without_unit(column, mark, lines)
 
 
-def _has_far_larger_wholes(numbers: Floats) -> bool:
+def _has_whole_hundreds(numbers: Floats) -> bool:
     """Beside 600 and 990, 1.290 is the next size up and not a thousandth of it."""
-    sizes = np.abs(numbers[np.isfinite(numbers) & (numbers != 0)])
-    is_whole = sizes % 1 == 0
-    if is_whole.all() or not is_whole.any():
-        return False
-    return bool(100 <= np.median(sizes[is_whole]) < 1000 and np.median(sizes[~is_whole]) < 10)
+    hundreds = np.unique(numbers[(numbers >= 100) & (numbers < 1000)])
+    # One such number, or 998 and 999, may be a slip or a code for no answer.
+    return (
+        len(hundreds) > 1 and hundreds[0] < 990 and not (hundreds % 1).any() and not (numbers >= 1000).any()
+    )
 
 
 def _parse(name: str, raw: RawColumn, rows: int, mark: str) -> Column:

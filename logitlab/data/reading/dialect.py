@@ -40,6 +40,8 @@ def find_dialect(first_lines: Sequence[str], separator: str | None = None) -> Di
     candidates = [separator] if separator else _possible_separators(bare)
     if candidates == [" "] and _is_even(whole, ",") and not _is_even(whole, r"\s+"):
         candidates = [","]  # only the header shows that "1,5 mg" is two cells
+    if not separator and not any(sign in line for line in bare for sign in "\t;|,"):
+        candidates = [sign for sign in "，；" if _is_even(whole, sign)] or candidates  # typed in Chinese
     sample = "\n".join(line[: _SAMPLE_CHARACTERS // 4] for line in later)
     if len(sample) > _SAMPLE_CHARACTERS:
         sample = sample[:_SAMPLE_CHARACTERS].rpartition("\n")[0]
@@ -63,13 +65,12 @@ def find_dialect(first_lines: Sequence[str], separator: str | None = None) -> Di
 
 def _possible_separators(lines: Sequence[str]) -> list[str]:
     """The signs that most lines have, without commas that are decimal marks and blanks that are padding."""
-    found = [sign for sign in "\t;|,，； " if 2 * sum(sign in line for line in lines) >= max(1, len(lines))]
+    found = [sign for sign in "\t;|, " if 2 * sum(sign in line for line in lines) >= max(1, len(lines))]
     if "," in found and any(_commas_are_in_numbers(lines, sign) for sign in found if sign != ","):
         found.remove(",")
     if "\t" in found and len(found) > 1 and not any(map(_TAB_BETWEEN_VALUES.search, lines)):
         found = [sign for sign in found if sign not in "\t "] or found
-    plain, full_width = ([sign for sign in found if sign in some] for some in ("\t;|,", "，；"))
-    return plain or full_width or found or [","]
+    return [sign for sign in found if sign != " "] or found or [","]
 
 
 def _commas_are_in_numbers(lines: Sequence[str], separator: str) -> bool:

@@ -13,7 +13,7 @@ from logitlab.limits import MAX_LEVELS
 def filled_down(columns: Sequence[Column]) -> Iterator[Column]:
     """Those of the first columns that hold such names, with each name in all the rows of its group."""
     outer = np.zeros(1, int)  # where the groups of the column before begin
-    for column in columns[:-1]:
+    for column in columns:
         starts = np.flatnonzero(~column.missing)
         if not _names_groups(column, starts, outer):
             return

@@ -1,10 +1,10 @@
 """Where a table begins and ends among the rows of a file: title, header, units, totals."""
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from statistics import mode
 
 from logitlab.data.cells import GAP_SIGNS, MISSING, folded, number_text
@@ -28,10 +28,10 @@ _FLAGS = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}  # Orange
 _PLAIN_NAME = re.compile(r"[\w.]*", re.ASCII)
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計|합계):?")
 _STATISTIC = re.compile(
-    r"(mean|average|avg|median|mode|min(imum)?|max(imum)?|range|count|n|var(iance)?|s\.?[de]|std|st\.? ?dev|"
-    r"std\.? dev(iation)?|standard (deviation|error)|mittelwert|平均[值数]?|均值|中位数|标准差|最[大小]值|"
-    r"평균|중앙값|표준 ?편차|최[대소댓솟]값?)\.?:?"
+    r"(mean|avg|(min|max)imum|variance|s\.?d|std|st\.? ?dev|std\.? dev(iation)?|standard (deviation|error)|"
+    r"mittelwert|平均[值数]|均值|中位数|标准差|最[大小]值|평균|중앙값|표준 ?편차|최[대소댓솟]값)\.?:?"
 )
+_NAME_OR_STATISTIC = re.compile(r"(average|median|mode|min|max|range|count|n|var|s\.?e|平均|최[대소])\.?:?")
 _REMARK = re.compile(r"[^\W\d]+( [^\W\d]+)?:|n ?= ?\d|\*+ ?[^\W\d]")  # as in "Source: …" and "n = 40"
 
 
@@ -231,30 +231,44 @@ def _has_row_names(rows: Sequence[list[str]], width: int) -> bool:
 
 
 def count_footer(rows: Sequence[Row], width: int, separator: str | None) -> int:
-    """How many of a table's last rows are remarks, or totals that cannot be taken for data."""
+    """How many of a table's last rows are remarks, or summaries that cannot be taken for data."""
     filled = [[folded(cell) for cell in cells[:_COLUMNS_JUDGED] if cell.strip()] or [""] for _, cells in rows]
-    leads, start, summaries = [cells[0] for cells in filled], len(rows), []
+    leads, start, summaries = [cells[0] for cells in filled], len(rows), list[int]()
     while start > max(len(rows) - FOOT_ROWS, 0) and leads.count(lead := leads[at := start - 1]) == 1:
         if not (width > 1 and _is_remark(rows[at][1], filled[:at][-FOOT_ROWS:], width, separator)):
-            if not (_TOTAL.fullmatch(lead) or _STATISTIC.fullmatch(lead)):
+            if not any(each.fullmatch(lead) for each in (_TOTAL, _STATISTIC, _NAME_OR_STATISTIC)):
                 break
-            summaries.append(at)
+            summaries.insert(0, at)
         start = at
-    if summaries and start and _may_be_data(rows, filled, start, summaries):
-        start = summaries[0] + 1  # their numbers will decide
+    if not start or not summaries or _is_number(leads[start - 1]):
+        return len(rows) - start
+    # A level may be called "average", and a person Max. The footer begins at the first row that is neither.
+    usual_gap = rows[start - 1][0] - rows[max(start - 2, 0)][0] or 1
+    for at in summaries:
+        is_apart = rows[at][0] - rows[start - 1][0] > usual_gap
+        if is_apart or not _may_be_data(filled[:start], filled[at], filled[at + 1 :]):
+            break
+        start = at + 1
     return len(rows) - start
 
 
-def _may_be_data(rows: Sequence[Row], filled: Sequence[list[str]], start: int, summaries: list[int]) -> bool:
-    """A level may be called "average" or "Total", and a person Max."""
-    above, leads = [cells[0] for cells in filled[:start]], [filled[at][0] for at in summaries]
-    gaps = [later - line for (line, _), (later, _) in pairwise(rows)]
-    is_apart = max(gaps[start - 1 : summaries[0]]) > gaps[max(start - 2, 0)]
-    is_uneven = any(len(filled[at]) != len(filled[start - 1]) for at in summaries)
-    if is_apart or is_uneven or _is_number(above[-1]):
+def _may_be_data(above: Sequence[list[str]], row: list[str], below: Sequence[list[str]]) -> bool:
+    """The filled cells of each. Numbers are compared from the right, since a summary may lack a name."""
+
+    def numbers(cells: list[str]) -> list[float]:
+        return [number for cell in reversed(cells) if (number := read_number(cell)) is not None]
+
+    own, others = numbers(row), [each for each in map(numbers, above) if each]
+    if _TOTAL.fullmatch(row[0]):
+        return bool(own and others) and len(row) == len(above[-1]) and max(own) < max(map(max, others))
+    if _STATISTIC.fullmatch(row[0]):
         return False
-    is_lone_word = len(leads) == 1 and not _TOTAL.fullmatch(leads[0])
-    return start < FOOT_ROWS or (is_lone_word and (len(set(above)) < start or len(leads[0]) <= 3))
+    if extreme := {"min": operator.le, "max": operator.ge}.get(row[0]):
+        is_paired = any(cells[0] in ("min", "max") for cells in (above[-1], *below))
+        return not (is_paired and all(all(map(extreme, own, each)) for each in others))
+    leads = {cells[0] for cells in above}
+    is_among_names = len(leads) == len(above) >= FOOT_ROWS and row[0].startswith(("average", "median"))
+    return not (is_among_names or any(_STATISTIC.fullmatch(cells[0]) for cells in below))
 
 
 def _is_remark(cells: list[str], above: Sequence[list[str]], width: int, separator: str | None) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -14,9 +15,8 @@ _WORD = re.compile(
     r"(.*\W)?((sub)?totals?|sum|summe|(ins)?gesamt|(gesamt)?ergebnis|all|overall|both|combined)(\W.*)?|"
     r".*(合计|总计|小计|汇总|全部|合計|합계|총계|소계|요약|전체)|계|(mean|average|avg|平均值?|평균):?"
 )
-_MOST_TEXTS, _MOST_COLUMNS = 1_000, 40  # that are looked at
-_SMALL = 5
-_MISCOUNTED = 0.05  # as a share of a grand total that is called one
+_MOST_TEXTS, _MOST_COLUMNS, _MOST_MARGINS = 1_000, 40, 500  # that are looked at
+_SMALL = 5  # numbers up to here add up by chance
 
 _Beside = tuple[float, Floats]  # one of a row's numbers, and those of some other rows in its column
 
@@ -24,6 +24,7 @@ _Beside = tuple[float, Floats]  # one of a row's numbers, and those of some othe
 def summary_rows(columns: Sequence[Column], lines: Ints) -> Bools:
     columns = columns[:_MOST_COLUMNS]
     worded = {column: rows for column in columns if len(rows := _worded_rows(column))}
+    lone = [rows[0] for rows in worded.values() if len(rows) == 1]  # a word that comes again may be a level
     is_plain, found = np.ones(len(lines), bool), np.zeros(len(lines), bool)
     for rows in worded.values():
         is_plain[rows] = False
@@ -33,7 +34,7 @@ def summary_rows(columns: Sequence[Column], lines: Ints) -> Bools:
         others = ~found
         others[row] = False
         is_apart = row > 1 and lines[row] - lines[row - 1] > lines[row - 1] - lines[row - 2]
-        found[row] |= _sums_up_all(list(_numbers_beside(columns, row, others)), not is_plain[row], is_apart)
+        found[row] |= _sums_up_all(list(_numbers_beside(columns, row, others)), row in lone, is_apart)
     return found
 
 
@@ -44,53 +45,49 @@ def _worded_rows(column: Column) -> Ints:
 
 def _are_subtotals(columns: Sequence[Column], worded: Column, rows: Ints, is_plain: Bools) -> bool:
     """If one of these rows does not add up, their word is a level like any other."""
-    summed = 0
-    for above, row in zip([-1, *rows], rows, strict=False):
-        for group in _groups(columns, worded, row, above, is_plain):
-            # A number that the whole group shares only names the group.
-            numbers = [each for each in _numbers_beside(columns, row, group) if (each[1] != each[0]).any()]
-            if 2 * sum(_is_sum(*each) for each in numbers) > len(numbers) or (len(group), numbers) == (1, []):
-                summed += len(group) * _has_a_large_one(numbers)
+    summed, edges = list[int](), [-1, *rows, len(is_plain)]
+    for above, row, below in zip(edges, edges[1:], edges[2:], strict=False):
+        checkpoint()
+        spans = (above + 1, row), (row + 1, below)
+        runs = (start + np.flatnonzero(is_plain[start:end]) for start, end in spans)
+        margins = _rows_alike(columns, worded, row, is_plain) if len(rows) <= _MOST_MARGINS else ()
+        adds_up = False
+        for group in chain(runs, margins):
+            sums = [each for each in _numbers_beside(columns, row, group) if _is_sum(*each)]
+            adds_up |= bool(sums)
+            if any(map(_is_large, sums)):
+                summed.append(len(group))
                 break
-        else:
+        if not adds_up:
             return False
-    return len(rows) > 1 and 2 * summed >= max(int(is_plain.sum()), 4)
+    return len(summed) > 1 and 2 * sum(summed) >= int(is_plain.sum())
 
 
-def _groups(
-    columns: Sequence[Column], worded: Column, row: int, above: int, is_plain: Bools
-) -> Iterator[Ints]:
-    """What a row may sum up: the rows since the last like it, all, or those with its other cells."""
-    checkpoint()
-    yield above + 1 + np.flatnonzero(is_plain[above + 1 : row])
-    yield np.flatnonzero(is_plain)
+def _rows_alike(columns: Sequence[Column], worded: Column, row: int, is_plain: Bools) -> Iterator[Ints]:
+    """What a margin may sum up: the rows with all its other cells, with one of them, or with any."""
     alike = [
         is_plain & (each.numbers == each.numbers[row] if each.is_numeric else each.codes == each.codes[row])
         for each in columns
         if each is not worded
     ]
-    if alike := [each for each in alike if np.count_nonzero(each) > 1]:
-        yield from map(np.flatnonzero, [np.all(alike, axis=0), *alike])
+    alike = [each for each in alike if np.count_nonzero(each) > 1]
+    yield from map(np.flatnonzero, [np.all([is_plain, *alike], axis=0), *alike, is_plain])
 
 
 def _sums_up_all(numbers: list[_Beside], is_worded: bool, is_apart: bool) -> bool:
-    """With a word, most of its numbers must agree. Without one, all must, and there must be two."""
-    is_large, is_mean = _has_a_large_one(numbers), any(_is_mean(*each) for each in numbers)
-    if is_worded:
-        agreeing = sum(_is_sum(*each, _MISCOUNTED) or _is_mean(*each) for each in numbers)
-        return 2 * agreeing > len(numbers) and (is_large or is_mean)
-    if len(numbers) < 2 or min(len(values) for _, values in numbers) < 3:
-        return False
-    if is_large:
-        return all(_is_sum(*each) for each in numbers)
+    """With a word, one exact sum is enough. Anything else needs two numbers, and all must agree."""
+    sums = [each for each in numbers if _is_sum(*each) and len(each[1]) > 1]
+    has_enough = len(numbers) > 1 and min(len(values) for _, values in numbers) > 2
+    if any(map(_is_large, sums)):
+        return is_worded or (has_enough and len(sums) == len(numbers))
     # A point may lie at the mean, but not between the classes 0 and 1.
     is_odd = is_apart or any(0 < number < 1 and np.isin(values, (0, 1)).all() for number, values in numbers)
-    return is_odd and is_mean and all(_is(np.mean, *each) for each in numbers)
+    is_new = any(number not in values for number, values in numbers)
+    return has_enough and (is_worded or is_odd) and is_new and all(_is(np.mean, *each) for each in numbers)
 
 
-def _has_a_large_one(numbers: list[_Beside]) -> bool:
-    """Small numbers add up by chance."""
-    return any(number > max(values.max(), _SMALL) for number, values in numbers)
+def _is_large(beside: _Beside) -> bool:
+    return bool(beside[0] > max(beside[1].max(), _SMALL))
 
 
 def _numbers_beside(columns: Sequence[Column], row: int, rows: Ints | Bools) -> Iterator[_Beside]:
@@ -101,18 +98,13 @@ def _numbers_beside(columns: Sequence[Column], row: int, rows: Ints | Bools) -> 
                 yield float(number), values
 
 
-def _is_sum(number: float, values: Floats, share: float = 1e-9) -> bool:
-    return len(values) > 1 and number >= values.max() and _is(np.sum, number, values, share)
+def _is_sum(number: float, values: Floats) -> bool:
+    return bool(number >= values.max()) and _is(np.sum, number, values)
 
 
-def _is_mean(number: float, values: Floats) -> bool:
-    """A whole number is too easily so by chance."""
-    return not number.is_integer() and _is(np.mean, number, values)
-
-
-def _is(statistic: Callable[[Floats], float], number: float, values: Floats, share: float = 1e-9) -> bool:
+def _is(statistic: Callable[[Floats], float], number: float, values: Floats) -> bool:
     """To as many decimals as it has."""
     with np.errstate(over="ignore", invalid="ignore"):
         exact = float(statistic(values))
     decimals = 15 if "e" in (text := number_text(number)) else len(text.partition(".")[2])
-    return abs(number - exact) <= 0.5 * 10.0**-decimals + share * abs(number)
+    return abs(number - exact) <= 0.5 * 10.0**-decimals + 1e-9 * abs(number)

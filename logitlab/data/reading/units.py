@@ -21,7 +21,6 @@ KNOWN_UNIT = re.compile(
 _SIGNS = "%$€£¥₩₹"
 _CURRENCY_FIRST = re.compile(r"([-+−(]?) *((?:[A-Z]{1,2})?\$|[€£¥₩₹]|USD|EUR|GBP|CHF|RMB|CNY|KRW) *(.+)")
 _UNIT_LAST = re.compile(r"(.{0,40}\d)\s?([%％$€£¥₩₹℃]|°[CF]?|[^\W\d_]{1,8}(?:/[^\W\d_]{1,4}[23]?)?)(\)?)")
-_DECADE = re.compile(r"\d+0s")
 _MULTIPLIER = re.compile(r"\d ?([kKM]|bn|[千万亿천만억].*)$")
 
 
@@ -58,8 +57,7 @@ def without_unit(column: Column, mark: str, lines: Ints) -> Column:
     first = column.texts[int(fits.argmax())]
     bare = ~np.isnan(column.numbers)
     is_unit = KNOWN_UNIT.fullmatch(unit) or (" " in first and len(tally) == 1)
-    # As are 1st and 2nd; placebo, 5 mg and 10 mg; or 20s and 30s.
-    are_names = not is_unit or np.any(uses[is_word] > 1) or all(map(_DECADE.fullmatch, column.texts))
+    are_names = not is_unit or np.any(uses[is_word] > 1)  # as are 1st and 2nd, or placebo, 5 mg and 10 mg
     if (are_names and len(uses) <= min(MAX_CLASSES, uses.sum() // 2)) or not (is_unit or fits.mean() > 0.8):
         return column
     if tally[unit] + bare.sum() < uses[~fits].sum() or (tally.total() < bare.sum() and unit not in _SIGNS):
