@@ -102,6 +102,11 @@ class Session(QObject):
         return self.models[self.experiment.active]
 
     @property
+    def pictures(self) -> list[Picture | None]:
+        """One a model."""
+        return [model.picture for model in self.models]
+
+    @property
     def shown_step(self) -> int | None:
         """The step on screen, which trails the playhead while a picture is being made."""
         steps = [model.frame.step for model in self.models if model.frame]

@@ -353,3 +353,17 @@ def test_a_teacher_is_not_told_to_give_out_the_file_that_holds_a_predictions_ans
     choose_file(user, tmp_path / "own.logitlesson")
     assert "“own.logitlesson”, with its answers" in user.notice.text
     choose_file(user, tmp_path / "copy.logitlesson")
+
+
+def test_a_stray_click_that_spoils_a_task_is_told_at_once_and_on_handing_in(user, homework):
+    sign_in(user, homework, "Bob")
+    tutor_of(user).go(Page(2))
+    settle(user)
+    user.click(0.3, 0.3)
+    user.set("degree", 3)
+    settle(user)
+    assert verdict(user) == "Off script" and "does not let you change the points" in user.notice.text
+    user.command("homework-hand-in")
+    box = user.window.findChild(QMessageBox)
+    assert "does not let you change the points" in box.text()
+    box.reject()

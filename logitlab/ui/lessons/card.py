@@ -138,18 +138,11 @@ class LessonCard(Card):
         return "", ""
 
     def _show_verdict(self, on_script: bool, praise: tuple[str, str]) -> None:
-        style = theme()
-        text, edge, ground = praise[0], style.accent, style.accent_soft
-        if not on_script:
-            text, edge, ground = tr("Off script"), style.trouble_edge, style.trouble
+        text = praise[0] if on_script else tr("Off script")
         self.verdict.setText(text)
-        self.verdict.setStyleSheet(
-            f"background: {ground}; border: 1px solid {edge}; border-radius: 7px; padding: 0 6px;"
-        )
+        set_role(self.verdict, "solved" if on_script else "trouble")
         tip = tr("The numbers follow your changes, but the words may no longer be true.")
-        if self._tutor.is_homework:
-            tip = tr("You have changed more than this step allows, so this picture is not handed in.")
-        describe(self.verdict, text, praise[1] if on_script else tip)
+        describe(self.verdict, text, praise[1] if on_script else self._tutor.objection or tip)
         self.verdict.setHidden(not text)
         self.script.setHidden(on_script)
         self.lesson_title.setHidden(not on_script)

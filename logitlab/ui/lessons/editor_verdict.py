@@ -77,6 +77,9 @@ class VerdictLine(Line):
     def _show(self, verdict: Verdict) -> None:
         self.setText(verdict.text)
         describe(self, verdict.text, verdict.text)
-        self.setStyleSheet(f"QLabel {{ color: {theme().accent if verdict.is_good else theme().mistake}; }}")
+        colour = theme().accent if verdict.is_good else theme().mistake
+        self.setStyleSheet(
+            f"#{self.objectName()} {{ color: {colour}; }}"
+        )  # by name, or its tip would take it
         if self.parentWidget() or not verdict.text:  # without a parent, showing would open it as a window
             self.setVisible(bool(verdict.text))

@@ -22,6 +22,7 @@ from logitlab.ui.lessons.tutor import Tutor
 from logitlab.ui.saving import Writer
 from logitlab.ui.scheduler import Lane, Pace
 from logitlab.ui.shell import Shell
+from logitlab.wording import joined
 
 
 class Earlier(NamedTuple):
@@ -113,6 +114,7 @@ class Homework(QObject):
             "{count} question has no answer yet.", "{count} questions have no answer yet.", len(left)
         )
         back = Answer(tr("Go to step {step}", step=left[0] + 1), lambda: tutor.go(Page(left[0])))
+        text = joined([text, tutor.objection])
         ask(self._window, tr("Hand in"), text, back, Answer(tr("Hand in anyway"), self._ask_for_file))
 
     def _ask_for_file(self) -> None:

@@ -6,10 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from logitlab.atomic import KnownFile
+from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import SETTINGS
 from logitlab.experiment.store import Store
 from logitlab.lessons.course import PATHS, SUFFIX, Place, place_of, translated
-from logitlab.lessons.lesson import OTHER_CONTROLS, Attempt, Lesson, Page, Progress, Reply, Step
+from logitlab.lessons.lesson import OTHER_CONTROLS, Attempt, Lesson, Page, Progress, Reply, Step, differences
 from logitlab.lessons.quantities import OF_MARKED
 from logitlab.lessons.quantity import Shown
 from logitlab.lessons.text import Blank, blanks, read_blanks
@@ -51,6 +52,7 @@ class Tutor(QObject):
         self._is_set_up = False  # whether the window shows the page yet
         self._opening: Path | None = None
         self._earlier: dict[Path, Progress] = {}  # in the lessons of the course that were passed through
+        self._objected_to: Experiment | None = None
         self._blanks: set[Blank] = set()
         self._arrived = self._speaks_of_marked = False
         self._reader = Lane(self)
@@ -109,6 +111,18 @@ class Tutor(QObject):
         return self.is_homework and not self.progress.name
 
     @property
+    def objection(self) -> str:
+        """Why the picture on screen is no answer to this step's homework."""
+        if self.on_script or not (self.is_homework and self.step.is_task):
+            return ""
+        if (
+            "points"
+            in differences(self.step.scene.experiment, self._session.store.experiment) - self.step.means
+        ):
+            return tr("This step does not let you change the points, so this picture is not handed in.")
+        return tr("You have changed more than this step allows, so this picture is not handed in.")
+
+    @property
     def reply(self) -> Reply | None:
         """What was chosen or typed for this step's question."""
         return self.progress.replies.get(self.page.step)
@@ -142,7 +156,7 @@ class Tutor(QObject):
         """Each model as it is on screen."""
         session = self._session
         source, marked = session.experiment.source, session.experiment.open_view.marked
-        pictures = [model.picture for model in session.models]
+        pictures = session.pictures
         return [Shown(each.run, each.frame, source, marked) if each else None for each in pictures]
 
     def open(self, file: Path, path: str | None = None, *, at_end: bool = False) -> None:
@@ -273,6 +287,9 @@ class Tutor(QObject):
         if on_script != self.on_script:
             self.on_script, self.solved = on_script, False
             session.choose(quiet=on_script and scene.quiet)
+        if session.store.experiment is not self._objected_to and self.objection:
+            self._objected_to = session.store.experiment
+            session.say(self.objection)
         is_trying = step.is_task and on_script and not self.page.answered
         picture = current_scene(session, scene.controls)
         if is_trying:  # before the verdict, which a student may not wait for
