@@ -24,6 +24,7 @@ def report_of(snapshot: Snapshot) -> Report:
     experiment, source = snapshot.experiment, snapshot.experiment.source
     estimates = _estimates(snapshot, experiment.active)
     shown, above = [estimates], [outcome_sentence(estimates)]
+    above += [text for code, text in source.shown_notes if code == "rows_dropped"]
     if source.is_altered:
         above.append(tr("The data was edited in LogitLab."))
     if (partner := chosen_partner(experiment)) is not None:

@@ -175,6 +175,12 @@ def test_every_option_with_a_number_takes_a_decimal_comma(admissions, capsys):
     assert fit(",") == fit(".")
 
 
+def test_an_export_tells_of_rows_that_were_left_out(tmp_path):
+    (path := tmp_path / "gap.csv").write_text("x,y\n1,0\n2,1\n,1\n3,0\n4,1\n5,0\n6,1\n")
+    text = word_tables(TABLE_FORMATS[".docx"](Snapshot(experiment_of(tmp_path, str(path)))))[1]
+    assert "n = 6" in text and "1 row was left out for a missing value in “x”" in text
+
+
 def test_exports_of_edited_data_say_so(tmp_path, admissions):
     removing = set_lock(False).then(edits.remove_points(np.array([3])))
     snapshot = Snapshot(removing.apply(experiment_of(tmp_path, *admissions)))
