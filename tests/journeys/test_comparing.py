@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
+from logitlab.experiment.comparison import compare
 from logitlab.experiment.file_format import decode, encode
+from logitlab.experiment.settings import Settings
 from logitlab.wording import percent
 from tests.driver import wait_until
 
@@ -95,6 +97,16 @@ def test_the_hatching_covers_only_disagreement_and_follows_the_other_model(user)
     user.set("degree", 1)
     user.settle()
     assert patch(line, *outside) == plain[1]
+
+
+def test_the_key_covers_every_canvas_and_says_what_the_hatching_is_against(user):
+    models = Settings(model="svm"), Settings(model="tree"), Settings()
+    user.session.apply(compare(models))
+    user.key("X")
+    user.settle()
+    words = [text for _, text in user.window.canvas_card.legend.entries]
+    assert {"boundary", "support vector", "disagree with Logistic, degree 1"} <= {*words}
+    assert "best fit" not in words
 
 
 def test_a_comparison_with_its_overlays_is_saved_and_opened(user, open_window):

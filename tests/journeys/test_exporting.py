@@ -160,6 +160,13 @@ def test_a_views_controls_leave_no_trace():
     assert plain == controlled
 
 
+def test_a_view_of_one_compared_model_names_it(user, tmp_path):
+    for command in ("compare-line-curve", "view-threshold"):
+        user.command(command)
+        user.settle()
+    assert "Degree 2" in export_view(user, tmp_path, ["svg"])[0].read_text("utf-8")
+
+
 def export_view(user, folder, suffixes=("png", "svg", "pdf")):
     paths = [folder / f"{user.experiment.open_view.name}.{suffix}" for suffix in suffixes]
     for path in paths:

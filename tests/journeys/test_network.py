@@ -94,7 +94,7 @@ def test_newtons_method_says_why_not_and_offers_another(teacher):
 
 def test_each_unit_has_a_line_and_a_map_that_add_up_to_the_model(teacher):
     picture = teacher.session.live.picture
-    assert "a unit’s line" in [text for _, text in legend_entries(teacher.experiment, picture, Overlay())]
+    assert "a unit’s line" in [text for _, text in legend_entries(teacher.experiment, [picture], Overlay())]
     assert any(
         each.lines is picture.unit_lines
         for each in teacher.window.canvas.chart.layers

@@ -51,5 +51,5 @@ def test_an_svm_rings_its_support_vectors_between_its_margins(user):
     (rings,) = (layer for layer in user.window.canvas.chart.layers if isinstance(layer, Rings))
     assert np.array_equal(rings.positions, user.experiment.data.points[reference[-1].support_])
     assert abs(reference.decision_function(np.vstack(picture.margins))) == pytest.approx(1, abs=0.01)
-    words = [text for _, text in legend_entries(user.experiment, picture, user.session.overlay)]
+    words = [text for _, text in legend_entries(user.experiment, [picture], user.session.overlay)]
     assert {"margin", "support vector"} <= set(words)

@@ -41,9 +41,7 @@ class Canvas(Plot):
 
     def _contents(self) -> object:
         session = self.session
-        rivals = (
-            [model.picture for model in session.models] if shows_disagreement(session.experiment) else None
-        )
+        rivals = session.pictures if shows_disagreement(session.experiment) else None
         return self._subject, self.live.picture, rivals, session.overlay, tool_in_hand(session)
 
     @property
@@ -67,7 +65,7 @@ class Canvas(Plot):
     def _show(self, _: object) -> None:
         session, experiment, self._drawn = self.session, self._experiment, self._subject
         if self.slot < len(session.models):  # or it is about to be removed
-            pictures = [model.picture for model in session.models]
+            pictures = session.pictures
             overlay = Overlay() if session.glider.is_gliding else session.overlay
             self._model_layers = canvas_layers(experiment, self.slot, pictures, overlay)
             chart = canvas_axes(experiment, self.slot)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from logitlab.arrays import Ints
 from logitlab.built_in_names import shown
 from logitlab.data.dataset import Dataset
+from logitlab.experiment.comparison import slot_titles
 from logitlab.experiment.document import Experiment
 from logitlab.explain.analyses.disagreement import disagreement, hatching
 from logitlab.explain.analyses.truth import has_true_boundary, true_boundary
@@ -95,8 +96,14 @@ def canvas_axes(experiment: Experiment, slot: int) -> Chart:
         }[kind]
         ticks = {} if kind == "none" else None if kind == "value" else round_ticks(0, 1, 5)
         up = Axis(*viewport.bounds[2:], title, ticks)
+    least = 170 if experiment.source.is_own_table else 270  # nobody can guess which column is which
     return Chart(
-        across, up, is_boxed=True, has_equal_scales=viewport.locks_aspect, margins=(2, 2), smallest_titled=270
+        across,
+        up,
+        is_boxed=True,
+        has_equal_scales=viewport.locks_aspect,
+        margins=(2, 2),
+        smallest_titled=least,
     )
 
 
@@ -221,8 +228,21 @@ def truth_layer(experiment: Experiment) -> Layer:
     return Curves([line[:, axes] for line in true_boundary(experiment.source)], TRUTH_PEN)
 
 
-def legend_entries(experiment: Experiment, picture: Picture | None, overlay: Overlay) -> list[Entry]:
-    """Only what is on the canvas."""
+def legend_entries(experiment: Experiment, pictures: Pictures, overlay: Overlay) -> list[Entry]:
+    """Only what is on some canvas. Where the solid lines mean different things, their headings say which."""
+    entries = list(
+        dict.fromkeys(entry for each in pictures for entry in _entries_of(experiment, each, overlay))
+    )
+    if sum(mark == BOUNDARY_PEN for mark, _ in entries) > 1:
+        entries = [(BOUNDARY_PEN, tr("boundary")), *(each for each in entries if each[0] != BOUNDARY_PEN)]
+    if shows_disagreement(experiment):
+        framed = slot_titles(experiment)[experiment.active]
+        text = tr("disagree with {model}", model=framed) if len(pictures) > 2 else tr("disagree")
+        entries.append((Strokes.hatching(_HATCH_PEN), text))
+    return entries + [(TRUTH_PEN, tr("truth"))] * shows_truth(experiment)
+
+
+def _entries_of(experiment: Experiment, picture: Picture | None, overlay: Overlay) -> list[Entry]:
     entries: list[Entry] = []
     if picture:
         solid = tr("model") if picture.curves else tr("boundary")
@@ -248,8 +268,7 @@ def legend_entries(experiment: Experiment, picture: Picture | None, overlay: Ove
     if picture and (count := len(picture.strays)):
         text = tr_count("{count} predicted as its patch", "{count} predicted as their patch", count)
         entries.append((Halo(None, 6), text))
-    entries += [(Strokes.hatching(_HATCH_PEN), tr("disagree"))] * shows_disagreement(experiment)
-    return entries + [(TRUTH_PEN, tr("truth"))] * shows_truth(experiment)
+    return entries
 
 
 def _shade_key(picture: Picture) -> list[Entry]:

@@ -52,7 +52,7 @@ class CanvasCard(Card):
         show_while(session, slice_bar, lambda: len(session.experiment.data.predictors) > 2)
         session.watch(
             self,
-            lambda: (session.experiment, session.live.picture, session.overlay),
+            lambda: (session.experiment, session.pictures, session.overlay),
             lambda shown: self.legend.show_entries(legend_entries(*shown)),
         )
         session.watch(self, self._status, self._show_status)

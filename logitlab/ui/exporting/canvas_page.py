@@ -162,14 +162,9 @@ class CanvasPage(ExportPage):
         return [f"{isolated(name)}  ·  {summary}" if self._pictures[0] else name]
 
     def _entries(self) -> list[Entry]:
-        """Where the models' solid lines mean different things, their headings say which."""
-        own = (legend_entries(self._experiment, picture, self._overlay) for picture in self._pictures)
-        entries = list(dict.fromkeys(entry for each in own for entry in each))
-        if sum(mark == BOUNDARY_PEN for mark, _ in entries) > 1:
-            entries = [(BOUNDARY_PEN, tr("boundary")), *(each for each in entries if each[0] != BOUNDARY_PEN)]
         return [
             *((Marker(at, 11), isolated(name)) for at, name in enumerate(self._experiment.data.classes)),
-            *entries,
+            *legend_entries(self._experiment, self._pictures, self._overlay),
         ]
 
 

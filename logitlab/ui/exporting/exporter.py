@@ -13,6 +13,7 @@ from PySide6.QtGui import QClipboard, QGuiApplication
 from logitlab.atomic import KnownFile
 from logitlab.csv_style import CsvStyle
 from logitlab.errors import InputError, input_error
+from logitlab.experiment.comparison import slot_titles
 from logitlab.experiment.unsaved import is_source_of
 from logitlab.export.formats import TABLE_FORMATS, TEXT_FORMATS
 from logitlab.export.gif import check_descent
@@ -77,9 +78,12 @@ class Exporter:
                 raise input_error("The view is still being worked out.")
             if view.content.obstacle:
                 raise InputError(view.content.obstacle.reason)
-            caption = joined([view.content.caption, edit_note(self._session.experiment.source)])
-            page = ViewPage(replace(view.content, caption=caption), tr(view.entry.title), view.room)
-            self._save(suffix, partial(page.to_bytes, suffix), f"-{self._session.experiment.open_view.name}")
+            experiment, title = self._session.experiment, tr(view.entry.title)
+            if len(experiment.models) > 1 and not view.entry.is_of_all_models:
+                title = f"{title}  ·  {slot_titles(experiment)[experiment.active]}"
+            caption = joined([view.content.caption, edit_note(experiment.source)])
+            page = ViewPage(replace(view.content, caption=caption), title, view.room)
+            self._save(suffix, partial(page.to_bytes, suffix), f"-{experiment.open_view.name}")
 
     def copy_picture(self) -> None:
         with self._refusals_said():

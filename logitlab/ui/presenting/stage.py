@@ -115,7 +115,7 @@ class SlideCanvas(QWidget):
         named = [] if self._has_chips() else [label for label, count in enumerate(data.counts) if count]
         return [
             *((Marker(label, 10), class_phrase(data, label)) for label in named),
-            *legend_entries(session.experiment, session.live.picture, session.overlay),
+            *legend_entries(session.experiment, session.pictures, session.overlay),
             *ghost_entries(session),
         ]
 

@@ -26,6 +26,7 @@ class ViewEntry:
     title: str
     about: str  # a line that names what one may be looking for
     sketch: Mapping[str, str]  # SVG path data, 64 across and 48 down, for some of the pens in `sketch.py`
+    is_of_all_models: bool = False  # in a comparison; the others are of the framed one
 
 
 VIEWS = {
@@ -155,6 +156,7 @@ VIEWS = {
             "first": "M34 39h0M52 35h0",
             "second": "M12 11h0M33 10h0",
         },
+        is_of_all_models=True,
     ),
     "learning": ViewEntry(
         "judge",
@@ -198,6 +200,7 @@ VIEWS = {
             "first": "M11 28h0M21 38h0",
             "second": "M44 10h0M53 22h0",
         },
+        is_of_all_models=True,
     ),
     "table": ViewEntry(
         "source",

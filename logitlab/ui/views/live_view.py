@@ -56,7 +56,7 @@ class LiveView(QObject):
     def _inputs(self) -> object:
         if self.entry is None:
             return None
-        session, pictures = self._session, [model.picture for model in self._session.models]
+        session, pictures = self._session, self._session.pictures
         status = [model.descent and model.descent.status for model in session.models]
         return (
             session.store,
@@ -91,7 +91,7 @@ class LiveView(QObject):
         if (entry := self.entry) is None:
             return
         session, module = self._session, import_module(f"{__package__}.{entry.module}")
-        pictures = [model.picture for model in session.models]
+        pictures = session.pictures
         now = Now(
             session.experiment,
             pictures,
