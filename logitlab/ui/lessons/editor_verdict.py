@@ -78,8 +78,7 @@ class VerdictLine(Line):
         self.setText(verdict.text)
         describe(self, verdict.text, verdict.text)
         colour = theme().accent if verdict.is_good else theme().mistake
-        self.setStyleSheet(
-            f"#{self.objectName()} {{ color: {colour}; }}"
-        )  # by name, or its tip would take it
+        # By name, or its tip would take the colour too.
+        self.setStyleSheet(f"#{self.objectName()} {{ color: {colour}; }}")
         if self.parentWidget() or not verdict.text:  # without a parent, showing would open it as a window
             self.setVisible(bool(verdict.text))
