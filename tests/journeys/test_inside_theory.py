@@ -51,7 +51,7 @@ def test_the_axis_glides_through_the_odds_and_its_ticks_stay_true(user, monkeypa
     choose(user, "sigmoid-curve", "log-odds")
     titles = [chart.up.title for chart in charts]
     assert list(dict.fromkeys(titles)) == ["probability p of B", "odds of B", "log odds of B"]
-    assert len({chart.up.high for chart in charts}) > 8
+    assert len({chart.up.high for chart in charts}) >= 12  # one for each tick of that clock
     to_score = dict(zip(dict.fromkeys(titles), (logit, np.log, float), strict=True))
     for chart in charts[1:]:
         (curve,) = next(each for each in chart.layers if isinstance(each, Curves)).lines

@@ -106,8 +106,10 @@ class LiveView(QObject):
         picture = session.live.picture
         work = partial(_content, module, now, self._refusal)
         would_stutter = session.player.playhead.playing and self._describer.last_seconds > _SPARE_IN_A_FRAME
-        # Another worker has yet to draw a picture that turns, so a repaint gains nothing by waiting for it.
-        pace = Pace.SOON if would_stutter or (self.content and self.content.turns) else Pace.BEFORE_PAINTING
+        # A repaint gains nothing by waiting for a picture that another worker has yet to draw, and it would
+        # skip a glide's present picture by waiting for the next.
+        is_later = self.content and (self.content.turns or self.content.is_moving)
+        pace = Pace.SOON if would_stutter or is_later else Pace.BEFORE_PAINTING
         self._describer.request(work, self._on_content, pace, subject=picture and picture.run)
 
     def _analyse(self, module: ModuleType, now: Now) -> None:
