@@ -69,6 +69,20 @@ def parse_number(text: str) -> float:
     return value
 
 
+def without_per_cent(text: str) -> str:
+    """A feature's column may hold 25% as 0.25 or as 25, so a guess could be 100 times off."""
+    if "%" in as_keyed(text):
+        raise input_error(
+            "Write “{text}” without %: 50% is 0.5 if the table has that sign, and otherwise 50.", text=text
+        )
+    return text
+
+
+def parse_amount(text: str) -> float:
+    """A value of a feature, or an increase in it."""
+    return parse_number(without_per_cent(text))
+
+
 def readings_of(text: str) -> set[float]:
     """All that it may mean: 1,386 is large or small, and 42% is 42 or 0.42."""
     values = {parse_number(text)}

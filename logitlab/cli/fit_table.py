@@ -14,7 +14,7 @@ from logitlab.explain.regression_table import fit_sentence, outcome_sentence, te
 from logitlab.explain.report import Block
 from logitlab.explain.significance import deviances, feature_tests, normal_tails
 from logitlab.messages import tr
-from logitlab.typed_numbers import parse_number
+from logitlab.typed_numbers import parse_amount
 from logitlab.wording import columns, padding, without_isolates
 
 
@@ -49,7 +49,7 @@ def with_typed_steps(experiment: Experiment, options: argparse.Namespace) -> Exp
                 "--per needs a feature that is a number and its step, such as age=10, not “{text}”.",
                 text=entry,
             )
-        experiment = choose_step(term[0], parse_number(step)).apply(experiment)
+        experiment = choose_step(term[0], parse_amount(step)).apply(experiment)
     return experiment
 
 

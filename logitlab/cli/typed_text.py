@@ -13,7 +13,7 @@ from logitlab.learn.terms import NamedTerm
 from logitlab.limits import MAX_DEGREE, check_range
 from logitlab.messages import tr, tr_later
 from logitlab.predictors import Predictors
-from logitlab.typed_numbers import parse_number, parse_numbers
+from logitlab.typed_numbers import parse_amount, parse_numbers, without_per_cent
 
 
 def parse_names(text: str, separator: str = ",") -> tuple[str, ...]:
@@ -53,6 +53,7 @@ def parse_term(text: str, names: Sequence[str]) -> NamedTerm:
 def parse_case(text: str, predictors: Predictors) -> tuple[float, ...]:
     """A value for each predictor: a number, or the name of a level."""
     if not predictors.has_levels:
+        without_per_cent(text)
         with suppress(InputError):
             if len(values := parse_numbers(text, len(predictors))) == len(predictors):
                 return values
@@ -61,7 +62,7 @@ def parse_case(text: str, predictors: Predictors) -> tuple[float, ...]:
     for parts in (*(parse_names(text, separator) for separator in ";,；，"), text.split(), [text]):
         if len(parts) == len(predictors):
             return tuple(
-                level_number(each.name, each.levels, part) if each.levels else parse_number(part)
+                level_number(each.name, each.levels, part) if each.levels else parse_amount(part)
                 for each, part in zip(predictors, parts, strict=True)
             )
     message = tr_later("--at needs a number or a level for each feature ({names}), not “{text}”.")

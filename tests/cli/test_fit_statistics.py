@@ -96,6 +96,8 @@ def test_a_released_file_with_a_text_feature_keeps_its_numbers(fit):
         ("--categorical gpa", "can have 50"),
         ("--features gre,rank --categorical rank --at 500,7", "no level “7”"),
         ("--features gre,rank --categorical rank --at 500", "a number or a level for each"),
+        ("--features gre,gpa --at 500,50%", "“500,50%” without %"),
+        ("--features gre,rank --categorical rank --at 50％,2", "“50％” without %"),
         ("--counts gpa", "whole number"),
         ("--counts rank --trials gre", "not both"),
         ("--label gre --trials rank", "more than its"),

@@ -215,6 +215,7 @@ def test_without_inference_every_class_has_its_weights_and_the_reason(tmp_path):
         ("a.png", ["--table"], ".docx"),
         ("a.tex", ["--per", "rank=2"], "is a number"),
         ("a.tex", ["--per", "gre"], "its step"),
+        ("a.tex", ["--per", "gre=10%"], "without %"),
         ("a.tex", ["--per", "age=2"], "not one of"),
         ("a.tex", ["--per", "gre=0"], "must be from"),
     ],

@@ -188,7 +188,7 @@ def test_tab_goes_through_thirty_fields_and_bad_input_loses_nothing(user):
     choices = user.experiment.open_view.choices
     assert [choices[f"effects-case:{name}"] for name in names] == list(range(len(names)))
     user.window.grab()
-    for text, complaint in (("warm", "is not a number"), ("1e200", "must be from")):
+    for text, complaint in (("warm", "is not a number"), ("1e200", "must be from"), ("50%", "without %")):
         enter(user, **{names[-1]: text})
         assert complaint in user.notice.text and user.experiment.open_view.choices == choices
 

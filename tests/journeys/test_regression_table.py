@@ -58,6 +58,8 @@ def test_the_table_is_that_of_statsmodels_and_a_click_reads_a_row(user):
     assert user.find("weight-table").horizontalScrollBar().maximum() == 0
     choose(user, "weights-step", -3)
     assert "must be from" in user.notice.text and shown(user)[1][5] == "100"
+    choose(user, "weights-step", "10%")
+    assert "without %" in user.notice.text and shown(user)[1][5] == "100"
     for row, words in [
         (0, "probability"),
         (3, "the reference"),

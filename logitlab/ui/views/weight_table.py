@@ -26,7 +26,7 @@ from logitlab.explain.table_reading import reading
 from logitlab.messages import tr
 from logitlab.training.obstacles import fit_obstacle
 from logitlab.training.run import Run
-from logitlab.typed_numbers import parse_number
+from logitlab.typed_numbers import parse_amount
 from logitlab.ui.inputs import Field
 from logitlab.ui.session import Session
 from logitlab.ui.shell import Shell
@@ -188,7 +188,7 @@ def _step_field(estimates: Estimates, line: Line | None) -> Control | None:
         return None
     name = estimates.run.data.predictors.names[line.predictor]
     tip = tr("The increase in {name} that its odds ratio is for, such as 100.", name=name)
-    field = partial(Field, tr("Odds ratio per"), tip, parse_number, lambda step: number(step, 7), 64)
+    field = partial(Field, tr("Odds ratio per"), tip, parse_amount, lambda step: number(step, 7), 64)
     step = estimates.steps[line.predictor]
     return Control(
         "weights-step", lambda _: field(), name, step, lambda s, new: s.apply(choose_step(name, new))

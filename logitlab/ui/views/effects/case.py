@@ -16,7 +16,7 @@ from logitlab.explain.equation import class_phrase
 from logitlab.limits import MAX_MAGNITUDE, check_range
 from logitlab.messages import tr
 from logitlab.predictors import Predictor, Predictors
-from logitlab.typed_numbers import parse_number
+from logitlab.typed_numbers import parse_amount
 from logitlab.ui.canvas.chart import is_about
 from logitlab.ui.inputs import Choice, Field, Input
 from logitlab.ui.plot.area import Area
@@ -130,7 +130,7 @@ def _width(predictor: Predictor) -> int:
 
 
 def _parse(name: str, text: str) -> float:
-    check_range(name, value := parse_number(text), (-MAX_MAGNITUDE, MAX_MAGNITUDE))
+    check_range(name, value := parse_amount(text), (-MAX_MAGNITUDE, MAX_MAGNITUDE))
     return value
 
 
