@@ -494,6 +494,7 @@ class RandomUser(RuleBasedStateMachine):
 
     @action
     def use_the_other_window_or_close_it(self, random):
+        self.finish_files()  # a dialog that opens meanwhile would take the keyboard back
         self.close_popups()
         if len(self.users) == 1:
             self.open_a_window()
