@@ -653,7 +653,7 @@ class RandomUser(RuleBasedStateMachine):
             self.window.commands.actions["lesson-write"].trigger()
             author_of(self.window).add_step()
         for _ in range(4):
-            if not self.user.shows("lesson-editor"):
+            if not self.user.shows("lesson-editor") or QApplication.activeModalWidget():
                 break
             editor = self.user.find("lesson-editor")
             self.use_a_field(random, editor)
