@@ -69,18 +69,18 @@ def parse_number(text: str) -> float:
     return value
 
 
-def without_per_cent(text: str) -> str:
+def refuse_per_cent(text: str) -> None:
     """A feature's column may hold 25% as 0.25 or as 25, so a guess could be 100 times off."""
     if "%" in as_keyed(text):
         raise input_error(
             "Write “{text}” without %: 50% is 0.5 if the table has that sign, and otherwise 50.", text=text
         )
-    return text
 
 
 def parse_amount(text: str) -> float:
     """A value of a feature, or an increase in it."""
-    return parse_number(without_per_cent(text))
+    refuse_per_cent(text)
+    return parse_number(text)
 
 
 def readings_of(text: str) -> set[float]:

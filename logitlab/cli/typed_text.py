@@ -13,7 +13,7 @@ from logitlab.learn.terms import NamedTerm
 from logitlab.limits import MAX_DEGREE, check_range
 from logitlab.messages import tr, tr_later
 from logitlab.predictors import Predictors
-from logitlab.typed_numbers import parse_amount, parse_numbers, without_per_cent
+from logitlab.typed_numbers import parse_amount, parse_numbers, refuse_per_cent
 
 
 def parse_names(text: str, separator: str = ",") -> tuple[str, ...]:
@@ -53,7 +53,7 @@ def parse_term(text: str, names: Sequence[str]) -> NamedTerm:
 def parse_case(text: str, predictors: Predictors) -> tuple[float, ...]:
     """A value for each predictor: a number, or the name of a level."""
     if not predictors.has_levels:
-        without_per_cent(text)
+        refuse_per_cent(text)
         with suppress(InputError):
             if len(values := parse_numbers(text, len(predictors))) == len(predictors):
                 return values
