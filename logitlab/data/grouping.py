@@ -41,6 +41,7 @@ _FAILURES_NAME = re.compile(
     r"lost|surviv(ed|ors))|(失败|存活|阴性).*|(실패|생존|음성).*"
 )
 _SHARE_NAME = re.compile(r"(.*[ _.])?(%|percent(age)?|pct|prop(ortion)?|share)|百分比|比例|비율|백분율")
+_OUT_OF = re.compile(r"(\d{1,15}) ?(?:/|(?:out )?of) ?(\d{1,15})(?: ?\(.*\))?")
 # The share of a table's cells that have a row. Those without a case are often left out,
 # but in a few rows, a pair or two with the same values may be chance.
 _SPARSE, _WELL_FILLED, _FEW_ROWS = 0.625, 0.75, 30
@@ -169,7 +170,13 @@ def guess_successes(free: Sequence[Column], trials: Column) -> Column | None:
 
 
 def check_successes_are_counted(table: Table) -> None:
-    """Successes beside failures, or as a share, would otherwise each become a class."""
+    """Successes beside failures, as a share or as 6/50, would otherwise each become a class."""
+    for column in (each for each in table.columns if _is_out_of(table, each)):
+        message = tr_later(
+            "Column {column} seems to hold successes out of trials, such as {cell}, "
+            "so give each of the two a column of its own."
+        )
+        raise input_error(message, column=quoted(column.name), cell=quoted(column.texts[0]))
     counted = [each for each in table.columns if holds_counts(each) and np.nanmax(each.numbers) > 2]
     successes = [each for each in counted if is_named_successes(each) and len(each.name) > 1]
     failures = [each for each in counted if _is_named_failures(each) and not are_row_numbers(each.numbers)]
@@ -185,6 +192,16 @@ def check_successes_are_counted(table: Table) -> None:
             "so add a column with the number of successes."
         )
         raise input_error(message, share=quoted(share.name), trials=quoted(trials.name))
+
+
+def _is_out_of(table: Table, column: Column) -> bool:
+    """Cells such as 3/4 may also be dates, or grades that come again and again."""
+    is_outcome = len(table.columns) == 2 or _SUCCESSES_NAME.fullmatch(
+        folded(column.name).split("/")[0].strip()
+    )
+    if not is_outcome or 2 * len(column.texts) <= len(column) or column is table.columns[0]:
+        return False
+    return all(pair and int(pair[1]) <= int(pair[2]) for pair in map(_OUT_OF.fullmatch, column.texts))
 
 
 def _is_share(column: Column) -> bool:

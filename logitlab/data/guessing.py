@@ -58,7 +58,10 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
     repeating = [column for column in discrete if max(column.values.counts) > 1]
     binary = [column for column in repeating if len(column.values) == 2]
     named = [column for column in few if SURE_LABEL_NAME.fullmatch(folded(column.name))]
-    if outcomes := [column for column in binary if _OUTCOME_NAME.fullmatch(folded(column.name))]:
+    outcomes = [column for column in binary if _OUTCOME_NAME.fullmatch(folded(column.name))]
+    if named and not outcomes and not classes and any(map(is_named_trials, free[:_TRIED])):
+        outcomes = [each for each in free[:_TRIED] if is_named_successes(each) and guess_trials(table, each)]
+    if outcomes:
         # Beside "survived", a "class" of several values is that of a ticket or a school.
         named = [each for each in named if folded(each.name) != "class" or each in binary] or outcomes
     for candidates in (

@@ -70,6 +70,24 @@ def test_the_exposure_of_a_two_way_table_is_not_its_label():
     assert chosen("smoker,health,count", cells).selection.label == "health"
 
 
+@pytest.mark.parametrize("name", ["class", "Class"])
+def test_a_ticket_class_beside_those_who_survived_of_a_total(name):
+    rows = "F,1st,139,144 F,2nd,94,106 F,3rd,106,216 M,1st,61,179 M,2nd,25,171 M,3rd,75,493"
+    selected = chosen(f"sex,{name},survived,total", rows)
+    assert selected.dataset.counts == (809, 500) and selected.selection.features == ("sex", name)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("x,kind,day", "1.5,a,3/14 2.5,b,3/15 3.5,c,3/17 4.5,a,4/20 5.5,b,4/21 6.5,c,5/22"),
+        ("x,kind", "1.5,1/4 2.5,1/4 3.5,1/2 4.5,1/2 5.5,3/4 6.5,3/4"),
+    ],
+)
+def test_dates_and_grades_are_no_successes_out_of_trials(header, rows):
+    assert chosen(header, rows).selection.label == "kind"
+
+
 def test_successes_without_their_trials_are_pointed_out():
     assert "“dead”" in dict(chosen("dose,dead,alive", TWO_WAY, label="dead").notes)["grouped"]
 
@@ -82,6 +100,8 @@ def test_successes_without_their_trials_are_pointed_out():
         ("dose,n,prop", "1,20,0.05 2,20,0.2 3,20,0.45 4,20,0.65 5,20,0.9", "“prop” seems to be a share"),
         ("snoring,yes,no", TWO_WAY, "“yes” and “no” seem to count"),
         ("age,ncases,ncontrols", TWO_WAY, "“ncases” and “ncontrols” seem to count"),
+        ("dose,effect", "1,6/50 2,13/50 3,18/52 4,28/56", "“effect” seems to hold .* such as “6/50”"),
+        ("sex,dose,killed/total", "F,1,0/20 F,2,6/20 M,1,1/20 M,2,9/20", "“killed/total” seems to hold"),
         ("children,label", "1,a 2,b 3+,a 1,b 3+,b 2,a", "use the column as categories"),
     ],
 )

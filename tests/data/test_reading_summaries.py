@@ -113,6 +113,9 @@ def test_an_average_without_a_name(gap):
         "surgery,n,deaths / Partial,100,12 / Subtotal,80,15 / Total,90,30",
         "kind,age,died / AML,30,0 / AML,31,1 / ALL,61,1 / AML,40,0 / ALL,12,0 / AML,55,1",
         "x,y,class / -1,-1,0 / 1,1,0 / -1,1,1 / 1,-1,1 / 0,0,0",
+        "dose,n,dead / 0,20,1 / 1,10,3 / 2,10,6 / 0,20,0 / 1,10,4 / 2,10,9",
+        "sex,ill,count / F,no,30 / F,yes,20 / X,no,10 / M,no,25 / M,yes,15 / X,yes,10",
+        "label,x / a,19 / b,6 / a,13 / b,19 / a,7 / b,12",
         "a,b,label / 0,0,0 / 0,1,0 / 1,0,0 / 1,1,1",
         "belt,hurt,count / Never,yes,12 / Never,no,20 / At times,yes,9 / At times,no,60 / Always,yes,25"
         " / All of the time,no,130",
@@ -142,6 +145,31 @@ def test_names_that_a_pivot_table_writes_once(subtotals):
     text = "sex,smoker,ill,count / F,no,no,80 / ,,yes,10 / ,yes,no,30 / ,,yes,15{}"
     text += " / M,no,no,70 / ,,yes,14 / ,yes,no,40 / ,,yes,32{}"
     assert_reads_as(text.format(*subtotals), CELLS, "filled_down")
+
+
+@pytest.mark.parametrize("end", ["", " / Grand Total,,1518,971"])
+def test_an_outline_with_each_groups_sums_beside_its_name(end):
+    text = (
+        "dept,sex,applied,admitted / A,,933,601 / ,M,825,512 / ,F,108,89 / B,,585,370 / ,M,560,353 / ,F,25,17"
+    )
+    assert_reads_as(text + end, ADMISSIONS.removesuffix(" / C,M,325,120"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Row Labels,applied,admitted / A,933,601 / M,825,512 / F,108,89 / B,585,370 / M,560,353 / F,25,17"
+        " / C,325,120 / M,325,120 / Grand Total,1843,1091",
+        "行标签,计数项:ID / 1,20 / 0,18 / 1,2 / 2,20 / 0,14 / 1,6 / 3,20 / 0,20 / 1,0",
+        "Row Labels,Count,Average of age / F,135,40.5 / no,90,38.2 / no,80,37.1 / yes,10,47.3 / yes,45,45.1"
+        " / no,30,43.2 / yes,15,48.9 / M,84,41.7 / no,84,41.7 / no,70,40.3 / yes,14,48.7",
+        "sex,smoker,ill,count / F,,,135 / ,no,,90 / ,,no,80 / ,,yes,10 / ,yes,,45 / ,,no,30 / ,,yes,15"
+        " / M,,,156 / ,no,,84 / ,,no,70 / ,,yes,14 / ,yes,,72 / ,,no,40 / ,,yes,32",
+    ],
+)
+def test_a_pivot_table_that_would_count_each_case_again(text):
+    with pytest.raises(InputError, match=r"Row 2 is the sum of the rows below it.*tabular form"):
+        table(text)
 
 
 def test_a_dose_that_is_written_once():

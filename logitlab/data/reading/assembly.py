@@ -6,13 +6,14 @@ from itertools import islice, takewhile
 
 import numpy as np
 
-from logitlab.arrays import Ints
+from logitlab.arrays import Bools, Ints
 from logitlab.cancel import Cancelled, checkpoint
 from logitlab.data.cells import listed
 from logitlab.data.column import Column, Note
 from logitlab.data.reading.columns import RawColumn, read_columns
 from logitlab.data.reading.headings import filled_down
 from logitlab.data.reading.layout import FOOT_ROWS, HEAD_ROWS, Row, TableLayout, count_footer, find_layout
+from logitlab.data.reading.pivots import heading_rows
 from logitlab.data.reading.summaries import summary_rows
 from logitlab.data.table import Table
 from logitlab.errors import InputError, input_error
@@ -155,15 +156,20 @@ class _Collector:
         # A cell that says NA is no blank, and must not be filled in.
         are_blank = (each.missing.sum() == count for each, count in zip(columns, blanks, strict=False))
         fillable = len(list(takewhile(bool, are_blank)))
-        if (is_summary := summary_rows(columns, lines)).any():
-            self.skipped = sorted([*self.skipped, *lines[is_summary].tolist()])
-            columns, lines = [column.on_rows(~is_summary) for column in columns], lines[~is_summary]
+        columns, lines = self._without(summary_rows(columns, lines), columns, lines)
         filled = list(filled_down(columns[:fillable]))
         columns[: len(filled)] = filled
+        columns, lines = self._without(heading_rows(columns, lines, bool(filled)), columns, lines)
         with in_english():
             notes = tuple(self._notes(filled))
         row, label = self.layout.header_row, self.layout.label
         return Table(tuple(columns), lines, notes=notes, header_row=row, stated_label=label)
+
+    def _without(self, rows: Bools, columns: list[Column], lines: Ints) -> tuple[list[Column], Ints]:
+        if not rows.any():
+            return columns, lines
+        self.skipped = sorted([*self.skipped, *lines[rows].tolist()])
+        return [column.on_rows(~rows) for column in columns], lines[~rows]
 
     def _notes(self, filled: Sequence[Column]) -> Iterator[Note]:
         if self.skipped:
