@@ -58,10 +58,8 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
     repeating = [column for column in discrete if max(column.values.counts) > 1]
     binary = [column for column in repeating if len(column.values) == 2]
     named = [column for column in few if SURE_LABEL_NAME.fullmatch(folded(column.name))]
-    outcomes = [column for column in binary if _OUTCOME_NAME.fullmatch(folded(column.name))]
-    if named and not outcomes and not classes and any(map(is_named_trials, free[:_TRIED])):
-        outcomes = [each for each in free[:_TRIED] if is_named_successes(each) and guess_trials(table, each)]
-    if outcomes:
+    named = [column for column in named if classes or not _names_groups(table, column, free[:_TRIED])]
+    if outcomes := [column for column in binary if _OUTCOME_NAME.fullmatch(folded(column.name))]:
         # Beside "survived", a "class" of several values is that of a ticket or a school.
         named = [each for each in named if folded(each.name) != "class" or each in binary] or outcomes
     for candidates in (
@@ -70,18 +68,38 @@ def guess_label(table: Table, features: Sequence[Column], classes: Sequence[str]
         [column for column in discrete if _is_likely_label(column, discrete)],
         () if classes else _grouped_labels(table, free, repeating, binary),
         repeating,
-        # The next two may be no use as labels, but then the refusal is about the right column.
+        # It may be no use as a label, but then the refusal is about the right column.
         [column for column in free if SURE_LABEL_NAME.fullmatch(folded(column.name))],
-        [column for column in few if not column.is_numeric],
-        discrete,
-        varied,
-        few,
     ):
         for column in candidates:
             return column
+    for column in (*(each for each in few if not each.is_numeric), *discrete, *varied, *few):
+        if not classes and _is_no_outcome(column, free[0]):
+            raise input_error(
+                "No column repeats its values as classes do, so if this is a two-way table or is turned "
+                "sideways, give it a row for each case, or for each combination with its count."
+            )
+        return column
     raise input_error(
         "No column can be the label, since none has between 2 and {limit} classes.", limit=MAX_CLASSES
     )
+
+
+def _names_groups(table: Table, column: Column, last_first: Sequence[Column]) -> bool:
+    """Whether a "class" is that of a ticket or a school, before a column of successes out of trials."""
+    is_ticket = folded(column.name) == "class" and any(map(is_named_trials, last_first))
+    if not is_ticket and max(column.values.counts) > 1:
+        return False
+    after = takewhile(lambda each: each is not column, last_first)
+    return any(
+        len(each.name) > 1 and is_named_successes(each) and guess_trials(table, each) for each in after
+    )
+
+
+def _is_no_outcome(column: Column, last: Column) -> bool:
+    """One row a class makes sense only for a few points, with a word or a digit at the end of each."""
+    are_codes = all(len(name) == 1 or not name[0].isdecimal() for name in column.values.names)
+    return len(column.values) > 1 and max(column.values.counts) == 1 and not (column is last and are_codes)
 
 
 def _grouped_labels(

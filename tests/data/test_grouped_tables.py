@@ -80,6 +80,23 @@ def test_a_ticket_class_beside_those_who_survived_of_a_total(name):
 @pytest.mark.parametrize(
     ("header", "rows"),
     [
+        ("class,students,passed", "A,30,22 B,28,14 C,31,27 D,29,12 E,25,20"),
+        ("target,shots,hits", "10,50,45 20,50,36 30,50,25 40,50,14 50,50,8"),
+    ],
+)
+def test_a_column_that_is_named_like_a_label_may_name_the_groups(header, rows):
+    selection = chosen(header, rows).selection
+    assert [*selection.features, selection.trials, selection.label] == header.split(",")
+
+
+@pytest.mark.parametrize("rows", ["1.5,2,a 3,4.5,b", "1.5,2,-1 3,4.5,1", "1.5,2,0 3,4.5,1 0.5,7,2"])
+def test_a_few_points_may_each_have_a_class_of_their_own(rows):
+    assert chosen("u,v,kind", rows).selection.label == "kind"
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
         ("x,kind,day", "1.5,a,3/14 2.5,b,3/15 3.5,c,3/17 4.5,a,4/20 5.5,b,4/21 6.5,c,5/22"),
         ("x,kind", "1.5,1/4 2.5,1/4 3.5,1/2 4.5,1/2 5.5,3/4 6.5,3/4"),
     ],
@@ -102,6 +119,9 @@ def test_successes_without_their_trials_are_pointed_out():
         ("age,ncases,ncontrols", TWO_WAY, "“ncases” and “ncontrols” seem to count"),
         ("dose,effect", "1,6/50 2,13/50 3,18/52 4,28/56", "“effect” seems to hold .* such as “6/50”"),
         ("sex,dose,killed/total", "F,1,0/20 F,2,6/20 M,1,1/20 M,2,9/20", "“killed/total” seems to hold"),
+        (",Disease,No disease", "Exposed,30,70 Unexposed,10,90", "two-way table"),
+        ("Pclass,0,1", "1,80,136 2,97,87 3,372,119", "two-way table"),
+        ("hours,0.5,1,1.5,2,3,4", "pass,0,0,1,0,1,1", "turned sideways"),
         ("children,label", "1,a 2,b 3+,a 1,b 3+,b 2,a", "use the column as categories"),
     ],
 )
