@@ -20,7 +20,8 @@ from tests.driver import pause
 
 
 def _is_qts_own(widget):
-    return isinstance(widget, QScrollBar) or widget.objectName().startswith("qt_")
+    is_unnamed = isinstance(widget, QScrollBar) or widget.inherits("QTableCornerButton")
+    return is_unnamed or widget.objectName().startswith("qt_")
 
 
 def controls_of(window):

@@ -533,10 +533,10 @@ class RandomUser(RuleBasedStateMachine):
                 break
             self.note(entry.text())
             self.has_said = True  # it may be Undo
-            if not entry.menu():
+            if not (inner := QMenu.menuInAction(entry)):  # in PySide 6.9, entry.menu() would own it
                 QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entry).center())
                 break
-            entry.menu().popup(menu.pos())
+            inner.popup(menu.pos())
         if self.user.popup:
             self.use_a_field(random, None)
         self.close_popups()

@@ -157,7 +157,7 @@ def test_the_editor_makes_every_name_and_drops_none(user):
         list_options(menu, author)
         return {
             action.text(): (within, action)
-            for within in (menu, *(each.menu() for each in menu.actions() if each.menu()))
+            for within in (menu, *filter(None, map(QMenu.menuInAction, menu.actions())))
             for action in within.actions()
             if action.isCheckable()
         }

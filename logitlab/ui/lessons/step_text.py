@@ -155,10 +155,10 @@ class StepText(QTextEdit):
 
     def _write_number(self, cursor: QTextCursor, blank: Blank) -> None:
         text, font = self._values.get(blank, "…"), theme().font(BODY + 1, bold=True, even_digits=True)
+        font = look_of(font, theme().text).font()  # as it is drawn: Qt 6.9 drops the even digits here
         width_of, room = QFontMetricsF(font).horizontalAdvance, self._widths.get(blank, 0)
-        needed = max(map(width_of, (text, QUANTITIES[blank.name].widest * self._running, "0"))) + theme().px(
-            6
-        )
+        samples = text, QUANTITIES[blank.name].widest * self._running, "0"
+        needed = max(map(width_of, samples)) + theme().px(6)
         if needed > room * (_MOST_SQUEEZE if self._running else 1):
             room = self._widths[blank] = needed
         elif needed > room:
