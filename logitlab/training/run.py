@@ -1,5 +1,6 @@
 """One model on one data set: its best fit, its descent, and the numbers at any step."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from logitlab.data.split import Split
 from logitlab.errors import InputError
 from logitlab.experiment.document import Experiment
 from logitlab.experiment.settings import Settings
-from logitlab.learn.descent import starting_weights
+from logitlab.learn.descent import Trainable, starting_weights
 from logitlab.learn.logistic import Cost, LogisticModel
 from logitlab.learn.model import Model
 from logitlab.learn.models.estimator import Fit, Training
@@ -115,7 +116,8 @@ class Run:
     def new_descent(self) -> Descent:
         """An untrained descent, which `descent` then is."""
         assert self.trainable is not None
-        self.descent = Descent(self.trainable, self.settings, self._test_loss, self.split.train, self.optimum)
+        test_loss = _loss_on(self._test, self.trainable)
+        self.descent = Descent(self.trainable, self.settings, test_loss, self.split.train, self.optimum)
         return self.descent
 
     def has_reached(self, step: float | None) -> bool:
@@ -176,24 +178,18 @@ class Run:
     def _test(self) -> Training:
         return training_rows(self.data, self.split.test)
 
-    def _test_loss(self, weights: Floats) -> float | None:
-        assert self.trainable is not None
-        if self._test_y is None:
-            return None
-        return self.trainable.minimized_loss(
-            self.trainable.model(weights).scores(self._test.points), self._test_y, self._test.cases
-        )
 
-    @cached_property
-    def _test_y(self) -> Ints | None:
-        """None unless the test rows have just the trained classes: their loss would not compare."""
-        assert self.trainable is not None
-        labels, trained = self._test.labels, self.trainable.trained_classes
-        return (
-            trained.searchsorted(labels)
-            if np.array_equal(np.flatnonzero(np.bincount(labels)), trained)
-            else None
-        )
+def _loss_on(test: Training, trainable: Trainable) -> Callable[[Floats], float | None]:
+    """None unless the test rows have just the trained classes: their loss would not compare.
+
+    As a method of Run it would close a cycle, and replaced runs would pile up until a full collection.
+    """
+    if not np.array_equal(np.flatnonzero(np.bincount(test.labels)), trainable.trained_classes):
+        return lambda _: None
+    y = trainable.trained_classes.searchsorted(test.labels)
+    return lambda weights: trainable.minimized_loss(
+        trainable.model(weights).scores(test.points), y, test.cases
+    )
 
 
 def run_to(experiment: Experiment, step: int | None, slot: int | None = None) -> tuple[Run, Frame]:
