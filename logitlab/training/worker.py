@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from logitlab.cancel import Cancelled, Ticket, checkpoint, current_ticket
+from logitlab.errors import InputError
 from logitlab.learn.objective import quiet_overflow
 
 _STACK_BYTES = 16 * 2**20  # LAPACK overflows macOS's default of 512 KB
@@ -21,6 +22,7 @@ class Job:
     work: Callable[[], Iterable[Any]]
     ticket: Ticket = field(default_factory=Ticket)
     pieces: list[Any] = field(default_factory=list)
+    refusal: str | None = None  # only the words: a traceback would keep the work's arrays alive
     error: Exception | None = None
     began: float = 0.0
     seconds: float = 0.0
@@ -42,6 +44,8 @@ class Job:
                     checkpoint()
         except Cancelled:
             self.ticket.cancelled = True
+        except InputError as error:
+            self.refusal = str(error)
         except Exception as error:
             self.error = error
         self.seconds = time.perf_counter() - self.began

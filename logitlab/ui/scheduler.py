@@ -18,7 +18,6 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 
 from logitlab.cancel import checkpoint, window_idle
-from logitlab.errors import InputError
 from logitlab.training.worker import Job
 from logitlab.ui.timers import timer
 
@@ -158,8 +157,8 @@ class Lane(QObject):
             self._running, self.last_seconds = None, job.seconds
         if job.ticket.cancelled:
             return has_ended
-        if has_ended and isinstance(job.error, InputError):
-            self.refused.emit(str(job.error))
+        if has_ended and job.refusal is not None:
+            self.refused.emit(job.refusal)
         elif has_ended and job.error:
             raise job.error
         elif has_ended or (request.streams and len(job.pieces) > request.reported):

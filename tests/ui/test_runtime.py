@@ -1,15 +1,18 @@
 import subprocess
 import sys
 import threading
+import weakref
 
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
+from logitlab.experiment import edits
 from logitlab.ui import runtime
 from logitlab.ui.theme import FONT_FAMILY
-from tests.driver import pause
+from logitlab.ui.views.catalogue import VIEWS
+from tests.driver import pause, wait_until
 
 
 def enter_sidebar(user):
@@ -41,6 +44,23 @@ def test_scikit_learn_is_imported_once_the_user_heads_for_it(user, monkeypatch, 
         head_for_it(user)
         assert imported_by_now() == ["sklearn.neighbors"]
         user.hover(0, 0)
+
+
+@pytest.mark.parametrize("data", ["circle", "blobs"])
+def test_a_replaced_run_is_freed_without_a_collection(user, monkeypatch, data):
+    """One can hold hundreds of megabytes, and a full collection is rare."""
+    monkeypatch.setattr(runtime.gc, "collect", lambda _=2: None)
+    user.load(data)
+    for view in (None, *VIEWS):
+        user.session.apply(edits.open_view(view))
+        user.settle()
+        runs = weakref.WeakSet()
+        for _ in range(4):
+            runs.add(user.session.live.run)
+            user.session.apply(edits.change_settings(C=user.session.live.run.settings.C + 0.1))
+            user.settle()
+        wait_until(lambda runs=runs: len(runs) <= 1)  # a view may remember the one that it began on
+    monkeypatch.undo()
 
 
 QUIT_AT_ONCE = """

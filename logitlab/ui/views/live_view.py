@@ -157,7 +157,7 @@ def _content(module: ModuleType, now: Now, refusal: str) -> Content:
             raise NotApplicable(refusal)
         content: Content = module.content(now)
     except NotApplicable as obstacle:
-        return Content([], obstacle=obstacle)
+        return Content([], obstacle=obstacle.with_traceback(None))  # its frames would hold on to the run
     except InputError as error:
         return Content([], obstacle=NotApplicable(str(error)))
     return content

@@ -43,7 +43,7 @@ def content(now: Now) -> Content:
     try:
         showing = now.remembered("showing", _all_but(now, choice), lambda: build(now))
     except NotApplicable as obstacle:
-        return Content([[modes, GAP]], obstacle=obstacle)
+        return Content([[modes, GAP]], obstacle=obstacle.with_traceback(None))
 
     def turn(session: Session, by: tuple[float, float]) -> None:
         """The near side follows the pointer."""
