@@ -12,7 +12,7 @@ from logitlab.limits import MAX_CASES
 from logitlab.messages import tr_later
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_LEVELS = 10_000, 40, 3  # a pivot table is small
-_ROW_LABELS = ("row labels", "行标签", "행 레이블", "zeilenbeschriftungen")
+_ROW_LABELS = ("row labels", "行标签", "행 레이블", "zeilenbeschriftungen")  # untranslated
 _SMALL = 5  # numbers up to here add up by chance
 
 
