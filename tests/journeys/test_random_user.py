@@ -151,6 +151,11 @@ def is_dragged(widget):
     return widget.isSliderDown() if isinstance(widget, QSlider) else widget.button != Qt.MouseButton.NoButton
 
 
+def unmarked(experiment):
+    """For comparing, since a view that has just opened marks a point when it is ready."""
+    return replace(experiment, open_view=replace(experiment.open_view, marked=()))
+
+
 def action(method):
     @rule(number=st.integers(0, 2**32))
     def checked(self, number):
@@ -556,10 +561,8 @@ class RandomUser(RuleBasedStateMachine):
         self.window.findChild(QMenu, "language").aboutToShow.emit()
 
         def state():
-            """Without the marks, since a view that has just opened marks a point when it is ready."""
             both = self.session.store.experiment, self.session.own_store.experiment
-            unmarked = [replace(each, open_view=replace(each.open_view, marked=())) for each in both]
-            return unmarked, tutor_of(self.user).page
+            return list(map(unmarked, both)), tutor_of(self.user).page
 
         before = state()
         self.note(code := random.choice(known_languages()))
@@ -713,7 +716,7 @@ class RandomUser(RuleBasedStateMachine):
                 self.user.answer_file_dialog(path)
                 while self.session.busy:
                     pause(3)
-            assert self.session.store.experiment == experiment
+            assert experiment in (reopened := self.session.store.experiment, unmarked(reopened))
             if not self.settle():
                 return
         for slot, live in enumerate(self.session.models):
