@@ -7,13 +7,14 @@ import numpy as np
 from logitlab.arrays import Bools, Floats, Ints
 from logitlab.data.cells import folded
 from logitlab.data.column import Column
+from logitlab.data.grouping import holds_counts
+from logitlab.data.reading.summaries import SMALL_SUM
 from logitlab.errors import input_error
 from logitlab.limits import MAX_CASES
 from logitlab.messages import tr_later
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_LEVELS = 10_000, 40, 3  # a pivot table is small
 _ROW_LABELS = ("row labels", "行标签", "행 레이블", "zeilenbeschriftungen")  # untranslated
-_SMALL = 5  # numbers up to here add up by chance
 
 
 def heading_rows(columns: Sequence[Column], lines: Ints, names_are_filled: bool) -> Bools:
@@ -41,8 +42,7 @@ def heading_rows(columns: Sequence[Column], lines: Ints, names_are_filled: bool)
 
 def _may_be_summed(column: Column) -> bool:
     """Whole numbers from the first row on. A column of means is not looked at."""
-    is_no_count = (column.numbers < 0) | (column.numbers > MAX_CASES)
-    return column.is_whole and not (column.texts or column.missing[0] or is_no_count.any())
+    return holds_counts(column) and not (column.missing[0] or np.any(column.numbers > MAX_CASES))
 
 
 def _groups(values: Floats, levels: int) -> Ints:
@@ -57,6 +57,6 @@ def _groups(values: Floats, levels: int) -> Ints:
 def _add_up(numbers: Floats, starts: Ints, levels: int) -> bool:
     headings, below = numbers[:, starts], numbers.copy()
     below[:, starts] = 0
-    are_telling = (headings > _SMALL) & (np.add.reduceat(below > 0, starts, axis=1) > levels)
+    are_telling = (headings > SMALL_SUM) & (np.add.reduceat(below > 0, starts, axis=1) > levels)
     are_sums = np.add.reduceat(below, starts, axis=1) == levels * headings
     return bool(are_sums.all() and np.count_nonzero(are_telling.any(axis=0)) > 1)

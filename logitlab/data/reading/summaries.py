@@ -16,7 +16,7 @@ _WORD = re.compile(
     r".*(合计|总计|小计|汇总|全部|合計|합계|총계|소계|요약|전체)|계|(mean|average|avg|平均值?|평균):?"
 )
 _MOST_TEXTS, _MOST_COLUMNS, _MOST_MARGINS = 1_000, 40, 500  # that are looked at
-_SMALL = 5  # numbers up to here add up by chance
+SMALL_SUM = 5  # numbers up to here add up by chance
 
 _Beside = tuple[float, Floats]  # one of a row's numbers, and those of some other rows in its column
 
@@ -87,7 +87,7 @@ def _sums_up_all(numbers: list[_Beside], is_worded: bool, is_apart: bool) -> boo
 
 
 def _is_large(beside: _Beside) -> bool:
-    return bool(beside[0] > max(beside[1].max(), _SMALL))
+    return bool(beside[0] > max(beside[1].max(), SMALL_SUM))
 
 
 def _numbers_beside(columns: Sequence[Column], row: int, rows: Ints | Bools) -> Iterator[_Beside]:
